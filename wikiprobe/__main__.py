@@ -1,0 +1,3 @@
+from wikiprobe.cli import console
+
+console()

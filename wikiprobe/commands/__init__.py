@@ -1,0 +1,35 @@
+"""One module a command, listed here. A module's docstring is its --help; it defines add_arguments() and run()."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+_READER = ("yaml", "frontmatter")
+_MATCHER = (*_READER, "ahocorasick_rs")
+
+
+class Command(NamedTuple):
+    script: str
+    question: str
+    needs: tuple[str, ...] = ()  # packages, by the name they are imported under
+
+    @property
+    def name(self) -> str:
+        return self.script.removesuffix(".py").removesuffix("-probe")
+
+    @property
+    def module(self) -> str:
+        return f"{__name__}.{self.name.replace('-', '_')}"
+
+
+COMMANDS = {
+    command.name: command
+    for command in (
+        Command("rebuild-probe.py", "Do the pages hang together?", _READER),
+        Command("indegree-probe.py", "Where do links pile up, and why?", _READER),
+        Command("picker-probe.py", "Were the most cited notes ingested first?", _READER),
+        Command("related-probe.py", "How do Related lists grow with a page's sources?", _READER),
+        Command("coverage-probe.py", "How many mentions became recorded sources?", _MATCHER),
+        Command("designator-span.py", "Which pages share a name?", _READER),
+    )
+}

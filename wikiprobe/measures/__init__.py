@@ -1,0 +1,1 @@
+"""Vault in, frozen result out. No printing, no flags, no writing."""

@@ -1,0 +1,122 @@
+"""The ingested notes against the most referenced ones, and what to ingest next."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from wikiprobe.errors import CannotMeasure
+from wikiprobe.stats import median
+from wikiprobe.text.names import last_segment
+from wikiprobe.vault.links import Link
+from wikiprobe.vault.model import Vault
+
+
+class Wanted(NamedTuple):
+    note: str
+    pages: list[str]  # that ask for it
+    notes: list[str]
+
+    @property
+    def askers(self) -> int:
+        return len(self.pages) + len(self.notes)
+
+
+class Selection(NamedTuple):
+    notes: list[str]
+    hits: float | None
+    median_references: float | None
+
+
+@dataclass(frozen=True)
+class Picker:
+    references: dict[str, int]
+    ingested: Selection
+    alphabetical: Selection
+    ingest_next: list[Wanted]
+
+    @property
+    def size(self) -> int | None:
+        """N, or None where nothing leads to any note."""
+        return len(self.ingested.notes) or None
+
+    @property
+    def chance_hits(self) -> float | None:
+        return None if self.ingested.hits is None else len(self.ingested.notes) ** 2 / len(self.references)
+
+    @property
+    def overlap(self) -> int | None:
+        return len(set(self.ingested.notes).intersection(self.alphabetical.notes)) if self.size else None
+
+    @property
+    def unlinked(self) -> int:
+        return sum(not references for references in self.references.values())
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "notes": len(self.references),
+            "ingested": self.size,
+            "top_hits_ingested": self.ingested.hits,
+            "top_hits_alphabetical": self.alphabetical.hits,
+            "top_hits_chance": self.chance_hits,
+            "median_refs_ingested": self.ingested.median_references,
+            "median_refs_alphabetical": self.alphabetical.median_references,
+            "overlap": self.overlap,
+            "unlinked_notes": self.unlinked,
+            "ingest_next": [
+                {**wanted._asdict(), "asked_by": wanted.askers, "references": self.references[wanted.note]}
+                for wanted in self.ingest_next
+            ],
+            "ingested_notes": self.ingested.notes,
+            "references": self.references,
+        }
+
+
+def measure_picker(vault: Vault) -> Picker:
+    require_notes(vault)
+    references = dict.fromkeys(vault.notes.paths, 0)
+    ingested = vault.ingested
+    wanted = {path: Wanted(path, [], []) for path in references if ingested and path not in ingested}
+    for note in vault.notes.readable():
+        links = vault.links(note)
+        for link in links:
+            if link.resolution.path in references and link.resolution.path != note.path:
+                references[link.resolution.path] += 1
+        for path in _asked_for(vault, links, wanted) - {note.path}:
+            wanted[path].notes.append(note.path)
+    for page in vault.pages if wanted else ():
+        for path in _asked_for(vault, vault.links(page), wanted):
+            wanted[path].pages.append(page.path)
+    by_file_name = sorted(references, key=lambda path: (last_segment(path), path))
+    return Picker(
+        references,
+        _selection(sorted(ingested), references),
+        _selection(by_file_name[: len(ingested)], references),
+        sorted(wanted.values(), key=lambda entry: (-entry.askers, -references[entry.note], entry.note)),
+    )
+
+
+def require_notes(vault: Vault) -> None:
+    if not vault.notes.paths:
+        raise CannotMeasure("found no notes in this vault: name their folder with --notes")
+
+
+def _asked_for(vault: Vault, links: Sequence[Link], wanted: Collection[str]) -> set[str]:
+    """A live link asks for the note that it opens, and a dead one for the notes of its name."""
+    asked = {link.resolution.path for link in links}
+    for link in links:
+        if link.resolution.path is None:
+            asked.update(vault.notes.by_name.get(link.name, ()))
+    return {path for path in asked if path is not None and path in wanted}
+
+
+def _selection(notes: list[str], references: dict[str, int]) -> Selection:
+    chosen = [references[note] for note in notes]
+    if not notes or not any(references.values()):
+        return Selection(notes, None, median(chosen))
+    ranking = sorted(references.values(), reverse=True)
+    cut_off = ranking[len(notes) - 1]
+    places_left = len(notes) - ranking.index(cut_off)
+    hits = sum(value > cut_off for value in chosen) + chosen.count(cut_off) * places_left / ranking.count(cut_off)
+    return Selection(notes, hits, median(chosen))

@@ -1,0 +1,129 @@
+"""Strays, dead links, ghost targets and birth."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from wikiprobe.measures.birth import Birth, measure_birth
+from wikiprobe.stats import share
+from wikiprobe.vault.links import Link, target_name
+from wikiprobe.vault.model import Vault
+from wikiprobe.vault.resolver import LOOSE, NEAR
+from wikiprobe.vault.sections import MENTIONS, RELATED
+
+
+class Ghost(NamedTuple):
+    """A dead name."""
+
+    name: str
+    links: list[Link]
+    note: str | None  # a note of that name that is not ingested yet
+
+    @property
+    def candidates(self) -> tuple[str, ...]:
+        return next((link.resolution.candidates for link in self.links if link.resolution.candidates), ())
+
+
+@dataclass(frozen=True)
+class Rebuild:
+    pages: int
+    source_pages: int
+    notes: int
+    links: int
+    related_total: int
+    loose: list[Link]
+    to_stubs: list[Link]
+    dead: list[Link]
+    dead_related: int
+    dead_near: int
+    strays: list[str]
+    ghosts: list[Ghost]  # most linked first
+    frontier: int | None
+    birth: Birth | None
+    warnings: list[str]
+
+    @property
+    def dead_prose(self) -> int:
+        return len(self.dead) - self.dead_related
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "pages": self.pages,
+            "source_pages": self.source_pages,
+            "notes": self.notes,
+            "links": self.links,
+            "related_total": self.related_total,
+            "loose_links": len(self.loose),
+            "stub_links": len(self.to_stubs),
+            "dead": len(self.dead),
+            "dead_share": share(len(self.dead), self.links),
+            "dead_prose": self.dead_prose,
+            "dead_related": self.dead_related,
+            "dead_near": self.dead_near,
+            "dead_missing": len(self.dead) - self.dead_near,
+            "strays": len(self.strays),
+            "stray_share": share(len(self.strays), self.pages),
+            "ghost_targets": len(self.ghosts),
+            "ghost_note_titles": self.frontier,
+            "birth_own": len(self.birth.own) if self.birth else None,
+            "birth_foreign": len(self.birth.foreign) if self.birth else None,
+            "birth": self.birth._asdict() if self.birth else None,
+            "stray_pages": self.strays,
+            "ghosts": [{"name": ghost.name, "links": len(ghost.links), "note": ghost.note} for ghost in self.ghosts],
+            "dead_links": [
+                {**_place(link), "status": link.resolution.status, "candidates": list(link.resolution.candidates)}
+                for link in self.dead
+            ],
+            "loose_link_list": [{**_place(link), "opens": link.resolution.path} for link in self.loose],
+            "stub_link_list": [{**_place(link), "opens": link.resolution.path} for link in self.to_stubs],
+        }
+
+
+def _place(link: Link) -> dict[str, Any]:
+    return {"file": link.file, "line": link.line, "target": link.target, "section": link.zone}
+
+
+def measure_rebuild(vault: Vault) -> Rebuild:
+    counted: list[Link] = []
+    strays = []
+    pages = vault.page_at
+    for page in vault.pages:
+        links = [link for link in vault.links(page) if link.zone != MENTIONS]
+        counted += links
+        if not any(link.resolution.path in pages and link.resolution.path != page.path for link in links):
+            strays.append(page.path)
+    dead = [link for link in counted if link.resolution.path is None]
+    stubs = {page.path for page in vault.pages if page.is_stub}
+    ghosts = _ghosts(vault, dead)
+    birth, warnings = measure_birth(vault)
+    return Rebuild(
+        pages=len(vault.pages),
+        source_pages=len(vault.source_pages),
+        notes=len(vault.notes),
+        links=len(counted),
+        related_total=[link.zone for link in counted].count(RELATED),
+        loose=[link for link in counted if link.resolution.status == LOOSE],
+        to_stubs=[link for link in counted if link.resolution.path in stubs] if stubs else [],
+        dead=dead,
+        dead_related=sum(link.zone == RELATED for link in dead),
+        dead_near=sum(link.resolution.status == NEAR for link in dead),
+        strays=strays,
+        ghosts=ghosts,
+        frontier=sum(ghost.note is not None for ghost in ghosts) if vault.ingested else None,
+        birth=birth,
+        warnings=warnings,
+    )
+
+
+def _ghosts(vault: Vault, dead: list[Link]) -> list[Ghost]:
+    names = {target: target_name(target) for target in {link.target for link in dead}}
+    grouped: dict[str, list[Link]] = {}
+    for link in dead:
+        grouped.setdefault(names[link.target], []).append(link)
+    notes, ingested = vault.notes.by_name, vault.ingested
+    ghosts = [
+        Ghost(name, links, next((note for note in notes.get(name, ()) if ingested and note not in ingested), None))
+        for name, links in grouped.items()
+    ]
+    return sorted(ghosts, key=lambda ghost: (-len(ghost.links), ghost.name))

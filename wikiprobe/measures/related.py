@@ -1,0 +1,145 @@
+"""The length of Related lists by a page's number of origins, and their order."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from wikiprobe import __version__
+from wikiprobe.stats import mean, median, share
+from wikiprobe.vault.links import Link, related_sections
+from wikiprobe.vault.model import Vault
+
+BUCKETS = ("0", "1", "2", "3", "4", "5-7", ">=8")
+LENGTHS = ("2", "3", "4", "5-7", ">=8")
+
+
+def bucket_of(number: int) -> str:
+    return str(number) if number < 5 else "5-7" if number < 8 else ">=8"
+
+
+class Order(NamedTuple):
+    length: int  # bare entries
+    kept: bool  # shared origins never rise down the list
+    alphabetical: bool
+    chance: float
+    all_ties: bool
+
+
+class RelatedSection(NamedTuple):
+    first: Link
+    entries: int
+    order: Order | None
+
+
+class PageEntries(NamedTuple):
+    file: str
+    origins: int
+    entries: int
+
+
+@dataclass(frozen=True)
+class Related:
+    cap: int
+    pages: list[PageEntries]
+    sections: list[RelatedSection]
+
+    @property
+    def over_cap(self) -> list[RelatedSection]:
+        """Longest first."""
+        return sorted((s for s in self.sections if s.entries > self.cap), key=lambda section: -section.entries)
+
+    @property
+    def pages_over_cap(self) -> int:
+        return len({section.first.file for section in self.over_cap})
+
+    @property
+    def orders(self) -> list[Order]:
+        return [section.order for section in self.sections if section.order]
+
+    def curve(self) -> dict[str, dict[str, Any]]:
+        grouped: dict[str, list[int]] = {bucket: [] for bucket in BUCKETS}
+        for page in self.pages:
+            grouped[bucket_of(page.origins)].append(page.entries)
+        return {
+            bucket: {
+                "pages": len(lengths),
+                "mean": mean(lengths),
+                "median": median(lengths),
+                "max": max(lengths, default=None),
+                "at_cap_share": share(sum(length >= self.cap for length in lengths), len(lengths)),
+                "distribution": {str(length): pages for length, pages in sorted(Counter(lengths).items())},
+            }
+            for bucket, lengths in grouped.items()
+        }
+
+    def order_by_length(self) -> dict[str, dict[str, Any]]:
+        grouped: dict[str, list[Order]] = {length: [] for length in LENGTHS}
+        for order in self.orders:
+            grouped[bucket_of(order.length)].append(order)
+        return {
+            length: {
+                "sections": len(orders),
+                "kept_share": mean([order.kept for order in orders]),
+                "alphabetical_share": mean([order.alphabetical for order in orders]),
+                "chance_share": mean([order.chance for order in orders]),
+                "all_ties": sum(order.all_ties for order in orders),
+            }
+            for length, orders in grouped.items()
+        }
+
+    def to_json(self) -> dict[str, Any]:
+        orders = self.orders
+        return {
+            "version": __version__,
+            "cap": self.cap,
+            "pages": len(self.pages),
+            "sections": len(self.sections),
+            "over_cap": len(self.over_cap),
+            "pages_over_cap": self.pages_over_cap,
+            "order_sections": len(orders),
+            "order_kept": sum(order.kept for order in orders),
+            "order_chance": sum(order.chance for order in orders),
+            "order_all_ties": sum(order.all_ties for order in orders),
+            "order_by_length": self.order_by_length(),
+            "curve": self.curve(),
+            "page_list": [page._asdict() for page in self.pages],
+            "section_list": [
+                {
+                    "file": first.file,
+                    "line": first.line,
+                    "entries": entries,
+                    "order_kept": order.kept if order else None,
+                }
+                for first, entries, order in self.sections
+            ],
+        }
+
+
+def measure_related(vault: Vault, cap: int = 5) -> Related:
+    origins = vault.origins.of_page
+    pages, sections = [], []
+    for page in vault.pages:
+        own, total = origins[page.path], 0
+        for entries in related_sections(page, vault.links(page)):
+            total += len(entries)
+            bare = [link for link, is_bare in entries if is_bare]
+            targets = [link.resolution.path for link in bare]
+            shared = [1 if path is None else len(own & origins[path]) if path in origins else 0 for path in targets]
+            sections.append(RelatedSection(entries[0].link, len(entries), _order(bare, shared)))
+        pages.append(PageEntries(page.path, len(own), total))
+    return Related(cap, pages, sections)
+
+
+def _order(links: list[Link], shared: list[int]) -> Order | None:
+    if len(links) < 2:
+        return None
+    ties = [shared.count(value) for value in set(shared)]
+    # The product of the ties' factorials ÷ n!, in logarithms because a hub's list has thousands of entries.
+    chance = (
+        1.0 if len(ties) == 1 else math.exp(sum(math.lgamma(n + 1) for n in sorted(ties)) - math.lgamma(len(links) + 1))
+    )
+    alphabetical = all(one.label.casefold() <= other.label.casefold() for one, other in zip(links, links[1:]))
+    return Order(len(links), shared == sorted(shared, reverse=True), alphabetical, chance, len(ties) == 1)

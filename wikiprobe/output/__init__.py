@@ -1,0 +1,1 @@
+"""The provenance line, JSON, tables and safe writing."""

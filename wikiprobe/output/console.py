@@ -1,0 +1,57 @@
+"""The one way to stdout and stderr."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from contextlib import suppress
+from typing import TextIO
+
+from wikiprobe.errors import CannotMeasure, reason
+
+# Escape sequences and direction overrides in a page's name could rewrite what the terminal shows.
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_HOME = re.compile(
+    r"""(?:(?<![\w.~-])/|[A-Za-z]:(?:/|\\{1,2}))(?:Users|home)(?:/|\\{1,2})[^/\\\n"<>|]{1,64}(?=[/\\])"""
+)
+
+
+def neutralise(text: str) -> str:
+    """Control characters as escapes, which JSON strings accept too."""
+    return _CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def without_home_folders(text: str) -> str:
+    """Pages do hold paths such as /Users/name/notes/a.md, and people paste our output in public."""
+    return _HOME.sub("~", text) if "Users" in text or "home" in text else text
+
+
+def print_result(text: str) -> None:
+    try:
+        _write(sys.stdout, text)
+    except OSError as error:
+        # Python flushes stdout again on its way out, and would complain a second time.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            raise CannotMeasure(f"cannot write the result: {reason(error)}") from None
+
+
+def print_message(text: str) -> None:
+    with suppress(OSError):
+        _write(sys.stderr, neutralise(text) + "\n")
+
+
+def _write(stream: TextIO | None, text: str) -> None:
+    """Files and pipes get UTF-8 whatever the locale; a terminal gets what it can show."""
+    if stream is None:
+        return
+    if not hasattr(stream, "buffer"):
+        stream.write(text)
+        return
+    stream.flush()
+    if stream.isatty():
+        stream.write(text.encode(stream.encoding, "backslashreplace").decode(stream.encoding))
+    else:
+        stream.buffer.write(text.encode("utf-8", "backslashreplace"))
+    stream.flush()

@@ -1,0 +1,126 @@
+"""The stamp over every output: which code, when, on what input, with which settings."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from wikiprobe import __version__
+from wikiprobe.output.identity import code_hash, commit_state
+from wikiprobe.text.phrases import count, some
+from wikiprobe.vault.options import VaultOptions
+
+if TYPE_CHECKING:
+    from wikiprobe.vault.model import Vault
+
+_SHOWN_WHEN_SET = ("sources_folder", "provenance_field", "source_field", "related", "mentions", "exclude_path")
+
+
+class Stamp(NamedTuple):
+    script: str
+    commit: str
+    dirty: bool
+    sha256: str
+    time: datetime
+    hashes: dict[str, str]  # input -> its hash
+    settings: dict[str, Any]
+    input_line: str
+
+    def lines(self) -> list[str]:
+        commit = self.commit + "+dirty" * self.dirty
+        return [
+            f"# wikiprobe {__version__} · {self.script} · {commit} · sha256:{self.sha256[:8]}",
+            f"# {self.time:%Y-%m-%d %H:%M %z}",
+            *([f"# {self.input_line}"] if self.input_line else []),
+        ]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "version": __version__,
+            "script": self.script,
+            "commit": self.commit,
+            "dirty": self.dirty,
+            "sha256": self.sha256,
+            "time": self.time.isoformat(timespec="seconds"),
+            "settings": self.settings,
+            **{f"{name.replace(' ', '_')}_sha256": digest for name, digest in self.hashes.items()},
+        }
+
+
+def stamp(script: Path, vaults: Mapping[str, Vault], files: Mapping[str, str], settings: Mapping[str, Any]) -> Stamp:
+    """`vaults` and `files` go by label. A command's only vault has the empty label."""
+    parts, hashes, all_settings = [], {}, {}
+    for label, vault in vaults.items():
+        lead = f"{label} " if label else ""
+        parts += _describe(vault, lead)
+        hashes.update({lead + name: digest for name, digest in _hashes(vault).items()})
+        all_settings.update({label: _layout_settings(vault)} if label else _layout_settings(vault))
+    parts += [f"{label} sha256:{digest[:8]}" for label, digest in files.items()]
+    parts += [_setting(name, value) for name, value in settings.items() if _is_set(value)]
+    commit, dirty = commit_state(script)
+    now = datetime.now().astimezone()
+    line = " · ".join(parts)
+    return Stamp(
+        script.name, commit, dirty, code_hash(script), now, {**hashes, **files}, {**all_settings, **settings}, line
+    )
+
+
+def _hashes(vault: Vault) -> dict[str, str]:
+    hashes = {"wiki": vault.sha256}
+    if vault.notes_were_read:
+        hashes["notes"] = vault.notes.sha256()
+    if state := vault.store.state_hash():
+        hashes["state"] = state
+    return hashes
+
+
+def _describe(vault: Vault, lead: str) -> list[str]:
+    layout, hashes = vault.layout, _hashes(vault)
+    folders = ["its root" if folder == "." else folder for folder in layout.page_folders]
+    parts = [f"{lead}wiki sha256:{hashes['wiki'][:8]}", f"{count(len(vault.pages), 'page')} in {some(folders, 8)}"]
+    parts.append(count(len(vault.source_pages), "source page"))
+    if layout.wiki != "wiki":
+        parts.append(f"wiki folder {layout.wiki or '.'}")
+    if layout.is_llmwiki:
+        parts.append("llmwiki project")
+    if "notes" in hashes:
+        places = layout.note_folders or sorted({p.partition("/")[0] if "/" in p else "." for p in vault.notes.paths})
+        parts += [f"notes sha256:{hashes['notes'][:8]}", f"{count(len(vault.notes), 'note')} in {some(places, 8)}"]
+    elif vault.options.notes:
+        parts.append(_setting("notes", layout.note_folders))
+    if "state" in hashes:
+        parts.append(f"state sha256:{hashes['state'][:8]}")
+    if vault.skipped:
+        parts.append(f"{count(len(vault.skipped), 'file')} skipped")
+    chosen, usual = _layout_settings(vault), VaultOptions()._asdict()
+    parts += [_setting(name, chosen[name]) for name in _SHOWN_WHEN_SET if chosen[name] and chosen[name] != usual[name]]
+    return [*parts, f"links {vault.options.links}"]
+
+
+def _layout_settings(vault: Vault) -> dict[str, Any]:
+    """The layout in force, never the flags' own paths, which may be absolute."""
+    options, layout = vault.options, vault.layout
+    return {
+        "wiki": layout.wiki or ".",
+        "layout": "llmwiki" if layout.is_llmwiki else "vault",
+        "page_folders": layout.page_folders,
+        "sources_folder": Path(options.sources_folder).name if options.sources_folder else None,
+        "notes": layout.note_folders,
+        "provenance_field": options.provenance_field,
+        "source_field": options.source_field,
+        "related": list(options.related),
+        "mentions": list(options.mentions),
+        "exclude_path": list(options.exclude_path),
+        "links": options.links,
+    }
+
+
+def _is_set(value: Any) -> bool:
+    return value is not None and value is not False and value != []
+
+
+def _setting(name: str, value: Any) -> str:
+    name = name.replace("_", "-")
+    return name if value is True else f"{name} {', '.join(map(str, value)) if isinstance(value, list) else value}"

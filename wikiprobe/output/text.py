@@ -1,0 +1,76 @@
+"""The layout that every command's text shares: figures, tables, and the few worst cases."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+import unicodedata
+from collections.abc import Iterable, Sequence
+from typing import Any, Callable, TypeVar
+
+T = TypeVar("T")
+FEW = 5
+_WIDEST_PADDING = 48
+_NUMERIC = re.compile(r"n/a|[-+<>]?\d[\d,.]*(?: %)?(?: of [\d,]+.*)?|")
+
+
+class Text:
+    """Lines of output. Blocks are separated by one blank line."""
+
+    def __init__(self, *, verbose: bool = False) -> None:
+        self.verbose = verbose
+        self.lines: list[str] = []
+
+    def block(self, title: str = "") -> None:
+        self.lines += ["", title] if title else [""]
+
+    def line(self, text: str) -> None:
+        self.lines.append(_one_line(text))
+
+    def note(self, text: str) -> None:
+        self.block()
+        self.lines += textwrap.wrap(text, 100, break_long_words=False, break_on_hyphens=False)
+
+    def figures(self, rows: Iterable[tuple[str, str]], title: str = "") -> None:
+        """A label and its value on each line."""
+        self.block(title)
+        self._columns([list(row) for row in rows], [False, False], "  " if title else "")
+
+    def table(self, header: Sequence[str], rows: Iterable[Sequence[Any]], title: str = "") -> None:
+        """Columns of numbers are aligned right."""
+        cells = [[f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in row] for row in rows]
+        right = [all(_NUMERIC.fullmatch(row[column]) for row in cells) for column in range(len(header))]
+        self.block(title)
+        self._columns([list(header), *cells] if any(header) else cells, right, "  " if title else "")
+
+    def worst(
+        self, title: str, header: Sequence[str], items: Sequence[T], row: Callable[[T], Sequence[Any]], most: int = FEW
+    ) -> None:
+        """The first few items, or all of them under -v. Nothing if there are none."""
+        shown = items if self.verbose else items[:most]
+        if shown:
+            self.table(header, map(row, shown), title)
+            if len(shown) < len(items):
+                self.line(f"  … and {len(items) - len(shown):,} more (-v shows all)")
+
+    def _columns(self, rows: list[list[str]], right: list[bool], indent: str) -> None:
+        rows = [[_one_line(cell) for cell in row] for row in rows]
+        widths = [
+            max((width for row in rows if (width := _width(row[column])) <= _WIDEST_PADDING), default=0)
+            for column in range(len(right))
+        ]
+        for row in rows:
+            padding = [" " * (width - _width(cell)) for cell, width in zip(row, widths)]
+            cells = [pad + cell if to_right else cell + pad for cell, pad, to_right in zip(row, padding, right)]
+            self.lines.append((indent + "  ".join(cells)).rstrip())
+
+
+def _one_line(text: str) -> str:
+    return text.replace("\n", " ").replace("\t", " ")
+
+
+def _width(text: str) -> int:
+    """In terminal cells, of which a Chinese character takes two."""
+    if text.isascii():
+        return len(text)
+    return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)

@@ -1,0 +1,28 @@
+"""Statistics, on a bare Python. Each gives None where there is nothing to compute it from."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+
+def share(part: float | None, whole: float | None) -> float | None:
+    return part / whole if part is not None and whole else None
+
+
+def mean(values: Sequence[float]) -> float | None:
+    return share(sum(values), len(values))
+
+
+def median(values: Iterable[float]) -> float | None:
+    ordered = sorted(values)
+    middle = len(ordered) // 2
+    if len(ordered) % 2:
+        return ordered[middle]
+    return (ordered[middle - 1] + ordered[middle]) / 2 if ordered else None
+
+
+def gini(values: Iterable[int]) -> float | None:
+    """Without a small-sample correction."""
+    ordered = sorted(values)
+    size = len(ordered)
+    return share(sum((2 * rank - size - 1) * value for rank, value in enumerate(ordered, 1)), size * sum(ordered))

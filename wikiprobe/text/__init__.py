@@ -1,0 +1,1 @@
+"""Names, words and specifics: text handling that knows nothing of vaults."""

@@ -1,0 +1,42 @@
+"""Find many names in many texts, at word boundaries, in one pass over each text."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from ahocorasick_rs import AhoCorasick, Implementation
+
+from wikiprobe.text.names import CharacterMap, is_unspaced, is_word_character
+
+_CHUNK = 1 << 18  # bounds the list of matches that is held at once
+_JOINS = CharacterMap(lambda character: "y" * (is_word_character(character) and not is_unspaced(character)))
+
+
+def long_enough(name: str, minimum: int) -> bool:
+    return len(name) >= max(minimum, 1) or sum(map(is_unspaced, name)) >= 2
+
+
+class NameMatcher:
+    """Case-sensitive. Overlapping names all count. Scripts without spaces need no boundary on either side."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self.names = list(dict.fromkeys(name for name in names if name))
+        self._longest = max(map(len, self.names), default=0)
+        self._automaton = AhoCorasick(self.names, implementation=Implementation.ContiguousNFA)
+
+    def first_offsets(self, text: str) -> dict[str, int]:
+        """Each name that occurs in the text, with where it first does."""
+        found: dict[int, int] = {}
+        padded, joins = f" {text} ", _JOINS
+        for base in range(1, len(text) + 1, _CHUNK):
+            chunk = padded[base : min(base + _CHUNK + self._longest, len(text) + 1)]
+            for index, start, end in self._automaton.find_matches_as_indexes(chunk, overlapping=True):
+                if index in found:
+                    continue
+                start, end = start + base, end + base
+                if joins[ord(padded[start - 1])] and not is_unspaced(padded[start]):
+                    continue
+                if joins[ord(padded[end])] and not is_unspaced(padded[end - 1]):
+                    continue
+                found[index] = start - 1
+        return {self.names[index]: offset for index, offset in found.items()}

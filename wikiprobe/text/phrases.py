@@ -1,0 +1,51 @@
+"""Numbers and lists in a sentence."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+NO_NOTE_REACHED = "nothing leads to a note; see --provenance-field, --source-field and --notes"
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def some(items: Sequence[str], most: int = 3) -> str:
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(items[:most]) + more
+
+
+def percent(share: float | None) -> str:
+    """Never rounds to 0 % or 100 % what is not."""
+    if share is None:
+        return "n/a"
+    if 0 < share < 0.0005:
+        return "<0.1 %"
+    return ">99.9 %" if 0.9995 <= share < 1 else f"{100 * share:.1f} %"
+
+
+def part_of(part: float | None, whole: int | None, why_not: str = "") -> str:
+    """`3 of 40 (7.5 %)`, or n/a with the reason."""
+    if part is None or not whole:
+        return not_available(why_not)
+    return f"{figure(part)} of {whole:,} ({percent(part / whole)})"
+
+
+def figure(value: float | None, digits: int = 1, why_not: str = "") -> str:
+    if value is None:
+        return not_available(why_not)
+    return f"{value:,}" if isinstance(value, int) else f"{value:,.{digits}f}"
+
+
+def not_available(why: str) -> str:
+    return f"n/a ({why})" if why else "n/a"
+
+
+def interval(bounds: Sequence[float] | None) -> str:
+    return f"{percent(bounds[0]).removesuffix(' %')} to {percent(bounds[1])}" if bounds else "n/a"
+
+
+def shorten(text: str, most: int = 100) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= most else text[: most - 1] + "…"

@@ -1,0 +1,1 @@
+"""The only code that reads a vault. `reader.read_vault` is the way in."""

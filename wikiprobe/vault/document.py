@@ -1,0 +1,142 @@
+"""One Markdown file, parsed. Each part is worked out once, when it is first asked for."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from itertools import accumulate
+from typing import Any, Callable, Generic, TypeVar
+
+from wikiprobe.text.names import fold, stem_of
+from wikiprobe.vault import markdown
+from wikiprobe.vault.frontmatter import Fields, lookup, read_frontmatter, texts
+from wikiprobe.vault.sections import Section, SectionTitles
+
+T = TypeVar("T")
+_SHORT = 4096  # below this, counting newlines beats keeping an index of them
+_STUB_NOTICES = ("Auto-generated stub page", "Stub created by Fix Dead Links", "Stub created by the ingest candidate")
+
+
+class once(Generic[T]):
+    """functools.cached_property without its lock, which before Python 3.12 costs more than most values here."""
+
+    def __init__(self, compute: Callable[[Any], T]) -> None:
+        self._compute = compute
+        self._name = compute.__name__
+        self.__doc__ = compute.__doc__
+
+    def __get__(self, instance: object, owner: type | None = None) -> T:
+        if instance is None:
+            raise AttributeError(self._name)
+        value = instance.__dict__[self._name] = self._compute(instance)
+        return value
+
+
+class Document:
+    """Offsets count from the start of `body`; those in the frontmatter are negative."""
+
+    def __init__(self, path: str, text: str, titles: SectionTitles) -> None:
+        fields, end, self.frontmatter_problem = read_frontmatter(text)
+        exported = fields.get("x-llmwiki")
+        self.is_llmwiki_export = isinstance(exported, dict)
+        self.fields: Fields = {**fields, **exported} if isinstance(exported, dict) else fields
+        self.path = path
+        self.stem = stem_of(path)
+        self.head = text[:end]
+        self.body = text[end:]
+        self._titles = titles
+
+    def __repr__(self) -> str:
+        return f"<Document {self.path}>"
+
+    def field(self, name: str) -> list[str]:
+        value = lookup(self.fields, name)
+        return texts(value) if value else []
+
+    def text_field(self, name: str) -> str:
+        values = self.field(name)
+        return values[0] if values else ""
+
+    def flag(self, name: str) -> bool:
+        return self.text_field(name).lower() == "true"
+
+    @once
+    def aliases(self) -> list[str]:
+        return _distinct(self.field("aliases") + self.field("alias"))
+
+    @once
+    def tags(self) -> list[str]:
+        return _distinct(tag.lstrip("#") for tag in self.field("tags") + self.field("tag"))
+
+    @once
+    def title(self) -> str:
+        if declared := self.text_field("title"):
+            return declared
+        if self.title_heading and self.title_heading.title:
+            return markdown.WIKILINK.sub(lambda link: markdown.wikilink_label(link[1]), self.title_heading.title)
+        return self.stem.replace("-", " ")
+
+    @once
+    def names(self) -> list[str]:
+        return _distinct([self.title, *self.aliases, self.stem.replace("-", " ")])
+
+    @once
+    def is_stub(self) -> bool:
+        return self.flag("stub") or ("tub " in self.body and any(notice in self.body for notice in _STUB_NOTICES))
+
+    @once
+    def masked(self) -> markdown.Masked:
+        return markdown.mask(self.body)
+
+    @once
+    def _visible(self) -> markdown.Masked:
+        return markdown.Masked(self.body, []) if markdown.hides_nothing(self.body) else self.masked
+
+    @property
+    def visible(self) -> str:
+        """The body with at least the code that could hide a link or a heading masked."""
+        return self._visible.text
+
+    @once
+    def headings(self) -> list[markdown.Heading]:
+        return markdown.headings(self.body, self._visible)
+
+    @once
+    def title_heading(self) -> markdown.Heading | None:
+        """The heading that names the page, and so opens no section."""
+        if not self.headings:
+            return None
+        first = self.headings[0]
+        declared = self.text_field("title")
+        if first.level == 1 and not self.body[: first.start].strip():
+            return first
+        if declared:
+            return first if fold(first.title) == fold(declared) else None
+        return next((heading for heading in self.headings if heading.level == 1), None)
+
+    @once
+    def sections(self) -> list[Section]:
+        return self._titles.sections(self.headings, self.title_heading, len(self.body))
+
+    @once
+    def _line_starts(self) -> list[int]:
+        return list(accumulate((len(line) + 1 for line in (self.head + self.body).split("\n")), initial=0))
+
+    @once
+    def _body_line(self) -> int:
+        return self.head.count("\n") + 1
+
+    def line_at(self, offset: int) -> int:
+        """The line in the file, counted from 1 and with the frontmatter."""
+        if 0 <= offset < _SHORT:
+            return self._body_line + self.body.count("\n", 0, offset)
+        return bisect_right(self._line_starts, len(self.head) + offset)
+
+    def line_of_field(self, name: str) -> int:
+        key = name.rpartition(".")[2] + ":"
+        lines = enumerate(self.head.split("\n"), 1)
+        return next((number for number, line in lines if line.lstrip().startswith(key)), 1)
+
+
+def _distinct(values: Iterable[str]) -> list[str]:
+    return [value for value in dict.fromkeys(values) if value]

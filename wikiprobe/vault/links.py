@@ -1,0 +1,143 @@
+"""A document's links, each with its place, its section and what it resolves to."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from wikiprobe.text.names import fold, last_segment, without_md
+from wikiprobe.vault import markdown
+from wikiprobe.vault.document import Document
+from wikiprobe.vault.resolver import Resolution, Resolver
+from wikiprobe.vault.sections import PROSE, RELATED
+
+_ITEM_OR_BREAK = re.compile(r"\n[ \t>]*(?:([-*+]|\d{1,9}[.)])[ \t]|#{1,6}[ \t]|\n(?=\S))")
+_LETTER = re.compile(r"[^\W_]")
+
+
+class Link(NamedTuple):
+    document: Document
+    start: int  # negative in the frontmatter
+    end: int
+    target: str  # as written, without anchor and label
+    zone: str  # PROSE, RELATED or MENTIONS
+    resolution: Resolution
+
+    @property
+    def file(self) -> str:
+        return self.document.path
+
+    @property
+    def line(self) -> int:
+        return self.document.line_at(self.start)
+
+    @property
+    def name(self) -> str:
+        return target_name(self.target)
+
+    @property
+    def label(self) -> str:
+        """What a reader sees."""
+        if self.start < 0:
+            return last_segment(self.target)
+        written = self.document.body[self.start : self.end]
+        return markdown.wikilink_label(written[2:-2]) if written.endswith("]]") else written[1:].rpartition("](")[0]
+
+
+class Entry(NamedTuple):
+    """One item of a Related section."""
+
+    link: Link  # its first
+    bare: bool  # a link and nothing else
+
+
+def target_name(target: str) -> str:
+    """What dead links are grouped by: the last segment, folded."""
+    return fold(last_segment(without_md(target))) or target
+
+
+class LinkReader:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+        self._known: dict[tuple[str, bool], dict[str, tuple[str, Resolution | None]]] = {}
+
+    def read(self, document: Document, *, from_wiki: bool) -> list[Link]:
+        folder = document.path.rpartition("/")[0]
+        known = self._known.setdefault((folder, from_wiki), {})
+        written = markdown.links(document.body, document.visible)
+        sections = iter(document.sections if from_wiki and written else ())
+        beyond = (PROSE, len(document.body), len(document.body) + 1)
+        zone, zone_start, zone_end = next(sections, beyond)
+        found, new = [], tuple.__new__  # Link(...) takes twice as long, and this runs once a link
+        for start, end, raw in written:
+            target, resolution = known.get(raw) or known.setdefault(raw, self._resolve(raw, folder, from_wiki))
+            if resolution:
+                while start >= zone_end:
+                    zone, zone_start, zone_end = next(sections, beyond)
+                found.append(
+                    new(Link, (document, start, end, target, PROSE if start < zone_start else zone, resolution))
+                )
+        if from_wiki and "related" in document.fields:
+            return [*self._related_field(document, folder, found), *found]
+        return found
+
+    def _resolve(self, raw: str, folder: str, from_wiki: bool) -> tuple[str, Resolution | None]:
+        target = markdown.link_target(raw)
+        return target, self._resolver.resolve(target, folder, from_wiki=from_wiki) if target else None
+
+    def _related_field(self, document: Document, folder: str, in_body: list[Link]) -> list[Link]:
+        listed = {link.resolution.path or link.name for link in in_body if link.zone == RELATED}
+        known = self._known[folder, True]
+        field = max(document.head.find("related:"), 0)
+        offsets = {
+            match[0]: match.start() for match in reversed(list(markdown.WIKILINK.finditer(document.head, field)))
+        }
+        found = []
+        for value in document.field("related"):
+            for match in markdown.WIKILINK.finditer(value):
+                raw = match[1].partition("|")[0]
+                target, resolution = known.get(raw) or known.setdefault(raw, self._resolve(raw, folder, True))
+                if resolution and (resolution.path or target_name(target)) not in listed:
+                    start = offsets.get(match[0], field) - len(document.head)
+                    found.append(Link(document, start, start + len(match[0]), target, RELATED, resolution))
+        return found
+
+
+def related_sections(document: Document, links: Sequence[Link]) -> list[list[Entry]]:
+    """The entries of each Related section that has any. The `related:` field is one more section."""
+    sections = [section for section in document.sections if section.kind == RELATED]
+    starts = [section.start for section in sections]
+    groups: dict[int, list[Link]] = {}
+    for link in links:
+        if link.zone == RELATED:
+            groups.setdefault(bisect_right(starts, link.start) - 1, []).append(link)
+    return [
+        _entries(document, sections[number].start, sections[number].end, group)
+        if number >= 0
+        else [Entry(link, True) for link in group]
+        for number, group in groups.items()
+    ]
+
+
+def _entries(document: Document, start: int, end: int, links: list[Link]) -> list[Entry]:
+    body = document.body
+    breaks = list(_ITEM_OR_BREAK.finditer(document.visible, start, end))
+    stops = [*(match.start() for match in breaks), end]
+    entries, last = [], -1
+    for link in links:
+        number = bisect_right(stops, link.start) - 1
+        if number != last and number >= 0 and breaks[number][1]:
+            around = body[breaks[number].end() : link.start] + body[link.end : stops[number + 1]]
+            entries.append(Entry(link, not around or not _LETTER.search(around)))
+            last = number
+    if entries:
+        return entries
+    # No list: each link is an entry, and bare if only punctuation stands between it and its neighbours.
+    edges = [start, *(edge for link in links for edge in (link.start, link.end)), end]
+    gaps = [body[left:right] for left, right in zip(edges[::2], edges[1::2])]
+    return [
+        Entry(link, not _LETTER.search(before.rpartition("\n")[2] + after.partition("\n")[0]))
+        for link, before, after in zip(links, gaps, gaps[1:])
+    ]

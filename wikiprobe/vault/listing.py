@@ -1,0 +1,82 @@
+"""Every file under a folder, in an order that does not depend on the file system."""
+
+from __future__ import annotations
+
+import os
+from collections import deque
+
+from wikiprobe.errors import reason
+from wikiprobe.text.names import nfc
+
+
+class Listing:
+    """Real folders are walked before linked ones, so a folder that is reachable twice keeps its own name."""
+
+    def __init__(self) -> None:
+        self.files: dict[str, str] = {}  # NFC path with forward slashes -> location on disk
+        self.folders: set[str] = set()
+        self.linked_files: list[str] = []
+        self.repeats: list[str] = []  # links to a folder that is read anyway, loops among them
+        self.unreadable: dict[str, str] = {}
+        self._seen: set[str] = set()
+
+    def add(self, root: str, prefix: str = "") -> None:
+        top = os.path.realpath(root)
+        pending = deque([(root, prefix)])
+        while pending:
+            location, path = pending.popleft()
+            real = os.path.realpath(location)
+            if real in self._seen or (real != top and is_within(top, real)):
+                self.repeats.append(path.rstrip("/"))
+            else:
+                pending.extend(self._walk(location, real, path))
+
+    def _walk(self, root: str, real_root: str, root_path: str) -> list[tuple[str, str]]:
+        linked_folders = []
+        stack = [(root, real_root, root_path)]
+        while stack:
+            location, real, prefix = stack.pop()
+            self._seen.add(real)
+            self.folders.add(prefix.rstrip("/"))
+            for entry in self._entries(location, prefix):
+                name = entry.name
+                path = prefix + (name if name.isascii() else _valid_name(name))
+                if entry.is_symlink():
+                    if os.path.isdir(entry.path):
+                        if not _is_left_out(name):
+                            linked_folders.append((entry.path, path + "/"))
+                        continue
+                    if "." not in name and not os.path.exists(entry.path):
+                        self.unreadable[path] = "dangling link"
+                    self.linked_files.append(path)
+                elif entry.is_dir():
+                    if not _is_left_out(name) and os.path.join(real, name) not in self._seen:
+                        stack.append((entry.path, os.path.join(real, name), path + "/"))
+                    continue
+                if path in self.files:
+                    self.unreadable[prefix + ascii(name)] = "another file has this name in a different Unicode form"
+                elif not name.startswith(("._", ".#")):  # macOS metadata, an editor's lock
+                    self.files[path] = entry.path
+        return sorted(linked_folders)
+
+    def _entries(self, location: str, prefix: str) -> list[os.DirEntry[str]]:
+        try:
+            with os.scandir(location) as entries:
+                return sorted(entries, key=lambda entry: entry.name)
+        except OSError as error:
+            self.unreadable[prefix or "./"] = reason(error)
+            return []
+
+
+def is_within(location: str, folder: str) -> bool:
+    """Both are real paths."""
+    return location == folder or location.startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def _is_left_out(name: str) -> bool:
+    return name.startswith(".") or name == "node_modules"
+
+
+def _valid_name(name: str) -> str:
+    """The name as UTF-8 whatever the locale, with bytes that are not UTF-8 spelled out."""
+    return nfc(os.fsencode(name).decode("utf-8", "backslashreplace"))

@@ -1,0 +1,156 @@
+"""The Markdown scan: what is code, where the headings are, and what is a link. Linear in the text."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from wikiprobe.text.names import nfc
+from wikiprobe.vault.markdown_blocks import Blocks, Span
+
+HIDDEN = "\0"  # stands in for each character of code, maths and comments
+
+WIKILINK = re.compile(r"\[\[(?!\[)([^\[\]\n]*(?:(?:\](?!\])|\[(?!\[))[^\[\]\n]*)*)\]\]")
+URL_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
+_DESTINATION = re.compile(
+    r"\]\([ \t]*(?:<([^<>\n]*)>|((?=[^\s)<])[^\s()]*(?:\([^\s()]*\)[^\s()]*)*(?<![ \t])))"
+    r"""(?:[ \t]+(?:"[^"\n]*"|'[^'\n]*'|\([^()\n]*\)))?[ \t]*\)"""
+)
+_BRACKET = re.compile(r"[\[\]]|\n\n")
+_HEADING = re.compile(r"\n {0,3}(#{1,6})[ \t](.*)")
+_INLINE_TOKEN = re.compile(r"\\[\\`\[\]$<]|`+|\$\$|<!--|\[\[[^\[\]\n`\\<]*\]\]")
+_MAY_HIDE = re.compile(r"[\\`$<]")
+_BACKTICKS = re.compile("`+")
+_HARMLESS_CODE = re.compile(r"`[^`\n\[\]]+`")
+_UNDERLINE = re.compile(r"\n {0,3}[-=]+[ \t]*(?:\n|\Z)")
+
+
+class Heading(NamedTuple):
+    start: int
+    end: int
+    level: int
+    title: str
+
+
+class Masked(NamedTuple):
+    """The text with everything hidden overwritten, at the same offsets."""
+
+    text: str
+    underlined: list[tuple[int, int, int, str]]
+
+
+def mask(text: str) -> Masked:
+    blocks = Blocks(text)
+    spans = list(blocks.hidden)
+    for start, end in blocks.inline:
+        if _MAY_HIDE.search(text, start, end):
+            spans.extend(_hidden_inline(text, start, end))
+    return Masked(overwrite(text, spans, HIDDEN), blocks.underlined)
+
+
+def hides_nothing(text: str) -> bool:
+    """A quick sufficient test that masking would change no link and no heading. Most pages pass it."""
+    if "    " in text or "\t" in text or "~~~" in text or "<!--" in text or "$$" in text or "\\" in text:
+        return False
+    if "`" in text and ("``" in text or 2 * len(_HARMLESS_CODE.findall(text)) != text.count("`")):
+        return False
+    return not _UNDERLINE.search(text)
+
+
+def overwrite(text: str, spans: Iterable[Span], filler: str) -> str:
+    """Fill the spans, which may overlap, and keep their line ends."""
+    pieces, position = [], 0
+    for start, end in sorted(spans):
+        if end > position:
+            start = max(start, position)
+            pieces.append(text[position:start])
+            if text.find("\n", start, end) < 0:
+                pieces.append(filler * (end - start))
+            else:
+                pieces.append("\n".join([filler * len(line) for line in text[start:end].split("\n")]))
+            position = end
+    return "".join([*pieces, text[position:]]) if pieces else text
+
+
+def _hidden_inline(text: str, position: int, end: int) -> Iterator[Span]:
+    # Closers are looked up, or known to be absent, so a run of unmatched openers stays linear.
+    runs: dict[int, list[int]] = {}
+    for run in _BACKTICKS.finditer(text, position, end):
+        runs.setdefault(len(run[0]), []).append(run.start())
+    unclosed = set()
+    while token := _INLINE_TOKEN.search(text, position, end):
+        opener, position = token[0], token.end()
+        if opener[0] == "`":
+            starts = runs.get(len(opener), [])
+            following = bisect_right(starts, token.start())
+            if following < len(starts):
+                position = starts[following] + len(opener)
+                yield token.start(), position
+        elif opener in ("\\[", "\\]"):
+            yield token.span()
+        elif opener in ("$$", "<!--") and opener not in unclosed:
+            closer = "$$" if opener == "$$" else "-->"
+            found = text.find(closer, token.start() + 2, end)
+            if found < 0:
+                unclosed.add(opener)
+            else:
+                position = found + len(closer)
+                yield token.start(), position
+
+
+def headings(text: str, masked: Masked) -> list[Heading]:
+    found = []
+    for match in _HEADING.finditer("\n" + masked.text):
+        title = text[match.start(2) - 1 : match.end() - 1].strip()
+        if title.endswith("#") and title.rstrip("#")[-1:] in ("", " "):
+            title = title.rstrip("#").rstrip()
+        found.append(Heading(match.start(), match.end() - 1, len(match[1]), title))
+    return sorted([*found, *map(Heading._make, masked.underlined)]) if masked.underlined else found
+
+
+def links(text: str, visible: str) -> list[tuple[int, int, str]]:
+    """Start, end and raw target of each link, in order. `link_target` finishes the target, which may leave nothing."""
+    found = [(*match.span(), match[1].partition("|")[0]) for match in WIKILINK.finditer(visible)]
+    if visible is not text:
+        found = [
+            (start, end, text[start + 2 : start + 2 + len(raw)] if HIDDEN in raw else raw) for start, end, raw in found
+        ]
+    if "](" in visible:
+        wikilink_ends = {end for _, end, _ in found}
+        for start, label_end, end, destination in markdown_links(visible):
+            if label_end + 1 not in wikilink_ends and not URL_SCHEME.match(destination):
+                path = nfc(unquote(destination.partition("#")[0]))
+                found.append((start, end, path.replace("#", HIDDEN)))  # a decoded # is part of the name
+        found.sort()
+    return found
+
+
+def markdown_links(visible: str) -> Iterator[tuple[int, int, int, str]]:
+    """Start, end of the label, end and destination of each `[label](destination)`."""
+    destinations = {match.start(): match for match in _DESTINATION.finditer(visible)}
+    if not destinations:
+        return
+    opened: list[int] = []
+    for bracket in _BRACKET.finditer(visible, 0, max(destinations) + 1):
+        if bracket[0] == "[":
+            opened.append(bracket.start())
+        elif bracket[0] != "]":
+            opened.clear()
+        elif opened:
+            start = opened.pop()
+            if match := destinations.get(bracket.start()):
+                yield start, match.start(), match.end(), match[1] or match[2] or ""
+
+
+def link_target(raw: str) -> str:
+    """Without the anchor, the padding, and the backslash that escapes a pipe in a table."""
+    return raw.partition("#")[0].rstrip("\\").strip().replace(HIDDEN, "#")
+
+
+def wikilink_label(inner: str) -> str:
+    """What a reader sees of a wikilink."""
+    target, _, label = inner.partition("|")
+    return label.strip() or link_target(target).rpartition("/")[2]

@@ -1,0 +1,168 @@
+"""A vault as the measures see it. Nothing changes it; its parts are worked out once, when first asked for."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from wikiprobe.text.names import nfc, stem_of, without_md
+from wikiprobe.text.phrases import count, some
+from wikiprobe.vault import citations
+from wikiprobe.vault.document import Document, once
+from wikiprobe.vault.layout import is_markdown, prefix
+from wikiprobe.vault.links import Link, LinkReader
+from wikiprobe.vault.notes import Notes
+from wikiprobe.vault.options import VaultOptions
+from wikiprobe.vault.origins import Origins
+from wikiprobe.vault.resolver import Resolver
+from wikiprobe.vault.store import Store
+
+
+class Layout(NamedTuple):
+    wiki: str  # relative to the vault; empty if the wiki is its root
+    page_folders: list[str]  # relative to the wiki
+    note_folders: list[str]  # empty if the notes are whatever lies outside the wiki
+    is_llmwiki: bool
+
+
+class Vault:
+    """Files are identified by their vault-relative path, and every sequence is sorted by it."""
+
+    def __init__(
+        self,
+        store: Store,
+        options: VaultOptions,
+        layout: Layout,
+        pages: Sequence[Document],
+        source_pages: Sequence[Document],
+        other_documents: Sequence[Document],
+        wiki_files: Sequence[str],
+        note_files: Sequence[str],
+        warnings: Sequence[str],
+    ) -> None:
+        self.store = store
+        self.options = options
+        self.layout = layout
+        self.pages = tuple(pages)
+        self.source_pages = tuple(source_pages)
+        self.other_documents = tuple(other_documents)  # navigation, schema, contradiction records
+        self._wiki_files = frozenset(wiki_files)
+        self._note_files = note_files
+        self._layout_warnings = warnings
+        self._links: dict[str, list[Link]] = {}
+
+    @once
+    def page_at(self) -> dict[str, Document]:
+        return {page.path: page for page in self.pages}
+
+    @once
+    def page_numbers(self) -> dict[str, int]:
+        return {page.path: number for number, page in enumerate(self.pages)}
+
+    def page_id(self, path: str) -> str:
+        """`concepts/tea`: the path from the wiki's root, without `.md`."""
+        return without_md(path.removeprefix(prefix(self.layout.wiki)))
+
+    def short_names(self, paths: Iterable[str]) -> dict[str, str]:
+        """Path -> its stem, or its id where stems repeat."""
+        stems = {path: stem_of(path) for path in paths}
+        repeats = Counter(stem.lower() for stem in stems.values())
+        return {path: stem if repeats[stem.lower()] == 1 else self.page_id(path) for path, stem in stems.items()}
+
+    @once
+    def resolver(self) -> Resolver:
+        return Resolver(
+            self.store.listing.files,
+            self._wiki_files,
+            self.pages,
+            self.source_pages,
+            lambda: self.notes.by_name,
+            obsidian=self.options.links == "obsidian",
+            llmwiki=self.layout.is_llmwiki,
+        )
+
+    @once
+    def _link_reader(self) -> LinkReader:
+        return LinkReader(self.resolver)
+
+    def links(self, document: Document) -> Sequence[Link]:
+        if document.path not in self._wiki_files:
+            return self._link_reader.read(document, from_wiki=False)
+        links = self._links.get(document.path)
+        if links is None:
+            links = self._links[document.path] = self._link_reader.read(document, from_wiki=True)
+        return links
+
+    @once
+    def origins(self) -> Origins:
+        return Origins(self.pages, self.source_pages, self._note_files, self.layout.note_folders, self.options)
+
+    @once
+    def notes(self) -> Notes:
+        """Every Markdown note, and the text files and PDFs that something names as its source."""
+        others = {path for path in self._note_files if not is_markdown(path)}
+        if others:
+            others -= self.origins.ingested
+        if others and self.layout.is_llmwiki:
+            cited = {c.file for page in self.pages for marker in citations.markers(page.body) for c in marker.citations}
+            others -= {prefix(folder) + nfc(file) for folder in self.layout.note_folders for file in cited}
+        return Notes(self.store, [path for path in self._note_files if path not in others])
+
+    @property
+    def ingested(self) -> frozenset[str]:
+        """The notes that a source page or a page's provenance leads to."""
+        return self.origins.ingested
+
+    @property
+    def notes_were_read(self) -> bool:
+        return "notes" in self.__dict__ and self.notes.were_read
+
+    @once
+    def sha256(self) -> str:
+        documents = (*self.pages, *self.source_pages, *self.other_documents)
+        return self.store.hash_of(document.path for document in documents)
+
+    @property
+    def skipped(self) -> dict[str, str]:
+        """Path -> why it could not be read."""
+        return dict(sorted(self.store.skipped.items()))
+
+    def reads(self, location: str) -> bool:
+        """Whether the file at this location is one of the vault's inputs."""
+        if not os.path.exists(location):
+            return False
+        paths = [*filter(is_markdown, self._wiki_files), *self.notes.paths]
+        inputs = [self.store.listing.files[path] for path in paths]
+        inputs += [os.path.join(self.store.root, path) for path in self.store.writer_files]
+        status = os.stat(location)
+        return any(os.path.exists(place) and os.path.samestat(os.stat(place), status) for place in inputs)
+
+    def warnings(self) -> list[str]:
+        """About what has been read so far."""
+        store, found = self.store, list(self._layout_warnings)
+        if store.skipped:
+            named = some([f"{path} ({why})" for path, why in self.skipped.items()], 10)
+            found.append(f"{count(len(store.skipped), 'file')} skipped, and in no figure: {named}")
+        if store.listing.repeats:
+            found.append(f"symlink loop or second path to a folder, read only once: {some(store.listing.repeats)}")
+        if invalid := sorted(store.invalid_frontmatter):
+            found.append(
+                f"invalid frontmatter in {count(len(invalid), 'file')}, recovered line by line: {some(invalid)}"
+            )
+        if guessed := sorted(store.guessed_encoding):
+            found.append(f"{count(len(guessed), 'file')} not in UTF-8, read as Windows-1252: {some(guessed)}")
+        if self.notes_were_read and not self.options.notes and (doubtful := self._notes_elsewhere()):
+            found.append(
+                f"{count(len(doubtful), 'file')} counted as notes, but in no folder of an ingested note: "
+                f"{some(doubtful)}. Name the notes with --notes"
+            )
+        return found
+
+    def _notes_elsewhere(self) -> list[str]:
+        def area(path: str) -> str:
+            return path.partition("/")[0] if "/" in path else ""
+
+        used = set(map(area, self.origins.ingested))
+        return [path for path in self.notes.paths if area(path) not in used] if used else []

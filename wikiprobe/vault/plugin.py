@@ -1,0 +1,29 @@
+"""The hashes that obsidian-llm-wiki keeps. It is written in JavaScript, so they run over UTF-16 code units."""
+
+from __future__ import annotations
+
+import re
+import struct
+
+_WHITESPACE = re.compile("[\t-\r \u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff]+")
+
+
+def _fnv1a(text: str) -> tuple[int, int]:
+    data = text.encode("utf-16-le", "surrogatepass")
+    value = 0x811C9DC5
+    for unit in struct.unpack(f"<{len(data) // 2}H", data):
+        value = ((value ^ unit) * 0x01000193) & 0xFFFFFFFF
+    return len(data) // 2, value
+
+
+def path_fingerprint(path: str) -> str:
+    """The six digits that end the name of a note's source page."""
+    return f"{_fnv1a(path)[1]:08x}"[:6]
+
+
+def content_hash(note: str) -> str:
+    """A source page's `contentHash`."""
+    if note.startswith("---") and (closing := note.find("\n---", 3)) >= 0:
+        note = note[closing + 4 :]
+    length, value = _fnv1a(_WHITESPACE.sub(" ", note).strip(" "))
+    return f"{length:x}-{value:08x}"

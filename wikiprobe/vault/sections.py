@@ -1,0 +1,76 @@
+"""Which headings open a Related or a Mentions section, and how far those run."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from wikiprobe.text.names import fold, nfc
+from wikiprobe.vault.markdown import Heading
+
+PROSE, RELATED, MENTIONS = "prose", "related", "mentions"
+
+# obsidian-llm-wiki's headings for related concepts, entities, pages and content, then for Mentions.
+PLUGIN_TITLES = {
+    "en": "Related Concepts|Related Entities|Related Pages|Related Content|Mentions in Source",
+    "zh": "相关概念|相关实体|相关页面|相关内容|来源提及",
+    "zh-Hant": "相關概念|相關實體|相關頁面|相關內容|來源提及",
+    "ja": "関連概念|関連エンティティ|関連ページ|関連コンテンツ|ソースでの言及",
+    "ko": "관련 개념|관련 엔티티|관련 페이지|관련 콘텐츠|출처 언급",
+    "de": "Verwandte Konzepte|Verwandte Entitäten|Verwandte Seiten|Verwandte Inhalte|Erwähnungen in der Quelle",
+    "fr": "Concepts associés|Entités associées|Pages associées|Contenu associé|Mentions dans la source",
+    "es": "Conceptos relacionados|Entidades relacionadas|Páginas relacionadas|Contenido relacionado"
+    "|Menciones en la fuente",
+    "pt": "Conceitos relacionados|Entidades relacionadas|Páginas relacionadas|Conteúdo relacionado|Menções na fonte",
+    "it": "Concetti correlati|Entità correlate|Pagine correlate|Contenuti correlati|Menzioni nella sorgente",
+    "ru": "Связанные концепции|Связанные сущности|Связанные страницы|Связанный контент|Упоминания в источнике",
+}
+_RELATED_TITLES = [title for row in PLUGIN_TITLES.values() for title in row.split("|")[:-1]]
+_MENTIONS_TITLES = [row.split("|")[-1] for row in PLUGIN_TITLES.values()] + ["소스 내 언급"]  # an older Korean label
+_RELATED_OPENING = re.compile(r"(?:related|see also|connections)\b|相关|关联")
+_DECORATION = re.compile(r"\W*(?:\d+[.)] )?")
+
+
+class Section(NamedTuple):
+    kind: str
+    start: int
+    end: int
+
+
+class SectionTitles:
+    def __init__(self, related: Sequence[str] = (), mentions: Sequence[str] = ()) -> None:
+        self._by_opening = not related
+        self._listed = {_plain(title): RELATED for title in related or _RELATED_TITLES}
+        self._listed.update({_plain(title): MENTIONS for title in mentions or _MENTIONS_TITLES})
+        self._kinds: dict[str, str] = {}
+
+    def kind(self, title: str) -> str:
+        kind = self._kinds.get(title)
+        if kind is None:
+            plain = _plain(title)
+            fallback = RELATED if self._by_opening and _RELATED_OPENING.match(plain) else PROSE
+            kind = self._kinds[title] = self._listed.get(plain, fallback)
+        return kind
+
+    def sections(self, headings: list[Heading], title_heading: Heading | None, length: int) -> list[Section]:
+        """In order and without overlap. Inside a Related section, only a Mentions heading opens another."""
+        found = []
+        kind, start, level = PROSE, 0, 0
+        for heading in headings:
+            opens = PROSE if heading is title_heading else self.kind(heading.title)
+            if kind != PROSE and (heading.level <= level or (opens, kind) == (MENTIONS, RELATED)):
+                found.append(Section(kind, start, heading.start))
+                kind = PROSE
+            if kind == PROSE:
+                kind, start, level = opens, heading.start, heading.level
+        if kind != PROSE:
+            found.append(Section(kind, start, length))
+        return found
+
+
+def _plain(title: str) -> str:
+    """A title without emphasis, emoji, numbering and a closing colon."""
+    title = fold(nfc(title))
+    decoration = _DECORATION.match(title)
+    return title[decoration.end() if decoration else 0 :].rstrip("*:： ") or title

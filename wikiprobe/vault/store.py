@@ -1,0 +1,90 @@
+"""A vault's files: opens them, and remembers what was read and what could not be."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+from collections.abc import Iterable
+from typing import Any
+
+from wikiprobe.vault.document import Document
+from wikiprobe.vault.files import Unreadable, decode, read_bytes
+from wikiprobe.vault.listing import Listing, is_within
+from wikiprobe.vault.sections import SectionTitles
+
+
+class Store:
+    def __init__(self, root: str, titles: SectionTitles) -> None:
+        self.root = root
+        self.listing = Listing()
+        self.listing.add(root)
+        self.skipped: dict[str, str] = {}  # path -> reason
+        self.guessed_encoding: set[str] = set()
+        self.invalid_frontmatter: dict[str, str] = {}
+        self.writer_files: dict[str, bytes] = {}  # settings and state that were read, with their digests
+        self._digests: dict[str, bytes] = {}
+        self._titles = titles
+
+    def document(self, path: str) -> Document | None:
+        """None if the file cannot be read, which is then on record."""
+        try:
+            text, utf8, guessed = decode(read_bytes(self.listing.files[path]))
+        except Unreadable as error:
+            self.skipped[path] = str(error)
+            return None
+        self._digests[path] = hashlib.sha256(utf8).digest()
+        document = Document(path, text, self._titles)
+        if guessed:
+            self.guessed_encoding.add(path)
+        if document.frontmatter_problem:
+            self.invalid_frontmatter[path] = document.frontmatter_problem
+        return document
+
+    def raw(self, path: str) -> bytes:
+        """A listed file as it is on disk, for the hashes that compilers keep. Raises Unreadable."""
+        return read_bytes(self.listing.files[path])
+
+    def hash_of(self, paths: Iterable[str]) -> str:
+        """Over paths and normalised contents, so a Windows checkout of a vault has the same hash."""
+        parts = [path.encode("utf-8") + b"\0" + self._digests.get(path, b"unread") for path in sorted(paths)]
+        return hashlib.sha256(b"\0".join(parts)).hexdigest()
+
+    def state_hash(self) -> str | None:
+        """Over the compiler's own files that were read. The plugin's settings are left out: they hold a key."""
+        state = sorted((path, digest) for path, digest in self.writer_files.items() if "/plugins/" not in path)
+        parts = [os.fsencode(path) + b"\0" + digest for path, digest in state]
+        return hashlib.sha256(b"\0".join(parts)).hexdigest() if parts else None
+
+    def writer_text(self, path: str) -> str | None:
+        """A compiler's own file, such as `.llmwiki/state.json`; None if there is none. Raises Unreadable."""
+        location = os.path.join(self.root, path)
+        if not os.path.lexists(location):
+            return None
+        self.writer_files[path] = b""
+        decoded = decode(read_bytes(location))
+        self.writer_files[path] = hashlib.sha256(decoded.utf8).digest()
+        return decoded.text
+
+    def writer_json(self, path: str) -> Any:
+        text = self.writer_text(path)
+        if text is None:
+            return None
+        try:
+            value = json.loads(text)
+        except json.JSONDecodeError as error:
+            raise Unreadable(f"not JSON: {error.msg.lower()} at line {error.lineno}") from None
+        except (RecursionError, ValueError):
+            raise Unreadable("not JSON that can be read: nested too deeply, or a number too long") from None
+        if value is None:
+            raise Unreadable("holds only `null`")
+        return value
+
+    def writer_names(self, folder: str) -> list[str]:
+        """The names in a folder that the listing leaves out. Raises OSError if it exists and cannot be listed."""
+        location = os.path.join(self.root, folder)
+        return sorted(os.listdir(location)) if os.path.lexists(location) else []
+
+    def holds(self, location: str) -> bool:
+        """Whether a location lies inside the vault's folder."""
+        return is_within(os.path.realpath(location), os.path.realpath(self.root))
