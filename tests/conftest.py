@@ -1,0 +1,43 @@
+import itertools
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+from support import write_files
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=100)
+settings.register_profile("fuzz", database=None, deadline=None, max_examples=20_000)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_environment(tmp_path_factory, monkeypatch):
+    """No test sees the user's caches, history, key or model, and a bug shows its traceback."""
+    home = tmp_path_factory.mktemp("user")
+    for variable in ("XDG_CACHE_HOME", "XDG_STATE_HOME", "WIKIPROBE_CACHE_DIR", "WIKIPROBE_STATE_DIR"):
+        monkeypatch.setenv(variable, str(home / variable.lower()))
+    for variable in ("WIKIPROBE_API_KEY", "WIKIPROBE_LLM_URL", "WIKIPROBE_LLM_MODEL"):
+        monkeypatch.delenv(variable, raising=False)
+    monkeypatch.setenv("WIKIPROBE_DEBUG", "1")
+
+
+@pytest.fixture
+def make_vault(tmp_path):
+    """Writes a new vault from {path: text}. A path without a folder is a page in wiki/concepts/."""
+    numbers = itertools.count(1)
+
+    def make(files):
+        placed = {path if "/" in path else f"wiki/concepts/{path}": text for path, text in files.items()}
+        return write_files(tmp_path / f"vault{next(numbers)}", placed)
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    """A folder with public vaults in vaults/ and labelled claims in data/; see CONTRIBUTING.md."""
+    folder = os.environ.get("WIKIPROBE_TEST_DATA")
+    if not folder:
+        pytest.skip("WIKIPROBE_TEST_DATA is not set")
+    return Path(folder).resolve()
