@@ -31,5 +31,16 @@ COMMANDS = {
         Command("related-probe.py", "How do Related lists grow with a page's sources?", _READER),
         Command("coverage-probe.py", "How many mentions became recorded sources?", _MATCHER),
         Command("designator-span.py", "Which pages share a name?", _READER),
+        Command("graph-yield.py", "Does the graph know anything that cheaper methods do not?", (*_MATCHER, "numpy")),
+        Command("rate.py", "Rate a blind list or a duel sheet, by key press or by a model.", _READER),
+        Command("score-blind.py", "Which arm's pairs were rated best?"),
+        Command("forced-choice.py", "Deal duels between two arms of a blind list."),
+        Command("score-duels.py", "Which arm won the duels?"),
+        Command("fidelity.py", "How much of the wiki survives a round trip?", _MATCHER),
+        Command("claim-probe.py", "Does the text say only what its sources say?", _MATCHER),
+        Command("lint-probe.py", "What is broken?", _READER),
+        Command("eval-probe.py", "How healthy, and better or worse than last time?", (*_READER, "platformdirs")),
+        Command("report.py", "Is this wiki any good, and what do I do next?", (*_MATCHER, "numpy", "jinja2")),
+        Command("compare.py", "What did the rebuild change, and what did it lose?", (*_MATCHER, "numpy")),
     )
 }
