@@ -1,0 +1,94 @@
+"""What a page says in its own words: no frontmatter, no Related or Mentions section, no address."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from wikiprobe.text.phrases import shorten
+from wikiprobe.text.urls import without_urls
+from wikiprobe.vault import citations, markdown
+from wikiprobe.vault.document import Document
+
+GAP = markdown.HIDDEN  # stands where code or link text was left out, so that its neighbours do not run together
+_LINK_OPENS, _LINK_CLOSES = "\1", "\2"
+_LINK_ONLY_ITEM = re.compile(
+    r"\n[ \t>]*(?:[-*+]|\d{1,9}[.)])[ \t][^\w\n\x01]*(?:\x01[^\x01\x02\n]*\x02[^\w\n\x01]*)+$", re.M
+)
+_GAPS = re.compile(f"{GAP}{GAP}+")
+_FILE_NAME = re.compile(r".\.[A-Za-z]{2,4}\Z")
+_LINE_MARKUP = re.compile(r"^[ \t>]*(?:[-*+][ \t]+|\[![\w-]+\][+-]?|[-=*_|: \t]+$)?|\*\*|`", re.M)
+
+_Edit = tuple[int, int, str]  # start, end, what takes its place
+
+
+def prose(
+    document: Document, *, code: bool = False, headings: bool = False, link_text: bool = True, link_items: bool = False
+) -> str:
+    """Line n of the result is line n of the file. Each option says whether that part is kept.
+
+    A link becomes its label. `code` covers maths too, and `link_items` are list items that hold nothing but links.
+    """
+    body = document.body
+    text = body if code else document.masked.text if "`" in body else document.visible
+    edits: list[_Edit] = [(section.start, section.end, "") for section in document.sections]
+    if not headings:
+        edits += [(heading.start, heading.end, "") for heading in document.headings]
+    edits += _links(document, link_text)
+    edits += _citation_markers(document)
+    if code:
+        edits += _comments(document)
+    text = "\n" + _apply(text, edits)
+    if not link_items:
+        text = _LINK_ONLY_ITEM.sub("\n", text)
+    text = text[1:].replace(_LINK_OPENS, "").replace(_LINK_CLOSES, "")
+    return "\n" * document.head.count("\n") + without_urls(_GAPS.sub(GAP, text))
+
+
+def excerpt(document: Document, most: int = 300) -> str:
+    """The opening of a page, on one line."""
+    text = prose(document, code=True)
+    return shorten(_LINE_MARKUP.sub("", text.lstrip()[: 8 * most]).replace(GAP, ""), most)
+
+
+def _links(document: Document, link_text: bool) -> Iterator[_Edit]:
+    body, visible = document.body, document.visible
+    for match in markdown.WIKILINK.finditer(visible):
+        start, end = match.span()
+        embedded = body[start - 1 : start] == "!"
+        label = markdown.wikilink_label(body[start + 2 : end - 2]) if link_text and not embedded else GAP
+        yield start - embedded, end, _LINK_OPENS + label + _LINK_CLOSES
+    if "](" in visible:
+        for start, label_end, end, _ in markdown.markdown_links(visible):
+            embedded = body[start - 1 : start] == "!"
+            if link_text and not embedded:
+                yield start, start + 1, _LINK_OPENS
+                yield label_end, end, _LINK_CLOSES
+            else:
+                yield start - embedded, end, _LINK_OPENS + GAP + _LINK_CLOSES
+
+
+def _citation_markers(document: Document) -> Iterator[_Edit]:
+    """`^[a.md:3-5]` is an address. `^[some words]` is a footnote, and stays."""
+    for marker in citations.markers(document.visible):
+        if any(_FILE_NAME.search(citation.file) for citation in marker.citations):
+            yield marker.start, marker.end, ""
+
+
+def _comments(document: Document) -> Iterator[_Edit]:
+    body, visible = document.body, document.visible
+    start = body.find("<!--")
+    while start >= 0 and (end := body.find("-->", start)) >= 0:
+        if visible[start] == GAP and visible[start - 1 : start] != GAP:
+            yield start, end + len("-->"), ""
+        start = body.find("<!--", end)
+
+
+def _apply(text: str, edits: list[_Edit]) -> str:
+    """An edit that starts inside an earlier one is dropped. Line ends are kept."""
+    pieces, position = [], 0
+    for start, end, replacement in sorted(edits, key=lambda edit: (edit[0], -edit[1])):
+        if start >= position:
+            pieces += [text[position:start], replacement, "\n" * text.count("\n", start, end)]
+            position = end
+    return "".join([*pieces, text[position:]])
