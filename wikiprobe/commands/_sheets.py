@@ -1,0 +1,57 @@
+"""Writing a sheet with its key. Someone's ratings may depend on the ones that are already there."""
+
+from __future__ import annotations
+
+import os
+from argparse import ArgumentParser
+from typing import NamedTuple
+
+from wikiprobe.commands._invocation import Invocation
+from wikiprobe.errors import CannotMeasure
+from wikiprobe.rating.keys import key_path
+from wikiprobe.rating.sheets import SheetAndKey
+from wikiprobe.vault.files import Unreadable, decode, read_bytes
+
+
+class SheetFiles(NamedTuple):
+    flag: str
+    sheet: str  # a location
+    key: str
+
+
+def add_force_flag(parser: ArgumentParser) -> None:
+    parser.add_argument("--force", action="store_true", help="replace a sheet and key that hold something else")
+
+
+def claim_sheet(invocation: Invocation, flag: str, path: str | None, default: str) -> SheetFiles:
+    """Call it once the inputs are open and before any slow work. `path` is None unless the user gave the flag."""
+    chosen = default if path is None else path
+    sheet = invocation.claim_output(flag, chosen, is_default=path is None)
+    if sheet == os.devnull:
+        return SheetFiles(flag, sheet, sheet)
+    if chosen in ("", "-") or (os.path.exists(sheet) and not os.path.isfile(sheet)):
+        raise CannotMeasure(f"{flag} {chosen}: name a file, so that the key can be written beside it")
+    key = invocation.claim_output(f"the key beside {flag}", key_path(chosen))
+    return SheetFiles(flag, sheet, key)
+
+
+def write_sheet(invocation: Invocation, files: SheetFiles, contents: SheetAndKey) -> None:
+    """Both files or neither."""
+    wanted = {files.key: contents.key, files.sheet: contents.sheet}
+    if not invocation.args.force:
+        for location, text in reversed(wanted.items()):
+            if _holds_something_else(location, text):
+                raise CannotMeasure(
+                    f"{os.path.basename(location)} exists with other content, and ratings may depend on it: "
+                    f"choose another file with {files.flag}, or replace it with --force"
+                )
+    invocation.write(wanted)
+
+
+def _holds_something_else(location: str, text: str) -> bool:
+    if not os.path.isfile(location):
+        return False
+    try:
+        return decode(read_bytes(location)).text not in ("", decode(text.encode("utf-8", "backslashreplace")).text)
+    except Unreadable:
+        return True

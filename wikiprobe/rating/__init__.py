@@ -1,0 +1,1 @@
+"""Sheets, keys and marks. Everything here runs on a Python without packages."""

@@ -1,0 +1,78 @@
+"""A sheet's key: which arm each numbered item came from."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from wikiprobe.errors import CannotMeasure
+
+GRAPH, COOCCURRENCE, EMBEDDING, REWIRED = ARMS = ("A graph", "B co-occurrence", "C embedding", "0 rewired")
+
+
+class Sides(NamedTuple):
+    left: str  # an arm
+    right: str
+
+
+def key_path(sheet_path: str) -> str:
+    return os.path.splitext(sheet_path)[0] + "-key.json"
+
+
+def key_text(entries: Sequence[Mapping[str, object]]) -> str:
+    return "[\n" + ",\n".join(" " + json.dumps(entry, ensure_ascii=False) for entry in entries) + "\n]\n"
+
+
+def sheet_id(key: Mapping[int, str] | Mapping[int, Sides]) -> str:
+    """Printed on a sheet, so that the key of another round, whose numbers would fit just as well, is noticed."""
+    return hashlib.sha256(json.dumps(sorted(key.items())).encode()).hexdigest()[:8]
+
+
+def read_blind_key(text: str, source: str) -> dict[int, str]:
+    """Number -> arm. `source` names the file in messages."""
+    return {number: entry["arm"] for number, entry in _entries(text, source, ["arm"]).items()}
+
+
+def read_duel_key(text: str, source: str) -> dict[int, Sides]:
+    key = {number: Sides(entry["L"], entry["R"]) for number, entry in _entries(text, source, ["L", "R"]).items()}
+    first = next(iter(key.values()))
+    for number, sides in key.items():
+        if sides.left == sides.right or set(sides) != set(first):
+            raise CannotMeasure(
+                f"{source}: duel {number} sets {sides.left} against {sides.right}; a round is between two arms"
+            )
+    return key
+
+
+def _entries(text: str, source: str, arm_fields: list[str]) -> dict[int, dict[str, Any]]:
+    mend = "name the …-key.json that was written beside the sheet"
+    try:
+        data = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise CannotMeasure(f"{source}, line {error.lineno}: not JSON ({error.msg}); {mend}") from None
+    except (RecursionError, ValueError):
+        data = None
+    if not (data and isinstance(data, list) and all(isinstance(entry, dict) for entry in data)):
+        raise CannotMeasure(f"{source} holds no list of numbered items; {mend}")
+    if arm_fields[0] not in data[0] and ("arm" in data[0] or "L" in data[0]):
+        kind, command = ("a blind list", "score-blind") if "arm" in data[0] else ("a duel sheet", "score-duels")
+        raise CannotMeasure(f"{source} is the key of {kind}, which {command} scores")
+    entries: dict[int, dict[str, Any]] = {}
+    for place, entry in enumerate(data, 1):
+        number = _whole_number(entry.get("nr"))
+        if number is None or not all(isinstance(entry.get(field), str) and entry[field] for field in arm_fields):
+            raise CannotMeasure(
+                f"{source}: entry {place} needs a number in nr and an arm in {' and '.join(arm_fields)}"
+            )
+        if number in entries:
+            raise CannotMeasure(f"{source} holds number {number} twice; each round is scored with its own key")
+        entries[number] = entry
+    return entries
+
+
+def _whole_number(value: object) -> int | None:
+    digits = str(value).removesuffix(".0")
+    return int(digits) if digits.isdecimal() and len(digits) < 10 else None
