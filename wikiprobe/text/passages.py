@@ -1,0 +1,90 @@
+"""Cut a long source down to the passages that bear on a claim."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterator
+
+from wikiprobe.text.names import UNSPACED
+
+GAP = "\n[…]\n"  # stands where text was left out
+_LONGEST = 400
+_TERM = re.compile(rf"(?=([{UNSPACED}]{{2}}))|([^\W_{UNSPACED}]+)")
+_BREAKS = (("\n\n",), ("\n",), (". ", "? ", "! ", "。", "？", "！"), (" ", "，"))  # the best first
+_STEM = 6
+
+
+def relevant_passages(source: str, claim: str, budget: int) -> str:
+    """At most `budget` characters of the source, in its own order and words. All of it, if it fits."""
+    return Passages(source).bearing_on(claim, budget)
+
+
+class Passages:
+    """A source, indexed once for many claims."""
+
+    def __init__(self, source: str) -> None:
+        self._source = source
+        self._indexes: dict[int, tuple[list[tuple[int, int]], dict[str, list[int]]]] = {}
+
+    def bearing_on(self, claim: str, budget: int) -> str:
+        if len(self._source) <= budget:
+            return self._source
+        if budget <= 0:
+            return ""
+        spans, holders = self._index(min(budget, _LONGEST))
+        chosen, room = [], budget + len(GAP)
+        for number in _ranked(_terms(claim), holders, len(spans)):
+            cost = spans[number][1] - spans[number][0] + len(GAP)
+            if cost <= room:
+                chosen.append(spans[number])
+                room -= cost
+        pieces, position = [], None
+        for start, end in sorted(chosen):
+            pieces += [GAP if position not in (None, start) else "", self._source[start:end]]
+            position = end
+        return "".join(pieces)
+
+    def _index(self, longest: int) -> tuple[list[tuple[int, int]], dict[str, list[int]]]:
+        if longest not in self._indexes:
+            spans = list(_spans(self._source, longest))
+            holders: dict[str, list[int]] = {}
+            for number, (start, end) in enumerate(spans):
+                for term in _terms(self._source[start:end]):
+                    holders.setdefault(term, []).append(number)
+            self._indexes[longest] = spans, holders
+        return self._indexes[longest]
+
+
+def _terms(text: str) -> list[str]:
+    """The beginnings of words, so that inflected forms meet, and pairs of characters where there are no spaces."""
+    return list(dict.fromkeys(pair or word[:_STEM] for pair, word in _TERM.findall(text.casefold())))
+
+
+def _spans(text: str, longest: int) -> Iterator[tuple[int, int]]:
+    start = 0
+    while start < len(text):
+        end = start + longest
+        if end < len(text):
+            for marks in _BREAKS:
+                ends = [at + len(mark) for mark in marks if (at := text.rfind(mark, start + longest // 3, end)) >= 0]
+                if ends:
+                    end = max(ends)
+                    break
+        yield start, min(end, len(text))
+        start = end
+
+
+def _ranked(terms: list[str], holders: dict[str, list[int]], size: int) -> list[int]:
+    """First a passage for each term, so that one part of a claim cannot crowd out the rest; then by weight."""
+    weights = [0.0] * size
+    found = sorted((holders[term] for term in terms if term in holders), key=len)
+    for numbers in found:
+        rarity = math.log(1 + size / len(numbers))
+        for number in numbers:
+            weights[number] += rarity
+    first: dict[int, None] = {}
+    for numbers in found:
+        if first.keys().isdisjoint(numbers):
+            first[max(numbers, key=weights.__getitem__)] = None
+    return sorted(range(size), key=lambda number: (number not in first, -weights[number]))
