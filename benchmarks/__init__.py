@@ -1,0 +1,1 @@
+"""Benchmarks. Run one from the project folder: python -m benchmarks.NAME."""
