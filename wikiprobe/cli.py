@@ -25,6 +25,9 @@ from wikiprobe.text.phrases import count
 
 MEASURED, GATE_FAILED, CANNOT_MEASURE, INTERRUPTED = 0, 1, 2, 130
 _HOW_TO_INSTALL = "run `make setup`, or `python3 -m pip install .`, in the wikiprobe folder"
+_EPILOG = """\
+@FILE reads flags from a file. Exit 0: measured. 1: measured, and a gate failed. 2: could not measure.
+The probes measure structure and wording, not truth; one vault's figures are no yardstick for another's."""
 
 
 class _Parser(argparse.ArgumentParser):
@@ -78,8 +81,7 @@ def build_parser(command: Command) -> argparse.ArgumentParser:
     parser = _Parser(
         prog=f"wikiprobe {command.name}",
         description=module.__doc__,
-        epilog="@FILE reads flags from a file. Exit 0: measured. 1: measured, and a gate failed. 2: could not measure.\n"
-        "The probes measure structure and wording, not truth; one vault's figures are no yardstick for another's.",
+        epilog=_EPILOG,
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )

@@ -90,10 +90,8 @@ class Invocation:
         """The location to write to, once it is known to be neither an input nor another output."""
         location = os.path.expanduser(path)
         folder = os.path.dirname(os.path.realpath(location))
-        if is_default and any(vault.store.holds(location) for vault in self._vaults.values()):
-            raise CannotMeasure(
-                f"{os.path.basename(path)} would be written inside the vault: choose a place with {flag}"
-            )
+        if is_default:
+            self.refuse_inside_vault(flag, location)
         if os.path.isdir(location) or not os.path.isdir(folder):
             raise CannotMeasure(f"{flag} {path}: {'is a folder' if os.path.isdir(location) else 'no such folder'}")
         if os.path.isfile(location):
@@ -107,6 +105,12 @@ class Invocation:
             if owner != flag:
                 raise CannotMeasure(f"{flag} {path} is also where {owner} writes: choose another file")
         return location
+
+    def refuse_inside_vault(self, flag: str, location: str) -> None:
+        """For a place that the user did not choose."""
+        if any(vault.store.holds(location) for vault in self._vaults.values()):
+            name = os.path.basename(location)
+            raise CannotMeasure(f"{name} would be written inside the vault: choose a place with {flag}")
 
     def claim_json_output(self) -> str | None:
         path = self.args.json
