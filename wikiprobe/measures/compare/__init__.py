@@ -1,0 +1,1 @@
+"""Two builds of one wiki: what changed, and what was lost."""
