@@ -1,0 +1,109 @@
+"""The wiki's graph (layer A) against full-text search (B) and nearest neighbours (C)."""
+
+from __future__ import annotations
+
+import os
+from random import Random
+
+from wikiprobe.errors import CannotMeasure
+from wikiprobe.graph import Edge, Graph, edge
+from wikiprobe.measures.edges import edge_kind, origins_by_number
+from wikiprobe.measures.graph_yield.arms import Arm
+from wikiprobe.measures.graph_yield.cautions import cautions
+from wikiprobe.measures.graph_yield.cooccurrence import Cooccurrence
+from wikiprobe.measures.graph_yield.nearest import Embedder, find_nearest, page_text, text_cosines
+from wikiprobe.measures.graph_yield.result import TFIDF, FoundEdge, GraphYield, Tally
+from wikiprobe.measures.mentions import mentioned_pages
+from wikiprobe.progress import progress
+from wikiprobe.rating.keys import COOCCURRENCE, EMBEDDING, GRAPH, REWIRED
+from wikiprobe.text.phrases import count
+from wikiprobe.vault.links import Link
+from wikiprobe.vault.model import Vault
+from wikiprobe.vault.sections import RELATED
+
+BODY = "body"
+_FEW_RELATED = 0.1  # of all linked pairs
+
+
+def measure_graph_yield(
+    vault: Vault,
+    embedder: Embedder | None = None,
+    *,
+    edges: str | None = None,
+    k: int = 10,
+    hub: int = 30,
+    seed: int = 0,
+    min_alias: int = 3,
+) -> GraphYield:
+    """`edges` is RELATED or BODY. By default it is RELATED, unless that leaves no edge."""
+    size = len(vault.pages)
+    edges_from, links, warnings = _graph_links(vault, edges)
+    graph = Graph(size, links)
+
+    notes = mentioned_pages(vault, min_alias)
+    cooccurrence = Cooccurrence(size, notes.values())
+    survey = cooccurrence.survey(len(links), Random(f"ties {seed}"))
+
+    texts = (page_text(page, link_text=edges_from == RELATED) for page in progress(vault.pages, "reading pages"))
+    nearest = find_nearest(text_cosines(texts, embedder), k, len(links))
+
+    def is_known(one: int, other: int) -> bool:
+        return cooccurrence.joins(one, other) or (one, other) in nearest.pairs
+
+    graphs = {
+        GRAPH: graph,
+        COOCCURRENCE: Graph(size, survey.strongest),
+        EMBEDDING: Graph(size, nearest.closest),
+        REWIRED: graph.rewired(Random(f"swaps {seed}")),
+    }
+    origins = origins_by_number(vault)
+    result = GraphYield(
+        files=list(vault.page_at),
+        edges_from=edges_from,
+        backend=os.path.basename(embedder.model) if embedder else TFIDF,
+        edges=[
+            FoundEdge(links[a, b], edge_kind(origins[a], origins[b]), cooccurrence.joins(a, b), (a, b) in nearest.pairs)
+            for a, b in graph.edges
+        ],
+        all_pairs=Tally(
+            pairs=size * (size - 1) // 2,
+            cooccurrence=survey.pairs if notes else None,
+            knn=len(nearest.pairs),
+            both=sum(cooccurrence.joins(*pair) for pair in nearest.pairs) if notes else None,
+        ),
+        notes=len(notes),
+        mentioned=cooccurrence.mentioned,
+        isolated=[vault.pages[number].path for number in nearest.isolated],
+        arms={name: Arm(arm, hub, is_known) for name, arm in graphs.items()},
+        warnings=warnings,
+    )
+    warnings += cautions(result, unread_notes=len(vault.notes) - len(notes))
+    return result
+
+
+def _graph_links(vault: Vault, asked: str | None) -> tuple[str, dict[Edge, Link], list[str]]:
+    """Where the edges come from, each edge with the first link that makes it, and what to say about that."""
+    every: dict[Edge, Link] = {}
+    related: dict[Edge, Link] = {}
+    numbers = vault.page_numbers
+    for number, page in enumerate(vault.pages):
+        for link in vault.links(page):
+            other = numbers.get(link.resolution.path or "", number)
+            if other != number:
+                pair = edge(number, other)
+                every.setdefault(pair, link)
+                if link.zone == RELATED:
+                    related.setdefault(pair, link)
+    if not every:
+        raise CannotMeasure("no live link joins two pages, so there is no graph: rebuild-probe.py shows the dead links")
+    if asked == BODY:
+        return BODY, every, []
+    if not related:
+        cause, mend = "no Related section links to another page", "name their heading with --related"
+        if asked:
+            raise CannotMeasure(f"{cause}: {mend}, or use --edges body")
+        return BODY, every, [f"{cause}, so every link is an edge (--edges body). If there are such sections, {mend}"]
+    if len(related) < _FEW_RELATED * len(every):
+        few = f"Related sections join only {len(related):,} of the {count(len(every), 'linked pair')}"
+        return RELATED, related, [f"{few}; --edges body takes them all"]
+    return RELATED, related, []

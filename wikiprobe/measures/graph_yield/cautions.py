@@ -1,0 +1,38 @@
+"""What weakens graph-yield's figures in this vault."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from wikiprobe.measures.graph_yield.result import GraphYield
+from wikiprobe.rating.keys import GRAPH, REWIRED
+from wikiprobe.text.phrases import count, percent, some
+
+_MOST = 0.5
+
+
+def cautions(result: GraphYield, unread_notes: int) -> Iterator[str]:
+    if not result.notes:
+        yield "no note has text to search, so layer B is n/a and only C rules out compositional pairs: check --notes"
+    elif unread_notes:
+        yield f"layer B lacks {count(unread_notes, 'note')} whose text could not be read, so it finds too little"
+    if result.isolated:
+        pages = count(len(result.isolated), "page")
+        yield f"layer C has no neighbour for {pages}, for lack of text to compare: {some(result.isolated)}"
+
+    chance = result.all_pairs.shares
+    for layer, joined, mend in (
+        ("B", chance["cooccurrence"], "leave out notes that list everything with --exclude-path"),
+        ("C", chance["knn"], "the vault is too small for this --k"),
+    ):
+        if joined is not None and joined > _MOST:
+            yield f"layer {layer} joins {percent(joined)} of all pairs, so that it finds an edge says little; {mend}"
+
+    budget = len(result.edges)
+    for name, arm in result.arms.items():
+        if len(arm.graph.edges) < budget:
+            filled = f"{len(arm.graph.edges):,} of {count(budget, 'edge')}"
+            yield f"arm {name} cannot fill the budget: it has {filled}, so its counts do not compare with the others'"
+    kept = len(set(result.arms[GRAPH].graph.edges).intersection(result.arms[REWIRED].graph.edges)) / budget
+    if kept > _MOST:
+        yield f"arm {REWIRED} keeps {percent(kept)} of the edges: the graph is too small or too dense to be shuffled"
