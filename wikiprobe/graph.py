@@ -38,18 +38,19 @@ class Graph:
 
     def rewired(self, random: Random) -> Graph:
         """Every degree kept, the rest left to chance: a–b and c–d become a–c and b–d, unless one of those exists."""
-        edges, present = list(self.edges), set(self.edges)
-        draw, number = random.random, len(edges)
-        for _ in range(SWAPS_AN_EDGE * number):
-            first = int(draw() * number)
-            second, turned = divmod(int(draw() * number * 2), 2)
-            a, b = edges[first]
-            c, d = edges[second][::-1] if turned else edges[second]
-            one, other = edge(a, c), edge(b, d)
+        size, draw = self.size, random.random
+        # Edge i joins ends[2i] and ends[2i + 1]. An edge as one number is looked up twice as fast as a tuple.
+        ends = [node for pair in self.edges for node in pair]
+        present = {one * size + other for one, other in self.edges}
+        for _ in range(SWAPS_AN_EDGE * len(self.edges)):
+            first, second = int(draw() * len(ends)), int(draw() * len(ends))
+            a, b, c, d = ends[first], ends[first ^ 1], ends[second], ends[second ^ 1]
+            one = a * size + c if a < c else c * size + a
+            other = b * size + d if b < d else d * size + b
             if a != c and b != d and one not in present and other not in present:
-                present.remove(edges[first])
-                present.remove(edges[second])
+                present.remove(a * size + b if a < b else b * size + a)
+                present.remove(c * size + d if c < d else d * size + c)
                 present.add(one)
                 present.add(other)
-                edges[first], edges[second] = one, other
-        return Graph(self.size, edges)
+                ends[first ^ 1], ends[second] = c, b
+        return Graph(size, (divmod(code, size) for code in present))

@@ -96,11 +96,14 @@ def _show_layers(result: GraphYield, k: int, text: Text) -> None:
     if (joined := result.all_pairs.cooccurrence) is not None:
         mentioned = part_of(result.mentioned, len(result.files))
         search = f"{count(joined, 'pair')} in {count(result.notes, 'note')}; pages mentioned: {mentioned}"
+    nearest = f"{count(result.all_pairs.knn, 'pair')} among the {k:,} nearest by {result.backend}"
+    if result.isolated:
+        nearest += f"; {count(len(result.isolated), 'page')} with nothing to compare"
     text.figures(
         [
             ("A graph", f"{count(len(result.edges), 'edge')} from {links}"),
             ("B full text", search),
-            ("C embedding", f"{count(result.all_pairs.knn, 'pair')} among the {k:,} nearest by {result.backend}"),
+            ("C embedding", nearest),
         ]
     )
 
@@ -115,10 +118,13 @@ def _show_edge_level(result: GraphYield, text: Text) -> None:
         row("A's edges", edges),
         ["  in numbers", "", *map(figure, edges.counts.values())],
         *(row(f"  {_KINDS[kind]}", tally) for kind, tally in kinds.items() if tally.pairs or kind != UNKNOWN),
+        *([row("  both have prose", result.with_prose)] if result.title_only else []),
         row("random pairs", result.all_pairs),
     ]
     text.table(["", "pairs", "by B", "by C", "by both", "by neither"], rows, "Edge level: what B and C find too")
     text.note(_LEXICAL if result.backend == TFIDF else _BY_MODEL)
+    if text.verbose:
+        text.worst("Pages without prose", [""], result.title_only, lambda path: [path])
     text.worst(
         "Edges that neither finds",
         ["where", "to", "kind"],

@@ -28,8 +28,8 @@ def tfidf(texts: Iterable[str]) -> SparseVectors:
     numbers: dict[str, int] = defaultdict(itertools.count().__next__)
     terms, counts, lengths = array("i"), array("i"), []
     for bag in map(Counter, map(words, texts)):
-        terms.extend(map(numbers.__getitem__, bag))
-        counts.extend(bag.values())
+        terms.fromlist(list(map(numbers.__getitem__, bag)))
+        counts.fromlist(list(bag.values()))
         lengths.append(len(bag))
     size = len(lengths)
     text, term = np.repeat(np.arange(size, dtype=np.int32), lengths), np.asarray(terms, dtype=np.int32)

@@ -44,7 +44,7 @@ def measure_graph_yield(
     cooccurrence = Cooccurrence(size, notes.values())
     survey = cooccurrence.survey(len(links), Random(f"ties {seed}"))
 
-    texts = (page_text(page, link_text=edges_from == RELATED) for page in progress(vault.pages, "reading pages"))
+    texts = [page_text(page, link_text=edges_from == RELATED) for page in progress(vault.pages, "reading pages")]
     nearest = find_nearest(text_cosines(texts, embedder), k, len(links))
 
     def is_known(one: int, other: int) -> bool:
@@ -73,6 +73,7 @@ def measure_graph_yield(
         ),
         notes=len(notes),
         mentioned=cooccurrence.mentioned,
+        title_only=[page.path for page, text in zip(vault.pages, texts) if "\n" not in text],
         isolated=[vault.pages[number].path for number in nearest.isolated],
         arms={name: Arm(arm, hub, is_known) for name, arm in graphs.items()},
         warnings=warnings,

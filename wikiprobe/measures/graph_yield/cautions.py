@@ -16,9 +16,9 @@ def cautions(result: GraphYield, unread_notes: int) -> Iterator[str]:
         yield "no note has text to search, so layer B is n/a and only C rules out compositional pairs: check --notes"
     elif unread_notes:
         yield f"layer B lacks {count(unread_notes, 'note')} whose text could not be read, so it finds too little"
-    if result.isolated:
-        pages = count(len(result.isolated), "page")
-        yield f"layer C has no neighbour for {pages}, for lack of text to compare: {some(result.isolated)}"
+    if bare := result.title_only:
+        pages = f"{len(bare):,} of {count(len(result.files), 'page')}"
+        yield f"no prose on {pages}, so layer C sees only the title and finds too little: {some(bare)}"
 
     chance = result.all_pairs.shares
     for layer, joined, mend in (

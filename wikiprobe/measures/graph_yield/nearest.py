@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -30,19 +30,24 @@ class Nearest(NamedTuple):
 
 
 def page_text(page: Document, *, link_text: bool) -> str:
-    """The title and the prose, without what would tell layer C the graph's edges."""
+    """The title, and on further lines the prose, without what would tell layer C the graph's edges."""
     body = prose(page, code=True, headings=True, link_text=link_text).replace(GAP, " ")
     lines = [" ".join(line.split()) for line in body.split("\n") if line and not line.isspace()]
-    if lines and lines[0].lstrip("# ") == page.title:
-        del lines[0]
-    return "\n".join([page.title, *lines])
+    title = " ".join(page.title.split())
+    if all(line.startswith("#") or not has_words(line) for line in lines):
+        return title  # pages that are an empty template would be alike in their headings
+    return "\n".join([title, *lines[lines[0].lstrip("# ") == title :]])
 
 
-def text_cosines(texts: Iterable[str], embedder: Embedder | None) -> Cosines:
+def has_words(text: str) -> bool:
+    return any(map(str.isalnum, text))
+
+
+def text_cosines(texts: Sequence[str], embedder: Embedder | None) -> Cosines:
     if embedder is None:
-        return sparse_cosines(tfidf(texts))
+        return sparse_cosines(tfidf(progress(texts, "counting words")))
     # A model would give all texts without a word much the same vector.
-    return dense_cosines(embedder.embed([text if any(map(str.isalnum, text)) else "" for text in texts]))
+    return dense_cosines(embedder.embed([text if has_words(text) else "" for text in texts]))
 
 
 def find_nearest(cosines: Cosines, k: int, budget: int) -> Nearest:

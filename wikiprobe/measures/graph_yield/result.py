@@ -57,13 +57,24 @@ class GraphYield:
     all_pairs: Tally  # the random baseline, counted and not sampled
     notes: int  # that could be read
     mentioned: int  # pages
+    title_only: list[str]  # pages without prose
     isolated: list[str]  # pages without a neighbour in layer C
     arms: dict[str, Arm]
     warnings: list[str]
 
     def edge_level(self, kind: str | None = None) -> Tally:
         """For all edges, or for one kind."""
-        edges = [edge for edge in self.edges if kind in (None, edge.kind)]
+        return self._tally([edge for edge in self.edges if kind in (None, edge.kind)])
+
+    @property
+    def with_prose(self) -> Tally:
+        """For the edges on which layer C has a fair chance: both pages have more than a title."""
+        bare = set(self.title_only)
+        return self._tally(
+            [edge for edge in self.edges if bare.isdisjoint((edge.link.file, edge.link.resolution.path))]
+        )
+
+    def _tally(self, edges: list[FoundEdge]) -> Tally:
         return Tally(
             pairs=len(edges),
             cooccurrence=sum(edge.cooccurrence for edge in edges) if self.notes else None,
@@ -90,6 +101,7 @@ class GraphYield:
             "edge_shares": edge_level.shares,
             "random_pairs": self.all_pairs.to_json(),
             **{kind: self.edge_level(kind).to_json() for kind in (SIBLING, CROSS_SOURCE, UNKNOWN)},
+            "with_prose": self.with_prose.to_json(),
             "arms": {
                 name: {
                     "edges": len(arm.graph.edges),
@@ -99,6 +111,7 @@ class GraphYield:
                 }
                 for name, arm in self.arms.items()
             },
+            "pages_without_prose": self.title_only,
             "pages_without_neighbour": self.isolated,
             "edge_list": [
                 {
