@@ -1,9 +1,12 @@
+import contextlib
 import itertools
 import os
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
+from scripted import ScriptedServer
 from support import write_files
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=100)
@@ -41,3 +44,44 @@ def real_data():
     if not folder:
         pytest.skip("WIKIPROBE_TEST_DATA is not set")
     return Path(folder).resolve()
+
+
+@pytest.fixture
+def scripted_server(monkeypatch):
+    """Starts servers that follow a script; see scripted.py. Retries in this process do not wait."""
+    monkeypatch.setattr("wikiprobe.models.client.BACK_OFF_SECONDS", (0, 0, 0))
+    started = []
+
+    def start(*script):
+        started.append(ScriptedServer(*script))
+        return started[-1]
+
+    yield start
+    for server in started:
+        server.stop()
+
+
+@pytest.fixture(scope="session")
+def live():
+    """The real servers of live/servers.py. They answer to any model name."""
+    urls = {name: os.environ.get(f"WIKIPROBE_TEST_{name.upper()}") for name in ("chat_url", "embed_url")}
+    if not all(urls.values()):
+        pytest.skip("no model servers; `make test-live` starts them")
+    return SimpleNamespace(**urls)
+
+
+@pytest.fixture
+def full_disk():
+    """Within `with full_disk(n):` no file can grow past n bytes."""
+    resource = pytest.importorskip("resource")
+
+    @contextlib.contextmanager
+    def limit(size):
+        before = resource.getrlimit(resource.RLIMIT_FSIZE)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
+        try:
+            yield
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, before)
+
+    return limit

@@ -74,7 +74,7 @@ class Client:
             mend = f"sent as {_RENAMED[refused]}" if refused in _RENAMED else "left out"
             self.warn(f"the server refused the parameter {refused}, so it was {mend}")
 
-    def without_key(self, text: str) -> str:
+    def _without_key(self, text: str) -> str:
         return text.replace(self._key, "[key]") if self._key else text
 
     def _authorise(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
@@ -133,7 +133,7 @@ class Client:
             raise ConnectionError(f"cannot connect ({cause[1].lower()})" if cause else "the connection broke") from None
 
     def _failure(self, reply: _Reply) -> CannotMeasure:
-        said = shorten(self.without_key(_complaint(reply.body)), 200)
+        said = shorten(self._without_key(_complaint(reply.body)), 200)
         problem = f"HTTP {reply.status} ({said})" if said else f"HTTP {reply.status}"
         if reply.status in (401, 403):
             mend = "the key was not accepted" if self._key else "no key was sent"

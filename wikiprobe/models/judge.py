@@ -127,7 +127,7 @@ class Judge:
             return NotJudged("the reply was cut off; see --llm-max-tokens")
         text = message.get("content") or message.get("reasoning_content") or message.get("reasoning")
         try:
-            reply: dict[str, Any] = json.loads(_unwrapped(self._client.without_key(str(text))), parse_constant=int)
+            reply: dict[str, Any] = json.loads(_unwrapped(str(text)), parse_constant=int)
         except (ValueError, RecursionError):
             return NotJudged("the reply is not JSON")
         if fault := next(Draft202012Validator(schema).iter_errors(reply), None):

@@ -51,7 +51,8 @@ class Stamp(NamedTuple):
 
 def stamp(script: Path, vaults: Mapping[str, Vault], files: Mapping[str, str], settings: Mapping[str, Any]) -> Stamp:
     """`vaults` and `files` go by label. A command's only vault has the empty label."""
-    parts, hashes, all_settings = [], {}, {}
+    parts, hashes = [], {}
+    all_settings: dict[str, Any] = {}
     for label, vault in vaults.items():
         lead = f"{label} " if label else ""
         parts += _describe(vault, lead)
