@@ -4,6 +4,7 @@ Counts every link in the pages, outside Mentions sections, which quote the notes
 
   stray         a page from which no other page can be reached
   dead link     near: a page is evidently meant, under another folder, spelling or alias; missing: none is.
+                A match by the page's own name is safe to follow; one by an alias is a hint to check.
                 Dead Related links come from the compiler's code, dead prose links from its prompt
   loose link    live here, but Obsidian would not open it (--links obsidian counts it as dead)
   ghost target  a distinct dead name. One that names a note not yet ingested is the frontier, not an error
@@ -21,6 +22,8 @@ from wikiprobe.commands._invocation import Invocation
 from wikiprobe.measures.rebuild import Ghost, Rebuild, measure_rebuild
 from wikiprobe.output.text import Text
 from wikiprobe.text.phrases import NO_NOTE_REACHED, figure, not_available, part_of, some
+from wikiprobe.vault.near import BY_NAME
+from wikiprobe.vault.resolver import Resolution
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -44,6 +47,7 @@ def _show_figures(result: Rebuild, text: Text) -> None:
         ("  in Related sections", part_of(result.dead_related, result.related_total, "no links in Related sections")),
         ("  in prose", part_of(result.dead_prose, result.links - result.related_total, "no links in prose")),
         ("  near a page", part_of(result.dead_near, dead, "no dead links")),
+        ("    by its own name", part_of(result.dead_near_by_name, result.dead_near, "no near links")),
         ("  missing", part_of(dead - result.dead_near, dead, "no dead links")),
         ("live links", figure(live)),
         ("  only loose", part_of(len(result.loose), live, "no live links")),
@@ -74,16 +78,20 @@ def _show_cases(result: Rebuild, text: Text) -> None:
                     f"{link.file}:{link.line}",
                     link.target,
                     link.resolution.status,
-                    link.resolution.path or some(link.resolution.candidates),
+                    link.resolution.path or _meant(link.resolution, 3),
                 ],
             )
-    text.worst("Ghost targets", ["links", "name", "first at", "probably"], result.ghosts, _ghost_row)
+    text.worst("Ghost targets", ["links", "name", "first at", "may mean"], result.ghosts, _ghost_row)
     text.worst("Strays", [""], result.strays, lambda path: [path])
     if result.birth:
         text.worst("Born from another note", [""], result.birth.foreign, lambda path: [path])
 
 
+def _meant(resolution: Resolution, most: int) -> str:
+    return some(resolution.candidates, most) + ("" if resolution.via in (None, BY_NAME) else f" (by {resolution.via})")
+
+
 def _ghost_row(ghost: Ghost) -> list[object]:
     first = ghost.links[0]
-    meant = some(ghost.candidates, 2) or (f"{ghost.note}, not yet ingested" if ghost.note else "")
+    meant = f"{ghost.note}, not yet ingested" if ghost.note else _meant(ghost.resolution, 2)
     return [len(ghost.links), ghost.name, f"{first.file}:{first.line}", meant]

@@ -14,7 +14,10 @@ def linked_pages(vault: Vault, zones: Container[str] | None = None) -> list[set[
     """For each page, the numbers of the other pages that its live links reach, from any zone or from these."""
     numbers, found = vault.page_numbers, []
     for number, page in enumerate(vault.pages):
-        paths = {link.resolution.path for link in vault.links(page) if zones is None or link.zone in zones}
+        if zones is None:
+            paths = {path for _, path in vault.targets(page)}
+        else:
+            paths = {link.resolution.path for link in vault.links(page) if link.zone in zones}
         found.append({numbers[path] for path in paths if path in numbers} - {number})
     return found
 

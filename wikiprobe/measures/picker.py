@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, NamedTuple
 
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.stats import median
 from wikiprobe.text.names import last_segment
-from wikiprobe.vault.links import Link
+from wikiprobe.vault.links import Target, target_name
 from wikiprobe.vault.model import Vault
 
 
@@ -78,15 +78,25 @@ def measure_picker(vault: Vault) -> Picker:
     references = dict.fromkeys(vault.notes.paths, 0)
     ingested = vault.ingested
     wanted = {path: Wanted(path, [], []) for path in references if ingested and path not in ingested}
+
+    @cache
+    def answers(target: Target) -> list[str]:
+        """A live link asks for the note that it opens, and a dead one for the notes of its name."""
+        notes = [target.path] if target.path else vault.notes.by_name.get(target_name(target.text), [])
+        return [path for path in notes if path in wanted]
+
+    def asked_for(targets: list[Target]) -> set[str]:
+        return {path for target in targets for path in answers(target)} if wanted else set()
+
     for note in vault.notes.readable():
-        links = vault.links(note)
-        for link in links:
-            if link.resolution.path in references and link.resolution.path != note.path:
-                references[link.resolution.path] += 1
-        for path in _asked_for(vault, links, wanted) - {note.path}:
+        targets = vault.targets(note)
+        for _, path in targets:
+            if path in references and path != note.path:
+                references[path] += 1
+        for path in asked_for(targets) - {note.path}:
             wanted[path].notes.append(note.path)
     for page in vault.pages if wanted else ():
-        for path in _asked_for(vault, vault.links(page), wanted):
+        for path in asked_for(vault.targets(page)):
             wanted[path].pages.append(page.path)
     by_file_name = sorted(references, key=lambda path: (last_segment(path), path))
     return Picker(
@@ -100,15 +110,6 @@ def measure_picker(vault: Vault) -> Picker:
 def require_notes(vault: Vault) -> None:
     if not vault.notes.paths:
         raise CannotMeasure("found no notes in this vault: name their folder with --notes")
-
-
-def _asked_for(vault: Vault, links: Sequence[Link], wanted: Collection[str]) -> set[str]:
-    """A live link asks for the note that it opens, and a dead one for the notes of its name."""
-    asked = {link.resolution.path for link in links}
-    for link in links:
-        if link.resolution.path is None:
-            asked.update(vault.notes.by_name.get(link.name, ()))
-    return {path for path in asked if path is not None and path in wanted}
 
 
 def _selection(notes: list[str], references: dict[str, int]) -> Selection:

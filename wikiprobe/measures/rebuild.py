@@ -9,7 +9,8 @@ from wikiprobe.measures.birth import Birth, measure_birth
 from wikiprobe.stats import share
 from wikiprobe.vault.links import Link, target_name
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.resolver import LOOSE, NEAR
+from wikiprobe.vault.near import BY_ALIAS, BY_LAST_SEGMENT, BY_NAME
+from wikiprobe.vault.resolver import LOOSE, NEAR, Resolution
 from wikiprobe.vault.sections import MENTIONS, RELATED
 
 
@@ -21,8 +22,14 @@ class Ghost(NamedTuple):
     note: str | None  # a note of that name that is not ingested yet
 
     @property
+    def resolution(self) -> Resolution:
+        """That of its link with the best evidence."""
+        evidence = (BY_NAME, BY_ALIAS, BY_LAST_SEGMENT, None)
+        return min((link.resolution for link in self.links), key=lambda resolution: evidence.index(resolution.via))
+
+    @property
     def candidates(self) -> tuple[str, ...]:
-        return next((link.resolution.candidates for link in self.links if link.resolution.candidates), ())
+        return self.resolution.candidates
 
 
 @dataclass(frozen=True)
@@ -47,6 +54,11 @@ class Rebuild:
     def dead_prose(self) -> int:
         return len(self.dead) - self.dead_related
 
+    @property
+    def dead_near_by_name(self) -> int:
+        """The near links that bear a page's own stem or title."""
+        return sum(link.resolution.via == BY_NAME for link in self.dead)
+
     def to_json(self) -> dict[str, Any]:
         return {
             "pages": self.pages,
@@ -61,6 +73,7 @@ class Rebuild:
             "dead_prose": self.dead_prose,
             "dead_related": self.dead_related,
             "dead_near": self.dead_near,
+            "dead_near_by_name": self.dead_near_by_name,
             "dead_missing": len(self.dead) - self.dead_near,
             "strays": len(self.strays),
             "stray_share": share(len(self.strays), self.pages),
@@ -71,10 +84,7 @@ class Rebuild:
             "birth": self.birth._asdict() if self.birth else None,
             "stray_pages": self.strays,
             "ghosts": [{"name": ghost.name, "links": len(ghost.links), "note": ghost.note} for ghost in self.ghosts],
-            "dead_links": [
-                {**_place(link), "status": link.resolution.status, "candidates": list(link.resolution.candidates)}
-                for link in self.dead
-            ],
+            "dead_links": [_dead_link(link) for link in self.dead],
             "loose_link_list": [{**_place(link), "opens": link.resolution.path} for link in self.loose],
             "stub_link_list": [{**_place(link), "opens": link.resolution.path} for link in self.to_stubs],
         }
@@ -82,6 +92,11 @@ class Rebuild:
 
 def _place(link: Link) -> dict[str, Any]:
     return {"file": link.file, "line": link.line, "target": link.target, "section": link.zone}
+
+
+def _dead_link(link: Link) -> dict[str, Any]:
+    status, _, candidates, via = link.resolution
+    return {**_place(link), "status": status, "candidates": list(candidates), "via": via}
 
 
 def measure_rebuild(vault: Vault) -> Rebuild:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import math
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -133,13 +133,23 @@ def measure_related(vault: Vault, cap: int = 5) -> Related:
     return Related(cap, pages, sections)
 
 
+def _ascending(labels: Iterable[str]) -> bool:
+    previous = ""
+    for label in labels:
+        if label < previous:
+            return False
+        previous = label
+    return True
+
+
 def _order(links: list[Link], shared: list[int]) -> Order | None:
     if len(links) < 2:
         return None
-    ties = [shared.count(value) for value in set(shared)]
-    # The product of the ties' factorials ÷ n!, in logarithms because a hub's list has thousands of entries.
-    chance = (
-        1.0 if len(ties) == 1 else math.exp(sum(math.lgamma(n + 1) for n in sorted(ties)) - math.lgamma(len(links) + 1))
-    )
-    alphabetical = all(one.label.casefold() <= other.label.casefold() for one, other in zip(links, links[1:]))
+    # The product of the ties' factorials ÷ n!, a factor at a time because a hub's list has thousands of entries.
+    ties: dict[int, int] = {}
+    chance = 1.0
+    for place, value in enumerate(shared, 1):
+        ties[value] = ties.get(value, 0) + 1
+        chance *= ties[value] / place
+    alphabetical = _ascending(link.label.casefold() for link in links)
     return Order(len(links), shared == sorted(shared, reverse=True), alphabetical, chance, len(ties) == 1)

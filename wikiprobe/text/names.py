@@ -12,8 +12,9 @@ UNSPACED = (
     "\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003134f"
 )
 _UNSPACED_RANGES = tuple(zip(UNSPACED[::3], UNSPACED[2::3]))
-_HASH_SUFFIX = re.compile(r"(?:_[0-9a-f]{6}|-[0-9a-f]{8})\Z")
-_BETWEEN_DIGITS = re.compile(r"(?<=\d)[-_. :/]+(?=\d)")
+# The date in `meeting-20260102` tells notes apart, and is no hash.
+_HASH_SUFFIX = re.compile(r"(?:_[0-9a-f]{6}|-(?!(?:19|20)\d\d[01]\d[0-3]\d)[0-9a-f]{8})\Z")
+_BETWEEN_DIGITS = re.compile(r"[-_. :/](?<=\d.)[-_. :/]*(?=\d)")
 
 
 class CharacterMap(dict[int, str]):

@@ -7,7 +7,7 @@ import string
 
 # Text in a script without spaces belongs to the address only right after a separator (…/wiki/绿茶).
 _ASCII_PART = r"[!#-'*-;=?-Z\\^_a-z~\u00c0-\u052f]"
-_TAIL = rf"(?:{_ASCII_PART}|\({_ASCII_PART}*\)|(?<=[/=#_-])[^\W\x00-\x7f]+)*"
+_TAIL = rf"(?:{_ASCII_PART}+|\({_ASCII_PART}*\)|(?<=[/=#_-])[^\W\x00-\x7f]+)*"
 # Each pattern opens with a literal, which the regex engine finds many times faster than a class.
 _AFTER_SCHEME = re.compile(f"://{_TAIL}")
 _BARE_HOST = re.compile(rf"www\.(?<!\wwww\.){_TAIL}")

@@ -36,14 +36,13 @@ class Document:
     """Offsets count from the start of `body`; those in the frontmatter are negative."""
 
     def __init__(self, path: str, text: str, titles: SectionTitles) -> None:
-        fields, end, self.frontmatter_problem = read_frontmatter(text)
-        exported = fields.get("x-llmwiki")
+        fields, self.head, self.frontmatter_problem = read_frontmatter(text)
+        exported = fields.get("x-llmwiki") if isinstance(fields, dict) else None  # a plain block nests nothing
         self.is_llmwiki_export = isinstance(exported, dict)
         self.fields: Fields = {**fields, **exported} if isinstance(exported, dict) else fields
         self.path = path
         self.stem = stem_of(path)
-        self.head = text[:end]
-        self.body = text[end:]
+        self.body = text[len(self.head) :]
         self._titles = titles
 
     def __repr__(self) -> str:
@@ -107,10 +106,9 @@ class Document:
         if not self.headings:
             return None
         first = self.headings[0]
-        declared = self.text_field("title")
         if first.level == 1 and not self.body[: first.start].strip():
             return first
-        if declared:
+        if declared := self.text_field("title"):
             return first if fold(first.title) == fold(declared) else None
         return next((heading for heading in self.headings if heading.level == 1), None)
 

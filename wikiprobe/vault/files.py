@@ -61,7 +61,7 @@ def decode(data: bytes) -> Decoded:
             text, guessed = _decode_damaged(data.removeprefix(codecs.BOM_UTF8)), True
     if (guessed or (unchanged and b"\0" in data)) and _is_binary(data):
         raise Unreadable("binary, not text")
-    normal = text.replace("\r\n", "\n") if b"\r" in data else text
+    normal = text.replace("\r\n" if "\n" in text else "\r", "\n") if b"\r" in data else text
     normal = unicodedata.normalize("NFC", normal.removeprefix("\ufeff"))
     return Decoded(normal, data if unchanged and normal == text else normal.encode("utf-8"), guessed)
 

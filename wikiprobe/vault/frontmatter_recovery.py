@@ -10,6 +10,7 @@ _ITEM = re.compile(r"[ \t]*-(?!--)[ \t]*(.*)")
 _WIKILINK = re.compile(r"\[\[(?!\[)[^\[\]\n]+\]\]")
 _FLOW_ITEM = re.compile(r"""\s*(?:"([^"]*)"\s*(?:,|$)|'([^']*)'\s*(?:,|$)|([^,]*)(?:,|$))""")
 _FIELD_LINE = re.compile(r"(?:[^\W\d][\w.-]*:(?:[ \t].*)?|[ \t]+\S.*|- .*)(?:\n|\Z)|[ \t]*\n")
+_BLOCK_SCALAR = re.compile(r"[>|][-+]?")
 _HEADING = re.compile(r"^#{1,6} ", re.M)
 
 
@@ -35,7 +36,7 @@ def runs_into_body(block: str) -> bool:
 def recover_fields(block: str) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     holder, key, parent = fields, "", ""
-    for line in block.split("\n"):
+    for line in _logical_lines(block):
         if field := _KEY.match(line):
             indent, name, value = field.groups()
             if not indent:
@@ -49,6 +50,22 @@ def recover_fields(block: str) -> dict[str, Any]:
         elif key and (item := _ITEM.match(line)) and item[1].strip():
             merge_field(holder, key, [_scalar(item[1].strip())])
     return fields
+
+
+def _logical_lines(block: str) -> list[str]:
+    """A folded text, or an inline list that is wrapped, as one line."""
+    lines: list[list[str]] = []
+    continued = False
+    for line in block.split("\n"):
+        if continued and line[:1] in (" ", "\t", "]", ""):
+            lines[-1].append(line.strip())
+            continue
+        field = _KEY.match(line)
+        value = field[3].strip() if field and not field[1] else ""
+        folded = bool(_BLOCK_SCALAR.fullmatch(value))
+        continued = folded or (value.startswith("[") and not value.endswith("]"))
+        lines.append([line.rstrip().removesuffix(value) if folded else line])
+    return [" ".join(parts) for parts in lines]
 
 
 def merge_field(fields: dict[str, Any], key: str, value: Any) -> None:

@@ -83,12 +83,11 @@ def _locate(store: Store, name: str, base: str) -> str | None:
     """Where the listing has this folder: under the name given, or, for a link, under its real one."""
     root = os.path.abspath(store.root)
     location = os.path.abspath(os.path.join(root, base, os.path.expanduser(name).replace("\\", "/")))
-    for folder, top in ((location, root), (os.path.realpath(location), os.path.realpath(root))):
-        if is_within(folder, top):
-            path = nfc(folder[len(top) :].replace(os.sep, "/").strip("/"))
-            if path in store.listing.folders:
-                return path
-    return None
+    if is_within(location, root):
+        path = nfc(location[len(root) :].replace(os.sep, "/").strip("/"))
+        if path in store.listing.folders:
+            return path
+    return store.listing.real_folders.get(os.path.realpath(location))
 
 
 def _plugin_wiki_folder(store: Store, warnings: list[str]) -> str | None:

@@ -10,10 +10,11 @@ from typing import NamedTuple
 from wikiprobe.text.names import fold, last_segment, without_md
 from wikiprobe.vault import markdown
 from wikiprobe.vault.document import Document
+from wikiprobe.vault.paths import folder_of
 from wikiprobe.vault.resolver import Resolution, Resolver
 from wikiprobe.vault.sections import PROSE, RELATED
 
-_ITEM_OR_BREAK = re.compile(r"\n[ \t>]*(?:([-*+]|\d{1,9}[.)])[ \t]|#{1,6}[ \t]|\n(?=\S))")
+_ITEM_OR_BREAK = re.compile(r"\n[ \t>]*(?:([-*+]|\d{1,9}[.)])[ \t]|#{1,6}[ \t]|(?=\n\S))")
 _LETTER = re.compile(r"[^\W_]")
 
 
@@ -53,6 +54,13 @@ class Entry(NamedTuple):
     bare: bool  # a link and nothing else
 
 
+class Target(NamedTuple):
+    """A link without its place."""
+
+    text: str
+    path: str | None  # None if it is dead
+
+
 def target_name(target: str) -> str:
     """What dead links are grouped by: the last segment, folded."""
     return fold(last_segment(without_md(target))) or target
@@ -62,11 +70,28 @@ class LinkReader:
     def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
         self._known: dict[tuple[str, bool], dict[str, tuple[str, Resolution | None]]] = {}
+        self._known_targets: dict[tuple[str, bool], dict[str, Target]] = {}
+
+    def targets(self, document: Document, *, from_wiki: bool) -> list[Target]:
+        """Of the links that `read` gives."""
+        if from_wiki and "related" in document.fields:
+            return [Target(link.target, link.resolution.path) for link in self.read(document, from_wiki=True)]
+        if not markdown.may_link(document.body):
+            return []
+        folder = folder_of(document.path)
+        known = self._known_targets.setdefault((folder, from_wiki), {})
+        written = markdown.raw_targets(document.body, document.visible)
+        for raw in written:
+            if raw not in known:
+                target = markdown.link_target(raw)
+                resolution = self._resolver.live(target, folder, from_wiki) if target else None
+                known[raw] = Target(target, resolution.path if resolution else None)
+        return [target for target in map(known.__getitem__, written) if target.text]
 
     def read(self, document: Document, *, from_wiki: bool) -> list[Link]:
-        folder = document.path.rpartition("/")[0]
+        folder = folder_of(document.path)
         known = self._known.setdefault((folder, from_wiki), {})
-        written = markdown.links(document.body, document.visible)
+        written = markdown.links(document.body, document.visible) if markdown.may_link(document.body) else []
         sections = iter(document.sections if from_wiki and written else ())
         beyond = (PROSE, len(document.body), len(document.body) + 1)
         zone, zone_start, zone_end = next(sections, beyond)

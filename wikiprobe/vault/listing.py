@@ -18,7 +18,7 @@ class Listing:
         self.linked_files: list[str] = []
         self.repeats: list[str] = []  # links to a folder that is read anyway, loops among them
         self.unreadable: dict[str, str] = {}
-        self._seen: set[str] = set()
+        self.real_folders: dict[str, str] = {}  # real location -> path
 
     def add(self, root: str, prefix: str = "") -> None:
         top = os.path.realpath(root)
@@ -26,7 +26,7 @@ class Listing:
         while pending:
             location, path = pending.popleft()
             real = os.path.realpath(location)
-            if real in self._seen or (real != top and is_within(top, real)):
+            if real in self.real_folders or (real != top and is_within(top, real)):
                 self.repeats.append(path.rstrip("/"))
             else:
                 pending.extend(self._walk(location, real, path))
@@ -36,7 +36,7 @@ class Listing:
         stack = [(root, real_root, root_path)]
         while stack:
             location, real, prefix = stack.pop()
-            self._seen.add(real)
+            self.real_folders[real] = prefix.rstrip("/")
             self.folders.add(prefix.rstrip("/"))
             for entry in self._entries(location, prefix):
                 name = entry.name
@@ -50,7 +50,7 @@ class Listing:
                         self.unreadable[path] = "dangling link"
                     self.linked_files.append(path)
                 elif entry.is_dir():
-                    if not _is_left_out(name) and os.path.join(real, name) not in self._seen:
+                    if not _is_left_out(name) and os.path.join(real, name) not in self.real_folders:
                         stack.append((entry.path, os.path.join(real, name), path + "/"))
                     continue
                 if path in self.files:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from sys import intern
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -14,13 +15,19 @@ from wikiprobe.vault.markdown_blocks import Blocks, Span
 HIDDEN = "\0"  # stands in for each character of code, maths and comments
 
 WIKILINK = re.compile(r"\[\[(?!\[)([^\[\]\n]*(?:(?:\](?!\])|\[(?!\[))[^\[\]\n]*)*)\]\]")
+# The same links as WIKILINK. Its group stops at the first pipe.
+_WIKILINK_TARGET = re.compile(
+    r"\[\[(?!\[)([^\[\]\n|]*(?:(?:\](?!\])|\[(?!\[))[^\[\]\n|]*)*)"
+    r"(?:\|[^\[\]\n]*(?:(?:\](?!\])|\[(?!\[))[^\[\]\n]*)*)?\]\]"
+)
+_LOCAL_DESTINATION = re.compile(r"\]\((?!https?:|#)")
 URL_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 _DESTINATION = re.compile(
     r"\]\([ \t]*(?:<([^<>\n]*)>|((?=[^\s)<])[^\s()]*(?:\([^\s()]*\)[^\s()]*)*(?<![ \t])))"
     r"""(?:[ \t]+(?:"[^"\n]*"|'[^'\n]*'|\([^()\n]*\)))?[ \t]*\)"""
 )
 _BRACKET = re.compile(r"[\[\]]|\n\n")
-_HEADING = re.compile(r"\n {0,3}(#{1,6})[ \t](.*)")
+_HEADING = re.compile(r"\n {0,3}(#{1,6})(?![^ \t\n]).*")
 _INLINE_TOKEN = re.compile(r"\\[\\`\[\]$<]|`+|\$\$|<!--|\[\[[^\[\]\n`\\<]*\]\]")
 _MAY_HIDE = re.compile(r"[\\`$<]")
 _BACKTICKS = re.compile("`+")
@@ -53,7 +60,12 @@ def mask(text: str) -> Masked:
 
 def hides_nothing(text: str) -> bool:
     """A quick sufficient test that masking would change no link and no heading. Most pages pass it."""
-    if "    " in text or "\t" in text or "~~~" in text or "<!--" in text or "$$" in text or "\\" in text:
+    if "    " in text or "\t" in text:
+        return False
+    # One character is found several times faster than a longer needle.
+    if ("~" in text and "~~~" in text) or ("<" in text and "<!--" in text) or ("$" in text and "$$" in text):
+        return False
+    if "\\" in text and ("\\[" in text or "\\]" in text or "\\`" in text):
         return False
     if "`" in text and ("``" in text or 2 * len(_HARMLESS_CODE.findall(text)) != text.count("`")):
         return False
@@ -102,23 +114,36 @@ def _hidden_inline(text: str, position: int, end: int) -> Iterator[Span]:
 
 
 def headings(text: str, masked: Masked) -> list[Heading]:
-    found = []
+    found, new = [], tuple.__new__  # Heading(...) takes twice as long
     for match in _HEADING.finditer("\n" + masked.text):
-        title = text[match.start(2) - 1 : match.end() - 1].strip()
-        if title.endswith("#") and title.rstrip("#")[-1:] in ("", " "):
+        start, end = match.span()
+        title = text[match.end(1) - 1 : end - 1].strip()
+        if title[-1:] == "#" and title.rstrip("#")[-1:] in ("", " ", "\t"):
             title = title.rstrip("#").rstrip()
-        found.append(Heading(match.start(), match.end() - 1, len(match[1]), title))
+        found.append(new(Heading, (start, end - 1, len(match[1]), intern(title))))
     return sorted([*found, *map(Heading._make, masked.underlined)]) if masked.underlined else found
+
+
+def may_link(text: str) -> bool:
+    """False spares masking a text, such as a web clipping, whose only links are URLs."""
+    return "[[" in text or bool(_LOCAL_DESTINATION.search(text))
+
+
+def raw_targets(text: str, visible: str) -> list[str]:
+    """The raw targets of `links`."""
+    if visible is text and not _LOCAL_DESTINATION.search(text):
+        return _WIKILINK_TARGET.findall(text)
+    return [raw for _, _, raw in links(text, visible)]
 
 
 def links(text: str, visible: str) -> list[tuple[int, int, str]]:
     """Start, end and raw target of each link, in order. `link_target` finishes the target, which may leave nothing."""
-    found = [(*match.span(), match[1].partition("|")[0]) for match in WIKILINK.finditer(visible)]
+    found = [(match.start(), match.end(), match[1]) for match in _WIKILINK_TARGET.finditer(visible)]
     if visible is not text:
         found = [
             (start, end, text[start + 2 : start + 2 + len(raw)] if HIDDEN in raw else raw) for start, end, raw in found
         ]
-    if "](" in visible:
+    if _LOCAL_DESTINATION.search(visible):
         wikilink_ends = {end for _, end, _ in found}
         for start, label_end, end, destination in markdown_links(visible):
             if label_end + 1 not in wikilink_ends and not URL_SCHEME.match(destination):

@@ -14,7 +14,7 @@ _HEADING = re.compile(r"#{1,6}(?: |$)")
 _RULE = re.compile(r"(?:(?:\* *){3,}|(?:- *){3,}|(?:_ *){3,})$")
 _UNDERLINE = re.compile(r"(?:=+|-+) *$")
 _SPACES = re.compile(" *")
-_BLOCK_STARTS = frozenset(" \t>-+*_=#`~<$|0123456789")
+_BLOCK_STARTS = frozenset(["", *" \t>-+*_=#`~<$|0123456789"])
 
 
 class Blocks:
@@ -34,11 +34,19 @@ class Blocks:
         start = 0
         for line in text.split("\n"):
             end = start + len(line)
-            if self._containers or (line and line[0] in _BLOCK_STARTS):
-                self._read_line(line.expandtabs(4), start, end)
-            elif self._closer:
-                if self._closer in ("-->", "$$"):
-                    self._read_hidden_line(line, 0, 0, start, end)
+            # The commonest lines first, without the general rules.
+            if self._closer:
+                if self._containers or self._closer in line:
+                    self._read_line(line, start, end)
+            elif line[:2] == "- " and line[2:3] not in _BLOCK_STARTS:
+                self._leave_all(start)
+                self._containers.append(2)
+                self._paragraph = start
+            elif line[:3] == "## ":
+                self._leave_all(start)
+                self.inline.append((start, end))
+            elif self._containers or (line and line[0] in _BLOCK_STARTS):
+                self._read_line(line, start, end)
             elif not line:
                 self._end_paragraph(start)
             elif self._paragraph < 0:
@@ -47,8 +55,13 @@ class Blocks:
         self._end_paragraph(len(text) + 1)
         self._end_hidden(len(text))
 
+    def _leave_all(self, next_line: int) -> None:
+        self._end_paragraph(next_line)
+        self._containers.clear()
+        self._empty_item = False
+
     def _read_line(self, line: str, start: int, end: int) -> None:
-        line = line.rstrip(" ")
+        line = line.expandtabs(4).rstrip(" ")
         column, matched = self._continue_containers(line)
         self._empty_item = False
         if self._closer:
@@ -142,9 +155,8 @@ class Blocks:
             if closer >= 0:
                 self.inline.append((closer + len(self._closer), end))
                 self._end_hidden(closer + len(self._closer))
-        elif indent < 4 and line.startswith(self._closer, column + indent):
-            if not line[column + indent :].strip(self._closer[0]):
-                self._end_hidden(end)
+        elif indent < 4 and (rest := line[column + indent :]).startswith(self._closer) and not rest.strip(rest[0]):
+            self._end_hidden(end)
 
     def _end_hidden(self, end: int) -> None:
         if self._closer:

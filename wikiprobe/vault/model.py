@@ -12,7 +12,8 @@ from wikiprobe.text.phrases import count, some
 from wikiprobe.vault import citations
 from wikiprobe.vault.document import Document, once
 from wikiprobe.vault.layout import is_markdown, prefix
-from wikiprobe.vault.links import Link, LinkReader
+from wikiprobe.vault.links import Link, LinkReader, Target
+from wikiprobe.vault.note_finder import NoteFinder
 from wikiprobe.vault.notes import Notes
 from wikiprobe.vault.options import VaultOptions
 from wikiprobe.vault.origins import Origins
@@ -78,7 +79,7 @@ class Vault:
             self._wiki_files,
             self.pages,
             self.source_pages,
-            lambda: self.notes.by_name,
+            lambda name: self.notes.called(name),
             obsidian=self.options.links == "obsidian",
             llmwiki=self.layout.is_llmwiki,
         )
@@ -95,9 +96,15 @@ class Vault:
             links = self._links[document.path] = self._link_reader.read(document, from_wiki=True)
         return links
 
+    def targets(self, document: Document) -> list[Target]:
+        """Where each link leads. Much quicker than `links`, for a measure that needs no more."""
+        return self._link_reader.targets(document, from_wiki=document.path in self._wiki_files)
+
     @once
     def origins(self) -> Origins:
-        return Origins(self.pages, self.source_pages, self._note_files, self.layout.note_folders, self.options)
+        left_out = self.store.listing.files.keys() - self._wiki_files - set(self._note_files)
+        notes = NoteFinder(self._note_files, self.layout.note_folders, left_out)
+        return Origins(self.pages, self.source_pages, notes, self.options)
 
     @once
     def notes(self) -> Notes:
@@ -144,7 +151,7 @@ class Vault:
         store, found = self.store, list(self._layout_warnings)
         if store.skipped:
             named = some([f"{path} ({why})" for path, why in self.skipped.items()], 10)
-            found.append(f"{count(len(store.skipped), 'file')} skipped, and in no figure: {named}")
+            found.append(f"{count(len(store.skipped), 'file')} skipped, so the figures are incomplete: {named}")
         if store.listing.repeats:
             found.append(f"symlink loop or second path to a folder, read only once: {some(store.listing.repeats)}")
         if invalid := sorted(store.invalid_frontmatter):

@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
-import posixpath
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from wikiprobe.text.names import fold, last_segment, nfc, skeleton, stem_of, without_hash_suffix, without_md
+from wikiprobe.text.names import fold, last_segment, nfc, skeleton, without_hash_suffix, without_md
 from wikiprobe.vault import markdown
 from wikiprobe.vault.document import Document, once
+from wikiprobe.vault.layout import PAGE_FOLDER_HINTS
+from wikiprobe.vault.note_finder import ABSOLUTE_PATH, NoteFinder, name_indexes, name_keys
 from wikiprobe.vault.options import VaultOptions
-from wikiprobe.vault.plugin import path_fingerprint
-from wikiprobe.vault.resolver import Index, PathIndex, index_by
+from wikiprobe.vault.paths import Index, PathIndex, folder_of, index_by
 
 NOTE, SOURCE_PAGE, UNRESOLVED = "note", "source page", "unresolved"
 SOURCE_FIELDS = ("source_file", "source_path", "source", "sources")
 _URL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://|web:")
-_ABSOLUTE = re.compile(r"[/~]|[A-Za-z]:/")
+# Of name_keys: source pages, then notes, by name with and without a hash suffix; only then without punctuation.
+_SEARCH_ORDER = ((0, 0), (0, 1), (1, 0), (1, 1), (0, 2), (1, 2))
 
 
 class Origin(NamedTuple):
@@ -44,26 +46,28 @@ def _decoded(destination: str) -> str:
 
 class Origins:
     def __init__(
-        self,
-        pages: Sequence[Document],
-        source_pages: Sequence[Document],
-        note_files: Sequence[str],
-        note_folders: Sequence[str],
-        options: VaultOptions,
+        self, pages: Sequence[Document], source_pages: Sequence[Document], notes: NoteFinder, options: VaultOptions
     ) -> None:
         self._pages = pages
         self._source_pages = source_pages
-        self._note_folders = note_folders
+        self._notes = notes
         self._options = options
-        self._note_paths = PathIndex(note_files)
         self._source_paths = PathIndex(page.path for page in source_pages)
-        self._notes_by_name = _name_indexes([(path, [stem_of(path), last_segment(path)]) for path in note_files])
         self._known: dict[tuple[str, str], list[tuple[str, Origin | None]]] = {}
 
     @once
     def note_of(self) -> dict[str, str | None]:
         """Source page -> its note."""
-        return {page.path: self._find_note(page) for page in self._source_pages}
+        found = {page.path: self._find_note(page) for page in self._source_pages}
+        # When the plugin merges into a source page it drops `source_file`, and `sources` then lists the notes that
+        # were merged in. Those have source pages of their own, and this one still stands for its namesake.
+        doubtful = {
+            page.path: namesake
+            for page in self._source_pages
+            if self.named_by(page)[0] == "sources" and (namesake := self._notes.named(page.stem))
+        }
+        claims = Counter(doubtful.get(path, note) for path, note in found.items())
+        return {path: doubtful[path] if path in doubtful and claims[note] else note for path, note in found.items()}
 
     @once
     def of_page(self) -> dict[str, frozenset[Origin]]:
@@ -79,7 +83,7 @@ class Origins:
 
     def listed_by(self, page: Document) -> list[tuple[str, Origin | None]]:
         """Each entry of a page's provenance with its origin; None for a stub's referrer."""
-        folder = page.path.rpartition("/")[0]
+        folder = folder_of(page.path)
         found = []
         for value in page.field(self._options.provenance_field):
             known = self._known.get((value, folder))
@@ -99,83 +103,68 @@ class Origins:
         """What one entry, written in a file in `folder`, stands for. None if it names a page."""
         if _URL.match(entry):
             return Origin(UNRESOLVED, fold(entry))
-        if "/" in entry:
-            if origin := self._single(self._source_paths.matches(entry, folder)):
-                return origin
-            if self._page_paths.matches(entry, folder):
-                return None
-        if note := self._note_at(entry, folder, bare_too=not self._source_pages):
-            return Origin(NOTE, note)
-        name = without_md(last_segment(entry))
-        for level, key in enumerate(_keys(name)):
-            for indexes in (self._sources_by_name, self._notes_by_name):
-                if origin := self._single(indexes[level].get(key, [])):
-                    return origin
-        if origin := self._single(self._sources_by_title.get(fold(name), [])):
+        if "/" in entry and (origin := self._single(self._source_paths.matches(entry, folder))):
             return origin
-        if fold(name) in self._page_names:
+        if self._notes.is_left_out(entry):
+            source_page = self._sources_by_entry.get(without_md(entry))
+            return Origin(SOURCE_PAGE, source_page) if source_page else Origin(UNRESOLVED, fold(without_md(entry)))
+        name, in_page_folder = without_md(last_segment(entry)), last_segment(folder_of(entry)).lower() in self._folders
+        if "/" in entry and in_page_folder and self._page_paths.matches(entry, folder):
             return None
-        return Origin(UNRESOLVED, fold(name if _ABSOLUTE.match(entry) else without_md(entry)) or entry)
+        if ("/" in entry or not self._source_pages) and (note := self._notes.at(entry, folder)):
+            return Origin(NOTE, note)
+        keys, indexes = name_keys(name), (self._sources_by_name, self._notes.by_name)
+        for kind, level in _SEARCH_ORDER:
+            if origin := self._single(indexes[kind][level].get(keys[level], [])):
+                return origin
+        if origin := self._single(self._sources_by_title.get(keys[0], [])):
+            return origin
+        # `raw/tea.md` and `tea.md` name a note that is gone, even where there is a page on tea.
+        if (in_page_folder if "/" in entry else name == entry) and keys[0] in self._page_names:
+            return None
+        return Origin(UNRESOLVED, fold(name if ABSOLUTE_PATH.match(entry) else without_md(entry)) or entry)
 
     def _single(self, paths: list[str]) -> Origin | None:
         """The origin that these source pages or notes stand for, unless they disagree."""
-        origins = set()
+        found = None
         for path in paths:
             note = self.note_of.get(path, path)
-            origins.add(Origin(NOTE, note) if note else Origin(SOURCE_PAGE, path))
-        return origins.pop() if len(origins) == 1 else None
-
-    def _note_at(self, entry: str, folder: str, *, bare_too: bool) -> str | None:
-        """By its path: from the vault's root, a notes folder or the naming file, or by the longest tail."""
-        if "/" not in entry and not bare_too:
-            return None
-        if "./" in entry and (found := self._note_paths.matches(entry, folder)):
-            return found[0]
-        segments = [segment for segment in posixpath.normpath(entry).split("/") if segment not in ("", "..")][-64:]
-        shortest = 1 if len(segments) == 1 or _ABSOLUTE.match(entry) else 2
-        for length in range(len(segments), shortest - 1, -1):
-            tail = "/".join(segments[-length:])
-            for base in ("", *self._note_folders):
-                if found := self._note_paths.from_root(f"{base}/{tail}"):
-                    return found[0]
-            if found := self._note_paths.by_tail(tail):
-                return found[0] if len(found) == 1 else None
-        return None
+            origin = Origin(NOTE, note) if note else Origin(SOURCE_PAGE, path)
+            if found not in (None, origin):
+                return None
+            found = origin
+        return found
 
     def _find_note(self, page: Document) -> str | None:
-        field, named = self.named_by(page)
+        _, named = self.named_by(page)
         own = skeleton(without_hash_suffix(page.stem))
-        matching = [entry for entry in named if skeleton(without_md(last_segment(entry))) == own]
-        namesake = self._namesake(page.stem, own)
-        # When the plugin merges a source page it drops `source_file`, and `sources` then lists the *other* notes.
-        if namesake and field == "sources" and not matching and not self._options.source_field:
-            return namesake
-        for entry in (matching or named)[:1]:
-            if not _URL.match(entry) or entry.startswith("file://"):
-                path = _decoded(entry) if entry.startswith("file://") else entry
-                if note := self._note_at(path, page.path.rpartition("/")[0], bare_too=True) or self._note_named(path):
-                    return note
-        return namesake
-
-    def _note_named(self, entry: str) -> str | None:
-        for index, key in zip(self._notes_by_name, _keys(without_md(last_segment(entry)))):
-            if len(found := index.get(key, [])) == 1:
-                return found[0]
-        return None
-
-    def _namesake(self, stem: str, key: str) -> str | None:
-        found = self._notes_by_name[2].get(key, [])
-        if len(found) > 1:
-            found = [path for path in found if stem.endswith("_" + path_fingerprint(path))]
-        return found[0] if len(found) == 1 else None
+        entry = next((e for e in named if skeleton(without_md(last_segment(e))) == own), named[0] if named else "")
+        if entry.startswith("file://"):
+            entry = _decoded(entry)
+        if self._notes.is_left_out(entry):
+            return None
+        note = None
+        if entry and not _URL.match(entry):
+            note = self._notes.at(entry, folder_of(page.path)) or self._notes.named(without_md(last_segment(entry)))
+        return note or self._notes.named(page.stem)
 
     @once
     def _sources_by_name(self) -> list[Index]:
-        return _name_indexes([(page.path, [page.stem]) for page in self._source_pages])
+        return name_indexes((page.stem, page.path) for page in self._source_pages)
+
+    @once
+    def _sources_by_entry(self) -> dict[str, str]:
+        return {without_md(entry): page.path for page in self._source_pages for entry in self.named_by(page)[1][:1]}
 
     @once
     def _sources_by_title(self) -> Index:
         return index_by((fold(name), page.path) for page in self._source_pages for name in page.names)
+
+    @once
+    def _folders(self) -> set[str]:
+        """The names of the folders that pages are in."""
+        folders = {folder_of(page.path) for page in self._pages}
+        return {last_segment(folder).lower() for folder in folders}.union(PAGE_FOLDER_HINTS)
 
     @once
     def _page_paths(self) -> PathIndex:
@@ -184,14 +173,3 @@ class Origins:
     @once
     def _page_names(self) -> set[str]:
         return {fold(name) for page in self._pages for name in (page.stem, *page.aliases)}
-
-
-def _keys(name: str) -> tuple[str, str, str]:
-    """From strict to lenient: folded, also without a hash suffix, also without punctuation."""
-    plain = without_hash_suffix(name)
-    return fold(name), fold(plain), skeleton(plain)
-
-
-def _name_indexes(files: list[tuple[str, list[str]]]) -> list[Index]:
-    keyed = [(_keys(without_md(name)), path) for path, names in files for name in names]
-    return [index_by((keys[level], path) for keys, path in keyed) for level in range(3)]

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import re
-import struct
 
 _WHITESPACE = re.compile("[\t-\r \u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff]+")
 
 
 def _fnv1a(text: str) -> tuple[int, int]:
-    data = text.encode("utf-16-le", "surrogatepass")
+    units = memoryview(text.encode("utf-16", "surrogatepass")).cast("H")[1:]  # native byte order, less the BOM
     value = 0x811C9DC5
-    for unit in struct.unpack(f"<{len(data) // 2}H", data):
+    for unit in units:
         value = ((value ^ unit) * 0x01000193) & 0xFFFFFFFF
-    return len(data) // 2, value
+    return len(units), value
 
 
 def path_fingerprint(path: str) -> str:

@@ -27,19 +27,30 @@ _NOT_PAGE_FOLDERS = ("schema", "contradictions")
 _NOTE_SUFFIXES = (".md", ".txt", ".pdf", ".markdown", ".text")
 
 
-def read_vault(root: str, options: VaultOptions, flag: str = "--vault", *, or_plain_folder: bool = False) -> Vault:
-    """With `or_plain_folder`, a folder that holds no wiki is read as one in which every .md is a page."""
+def read_vault(
+    root: str,
+    options: VaultOptions,
+    flag: str = "--vault",
+    *,
+    or_plain_folder: bool = False,
+    may_be_empty: bool = False,
+) -> Vault:
+    """With `or_plain_folder`, a folder that holds no wiki is read as one in which every .md is a page.
+
+    With `may_be_empty`, an llmwiki project need have no pages yet.
+    """
     if options.links not in ("default", "obsidian"):
         raise CannotMeasure(f"--links {options.links}: choose default or obsidian")
     store = Store(_existing_folder(root, flag), SectionTitles(options.related, options.mentions))
+    has_state = os.path.isdir(os.path.join(store.root, ".llmwiki"))
+    may_be_empty = may_be_empty and has_state
     warnings: list[str] = []
     try:
         wiki, plain = layout.find_wiki(store, options.wiki, warnings), False
     except CannotMeasure:
-        if not or_plain_folder or options.wiki is not None:
+        if not (or_plain_folder or may_be_empty) or options.wiki is not None:
             raise
-        wiki, plain = "", True
-    has_state = os.path.isdir(os.path.join(store.root, ".llmwiki"))
+        wiki, plain = ("wiki", False) if may_be_empty else ("", True)
     note_folders = _note_folders(store, options, wiki, has_state, plain)
     excluded = _exclusion(options.exclude_path)
     inner_notes = tuple(prefix(folder) for folder in note_folders if prefix(folder).startswith(prefix(wiki)))
@@ -47,7 +58,7 @@ def read_vault(root: str, options: VaultOptions, flag: str = "--vault", *, or_pl
     measured = [path for path in inside if is_markdown(path) and not excluded(path)]
     documents = [document for path in progress(measured, "reading") if (document := store.document(path))]
     pages, source_pages, others = (documents, [], []) if plain else _sort_out(store, documents, wiki, options)
-    if not pages:
+    if not pages and not may_be_empty:
         raise CannotMeasure(_why_no_pages(store, wiki, measured, flag, root))
 
     beside = bool(wiki and layout.existing(store, ["sources"]) and layout.existing(store, [f"{wiki}/concepts"]))
@@ -88,7 +99,9 @@ def _note_folders(store: Store, options: VaultOptions, wiki: str, has_state: boo
         return folders
     if wiki or plain:
         return []
-    return layout.existing(store, [*layout.ROOT_NOTE_FOLDERS, *(["sources"] if has_state else [])])
+    usual = layout.existing(store, [*layout.ROOT_NOTE_FOLDERS, *(["sources"] if has_state else [])])
+    named = {name.strip("/") for name in (*options.page_folders, options.sources_folder or "")}
+    return [folder for folder in usual if folder not in named]
 
 
 def _split_at_wiki(store: Store, wiki: str, inner_notes: tuple[str, ...]) -> tuple[list[str], list[str]]:

@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
-import posixpath
 from collections.abc import Iterable, Sequence
 from typing import Callable, NamedTuple
 
-from wikiprobe.text.names import fold, last_segment, llmwiki_slug, skeleton, without_hash_suffix, without_md
-from wikiprobe.vault.document import Document
+from wikiprobe.text.names import fold, llmwiki_slug, without_md
+from wikiprobe.vault.document import Document, once
+from wikiprobe.vault.near import NearNames
+from wikiprobe.vault.paths import MOST_CANDIDATES, Index, PathIndex, folder_of, index_by
 
 EXACT, LOOSE, NEAR, MISSING = "exact", "loose", "near", "missing"
-Index = dict[str, list[str]]
-_MOST_CANDIDATES = 20
 
 
 class Resolution(NamedTuple):
     status: str
     path: str | None = None  # the file that a live link opens
-    candidates: tuple[str, ...] = ()  # what a near link may mean; what else an ambiguous link could open
+    candidates: tuple[str, ...] = ()  # what a near link may mean, best first; what else an ambiguous link could open
+    via: str | None = None  # what a near link's candidates rest on: near.BY_NAME, BY_ALIAS or BY_LAST_SEGMENT
 
     @property
     def ambiguous(self) -> bool:
@@ -27,47 +27,12 @@ class Resolution(NamedTuple):
 _MISSING = Resolution(MISSING)
 
 
-def index_by(pairs: Iterable[tuple[str, str]]) -> Index:
-    """Key -> paths. The pairs of one path come together."""
-    index: Index = {}
-    for key, path in pairs:
-        if key:
-            paths = index.get(key)
-            if paths is None:
-                index[key] = [path]
-            elif paths[-1] != path:
-                paths.append(path)
-    return index
+class _Match(NamedTuple):
+    """The files that fit a target equally well, whichever folder it is written in."""
 
-
-class PathIndex:
-    """Obsidian's rule: case is ignored, `.md` is optional, and a tail of whole segments is enough."""
-
-    def __init__(self, paths: Iterable[str]) -> None:
-        self._tails: Index = {}
-        for path in paths:
-            tail = without_md(path).lower()
-            self._tails.setdefault("/" + tail, []).append(path)
-            while tail:
-                self._tails.setdefault(tail, []).append(path)
-                tail = tail.partition("/")[2]
-
-    def from_root(self, target: str) -> list[str]:
-        return self.by_tail("/" + target.lstrip("/"))
-
-    def by_tail(self, target: str) -> list[str]:
-        key = target.lower()
-        if key.endswith(".md"):
-            found = [path for path in self._tails.get(key[:-3], ()) if path[-3:].lower() == ".md"]
-            return found or self._tails.get(key, [])
-        return self._tails.get(key, [])
-
-    def matches(self, target: str, folder: str) -> list[str]:
-        if target.startswith("/"):
-            return self.from_root(target) or self.by_tail(target.lstrip("/"))
-        if "./" in target and {".", ".."}.intersection(target.split("/")):
-            return self.from_root(posixpath.normpath(posixpath.join(folder, target)))
-        return self.by_tail(target)
+    status: str
+    ranked: list[str]
+    first_in_folder: dict[str, str]
 
 
 class Resolver:
@@ -77,7 +42,7 @@ class Resolver:
         in_wiki: frozenset[str],
         pages: Sequence[Document],
         source_pages: Sequence[Document],
-        note_names: Callable[[], Index],
+        notes_called: Callable[[str], list[str]],
         *,
         obsidian: bool,
         llmwiki: bool,
@@ -85,90 +50,81 @@ class Resolver:
         self.paths = PathIndex(files)
         self._in_wiki = in_wiki
         self._groups = (pages, source_pages)
-        self._rank = {document.path: rank for rank, group in enumerate(self._groups) for document in group}
-        self._source_folders = {last_segment(page.path.rpartition("/")[0]).lower() for page in source_pages}
-        self._source_folders -= {last_segment(page.path.rpartition("/")[0]).lower() for page in pages}
-        self._note_names = note_names
+        self._notes_called = notes_called
         self._obsidian = obsidian
-        self._llmwiki = llmwiki
-        self._indexes: dict[tuple[int, str, Callable[[str], str]], Index] = {}
+        self._keys = (fold, llmwiki_slug) if llmwiki else (fold,)
         self._dead: dict[str, Resolution] = {}
+        self._ambiguous: dict[tuple[str, bool], _Match] = {}  # thousands of folders may each link to their own README
 
     def resolve(self, target: str, folder: str, *, from_wiki: bool = True) -> Resolution:
         """`folder` is that of the linking file."""
-        exact = self.paths.matches(target, folder)
-        if self._obsidian:
-            return self._choose(EXACT, exact, target, folder) if exact else self._resolve_dead(target)
-        if at_home := [path for path in exact if (path in self._in_wiki) == from_wiki]:
-            return self._choose(EXACT, at_home, target, folder)
-        name = without_md(target)
-        if loose := self._loose(name) if from_wiki else self._note_names().get(fold(name)):
-            return self._choose(LOOSE, loose, target, folder)
-        if exact:
-            return self._choose(EXACT, exact, target, folder)
-        if not from_wiki and (loose := self._loose(name)):
-            return self._choose(LOOSE, loose, target, folder)
-        return self._resolve_dead(target)
-
-    def _choose(self, status: str, paths: list[str], target: str, folder: str) -> Resolution:
-        if len(paths) == 1:
-            return Resolution(status, paths[0])
-        from_root = self.paths.from_root(target)
-        from_folder = self.paths.from_root(f"{folder}/{target}")
-
-        def preference(path: str) -> tuple[bool, bool, int, int, str]:
-            nearby = path in from_folder or path.rpartition("/")[0] == folder
-            return path not in from_root, not nearby, self._rank.get(path, 2), len(path), path
-
-        best, *others = sorted(paths, key=preference)
-        return Resolution(status, best, tuple(others[:_MOST_CANDIDATES]))
-
-    def _loose(self, name: str) -> list[str]:
-        """A page's own stem beats another page's alias: models hand out aliases freely."""
-        for key in (fold, llmwiki_slug) if self._llmwiki else (fold,):
-            wanted = key(name)
-            for group in (0, 1):
-                for part in ("stem", "aliases"):
-                    if found := self._index(group, part, key).get(wanted):
-                        return found
-        return []
-
-    def _resolve_dead(self, target: str) -> Resolution:
-        resolution = self._dead.get(target)
+        resolution = self.live(target, folder, from_wiki) or self._dead.get(target)
         if resolution is None:
-            candidates = self._near(without_md(target))
-            resolution = self._dead[target] = Resolution(NEAR, None, candidates) if candidates else _MISSING
+            guess = self._near.guess(without_md(target))
+            resolution = self._dead[target] = Resolution(NEAR, None, *guess) if guess else _MISSING
         return resolution
 
-    def _near(self, name: str) -> tuple[str, ...]:
-        """The pages that match most closely. `[[concepts/x]]` does not mean the source page x."""
-        folder, _, segment = name.rpartition("/")
-        groups = (0,) if folder else (0, 1)
-        if last_segment(folder).lower() in self._source_folders:
-            groups = (1, 0)
-        # A name may hold a slash itself: `TCP/IP`, `concepts/TCP/IP`.
-        spellings = dict.fromkeys([name, name.partition("/")[2] or name, segment or name])
-        for group in groups:
-            for key in (fold, skeleton):
-                keys = [key(spelling) for spelling in spellings]
-                for part in ("stem", "title", "aliases"):
-                    index = self._index(group, part, key)
-                    for wanted in keys:
-                        if found := index.get(wanted):
-                            return tuple(found[:_MOST_CANDIDATES])
-        return ()
+    def live(self, target: str, folder: str, from_wiki: bool) -> Resolution | None:
+        """None for a dead link, without the cost of asking what it meant."""
+        match = self._ambiguous.get((target, from_wiki))
+        if match is None:
+            status, paths = self._match(target, folder, from_wiki)
+            if len(paths) < 2:
+                return Resolution(status, paths[0]) if paths else None
+            match = self._rank(status, paths, target)
+            if "./" not in target:
+                self._ambiguous[target, from_wiki] = match
+        return self._choose(match, folder)
 
-    def _index(self, group: int, part: str, key: Callable[[str], str]) -> Index:
-        index = self._indexes.get((group, part, key))
-        if index is None:
-            documents = self._groups[group]
-            if part == "aliases":
-                pairs = [(key(alias), document.path) for document in documents for alias in document.aliases]
-            elif part == "title":
-                pairs = [(key(document.title), document.path) for document in documents]
-            elif group == 1 and key is skeleton:
-                pairs = [(key(without_hash_suffix(document.stem)), document.path) for document in documents]
-            else:
-                pairs = [(key(document.stem), document.path) for document in documents]
-            index = self._indexes[group, part, key] = index_by(pairs)
-        return index
+    def _match(self, target: str, folder: str, from_wiki: bool) -> tuple[str, list[str]]:
+        exact = self.paths.matches(target, folder)
+        if self._obsidian:
+            return EXACT, exact
+        if exact and (at_home := [path for path in exact if (path in self._in_wiki) == from_wiki]):
+            return EXACT, at_home
+        name = without_md(target)
+        if loose := self._loose(name) if from_wiki else self._notes_called(name):
+            return LOOSE, loose
+        return (EXACT, exact) if exact or from_wiki else (LOOSE, self._loose(name))
+
+    def _rank(self, status: str, paths: list[str], target: str) -> _Match:
+        from_root, kinds = self.paths.from_root(target), self._kinds
+        ranked = sorted(paths, key=lambda path: (path not in from_root, kinds.get(path, 2), len(path), path))
+        if ranked[0] in from_root:
+            return _Match(status, ranked, {})
+        # `a/b.md` is in reach of the folder that holds it, and of the one from which the target is its path.
+        depth = target.count("/") + 1 if status == EXACT else 1
+        nearby = {folder_of(path): path for path in reversed(ranked)}
+        nearby.update({"/".join(path.split("/")[:-depth]): path for path in reversed(ranked)})
+        return _Match(status, ranked, nearby)
+
+    @staticmethod
+    def _choose(match: _Match, folder: str) -> Resolution:
+        best = match.first_in_folder.get(folder, match.ranked[0])
+        others = [path for path in match.ranked[: MOST_CANDIDATES + 1] if path != best]
+        return Resolution(match.status, best, tuple(others[:MOST_CANDIDATES]))
+
+    def _loose(self, name: str) -> list[str]:
+        for key, indexes in self._loose_indexes:
+            wanted = key(name)
+            for index in indexes:
+                if wanted in index:
+                    return index[wanted]
+        return []
+
+    @once
+    def _loose_indexes(self) -> list[tuple[Callable[[str], str], list[Index]]]:
+        """In order of preference. A page's own stem beats another page's alias: models hand out aliases freely."""
+        names = []
+        for group in self._groups:
+            names.append([(document.stem, document.path) for document in group])
+            names.append([(alias, document.path) for document in group for alias in document.aliases])
+        return [(key, [index_by([(key(name), path) for name, path in kind]) for kind in names]) for key in self._keys]
+
+    @once
+    def _kinds(self) -> dict[str, int]:
+        return {document.path: kind for kind, group in enumerate(self._groups) for document in group}
+
+    @once
+    def _near(self) -> NearNames:
+        return NearNames(*self._groups)

@@ -56,14 +56,27 @@ class SectionTitles:
     def sections(self, headings: list[Heading], title_heading: Heading | None, length: int) -> list[Section]:
         """In order and without overlap. Inside a Related section, only a Mentions heading opens another."""
         found = []
-        kind, start, level = PROSE, 0, 0
+        kind, start = PROSE, 0
+        related = mentions = 0  # the level of the open section of each kind
         for heading in headings:
-            opens = PROSE if heading is title_heading else self.kind(heading.title)
-            if kind != PROSE and (heading.level <= level or (opens, kind) == (MENTIONS, RELATED)):
-                found.append(Section(kind, start, heading.start))
-                kind = PROSE
-            if kind == PROSE:
-                kind, start, level = opens, heading.start, heading.level
+            opens = PROSE if heading is title_heading else self._kinds.get(heading.title) or self.kind(heading.title)
+            if opens == PROSE == kind:
+                continue
+            level = heading.level
+            closes = level <= (mentions or related)
+            if level <= related:
+                related = 0
+            if level <= mentions:
+                mentions = 0
+            if opens == MENTIONS and not mentions:
+                mentions = level
+            elif opens == RELATED and not (related or mentions):
+                related = level
+            following = MENTIONS if mentions else RELATED if related else PROSE
+            if closes or following != kind:
+                if kind != PROSE:
+                    found.append(Section(kind, start, heading.start))
+                kind, start = following, heading.start
         if kind != PROSE:
             found.append(Section(kind, start, length))
         return found
