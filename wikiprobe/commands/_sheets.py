@@ -1,8 +1,9 @@
-"""Writing a sheet with its key. Someone's ratings may depend on the ones that are already there."""
+"""Writing a sheet with its key, without losing one that ratings depend on; and naming the next step."""
 
 from __future__ import annotations
 
 import os
+import shlex
 from argparse import ArgumentParser
 from typing import NamedTuple
 
@@ -46,6 +47,15 @@ def write_sheet(invocation: Invocation, files: SheetFiles, contents: SheetAndKey
                     f"choose another file with {files.flag}, or replace it with --force"
                 )
     invocation.write(wanted)
+
+
+def as_typed(path: str) -> str:
+    """For a command that the user can paste. An absolute path may hold their name."""
+    return os.path.basename(path) if os.path.isabs(path) else path
+
+
+def command_line(*arguments: str) -> str:
+    return shlex.join(["wikiprobe", *arguments])
 
 
 def _holds_something_else(location: str, text: str) -> bool:

@@ -1,1 +1,1 @@
-"""Sheets, keys and marks. Everything here runs on a Python without packages."""
+"""Sheets, keys and marks. What the scorers and forced-choice use runs on a Python without packages."""

@@ -5,12 +5,14 @@ from __future__ import annotations
 import hashlib
 import json
 import os
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from wikiprobe.errors import CannotMeasure
 
 GRAPH, COOCCURRENCE, EMBEDDING, REWIRED = ARMS = ("A graph", "B co-occurrence", "C embedding", "0 rewired")
+_KEY_SUFFIX = "-key.json"
 
 
 class Sides(NamedTuple):
@@ -18,8 +20,30 @@ class Sides(NamedTuple):
     right: str
 
 
-def key_path(sheet_path: str) -> str:
-    return os.path.splitext(sheet_path)[0] + "-key.json"
+Arms = TypeVar("Arms", str, Sides)
+
+
+@dataclass(frozen=True)
+class Key(Generic[Arms]):
+    arms: dict[int, Arms]  # by the item's number
+    pairs: dict[int, tuple[str, str]]  # a duel key also records what was shown, left and right
+
+    @property
+    def identity(self) -> str:
+        return sheet_id(self.arms)
+
+
+def in_usual_order(arms: Iterable[str]) -> list[str]:
+    return sorted(set(arms), key=lambda arm: (ARMS.index(arm) if arm in ARMS else len(ARMS), arm))
+
+
+def key_path(sheet: str) -> str:
+    return os.path.splitext(sheet)[0] + _KEY_SUFFIX
+
+
+def sheet_path(key: str) -> str:
+    """A guess, for use in a hint."""
+    return key.removesuffix(_KEY_SUFFIX) + ".md" if key.endswith(_KEY_SUFFIX) else "blind-pairs.md"
 
 
 def key_text(entries: Sequence[Mapping[str, object]]) -> str:
@@ -31,20 +55,22 @@ def sheet_id(key: Mapping[int, str] | Mapping[int, Sides]) -> str:
     return hashlib.sha256(json.dumps(sorted(key.items())).encode()).hexdigest()[:8]
 
 
-def read_blind_key(text: str, source: str) -> dict[int, str]:
-    """Number -> arm. `source` names the file in messages."""
-    return {number: entry["arm"] for number, entry in _entries(text, source, ["arm"]).items()}
+def read_blind_key(text: str, source: str) -> Key[str]:
+    """`source` names the file in messages."""
+    return Key({number: entry["arm"] for number, entry in _entries(text, source, ["arm"]).items()}, {})
 
 
-def read_duel_key(text: str, source: str) -> dict[int, Sides]:
-    key = {number: Sides(entry["L"], entry["R"]) for number, entry in _entries(text, source, ["L", "R"]).items()}
+def read_duel_key(text: str, source: str) -> Key[Sides]:
+    entries = _entries(text, source, ["L", "R"])
+    key = {number: Sides(entry["L"], entry["R"]) for number, entry in entries.items()}
     first = next(iter(key.values()))
     for number, sides in key.items():
         if sides.left == sides.right or set(sides) != set(first):
             raise CannotMeasure(
                 f"{source}: duel {number} sets {sides.left} against {sides.right}; a round is between two arms"
             )
-    return key
+    shown = {number: (str(entry.get("left_pair")), str(entry.get("right_pair"))) for number, entry in entries.items()}
+    return Key(key, shown)
 
 
 def _entries(text: str, source: str, arm_fields: list[str]) -> dict[int, dict[str, Any]]:
@@ -70,7 +96,7 @@ def _entries(text: str, source: str, arm_fields: list[str]) -> dict[int, dict[st
         if number in entries:
             raise CannotMeasure(f"{source} holds number {number} twice; each round is scored with its own key")
         entries[number] = entry
-    return entries
+    return dict(sorted(entries.items()))
 
 
 def _whole_number(value: object) -> int | None:

@@ -1,4 +1,4 @@
-"""Blind lists and duel sheets, written and read."""
+"""What blind lists and duel sheets look like."""
 
 from __future__ import annotations
 

@@ -1,0 +1,88 @@
+"""A rater's marks, once they are known to belong to the key; and how far two raters agree."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+from typing import Any, NamedTuple
+
+from wikiprobe.errors import CannotMeasure
+from wikiprobe.rating.keys import Key
+from wikiprobe.rating.marks import Marks
+from wikiprobe.rating.scales import UNSURE
+from wikiprobe.rating.sheet_reader import Sheet, bad_line, pair_line
+from wikiprobe.stats import cohens_kappa
+
+
+class Rater(NamedTuple):
+    name: str
+    model: str | None
+    marks: Mapping[int, str]
+
+    @property
+    def title(self) -> str:
+        return self.name + (f", model-labelled by {self.model}" if self.model else "")
+
+
+class Agreement(NamedTuple):
+    raters: tuple[str, str]
+    items: int  # that both decided
+    agreed: int
+    kappa: float | None
+
+    def to_json(self) -> dict[str, Any]:
+        return {**self._asdict(), "raters": list(self.raters)}
+
+
+def agreements(raters: Sequence[Rater]) -> list[Agreement]:
+    found = []
+    for first, second in combinations(raters, 2):
+        both = [(mark, second.marks.get(number, UNSURE)) for number, mark in first.marks.items()]
+        decided = [marks for marks in both if UNSURE not in marks]
+        agreed = sum(a == b for a, b in decided)
+        found.append(Agreement((first.name, second.name), len(decided), agreed, cohens_kappa(decided)))
+    return found
+
+
+def check_marks(marks: Marks, key: Key[Any], source: str) -> list[str]:
+    """Refuses marks that are not for this key. Returns warnings."""
+    _check_identity(marks.identity, key, source)
+    for number, mark in marks.by_number.items():
+        if number not in key.arms:
+            numbers = f"{min(key.arms)} to {max(key.arms)}"
+            raise bad_line(source, mark.line, f"{number} is not in the key, whose numbers run from {numbers}")
+    warnings = check_sheet(marks.sheet, key, source) if marks.sheet else []
+    if not marks.values:
+        raise CannotMeasure(f"{source} holds no mark: fill in the sheet's blanks, or rate it with `wikiprobe rate`")
+    return marks.warnings + warnings
+
+
+def check_sheet(sheet: Sheet, key: Key[Any], source: str) -> list[str]:
+    """Refuses a sheet that is not this key's. Returns warnings."""
+    _check_identity(sheet.identity, key, source)
+    for entry in sheet.entries:
+        where = f"{source}, line {entry.line}"
+        if entry.number not in key.arms:
+            raise CannotMeasure(f"{where}: {entry.number} is not in the key; name this sheet's own with --key")
+        recorded = filter(None, map(pair_line, key.pairs.get(entry.number, ())))
+        if any(in_key.pair.first.split() != pair.first.split() for in_key, pair in zip(recorded, entry.pairs)):
+            raise CannotMeasure(f"{where}: the key has other pairs in duel {entry.number}; name its own with --key")
+    listed = len(sheet.entries)
+    if listed < len(key.arms) and listed == sheet.entries[-1].number and not key.pairs:
+        # Markdown editors close the gap when a line is deleted from a numbered list.
+        problem = f"{source} has {listed:,} items and its key {len(key.arms):,}"
+        if sheet.identity:
+            raise CannotMeasure(
+                f"{problem}. If an editor renumbered the list, the numbers no longer lead to their arms: restore the "
+                "deleted lines. If only its end is cut off, delete its title line"
+            )
+        return [f"{problem}: if lines were deleted and the rest renumbered, the result is wrong"]
+    return []
+
+
+def _check_identity(identity: str | None, key: Key[Any], source: str) -> None:
+    if identity not in (None, key.identity):
+        raise CannotMeasure(
+            f"{source} is from sheet {identity}, but the key belongs to sheet {key.identity}: name its own with --key. "
+            f"If you edited the key on purpose, delete the line that says `sheet {identity}`"
+        )
