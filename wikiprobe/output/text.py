@@ -56,11 +56,11 @@ class Text:
     def _columns(self, rows: list[list[str]], right: list[bool], indent: str) -> None:
         rows = [[_one_line(cell) for cell in row] for row in rows]
         widths = [
-            max((width for row in rows if (width := _width(row[column])) <= _WIDEST_PADDING), default=0)
+            max((size for row in rows if (size := width(row[column])) <= _WIDEST_PADDING), default=0)
             for column in range(len(right))
         ]
         for row in rows:
-            padding = [" " * (width - _width(cell)) for cell, width in zip(row, widths)]
+            padding = [" " * (room - width(cell)) for cell, room in zip(row, widths)]
             cells = [pad + cell if to_right else cell + pad for cell, pad, to_right in zip(row, padding, right)]
             self.lines.append((indent + "  ".join(cells)).rstrip())
 
@@ -69,7 +69,7 @@ def _one_line(text: str) -> str:
     return text.replace("\n", " ").replace("\t", " ")
 
 
-def _width(text: str) -> int:
+def width(text: str) -> int:
     """In terminal cells, of which a Chinese character takes two."""
     if text.isascii():
         return len(text)

@@ -1,0 +1,139 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from project_copy import plain_copy
+from support import PROJECT, measure, refusal, run, run_script
+
+from wikiprobe.commands import COMMANDS
+
+FILES = {"tea.md": "[[pot]] [[绿茶]]\n", "pot.md": "A pot.\n"}  # one dead link, one stray
+
+
+def test_the_bare_command_lists_every_question():
+    listed = run("--help").out
+    assert all(name in listed and command.question in listed for name, command in COMMANDS.items())
+    assert "no command probe; there are rebuild" in refusal("probe")
+
+
+@pytest.mark.parametrize("command", COMMANDS.values(), ids=COMMANDS)
+def test_each_command_has_its_script_and_its_explanation(command):
+    script = PROJECT / command.script
+    assert f'run("{command.name}")' in script.read_text()
+    assert os.access(script, os.X_OK)
+    explanation = run(command.name, "--help")
+    assert explanation.code == 0
+    assert command.question in explanation.out
+
+
+def test_a_flag_is_never_abbreviated(make_vault):
+    assert "unrecognized arguments: --verb" in refusal("rebuild", "--vault", make_vault(FILES), "--verb")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "--vault\n{}\n--links\nobsidian\n",
+        "\ufeff# my vault\r\n--vault {}\r\n\r\n--links=obsidian\r\n",
+        "--vault '{}' --links obsidian",
+    ],
+)
+def test_flags_come_from_a_file(make_vault, tmp_path, text):
+    vault = make_vault(FILES).rename(tmp_path / "My Vault")
+    (tmp_path / "flags").write_bytes(text.format(vault).encode())
+    assert measure("rebuild", f"@{tmp_path / 'flags'}")["provenance"]["settings"]["links"] == "obsidian"
+
+
+@pytest.mark.parametrize(
+    ("requirement", "code"),
+    [
+        ("dead_prose<=1", 0),
+        ("dead_prose < 1", 1),
+        ("dead_prose==1", 0),
+        ("dead_prose>1", 1),
+        ("strays>=0.5", 0),
+        ("dead_links.0.line==1", 0),
+        ("birth_own>=0", 1),  # null
+        ("dead_prsoe<=1", 2),
+        ("dead_links<=1", 2),
+        ("dead_prose<=nan", 2),
+        ("dead_prose=1", 2),
+    ],
+)
+def test_require_gates_on_any_number(make_vault, requirement, code):
+    outcome = run("rebuild", "--vault", make_vault(FILES), "--require", requirement)
+    assert outcome.code == code
+    assert (requirement in outcome.err) == bool(code)
+
+
+def test_require_splits_at_the_last_operator(make_vault):
+    assert run("related", "--vault", make_vault(FILES), "--require", "curve.>=8.pages<=0").code == 0
+
+
+def test_no_gate_passes_while_a_file_was_skipped(make_vault):
+    vault = make_vault(FILES)
+    (vault / "wiki/concepts/gone.md").symlink_to("nowhere")
+    assert run("rebuild", "--vault", vault).code == 0
+    gated = run("rebuild", "--vault", vault, "--require", "pages>=1")
+    assert (gated.code, "no gate passes with 1 file skipped" in gated.err) == (1, True)
+
+
+def test_json_never_replaces_an_input(make_vault, tmp_path):
+    vault = make_vault(FILES)
+    (tmp_path / "link.json").symlink_to(vault / "wiki/concepts/pot.md")
+    for path in (vault / "wiki/concepts/pot.md", tmp_path / "link.json"):
+        assert "one of this command's inputs" in refusal("rebuild", "--vault", vault, "--json", path)
+    assert (vault / "wiki/concepts/pot.md").read_text() == "A pot.\n"
+    assert run("rebuild", "--vault", vault, "--json", vault / "out.json").code == 0
+    assert '"dead_prose": 1' in (vault / "out.json").read_text("utf-8")
+
+
+def test_a_full_disk_leaves_the_old_file_whole(make_vault, tmp_path, full_disk):
+    vault, folder = make_vault(FILES), tmp_path / "out"
+    folder.mkdir()
+    (folder / "a.json").write_text("{}")
+    with full_disk(100):
+        message = refusal("rebuild", "--vault", vault, "--json", folder / "a.json")
+    assert "cannot write" in message
+    assert {file.name: file.read_text() for file in folder.iterdir()} == {"a.json": "{}"}
+
+
+def test_control_characters_do_not_reach_the_terminal(make_vault):
+    printed = run("rebuild", "--vault", make_vault({"tea.md": "[[\x1bc\u202egone]]"}), "-v").out
+    assert "\\u001bc\\u202egone" in printed
+    assert "\x1b" not in printed
+
+
+def test_a_console_that_is_not_utf8(make_vault):
+    environment = {"PYTHONIOENCODING": "ascii", "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    outcome = run_script("rebuild-probe.py", "--vault", make_vault(FILES), env=environment)
+    assert (outcome.code, outcome.err, "绿茶" in outcome.out) == (0, "", True)
+
+
+def test_a_closed_pipe_is_no_error(make_vault):
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [sys.executable, PROJECT / "rebuild-probe.py", "--vault", make_vault(FILES)]
+    done = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE, check=False)
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
+@pytest.mark.parametrize(
+    ("error", "code", "message"), [(KeyboardInterrupt, 130, "interrupted"), (KeyError, 2, "a bug")]
+)
+def test_neither_ctrl_c_nor_a_bug_looks_like_a_measurement(make_vault, monkeypatch, error, code, message):
+    def fail(_):
+        raise error
+
+    monkeypatch.delenv("WIKIPROBE_DEBUG")
+    monkeypatch.setattr("wikiprobe.commands.rebuild.measure_rebuild", fail)
+    outcome = run("rebuild", "--vault", make_vault(FILES))
+    assert (outcome.code, outcome.out, message in outcome.err) == (code, "", True)
+
+
+def test_missing_packages_are_one_line_that_says_how_to_install_them(tmp_path):
+    command = [sys.executable, "-S", plain_copy(tmp_path) / "rebuild-probe.py", "--vault", "."]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stderr.count("\n"), "pip install" in done.stderr) == (2, 1, True)
