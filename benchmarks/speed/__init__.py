@@ -1,0 +1,1 @@
+"""Wall time and peak memory of every command. See docs/performance.md."""
