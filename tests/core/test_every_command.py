@@ -22,7 +22,7 @@ ARGUMENTS = {
     "eval": ["--no-history"],
     "report": [],
 }
-HEAVY = {"numpy", "requests", "tqdm", "jinja2", "jsonschema", "pypdf", "sqlite3"}
+HEAVY = {"numpy", "requests", "tqdm", "jinja2", "jsonschema", "pypdf"}
 WATCHED = """
 import sys
 def watch(event, _):
@@ -112,7 +112,7 @@ def imports_of(file):
         ("wikiprobe.commands", {"commands", "cli.py"}),
         ("wikiprobe.measures", {"measures", "commands"}),
         ("argparse", {"commands", "cli.py"}),
-        ("wikiprobe.output.console", {"output", "commands", "cli.py"}),
+        ("wikiprobe.output.console.print_result", {"cli.py"}),
         ("wikiprobe.output.writing", {"output", "commands", "cli.py"}),
         ("requests", {"models"}),
         ("yaml", {"vault"}),

@@ -49,12 +49,14 @@ class Invocation:
         label: str = "",
         options: VaultOptions | None = None,
         or_plain_folder: bool = False,
+        may_be_empty: bool = False,
     ) -> Vault:
         """By default the vault of --vault, under the layout flags. A second vault needs a label."""
         from wikiprobe.vault.reader import read_vault  # the scorers start faster without the reader
 
         root = self.args.vault if root is None else root
-        vault = read_vault(root, options or vault_options(self.args), flag, or_plain_folder=or_plain_folder)
+        options = options or vault_options(self.args)
+        vault = read_vault(root, options, flag, or_plain_folder=or_plain_folder, may_be_empty=may_be_empty)
         self._vaults[label] = vault
         return vault
 

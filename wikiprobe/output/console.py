@@ -13,7 +13,7 @@ from wikiprobe.errors import CannotMeasure, reason
 # Escape sequences and direction overrides in a page's name could rewrite what the terminal shows.
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _HOME = re.compile(
-    r"""(?:(?<![\w.~-])/|[A-Za-z]:(?:/|\\{1,2}))(?:Users|home)(?:/|\\{1,2})[^/\\\n"<>|]{1,64}(?=[/\\])"""
+    r"""(?:(?<![\w.~-])/|[A-Za-z]:(?:/|\\{1,2}))(?:[Uu]sers|home)(?:/|\\{1,2})[^/\\\n"<>|]{1,64}(?=[/\\])"""
 )
 
 
@@ -24,7 +24,7 @@ def neutralise(text: str) -> str:
 
 def without_home_folders(text: str) -> str:
     """Pages do hold paths such as /Users/name/notes/a.md, and people paste our output in public."""
-    return _HOME.sub("~", text) if "Users" in text or "home" in text else text
+    return _HOME.sub("~", text) if "sers" in text or "home" in text else text
 
 
 def print_result(text: str) -> None:
