@@ -1,0 +1,89 @@
+"""One text against its sources."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from wikiprobe.text.specifics.extract import find_specifics
+from wikiprobe.text.specifics.model import Meaning, Specific, Status
+from wikiprobe.text.specifics.source import Source
+
+DEFAULT_THRESHOLD = 90.0  # benchmarks/wice.py chooses it
+
+
+class Claim(NamedTuple):
+    """A specific, or a statement that a judge listed."""
+
+    text: str
+    kind: str
+    line: int
+    reason: str = ""  # why it is not verified, where there is more to say than that the source lacks it
+    evidence: str = ""
+
+    def to_json(self) -> dict[str, Any]:
+        return {key: value for key, value in self._asdict().items() if value != ""}
+
+
+@dataclass(frozen=True)
+class Checked:
+    verified: list[Claim]
+    unverified: list[Claim]
+    unchecked: list[Claim]  # in another language than the source, or not judged; in no score
+    by_judge: bool = False
+
+    @property
+    def total(self) -> int:
+        return len(self.verified) + len(self.unverified)
+
+    @property
+    def score(self) -> float | None:
+        return score_of(len(self.verified), self.total)
+
+    def passes(self, threshold: float) -> bool | None:
+        """None where the outcome hangs on claims that the judge failed on."""
+        open_claims = len(self.unchecked) if self.by_judge else 0
+        total = self.total + open_claims
+        if not total or 100 * (len(self.verified) + open_claims) < threshold * total:
+            return False
+        return True if self.total and 100 * len(self.verified) >= threshold * total else None
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "score": self.score,
+            "specifics": self.total,
+            "verified": [claim.to_json() for claim in self.verified],
+            "unverified": [claim.to_json() for claim in self.unverified],
+            "unchecked": [claim.to_json() for claim in self.unchecked],
+        }
+
+
+@dataclass(frozen=True)
+class TextClaims:
+    checked: Checked
+    threshold: float
+
+    @property
+    def passed(self) -> bool:
+        return self.checked.passes(self.threshold) is True
+
+    def to_json(self) -> dict[str, Any]:
+        return {"mode": "text", "passed": self.passed, "threshold": self.threshold, **self.checked.to_json()}
+
+
+def score_of(verified: int, total: int) -> float | None:
+    return 100 * verified / total if total else None
+
+
+def check_text(text: str, sources: Sequence[str]) -> Checked:
+    specifics = find_specifics(text)
+    answers = [Source(source).look_up(specific.meaning for specific in specifics) for source in sources]
+    return sort_specifics(specifics, answers)
+
+
+def sort_specifics(specifics: Iterable[Specific], answers: Sequence[Mapping[Meaning, Status]]) -> Checked:
+    by_status: dict[Status, list[Claim]] = {status: [] for status in Status}
+    for text, kind, line, meaning in specifics:
+        by_status[max([answer[meaning] for answer in answers])].append(Claim(text, kind, line))
+    return Checked(by_status[Status.HELD], by_status[Status.MISSING], by_status[Status.OTHER_LANGUAGE])

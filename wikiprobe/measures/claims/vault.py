@@ -1,0 +1,189 @@
+"""Every page against its own notes, beside a control."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from wikiprobe.measures.claims.pages import Controls, note_lengths, page_specifics, readable_origins, text_of_note
+from wikiprobe.measures.claims.quotes import VERDICTS, QuoteCheck, QuoteVerdict
+from wikiprobe.measures.claims.text import Checked, score_of, sort_specifics
+from wikiprobe.progress import progress
+from wikiprobe.text.phrases import count, some
+from wikiprobe.text.specifics.model import Meaning, Specific, Status
+from wikiprobe.text.specifics.source import Source
+from wikiprobe.vault.document import Document
+from wikiprobe.vault.model import Vault
+
+if TYPE_CHECKING:
+    from wikiprobe.measures.claims.sample import JudgedSample
+
+LONG_NOTE = 10_000  # characters
+
+_Answers = Mapping[Meaning, Status]
+
+
+class PageClaims(NamedTuple):
+    file: str
+    checked: Checked
+    origins: list[str]
+    unread_origins: int
+    control_notes: list[str]
+    control_verified: int
+    control_total: int
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "file": self.file,
+            **self.checked.to_json(),
+            "origins": self.origins,
+            "unread_origins": self.unread_origins,
+            "control_score": score_of(self.control_verified, self.control_total),
+            "control_notes": self.control_notes,
+        }
+
+
+@dataclass(frozen=True)
+class VaultClaims:
+    pages: list[PageClaims]  # worst first; those without specifics last
+    not_checked: list[str]
+    quotes: list[QuoteVerdict]
+    cut_short: list[str]
+    warnings: list[str]
+    judged: JudgedSample | None = None
+
+    @property
+    def verified(self) -> int:
+        return sum(len(page.checked.verified) for page in self.pages)
+
+    @property
+    def specifics(self) -> int:
+        return sum(page.checked.total for page in self.pages)
+
+    @property
+    def score(self) -> float | None:
+        return score_of(self.verified, self.specifics)
+
+    @property
+    def control(self) -> tuple[int, int]:
+        return sum(page.control_verified for page in self.pages), sum(page.control_total for page in self.pages)
+
+    @property
+    def other_language(self) -> int:
+        return sum(len(page.checked.unchecked) for page in self.pages)
+
+    @property
+    def quote_counts(self) -> dict[str, int]:
+        counts = Counter(quote.verdict for quote in self.quotes)
+        return {verdict: counts[verdict] for verdict in VERDICTS}
+
+    @property
+    def position(self) -> list[int]:
+        counts = Counter(quote.fifth for quote in self.quotes)
+        return [counts[fifth] for fifth in range(1, 6)]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "mode": "vault",
+            "score": self.score,
+            "specifics": self.specifics,
+            "verified_specifics": self.verified,
+            "unchecked_specifics": self.other_language,
+            "control_score": score_of(*self.control),
+            "control_specifics": self.control[1],
+            "pages_checked": len(self.pages),
+            "pages_not_checked": len(self.not_checked),
+            "quotes": self.quote_counts,
+            "position": self.position,
+            "cut_short": self.cut_short,
+            "judge": self.judged.to_json() if self.judged else None,
+            "pages": [page.to_json() for page in self.pages],
+            "not_checked": self.not_checked,
+            "quote_list": [quote.to_json() for quote in self.quotes],
+        }
+
+
+def measure_claims(vault: Vault) -> VaultClaims:
+    lengths = note_lengths(vault)
+    origins = readable_origins(vault, lengths)
+    checkable = [page for page in vault.pages if origins[page.path]]
+    specifics = {page.path: page_specifics(vault, page) for page in progress(checkable, "finding specifics")}
+    chooser = Controls(lengths)
+    controls = {path: chooser.instead_of(origins[path]) for path in specifics}
+    own, lent = _asked_of(origins, specifics), _asked_of(controls, specifics)
+
+    quotes = QuoteCheck(vault, origins)
+    answers: dict[str, _Answers] = {}
+    cut_short = []
+    for path in progress(sorted({*own, *lent}), "looking up"):
+        note = vault.notes.read(path)
+        assert note  # it had a length
+        answers[path] = Source(text_of_note(note)).look_up([*own.get(path, ()), *lent.get(path, ())])
+        deepest = quotes.find_in(note)
+        if (
+            path in own
+            and lengths[path] >= LONG_NOTE
+            and deepest < 0.5
+            and _only_first_half(note, own[path], answers[path], deepest)
+        ):
+            cut_short.append(path)
+
+    pages = [_page(vault, path, specifics[path], origins[path], controls[path], answers) for path in specifics]
+    pages.sort(key=lambda page: (page.checked.score is None, page.checked.score, -len(page.checked.unverified)))
+    not_checked = [page.path for page in vault.pages if not origins[page.path]]
+    return VaultClaims(pages, not_checked, quotes.verdicts(), cut_short, _warnings(pages))
+
+
+def _asked_of(notes: Mapping[str, Sequence[str]], specifics: Mapping[str, list[Specific]]) -> dict[str, list[Meaning]]:
+    asked: dict[str, list[Meaning]] = {}
+    for page, found in specifics.items():
+        meanings = [specific.meaning for specific in found]
+        for note in notes[page]:
+            asked.setdefault(note, []).extend(meanings)
+    return asked
+
+
+def _only_first_half(note: Document, meanings: list[Meaning], answers: _Answers, deepest_quote: float) -> bool:
+    """Whether something of the note reached its pages, and its first half accounts for all of that."""
+    held = [meaning for meaning in meanings if answers[meaning] == Status.HELD]
+    text = text_of_note(note)
+    early = Source(text[: len(text) - len(note.body) // 2]).look_up(held)
+    return bool(held or deepest_quote) and all(status >= Status.HELD for status in early.values())
+
+
+def _page(
+    vault: Vault,
+    path: str,
+    specifics: list[Specific],
+    origins: list[str],
+    controls: list[str],
+    answers: Mapping[str, _Answers],
+) -> PageClaims:
+    own = [answers[note] for note in origins]
+    checked = sort_specifics(specifics, own)
+    counted = {(claim.text, claim.line) for claim in (*checked.verified, *checked.unverified)} if controls else set()
+    by_chance = sum(
+        any(answers[note][specific.meaning] >= Status.HELD for note in controls)
+        for specific in specifics
+        if (specific.text, specific.line) in counted
+    )
+    unread = len(vault.origins.of_page[path]) - len(origins)
+    return PageClaims(path, checked, origins, unread, controls, by_chance, checked.total if controls else 0)
+
+
+def _warnings(pages: list[PageClaims]) -> list[str]:
+    found = []
+    if partial := sorted(page.file for page in pages if page.unread_origins):
+        found.append(
+            f"{count(len(partial), 'page')} with a source that cannot be read, which may hold what is unverified: "
+            f"{some(partial)}"
+        )
+    scored = [page for page in pages if page.checked.total]
+    without_control = sum(not page.control_notes for page in scored)
+    if 0 < without_control < len(scored):
+        found.append(
+            f"the control leaves out {count(without_control, 'page')} with more origins than there are other notes"
+        )
+    return found

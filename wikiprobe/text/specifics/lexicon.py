@@ -1,0 +1,132 @@
+"""The closed word lists: function words, months, number words and units."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_ENGLISH = """a about above according across additionally after afterwards again against all almost along already also
+    although always am among an and another any anyone anything are around as at be because been before behind being
+    below besides between beyond both but by can cannot could despite did do does during each either else even every
+    everyone everything few finally first following for from further furthermore had has have having he hence her here
+    hers him his how however i if in including indeed inside instead into is it its just last later less let like many
+    may me meanwhile might more moreover most much must my neither never nevertheless next no nobody none nor not
+    nothing now of off often on once one only onto or other others otherwise our out outside over overall per perhaps
+    rather same second see several she should since so some someone something sometimes soon still such than that the
+    their them then there therefore these they third this those though through throughout thus to today together too
+    toward towards under unless unlike until up upon us very via was we well were what whatever when whenever where
+    whereas whether which while who whom whose why will with within without would yes yet you your"""
+_BY_LANGUAGE = {
+    "en": _words(_ENGLISH),
+    "de": _words(
+        """aber als am auch auf aus bei das dem den der des die diese dieser dieses durch ein eine einem einen einer
+        eines er es für hat ihr ihre im in ist mit nach nicht oder seine seit sich sie sind um und vom von vor war wenn
+        werden wie wir wird wurde wurden zu zum zur über"""
+    ),
+    "fr": _words(
+        """a au aux avec ce ces cette dans de depuis des du elle elles en est et il ils la le les mais nous ont ou par
+        pas pour que qui sa selon ses son sont sur un une à été"""
+    ),
+    "es": _words(
+        "a al como con de del desde el ella en entre es esta este fue la las lo los para pero por que se según su sus un una y"
+    ),
+    "pt": _words(
+        "a ao as com como da das de do dos e ela ele em esta este foi mas na no não o os para pela pelo por que se seu sua um uma é"
+    ),
+    "it": _words(
+        "al alla che come con da dal dei del della di e gli ha i il in la le lo ma nel nella non per questa questo si sono un una è"
+    ),
+    "ru": _words("а в во для до его ее за и из или их к как на не но о он она они от по при с со у что эта это этот"),
+}
+FUNCTION_WORDS = _BY_LANGUAGE["en"]
+NEGATIONS = _words("no not never none neither nor without cannot t nicht kein keine pas ne não non не 不 没 未 无 非")
+_LANGUAGES_OF = {
+    word: [language for language, known in _BY_LANGUAGE.items() if word in known]
+    for words in _BY_LANGUAGE.values()
+    for word in words
+}
+ANY_FUNCTION_WORD = frozenset(_LANGUAGES_OF)
+
+
+def language_of(text: str) -> str:
+    """By the function words in its opening. English also stands for any language that is not listed."""
+    opening = text[:3000].lstrip()[:1500].lower().split()
+    votes = Counter(language for word in _LANGUAGES_OF.keys() & opening for language in _LANGUAGES_OF[word])
+    best = max(_BY_LANGUAGE, key=votes.__getitem__)
+    return best if votes[best] > 1 else "en"
+
+
+def function_words(language: str) -> frozenset[str]:
+    return _BY_LANGUAGE[language]
+
+
+# English, then its abbreviations, then German, French, Spanish, Portuguese, Italian and Russian.
+_MONTHS = (
+    "january jan januar jänner janvier enero janeiro gennaio января январе январь",
+    "february feb februar février febrero fevereiro febbraio февраля феврале февраль",
+    "march mar märz mars marzo março марта марте март",
+    "april apr avril abril aprile апреля апреле апрель",
+    "may mai mayo maio maggio мая мае май",
+    "june jun juni juin junio junho giugno июня июне июнь",
+    "july jul juli juillet julio julho luglio июля июле июль",
+    "august aug août agosto августа августе август",
+    "september sep sept septembre septiembre setembro settembre сентября сентябре сентябрь",
+    "october oct oktober octobre octubre outubro ottobre октября октябре октябрь",
+    "november nov novembre noviembre novembro ноября ноябре ноябрь",
+    "december dec dezember décembre diciembre dezembro dicembre декабря декабре декабрь",
+)
+MONTHS = {name: number for number, names in enumerate(_MONTHS, 1) for name in names.split()}
+ENGLISH_MONTHS = {names.split()[0]: number for number, names in enumerate(_MONTHS, 1)}
+
+_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+    seventeen eighteen nineteen"""
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth
+    fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
+CARDINALS = {
+    **{word: value for value, word in enumerate(_SMALL.split())},
+    **{word: 10 * tens for tens, word in enumerate(_TENS.split(), 2)},
+}
+ORDINALS = {word: value for value, word in enumerate(_ORDINALS.split(), 1)}
+CHINESE_DIGITS = {**{digit: value for value, digit in enumerate("零一二三四五六七八九")}, "〇": 0, "两": 2, "兩": 2}
+
+_SCALES = {
+    2: "hundred 百",
+    3: "thousand k 千 тыс тысяч тысячи",
+    4: "万 萬",
+    5: "十万",
+    6: "million millions millionen mio millones milhões milioni млн миллионов миллиона 百万",
+    7: "千万",
+    8: "亿 億",
+    9: "billion bn milliarden milliards mrd млрд",
+    12: "trillion 万亿",
+}
+SCALES = {word: power for power, words in _SCALES.items() for word in words.split()}
+
+# A unit's first spelling is its name.
+_UNITS = """% ％ percent pct prozent процентов процента|$ dollar dollars usd 美元|€ euro euros eur 欧元|£ pound pounds gbp
+    lb lbs 英镑|¥ yuan yen|ns nanosecond nanoseconds 纳秒|µs μs us microsecond microseconds 微秒|ms millisecond
+    milliseconds 毫秒|s sec secs second seconds sekunden secondes segundos секунд 秒|min mins minute minutes minuten
+    minutos минут 分钟|h hr hrs hour hours stunden heures horas часов 小时|day days tage tagen jours días дней 天|week
+    weeks wochen semaines 周|month months monate monaten mois meses 个月|year years yr yrs jahre jahren ans años лет 年
+    岁|bit bits 比特|byte bytes 字节|kb kib kilobyte kilobytes|mb mib megabyte megabytes|gb gib gigabyte gigabytes|tb tib
+    terabyte terabytes|hz|khz|mhz|ghz|mm millimetre millimetres millimeter millimeters 毫米|cm centimetre centimetres
+    centimeter centimeters 厘米|m metre metres meter meters mètres metros метров м 米|km kilometre kilometres kilometer
+    kilometers kilomètres kilómetros километров км 公里 千米|mile miles 英里|ft foot feet 英尺|inch inches 英寸|acre acres|ha
+    hectare hectares 公顷|mg milligram milligrams 毫克|g gram grams gramm 克|kg kilogram kilograms kilo kilos кг 公斤
+    千克|ton tons tonne tonnes tonnen 吨|ml millilitre millilitres milliliter milliliters 毫升|l litre litres liter
+    liters|°c ℃ celsius 摄氏度|°f ℉ fahrenheit|kw kilowatt kilowatts 千瓦|mw megawatt megawatts 兆瓦|kwh|mph"""
+SPELLINGS = {row.split()[0]: row.split() for row in _UNITS.split("|")}
+UNITS = {spelling: unit for unit, spellings in SPELLINGS.items() for spelling in spellings}
+
+TITLES = _words("dr mr mrs ms prof professor sir st")
+JOINERS = _words("of de del della da van von der den la le du bin al &")
+# What follows the subject of a sentence about one person or thing.
+SINGULAR_VERBS = _words(
+    """is was has had became began built came found gave got grew held left made met ran said saw sold spoke taught took
+    told went won wrote ist war hat hatte wurde est fue foi"""
+)
