@@ -1,0 +1,68 @@
+"""Concepts as text: how one is spelled, the runs of capitalised words that make one, and where one occurs."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from wikiprobe.text.matching import NameMatcher
+from wikiprobe.text.names import UNSPACED, fold
+
+_ARTICLES = ("The", "A", "An")
+_CAPITALS = "".join(letter for letter in map(chr, range(0x10000)) if letter.istitle() and letter.isalpha())
+_IN_WORD = rf"(?:[^\W_{UNSPACED}]|[\u0300-\u036f])"
+_WORD_REST = rf"{_IN_WORD}*(?:[-_'’]{_IN_WORD}+)*[+#]{{0,2}}"
+# One word matches too. If it did not, the search would start again inside it, which takes quadratic time.
+_RUN = re.compile(rf"[{_CAPITALS}](?<!{_IN_WORD}.){_WORD_REST}(?:[ \xa0]+[{_CAPITALS}]{_WORD_REST})*")
+_WRAPPED_LINE = 60  # a line break after so many characters is taken for the editor's, not the author's
+_BLOCK_START = re.compile(r"[-*+>|#]|\d+[.)]|$")
+_SPACE_AT_UNSPACED = re.compile(f" (?:(?=[{UNSPACED}])|(?<=[{UNSPACED}] ))")
+
+
+def concept(name: str) -> str:
+    """Lower case, with runs of space, `-` and `_` as one space."""
+    return " ".join(name.lower().replace("-", " ").replace("_", " ").replace("’", "'").split())
+
+
+def capitalised_runs(text: str) -> set[str]:
+    """Each run of two or more capitalised words, not counting a leading article and without a closing `'s`."""
+    found = set()
+    for run in set(_RUN.findall(unwrapped(text))):
+        words = run.split()
+        if words[0] in _ARTICLES:
+            del words[0]
+        if len(words) > 1:
+            found.add(concept(" ".join(words)).removesuffix("'s"))
+    return found
+
+
+def unwrapped(text: str) -> str:
+    """Hard-wrapped lines joined to the line on which they start. The other lines keep their numbers."""
+    groups: list[list[str]] = []
+    may_continue = False
+    for line in text.split("\n"):
+        if may_continue and not _BLOCK_START.match(line.lstrip()):
+            groups[-1].append(line.lstrip())
+        else:
+            groups.append([line])
+        may_continue = len(line) >= _WRAPPED_LINE and not line.endswith("  ")
+    return "".join([" ".join(group) + "\n" * len(group) for group in groups])
+
+
+class PhraseFinder:
+    """Finds whole words and phrases in any case and spacing."""
+
+    def __init__(self, phrases: Iterable[str]) -> None:
+        self._phrases: dict[str, list[str]] = {}
+        for phrase in phrases:
+            self._phrases.setdefault(_searchable(phrase), []).append(phrase)
+        self._matcher = NameMatcher(self._phrases)
+
+    def found_in(self, text: str) -> set[str]:
+        return {phrase for key in self._matcher.first_offsets(_searchable(text)) for phrase in self._phrases[key]}
+
+
+def _searchable(text: str) -> str:
+    """`JSON 映射` and `JSON映射` are the same phrase."""
+    folded = fold(text.replace("’", "'"))
+    return folded if folded.isascii() else _SPACE_AT_UNSPACED.sub("", folded)
