@@ -7,6 +7,8 @@ from random import Random
 
 import numpy as np
 
+from wikiprobe.progress import progress
+
 Edge = tuple[int, int]  # the smaller number first
 SWAPS_AN_EDGE = 10
 
@@ -28,7 +30,7 @@ class Graph:
         """Pairs at distance two. A hub of 10,000 links makes 50 million of them, so they are never listed."""
         arrays = [np.array(near, dtype=np.intp) for near in self.neighbours]
         total = 0
-        for node, near in enumerate(self.neighbours):
+        for node, near in enumerate(progress(self.neighbours, "counting two-hop pairs")):
             if near:
                 reached = np.zeros(self.size, dtype=bool)
                 reached[np.concatenate([arrays[neighbour] for neighbour in near])] = True
@@ -42,7 +44,7 @@ class Graph:
         # Edge i joins ends[2i] and ends[2i + 1]. An edge as one number is looked up twice as fast as a tuple.
         ends = [node for pair in self.edges for node in pair]
         present = {one * size + other for one, other in self.edges}
-        for _ in range(SWAPS_AN_EDGE * len(self.edges)):
+        for _ in progress(range(SWAPS_AN_EDGE * len(self.edges)), "rewiring"):
             first, second = int(draw() * len(ends)), int(draw() * len(ends))
             a, b, c, d = ends[first], ends[first ^ 1], ends[second], ends[second ^ 1]
             one = a * size + c if a < c else c * size + a

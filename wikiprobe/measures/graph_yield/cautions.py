@@ -12,22 +12,34 @@ _MOST = 0.5
 
 
 def cautions(result: GraphYield, unread_notes: int) -> Iterator[str]:
+    yield from _blind_spots(result, unread_notes)
+    yield from _saturated_layers(result)
+    yield from _unfit_arms(result)
+
+
+def _blind_spots(result: GraphYield, unread_notes: int) -> Iterator[str]:
+    pages = count(len(result.files), "page")
     if not result.notes:
         yield "no note has text to search, so layer B is n/a and only C rules out compositional pairs: check --notes"
-    elif unread_notes:
+    elif result.mentioned < _MOST * len(result.files):
+        yield f"the notes mention only {result.mentioned:,} of {pages} by name, so layer B cannot find the others' edges"
+    if unread_notes and result.notes:
         yield f"layer B lacks {count(unread_notes, 'note')} whose text could not be read, so it finds too little"
     if bare := result.title_only:
-        pages = f"{len(bare):,} of {count(len(result.files), 'page')}"
-        yield f"no prose on {pages}, so layer C sees only the title and finds too little: {some(bare)}"
+        yield f"no prose on {len(bare):,} of {pages}, so layer C sees only the title and finds too little: {some(bare)}"
 
+
+def _saturated_layers(result: GraphYield) -> Iterator[str]:
     chance = result.all_pairs.shares
     for layer, joined, mend in (
-        ("B", chance["cooccurrence"], "leave out notes that list everything with --exclude-path"),
+        ("B", chance["cooccurrence"], "if a note merely lists the pages, leave it out with --exclude-path"),
         ("C", chance["knn"], "the vault is too small for this --k"),
     ):
         if joined is not None and joined > _MOST:
-            yield f"layer {layer} joins {percent(joined)} of all pairs, so that it finds an edge says little; {mend}"
+            yield f"layer {layer} joins {percent(joined)} of all pairs, so finding an edge says little; {mend}"
 
+
+def _unfit_arms(result: GraphYield) -> Iterator[str]:
     budget = len(result.edges)
     for name, arm in result.arms.items():
         if len(arm.graph.edges) < budget:
