@@ -212,8 +212,8 @@ def arm_of(*starts):
     ("starts", "expected", "said"),
     [
         ({"x": range(6), "y": range(6)}, {"x": 3, "y": 3}, ""),
-        ({"x": range(4), "y": range(2)}, {"x": 2, "y": 2}, "runs short: the blind list has 2 pairs an arm, not 3"),
-        ({"x": range(5), "y": range(5)}, {"x": 2, "y": 2}, "runs short"),
+        ({"x": range(4), "y": range(2)}, {"x": 2, "y": 2}, "arm y runs short: the blind list has 2 pairs an arm"),
+        ({"x": range(5), "y": range(5)}, {"x": 2, "y": 2}, "the arms run short of distinct pairs"),
         ({"x": range(4), "y": []}, {"x": 3}, "arm y has no compositional pair, and"),
         ({"x": [1], "y": [1]}, {"x": 1}, "arm y has no compositional pair of its own"),
     ],

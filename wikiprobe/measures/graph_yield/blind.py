@@ -47,8 +47,9 @@ def draw_blind_list(arms: Mapping[str, Arm], names: Sequence[str], per_arm: int,
         if name not in pools
     ]
     if size < per_arm:
-        short = next(name for name, pairs in _deal(pools, size + 1).items() if len(pairs) <= size)
-        warnings.append(f"arm {short} runs short: the blind list has {count(size, 'pair')} an arm, not {per_arm:,}")
+        scarcest = next(iter(pools))
+        why = f"arm {scarcest} runs short" if len(pools[scarcest]) == size else "the arms run short of distinct pairs"
+        warnings.append(f"{why}: the blind list has {count(size, 'pair')} an arm, not {per_arm:,}")
     return BlindList(items, size, [name for name in arms if name in pools], warnings)
 
 

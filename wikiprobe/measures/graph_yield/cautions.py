@@ -22,7 +22,7 @@ def _blind_spots(result: GraphYield, unread_notes: int) -> Iterator[str]:
     if not result.notes:
         yield "no note has text to search, so layer B is n/a and only C rules out compositional pairs: check --notes"
     elif result.mentioned < _MOST * len(result.files):
-        yield f"the notes mention only {result.mentioned:,} of {pages} by name, so layer B cannot find the others' edges"
+        yield f"the notes mention only {result.mentioned:,} of {pages} by name, so layer B finds too little"
     if unread_notes and result.notes:
         yield f"layer B lacks {count(unread_notes, 'note')} whose text could not be read, so it finds too little"
     if bare := result.title_only:
