@@ -1,0 +1,90 @@
+"""Run the rules that have a meaning on a vault."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from wikiprobe.measures.lint.baseline import Comparison, Known, compare
+from wikiprobe.measures.lint.registry import RULES
+from wikiprobe.measures.lint.rule import SEVERITIES, TIERS, Finding
+from wikiprobe.measures.lint.wiki import Wiki
+from wikiprobe.vault.model import Vault
+
+
+class Tally(NamedTuple):
+    findings: int
+    files: int
+    worst_file: str | None
+    worst_file_findings: int
+
+
+@dataclass(frozen=True)
+class Lint:
+    wiki: Wiki
+    findings: list[Finding]  # by file and line
+    rules: dict[str, Tally]  # those that ran, most findings first
+    not_run: dict[str, str]  # rule -> why
+    baseline: Comparison | None
+
+    @property
+    def new_findings(self) -> list[Finding]:
+        """Without a baseline, all."""
+        return [f for f, new in zip(self.findings, self.baseline.is_new) if new] if self.baseline else self.findings
+
+    @property
+    def unreadable(self) -> dict[str, str]:
+        """The files that could not be read, and so may hide findings, with the causes."""
+        return dict(sorted({**self.wiki.vault.skipped, **self.wiki.project.corrupt}.items()))
+
+    def to_json(self) -> dict[str, Any]:
+        findings: list[dict[str, Any]] = [
+            {"rule": rule, "severity": severity, "file": file, "line": line, "message": message, "subject": subject}
+            for file, line, rule, severity, message, subject in self.findings
+        ]
+        for finding, new in zip(findings, self.baseline.is_new if self.baseline else ()):
+            finding["new"] = new
+        changes = self.baseline and {
+            "new": by_severity(self.new_findings),
+            "known": self.baseline.is_new.count(False),
+            "fixed": self.baseline.fixed,
+        }
+        return {
+            "pages": len(self.wiki.vault.pages),
+            "counts": by_severity(self.findings),
+            "tiers": {tier: sum(t.findings for r, t in self.rules.items() if RULES[r].tier == tier) for tier in TIERS},
+            "rules": {
+                name: {**tally._asdict(), "severity": RULES[name].severity, "tier": RULES[name].tier}
+                for name, tally in self.rules.items()
+            },
+            "not_run": self.not_run,
+            "baseline": changes,
+            "findings": findings,
+        }
+
+
+def by_severity(findings: Iterable[Finding]) -> dict[str, int]:
+    counts = Counter([finding.severity for finding in findings])
+    return {severity: counts[severity] for severity in SEVERITIES}
+
+
+def measure_lint(vault: Vault, ignore: Collection[str] = (), baseline: Iterable[Known] | None = None) -> Lint:
+    wiki = Wiki(vault)
+    findings: list[Finding] = []
+    tallies, not_run = {}, {}
+    for name, rule in RULES.items():
+        if why := "ignored" if name in ignore else rule.scope.why_not(wiki):
+            not_run[name] = why
+            continue
+        hits = list(rule.check(wiki))
+        findings += [
+            Finding(file, line, name, rule.severity, message, subject) for file, line, message, subject in hits
+        ]
+        files = Counter([hit.file for hit in hits])
+        worst = min(files, key=lambda file: (-files[file], file), default=None)
+        tallies[name] = Tally(len(hits), len(files), worst, files[worst or ""])
+    findings.sort()
+    ranked = dict(sorted(tallies.items(), key=lambda item: (-item[1].findings, item[0])))
+    return Lint(wiki, findings, ranked, not_run, None if baseline is None else compare(findings, baseline, ranked))

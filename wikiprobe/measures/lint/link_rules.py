@@ -1,0 +1,113 @@
+"""Rules about links."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from wikiprobe.measures.lint.rule import ERROR, INFO, LLMWIKI, WARNING, Hit, Scope, rule
+from wikiprobe.measures.lint.wiki import Wiki
+from wikiprobe.text.names import llmwiki_slug
+from wikiprobe.text.phrases import count, some
+from wikiprobe.vault.links import Link
+
+
+@rule(
+    "broken-wikilink",
+    ERROR,
+    cost=4,
+    example={"wiki/concepts/tea.md": "Boil water in a [[concepts/kettle]].", "wiki/entities/kettle.md": "A pot."},
+)
+def broken_wikilink(wiki: Wiki) -> Iterator[Hit]:
+    """A link leads nowhere.
+
+    These are the dead links that `rebuild` counts. The finding names the page that is evidently meant, or else a
+    note of that name that is not ingested yet.
+    """
+    drafts = _drafts(wiki)
+    messages: dict[str, str] = {}
+    for link in wiki.dead_links:
+        if not drafts or llmwiki_slug(link.target) not in drafts:
+            if link.target not in messages:
+                messages[link.target] = f"[[{link.target}]] leads nowhere; {_mend(wiki, link)}"
+            yield Hit(link.document.path, link.line, messages[link.target], link.target)
+
+
+def _mend(wiki: Wiki, link: Link) -> str:
+    vault = wiki.vault
+    if meant := link.resolution.candidates:
+        return f"did you mean {' or '.join(f'[[{vault.page_id(path)}]]' for path in meant[:3])}?"
+    for note in vault.notes.by_name.get(link.name, ()):
+        if vault.ingested and note not in vault.ingested:
+            return f"ingest {note}"
+    return "write that page or remove the link"
+
+
+def _drafts(wiki: Wiki) -> dict[str, str]:
+    return {llmwiki_slug(draft.slug): draft.id for draft in wiki.project.candidates if not draft.is_typed}
+
+
+@rule(
+    "pending-target",
+    INFO,
+    cost=0,
+    scope=LLMWIKI,
+    example={
+        "wiki/concepts/tea.md": "Boil water in a [[Kettle]].",
+        ".llmwiki/candidates/kettle-0a1b2c3d.json": '{"id": "kettle-0a1b2c3d", "title": "Kettle", "slug": "kettle", '
+        '"body": "A pot.", "sources": []}',
+    },
+)
+def pending_target(wiki: Wiki) -> Iterator[Hit]:
+    """A link leads to a draft that waits for review.
+
+    It takes the place of `broken-wikilink`.
+    """
+    drafts = _drafts(wiki)
+    for link in wiki.dead_links if drafts else ():
+        if draft := drafts.get(llmwiki_slug(link.target)):
+            yield Hit(link.file, link.line, f"[[{link.target}]] waits for the review of {draft}", link.target)
+
+
+@rule(
+    "ambiguous-link",
+    WARNING,
+    cost=0,
+    example={
+        "wiki/concepts/tea.md": "Some grows on [[java]].",
+        "wiki/concepts/java.md": "A coffee.",
+        "wiki/entities/java.md": "An island.",
+    },
+)
+def ambiguous_link(wiki: Wiki) -> Iterator[Hit]:
+    """A link fits more than one file."""
+    for link in wiki.doubtful_links:
+        if link.resolution.ambiguous:
+            opens, others = link.resolution.path, link.resolution.candidates
+            message = f"[[{link.target}]] opens {opens} but also fits {some(others)}; link by path"
+            yield Hit(link.file, link.line, message, link.target)
+
+
+def _without_schema(wiki: Wiki) -> str | None:
+    return LLMWIKI.why_not(wiki) or (None if wiki.project.schema else "the schema cannot be read")
+
+
+@rule(
+    "schema-cross-link-minimum",
+    WARNING,
+    cost=1,
+    scope=Scope(LLMWIKI.label, _without_schema),
+    example={"wiki/concepts/tea-or-coffee.md": "---\nkind: comparison\n---\nBoth are hot."},
+)
+def schema_cross_link_minimum(wiki: Wiki) -> Iterator[Hit]:
+    """A page has fewer links than its `kind` needs.
+
+    Unless the schema says otherwise, a concept needs none, an entity 1, a comparison 2 and an overview 3. Repeated
+    and dead links count.
+    """
+    if schema := wiki.project.schema:
+        for page in wiki.pages:
+            kind = schema.kind(page.text_field("kind"))
+            found, needed = sum(link.start >= 0 for link in wiki.vault.links(page)), schema.minimums[kind]
+            if found < needed:
+                message = f"has {count(found, 'link')}, and a page of kind {kind} needs {needed}"
+                yield Hit(page.path, page.line_of_field("kind"), message)

@@ -1,0 +1,61 @@
+"""What a rule is, and what it finds."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Iterable
+from typing import Callable, NamedTuple
+
+from wikiprobe.measures.lint.wiki import Wiki
+
+ERROR, WARNING, INFO = SEVERITIES = ("error", "warning", "info")
+DETERMINISTIC, PROVIDER_JUDGEMENT, DERIVED_VIEW = TIERS = ("deterministic", "provider-judgement", "derived-view")
+
+
+class Hit(NamedTuple):
+    file: str
+    line: int
+    message: str
+    subject: str = ""  # what it is about within the file, free of lines and counts: a baseline goes by it
+
+
+class Finding(NamedTuple):
+    file: str
+    line: int
+    rule: str
+    severity: str
+    message: str
+    subject: str
+
+
+class Scope(NamedTuple):
+    """The vaults on which a rule has a meaning."""
+
+    label: str
+    why_not: Callable[[Wiki], str | None]
+
+
+ANY_VAULT = Scope("any vault", lambda wiki: None)
+LLMWIKI = Scope("llmwiki", lambda wiki: None if wiki.is_llmwiki else "not an llmwiki project")
+Check = Callable[[Wiki], Iterable[Hit]]
+
+
+class Rule(NamedTuple):
+    id: str
+    severity: str
+    cost: int  # points of health that each finding takes
+    tier: str
+    scope: Scope
+    example: dict[str, str]  # path -> text: a small vault on which the rule finds something
+    check: Check
+
+    @property
+    def explanation(self) -> str:
+        """Its first line says what triggers the rule."""
+        return inspect.getdoc(self.check) or ""
+
+
+def rule(
+    name: str, severity: str, *, cost: int, example: dict[str, str], scope: Scope = ANY_VAULT, tier: str = DETERMINISTIC
+) -> Callable[[Check], Rule]:
+    return lambda check: Rule(name, severity, cost, tier, scope, example, check)

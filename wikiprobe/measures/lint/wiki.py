@@ -1,0 +1,69 @@
+"""A vault as the rules see it: what several of them need, worked out once."""
+
+from __future__ import annotations
+
+from wikiprobe.vault.citations import Citation
+from wikiprobe.vault.cited_files import CitedFiles, Paragraph
+from wikiprobe.vault.document import Document, once
+from wikiprobe.vault.freshness import Drift, drift_by_source_pages, drift_by_state
+from wikiprobe.vault.links import Link
+from wikiprobe.vault.llmwiki.project import Project
+from wikiprobe.vault.model import Vault
+from wikiprobe.vault.sections import MENTIONS
+
+NO_NOTES = "the vault has no notes; see --notes"
+
+
+class Wiki:
+    def __init__(self, vault: Vault) -> None:
+        self.vault = vault
+        self.is_llmwiki = vault.layout.is_llmwiki
+        self.project = Project(vault)
+        self.cited = CitedFiles(vault)
+        self.pages = self.project.pages  # without a profile's typed pages, which have rules of their own
+
+    @once
+    def documents(self) -> list[Document]:
+        """All that a model wrote: pages, typed pages and source pages."""
+        written = [*self.vault.pages, *self.vault.source_pages, *(typed.page for typed in self.project.typed_pages)]
+        return list({document.path: document for document in written}.values())
+
+    @once
+    def doubtful_links(self) -> list[Link]:
+        """Dead or ambiguous. Mentions sections quote the notes, so their links are not the page's own."""
+        links = self.vault.links
+        return [
+            link
+            for page in self.pages
+            for link in links(page)
+            if (link.resolution.path is None or link.resolution.candidates) and link.zone != MENTIONS
+        ]
+
+    @once
+    def dead_links(self) -> list[Link]:
+        return [link for link in self.doubtful_links if link.resolution.path is None]
+
+    @once
+    def citations(self) -> list[tuple[Document, int, Citation]]:
+        return [(page, line, citation) for page in self.pages for line, citation in self.cited.on_lines(page)]
+
+    @property
+    def why_no_citations(self) -> str | None:
+        return None if self.is_llmwiki or self.citations else "no citation markers in this layout"
+
+    @property
+    def why_citations_go_unchecked(self) -> str | None:
+        """A wiki that is exported or published without its notes has not lost each of them."""
+        travels_alone = not self.is_llmwiki or any(page.is_llmwiki_export for page in self.pages)
+        return self.why_no_citations or (NO_NOTES if travels_alone and not self.vault.notes else None)
+
+    @once
+    def paragraphs(self) -> dict[str, list[Paragraph]]:
+        return {page.path: list(self.cited.paragraphs(page)) for page in self.pages}
+
+    @once
+    def drift(self) -> list[Drift]:
+        if not self.is_llmwiki:
+            return list(drift_by_source_pages(self.vault))
+        state = self.project.state
+        return list(drift_by_state(self.vault, self.pages, state, self.cited)) if state else []

@@ -1,0 +1,151 @@
+"""Which markers in a page are citations, and the files and lines that they name."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from wikiprobe.text.names import fold, last_segment, nfc, without_md
+from wikiprobe.vault import citations, markdown
+from wikiprobe.vault.citations import Citation, Marker
+from wikiprobe.vault.document import Document, once
+from wikiprobe.vault.files import Unreadable, decode
+from wikiprobe.vault.layout import prefix
+from wikiprobe.vault.listing import is_within
+from wikiprobe.vault.llmwiki.state import source_hash
+from wikiprobe.vault.model import Vault
+from wikiprobe.vault.paths import Index, PathIndex, index_by
+
+_NOTE_NAME = re.compile(r"[^\[]+\.(?:md|markdown|txt|pdf)", re.I)
+_BLANK_LINE = re.compile(r"\n\s*\n")
+
+
+class Paragraph(NamedTuple):
+    start: int
+    text: str
+    markers: list[Marker]  # offsets count from the paragraph's start
+
+    @property
+    def claim(self) -> str:
+        return markdown.overwrite(self.text, [(m.start, m.end) for m in self.markers], "\0").replace("\0", "").strip()
+
+
+class CitedFiles:
+    def __init__(self, vault: Vault) -> None:
+        self._vault = vault
+        self._found: dict[str, str | None] = {}
+        self._line_counts: dict[str, int | None] = {}
+        self._hashes: dict[str, str | None] = {}
+
+    def on_lines(self, page: Document) -> list[tuple[int, Citation]]:
+        """Each citation in the whole file, with its line. A marker does not reach over a line's end here."""
+        found: list[tuple[int, Citation]] = []
+        if "^[" in page.body or "^[" in page.head:
+            start = -len(page.head)
+            for number, line in enumerate((page.head + page.body).split("\n"), 1):
+                if "^[" in line:
+                    found += [(number, c) for marker in self._markers(page, line, start) for c in marker.citations]
+                start += len(line) + 1
+        return found
+
+    def paragraphs(self, page: Document) -> Iterator[Paragraph]:
+        """Prose as llmwiki defines it: the blocks between blank lines that start with a letter."""
+        start = 0
+        for block in _BLANK_LINE.split(page.body):
+            text = block.strip()
+            start = page.body.find(text, start)
+            if text[:1].isalpha():
+                yield Paragraph(start, text, self._markers(page, text, start) if "^[" in text else [])
+            start += len(text)
+
+    def _markers(self, page: Document, text: str, start: int) -> list[Marker]:
+        return [marker for marker in citations.markers(text) if self._cites(page, marker, start + marker.start)]
+
+    def _cites(self, page: Document, marker: Marker, offset: int) -> bool:
+        """`^[a-z]` in code is a regular expression, and `^[some words]` outside an llmwiki project a footnote."""
+        names = [citation.file for citation in marker.citations if _NOTE_NAME.fullmatch(citation.file)]
+        if self._vault.layout.is_llmwiki:
+            return bool(names) or not _in_code(page, offset)
+        return any(" " not in name or self.find(name) for name in names) and not _in_code(page, offset)
+
+    def find(self, name: str) -> str | None:
+        """The vault-relative path of a cited file. Nothing outside the notes folders is found, so none is opened."""
+        if name not in self._found:
+            leaves = name.startswith("/") or ".." in name.split("/")
+            self._found[name] = None if leaves or not name else self._locate(posixpath.normpath(nfc(name)))
+        return self._found[name]
+
+    def _locate(self, name: str) -> str | None:
+        if not self._vault.layout.is_llmwiki:
+            return min(self._note_paths.from_root(name) or self._note_paths.by_tail(name), default=None)
+        files = self._vault.store.listing.files
+        for folder in map(prefix, self._vault.layout.note_folders):
+            if location := files.get(folder + name):
+                top = location
+                for _ in name.split("/"):
+                    top = os.path.dirname(top)
+                real, real_top = os.path.realpath(location), os.path.realpath(top)
+                if is_within(real, real_top) and os.path.exists(real):
+                    first_name = folder + nfc(os.path.relpath(real, real_top).replace(os.sep, "/"))
+                    return first_name if first_name in files else folder + name
+        return None
+
+    def meant_by(self, name: str) -> str | None:
+        """How to cite the note that a name, which finds none, evidently stands for."""
+        for path in self._notes_by_name.get(fold(without_md(last_segment(name))), ()):
+            folders = [prefix(folder) for folder in self._vault.layout.note_folders if path.startswith(prefix(folder))]
+            if self.find(spelling := path.removeprefix(folders[0] if folders else "")):
+                return spelling
+        return None
+
+    @once
+    def _note_paths(self) -> PathIndex:
+        vault = self._vault
+        return PathIndex(
+            path for path in vault.store.listing.files if path in vault.notes or self._is_outside_wiki(path)
+        )
+
+    def _is_outside_wiki(self, path: str) -> bool:
+        return not path.startswith(prefix(self._vault.layout.wiki))
+
+    @once
+    def _notes_by_name(self) -> Index:
+        return index_by((fold(without_md(last_segment(path))), path) for path in self._vault.notes.paths)
+
+    def lines(self, path: str) -> list[str] | None:
+        """With the frontmatter, which line numbers count. None for a file that is not text."""
+        if path in self._vault.notes:
+            note = self._vault.notes.read(path)
+            text = note.head + note.body if note else None
+        else:
+            try:
+                text = None if path.lower().endswith(".pdf") else decode(self._vault.store.raw(path)).text
+            except Unreadable:
+                text = None
+        return None if text is None else text.removesuffix("\n").split("\n") if text else []
+
+    def line_count(self, path: str) -> int | None:
+        if path not in self._line_counts:
+            lines = self.lines(path)
+            self._line_counts[path] = None if lines is None else len(lines)
+        return self._line_counts[path]
+
+    def ends_before(self, path: str, line: int) -> bool:
+        length = self.line_count(path)
+        return length is not None and length < line
+
+    def sha256(self, path: str) -> str | None:
+        """The hash that llmwiki would record now. None for a file that had to be skipped."""
+        if path not in self._hashes:
+            try:
+                self._hashes[path] = source_hash(self._vault.store.raw(path))
+            except Unreadable:
+                self._hashes[path] = None
+        return self._hashes[path]
+
+
+def _in_code(page: Document, offset: int) -> bool:
+    return offset >= 0 and page.masked.text[offset] == markdown.HIDDEN

@@ -1,0 +1,116 @@
+"""Which pages were compiled from notes that have since changed or gone."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from wikiprobe.vault import markdown
+from wikiprobe.vault.cited_files import CitedFiles
+from wikiprobe.vault.document import Document
+from wikiprobe.vault.files import Unreadable
+from wikiprobe.vault.layout import prefix
+from wikiprobe.vault.llmwiki.state import State, source_hash
+from wikiprobe.vault.model import Vault
+from wikiprobe.vault.origins import NOTE, SOURCE_PAGE, Origin
+from wikiprobe.vault.plugin import content_hash
+
+_NOTE_SUFFIX = re.compile(r"\.(?:md|markdown|txt|text|pdf)\Z", re.I)
+_OUTSIDE_THE_VAULT = re.compile(r"[/~]|\.\./|[A-Za-z][A-Za-z0-9+.-]*:")
+
+
+class Drift(NamedTuple):
+    """What has happened to a page's sources. Only pages with some have one."""
+
+    page: Document
+    changed: list[str]
+    deleted: list[str]
+    orphaned: bool  # all of them are deleted
+
+
+def drift_by_state(vault: Vault, pages: Sequence[Document], state: State, cited: CitedFiles) -> Iterator[Drift]:
+    changes = {source: _change(vault, cited, source, recorded) for source, recorded in state.hashes.items()}
+    queries = prefix(vault.layout.wiki) + "queries/"
+    for page in pages:
+        owners = () if page.path.startswith(queries) else state.owners.get(page.stem, ())
+        deleted = [source for source in owners if cited.find(source) is None]
+        changed = [change for source in owners if (change := changes[source])]
+        if changed or deleted:
+            yield Drift(page, changed, deleted, len(deleted) == len(owners))
+
+
+def _change(vault: Vault, cited: CitedFiles, source: str, recorded: str) -> str | None:
+    path = cited.find(source)
+    if path is None or cited.sha256(path) in (recorded, None):
+        return None
+    if not recorded:
+        return f"{source} (its last extraction failed)"
+    unix = vault.store.raw(path).replace(b"\r\n", b"\n")
+    same_text = recorded in (source_hash(unix), source_hash(unix.replace(b"\n", b"\r\n")))
+    return f"{source} (only its line ends)" if same_text else source
+
+
+def drift_by_source_pages(vault: Vault) -> Iterator[Drift]:
+    """A source page shows that its note changed or went. The pages that list it follow."""
+    changed: dict[Origin, str] = {}
+    deleted: dict[Origin, str] = {}
+    current = set()
+    for page in vault.source_pages:
+        if note := vault.origins.note_of[page.path]:
+            if _has_changed(vault, page, note):
+                changed[Origin(NOTE, note)] = note
+                yield Drift(page, [note], [], False)
+            elif "contentHash" in page.fields:
+                current.add(Origin(NOTE, note))
+        elif name := _deleted_note(vault, page):
+            deleted[Origin(SOURCE_PAGE, page.path)] = name
+            yield Drift(page, [], [name], True)
+    for page in vault.pages if changed or deleted else ():
+        origins = vault.origins.of_page[page.path]
+        edited = sorted(changed[origin] for origin in origins - current if origin in changed)
+        gone = sorted(deleted[origin] for origin in origins if origin in deleted)
+        if edited or gone:
+            yield Drift(page, edited, gone, len(gone) == len(origins))
+
+
+def _has_changed(vault: Vault, source_page: Document, note: str) -> bool:
+    recorded = source_page.text_field("contentHash")
+    if not recorded or note.lower().endswith(".pdf"):  # a PDF's hash is over text that the plugin extracted
+        return False
+    try:
+        text = vault.store.raw(note).decode("utf-8", "replace")
+    except Unreadable:
+        return False
+    spellings = dict.fromkeys([text.removeprefix("\ufeff"), text])
+    if any(content_hash(spelling) == recorded for spelling in spellings):
+        return False
+    # Renaming a note makes Obsidian rewrite the links to it, which `linkHash` sees through.
+    without_links = source_page.text_field("linkHash")
+    return not without_links or all(content_hash(_flatten_links(text)) != without_links for text in spellings)
+
+
+def _flatten_links(text: str) -> str:
+    def shown(link: re.Match[str]) -> str:
+        target, _, label = link[1].partition("|")
+        path, mark, heading = target.partition("#")
+        return label or path.rpartition("/")[2] + mark + heading
+
+    return markdown.WIKILINK.sub(shown, text.replace("![[", "[["))
+
+
+def named_note(vault: Vault, source_page: Document) -> str | None:
+    """The file in the vault that a source page says it is about; None for a URL, a chat or a book."""
+    field, named = vault.origins.named_by(source_page)
+    if not named or (field == "sources" and not vault.options.source_field) or _OUTSIDE_THE_VAULT.match(named[0]):
+        return None
+    is_file = _NOTE_SUFFIX.search(named[0]) or (field != "source" and "[[" in source_page.text_field(field))
+    return named[0] if is_file and not named[0].startswith("Conversation:") else None
+
+
+def _deleted_note(vault: Vault, source_page: Document) -> str | None:
+    name = named_note(vault, source_page)
+    if name is None:
+        return None
+    still_there = vault.resolver.paths.matches(name, source_page.path.rpartition("/")[0])
+    return None if any(path != source_page.path or "/" in name for path in still_there) else name
