@@ -91,12 +91,13 @@ class Rebuild:
 
 
 def _place(link: Link) -> dict[str, Any]:
-    return {"file": link.file, "line": link.line, "target": link.target, "section": link.zone}
+    return {"file": link.document.path, "line": link.line, "target": link.target, "section": link.zone}
 
 
 def _dead_link(link: Link) -> dict[str, Any]:
-    status, _, candidates, via = link.resolution
-    return {**_place(link), "status": status, "candidates": list(candidates), "via": via}
+    found, row = link.resolution, _place(link)
+    row["status"], row["candidates"], row["via"] = found.status, list(found.candidates), found.via
+    return row
 
 
 def measure_rebuild(vault: Vault) -> Rebuild:
@@ -106,7 +107,10 @@ def measure_rebuild(vault: Vault) -> Rebuild:
     for page in vault.pages:
         links = [link for link in vault.links(page) if link.zone != MENTIONS]
         counted += links
-        if not any(link.resolution.path in pages and link.resolution.path != page.path for link in links):
+        for link in links:
+            if link.resolution.path in pages and link.resolution.path != page.path:
+                break
+        else:
             strays.append(page.path)
     dead = [link for link in counted if link.resolution.path is None]
     stubs = {page.path for page in vault.pages if page.is_stub}

@@ -71,8 +71,11 @@ class Document:
     def title(self) -> str:
         if declared := self.text_field("title"):
             return declared
-        if self.title_heading and self.title_heading.title:
-            return markdown.WIKILINK.sub(lambda link: markdown.wikilink_label(link[1]), self.title_heading.title)
+        heading = self.title_heading
+        if heading and "[[" in heading.title:
+            return markdown.WIKILINK.sub(lambda link: markdown.wikilink_label(link[1]), heading.title)
+        if heading and heading.title:
+            return heading.title
         return self.stem.replace("-", " ")
 
     @once
@@ -103,18 +106,22 @@ class Document:
     @once
     def title_heading(self) -> markdown.Heading | None:
         """The heading that names the page, and so opens no section."""
-        if not self.headings:
+        if opening := markdown.opening_title(self.body):
+            return opening
+        declared = self.text_field("title")
+        if not (declared or markdown.may_have_h1(self.body)) or not self.headings:
             return None
         first = self.headings[0]
         if first.level == 1 and not self.body[: first.start].strip():
             return first
-        if declared := self.text_field("title"):
+        if declared:
             return first if fold(first.title) == fold(declared) else None
         return next((heading for heading in self.headings if heading.level == 1), None)
 
     @once
     def sections(self) -> list[Section]:
-        return self._titles.sections(self.headings, self.title_heading, len(self.body))
+        headings = self.__dict__.get("headings") or markdown.headings(self.body, self._visible)  # not kept: memory
+        return self._titles.sections(headings, self.title_heading, len(self.body))
 
     @once
     def _line_starts(self) -> list[int]:

@@ -59,7 +59,11 @@ class PlainFields(Mapping[str, Any]):
             end = stop.start() if stop else start
             if end == start:
                 return "", end
-            items = head[start:end].split("\n  - " if head[start + 1] == " " else "\n- ")[1:]
+            lines, dash = head[start:end], "\n  - " if head[start + 1] == " " else "\n- "
+            quoted = lines[len(dash) + 1 : -1].split(f'"{dash}"')
+            if len(quoted) == lines.count("\n") and lines[len(dash)] == '"' and lines.count('"') == 2 * len(quoted):
+                return quoted, end
+            items = lines.split(dash)[1:]
         return [item[1:-1] if item[0] in "\"'" else item for item in items], end
 
     def __getitem__(self, key: str) -> Any:

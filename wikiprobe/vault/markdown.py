@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from sys import intern
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -28,6 +27,8 @@ _DESTINATION = re.compile(
 )
 _BRACKET = re.compile(r"[\[\]]|\n\n")
 _HEADING = re.compile(r"\n {0,3}(#{1,6})(?![^ \t\n]).*")
+_OPENING_TITLE = re.compile(r"(?:[ \t]*\n){0,9}(# (.*[^#\s]) *)(?:\n|\Z)")
+_H1_LINE = re.compile(r"\n {0,3}(?:#(?!#)|=)")
 _INLINE_TOKEN = re.compile(r"\\[\\`\[\]$<]|`+|\$\$|<!--|\[\[[^\[\]\n`\\<]*\]\]")
 _MAY_HIDE = re.compile(r"[\\`$<]")
 _BACKTICKS = re.compile("`+")
@@ -120,8 +121,18 @@ def headings(text: str, masked: Masked) -> list[Heading]:
         title = text[match.end(1) - 1 : end - 1].strip()
         if title[-1:] == "#" and title.rstrip("#")[-1:] in ("", " ", "\t"):
             title = title.rstrip("#").rstrip()
-        found.append(new(Heading, (start, end - 1, len(match[1]), intern(title))))
+        found.append(new(Heading, (start, end - 1, len(match[1]), title)))
     return sorted([*found, *map(Heading._make, masked.underlined)]) if masked.underlined else found
+
+
+def opening_title(text: str) -> Heading | None:
+    """A shortcut for the usual page, which starts with a plain H1 that no code can hide."""
+    match = _OPENING_TITLE.match(text)
+    return Heading(match.start(1), match.end(1), 1, match[2].strip()) if match else None
+
+
+def may_have_h1(text: str) -> bool:
+    return bool(_H1_LINE.search("\n" + text))
 
 
 def may_link(text: str) -> bool:

@@ -13,18 +13,38 @@ from wikiprobe.vault.paths import MOST_CANDIDATES, Index, PathIndex, folder_of, 
 EXACT, LOOSE, NEAR, MISSING = "exact", "loose", "near", "missing"
 
 
-class Resolution(NamedTuple):
-    status: str
+class Resolution:
+    """What a link leads to."""
+
     path: str | None = None  # the file that a live link opens
-    candidates: tuple[str, ...] = ()  # what a near link may mean, best first; what else an ambiguous link could open
-    via: str | None = None  # what a near link's candidates rest on: near.BY_NAME, BY_ALIAS or BY_LAST_SEGMENT
+    status: str
+    candidates: tuple[str, ...]  # what a near link may mean, best first; what else an ambiguous link could open
+    via: str | None  # what a near link's candidates rest on: near.BY_NAME, BY_ALIAS or BY_LAST_SEGMENT
 
     @property
     def ambiguous(self) -> bool:
         return self.path is not None and bool(self.candidates)
 
 
-_MISSING = Resolution(MISSING)
+class _Live(Resolution):
+    via = None
+
+    def __init__(self, status: str, path: str, others: tuple[str, ...] = ()) -> None:
+        self.status, self.path, self.candidates = status, path, others
+
+
+class _Dead(Resolution):
+    """Looks for candidates only when asked: that takes as long as resolving all the links."""
+
+    def __init__(self, target: str, near: NearNames) -> None:
+        self._target, self._near = target, near
+
+    def __getattr__(self, name: str) -> object:
+        if name not in ("status", "candidates", "via"):
+            raise AttributeError(name)
+        guess = self._near.guess(without_md(self._target))
+        self.status, self.candidates, self.via = (NEAR, *guess) if guess else (MISSING, (), None)
+        return getattr(self, name)
 
 
 class _Match(NamedTuple):
@@ -60,17 +80,16 @@ class Resolver:
         """`folder` is that of the linking file."""
         resolution = self.live(target, folder, from_wiki) or self._dead.get(target)
         if resolution is None:
-            guess = self._near.guess(without_md(target))
-            resolution = self._dead[target] = Resolution(NEAR, None, *guess) if guess else _MISSING
+            resolution = self._dead[target] = _Dead(target, self._near)
         return resolution
 
     def live(self, target: str, folder: str, from_wiki: bool) -> Resolution | None:
-        """None for a dead link, without the cost of asking what it meant."""
+        """None for a dead link."""
         match = self._ambiguous.get((target, from_wiki))
         if match is None:
             status, paths = self._match(target, folder, from_wiki)
             if len(paths) < 2:
-                return Resolution(status, paths[0]) if paths else None
+                return _Live(status, paths[0]) if paths else None
             match = self._rank(status, paths, target)
             if "./" not in target:
                 self._ambiguous[target, from_wiki] = match
@@ -102,7 +121,7 @@ class Resolver:
     def _choose(match: _Match, folder: str) -> Resolution:
         best = match.first_in_folder.get(folder, match.ranked[0])
         others = [path for path in match.ranked[: MOST_CANDIDATES + 1] if path != best]
-        return Resolution(match.status, best, tuple(others[:MOST_CANDIDATES]))
+        return _Live(match.status, best, tuple(others[:MOST_CANDIDATES]))
 
     def _loose(self, name: str) -> list[str]:
         for key, indexes in self._loose_indexes:

@@ -59,9 +59,11 @@ class SectionTitles:
         kind, start = PROSE, 0
         related = mentions = 0  # the level of the open section of each kind
         for heading in headings:
-            opens = PROSE if heading is title_heading else self._kinds.get(heading.title) or self.kind(heading.title)
+            opens = self._kinds.get(heading.title) or self.kind(heading.title)
             if opens == PROSE == kind:
                 continue
+            if heading == title_heading:
+                opens = PROSE
             level = heading.level
             closes = level <= (mentions or related)
             if level <= related:
