@@ -161,7 +161,7 @@ def _markup(text: str) -> Artifact:
     except (AssertionError, NotImplementedError):
         raise Unreadable(f"not HTML that can be read, at line {parser.getpos()[0]}") from None
     seen, cautions = nfc("".join(parser.text)), []
-    if parser.script_size > len(seen):
+    if parser.script_size > sum(len(part.strip()) for part in parser.text if part != _BREAK):
         cautions.append("holds more script than text, and words in scripts are not read: give its data as JSON")
     if parser.rawdata:
         cautions.append(f"was read only to line {parser.getpos()[0]}, where a tag or comment opens and never closes")

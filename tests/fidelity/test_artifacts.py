@@ -1,0 +1,124 @@
+import contextlib
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import measure, refusal, run, write_files
+
+from wikiprobe.text.artifacts import read_artifact
+from wikiprobe.vault.files import Unreadable
+
+PAGES = {"tea.md": "[[green-tea]] [[café]] [[oolong]]", "pot.md": "[[kettle]] [[lid]] [[spout]]"}
+
+
+def pdf(*lines):
+    stream = b"BT /F1 12 Tf 72 720 Td 14 TL " + b" T* ".join(b"(%b) Tj" % line.encode("cp1252") for line in lines)
+    objects = [
+        b"<</Type/Catalog/Pages 2 0 R>>",
+        b"<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents 4 0 R/Resources<</Font<</F1 5 0 R>>>>>>",
+        b"<</Length %d>>stream\n%b ET\nendstream" % (len(stream) + 3, stream),
+        b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>",
+    ]
+    data, table = b"%PDF-1.4\n", b"xref\n0 6\n0000000000 65535 f \n"
+    for number, body in enumerate(objects, 1):
+        table += b"%010d 00000 n \n" % len(data)
+        data += b"%d 0 obj\n%b\nendobj\n" % (number, body)
+    return data + table + b"trailer<</Size 6/Root 1 0 R>>\nstartxref\n%d\n%%%%EOF" % len(data)
+
+
+# Each holds green tea, café and kettle, adds Earl Grey, and hides the other concepts where a reader sees none.
+ARTIFACTS = {
+    "a.md": "# Green tea\n\nAt a café, [this](https://x.org/oolong) `kettle` made Earl Grey.\n## Next Heading",
+    "a.txt": "    green\ntea at a CAFÉ: a kettle of Earl Grey, solid. https://x.org/oolong",
+    "utf16.txt": "green tea\r\ncafé\r\nkettle\r\nEarl Grey".encode("utf-16"),
+    "a.html": "<style>.lid{}</style><h1>Nice Title</h1><p class=spout>green <b>tea</b></p><p>caf&eacute;</p>"
+    "<script>oolong</script><!-- lid --><li>kettle</li><li>Earl\n Grey</li><li>Milk",
+    "a.svg": "<svg><text><tspan>green</tspan><tspan>tea</tspan></text><text><![CDATA[café]]></text>"
+    "<g id='lid'><text>kettle</text><text>Earl Grey</text></g></svg>",
+    "a.json": json.dumps({"lid": [{"q": "green\ntea?", "a": "café"}, 3], "Kettle": {"x": ["Earl Grey", "Milk"]}}),
+    "a.jsonl": '{"q": "green tea, café"}\n{"q": "kettle of Earl Grey"}\n',
+    "a.csv": '\ufeffq,a\r\n"green tea, café",kettle\r\nEarl Grey,Milk\r\n',
+    "semicolons.csv": "q;a\ngreen <b>tea</b>;café\nkettle;Earl Grey\n".encode("cp1252"),
+    "a.tsv": "green tea\tcafé, kettle\nEarl Grey\tMilk",
+    "a.pdf": pdf("green tea at a café, a ket-", "tle of Earl Grey"),
+}
+
+
+@pytest.fixture
+def arguments(tmp_path, make_vault):
+    def write(name, content, pages=PAGES):
+        artifact = write_files(tmp_path, {name: content}) / name
+        return ["fidelity", "book", "--vault", make_vault(pages), "--artifact", artifact]
+
+    return write
+
+
+@pytest.mark.parametrize("name", ARTIFACTS)
+def test_every_format_gives_the_same_estimate(arguments, name):
+    data = measure(*arguments(name, ARTIFACTS[name]))
+    assert [page["kept"] for page in data["pages"]] == [["kettle"], ["café", "green tea"]]
+    assert data["invented_concepts"] == [{"concept": "earl grey", "files": [name]}]
+    assert (data["mode"], data["coverage"], data["jaccard"]) == ("direct", 1 / 2, 3 / 7)
+
+
+def test_it_gates_only_on_an_explicit_target(arguments):
+    given_arguments = arguments("a.txt", "nothing of it")
+    data = measure(*given_arguments)
+    assert (data["fidelity"], data["target"], data["passed"]) == (0, None, None)
+    assert "direct estimate" in run(*given_arguments).out
+    assert measure(*given_arguments, "--target", 0.1, code=1)["passed"] is False
+
+
+def test_a_page_without_concepts_needs_its_name_in_the_artifact(arguments):
+    data = measure(*arguments("a.txt", "some tea", {"tea.md": "", "pot.md": "", "x.md": "[[y]]"}))
+    assert [page["file"] for page in data["pages"] if page["survived"]] == ["wiki/concepts/tea.md"]
+
+
+def test_markdown_adds_its_links_and_tags_but_not_its_sources(arguments):
+    data = measure(*arguments("a.md", "---\ntags: [new]\n---\n[[urn]] [[sources/diary]]"))
+    assert [entry["concept"] for entry in data["invented_concepts"]] == ["new", "urn"]
+
+
+@pytest.mark.parametrize(
+    ("content", "warning"),
+    [("<p>Quiz</p><script>const cards = ['green tea']</script>", "more script"), ("<p>a</p>\n<!-- b", "line 2")],
+)
+def test_text_that_was_not_read_is_warned_about(arguments, content, warning):
+    assert warning in measure(*arguments("a.html", content))["warnings"][0]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.md", " \n", "holds no text"),
+        ("a.pdf", pdf(""), "holds no text"),
+        ("a.pdf", pdf("tea")[:200], "not a PDF"),
+        ("a.pdf", "green tea", "not a PDF"),
+        ("a.json", '{"q": "tea', "not JSON"),
+        ("a.json", "[" * 1_000_000, "nested too deeply"),
+        ("a.docx", b"PK\x03\x04green tea", "export it as"),
+        ("a.mp4", bytes(range(32)) * 9, "binary"),
+    ],
+    ids=lambda value: value[:12] if isinstance(value, str) else "bytes",
+)
+def test_an_unreadable_artifact_is_exit_2(arguments, name, content, cause):
+    message = refusal(*arguments(name, content))
+    assert cause in message
+    assert name in message
+
+
+def test_a_missing_artifact_is_exit_2_and_json_never_replaces_it(arguments):
+    *flags, artifact = arguments("a.json", '["tea"]')
+    assert "no such file" in refusal(*flags, artifact.with_name("gone.md"))
+    assert "one of this command's inputs" in refusal(*flags, artifact, "--json", artifact)
+
+
+PIECES = ["<", ">", "<p>", "</", "<![", "<!--", "<script>", "&#", '"', ",", ";", "[", "]", "{", "\\ud800", "\n", "a"]
+
+
+@given(st.lists(st.sampled_from(PIECES)), st.sampled_from(["a.html", "a.json", "a.csv", "a.txt"]))
+def test_any_input_gives_text_or_a_reason(pieces, name):
+    with contextlib.suppress(Unreadable):
+        assert read_artifact("".join(pieces).encode(), name).text.encode().strip()
