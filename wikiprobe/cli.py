@@ -120,6 +120,8 @@ def _run(command: Command, arguments: list[str]) -> int:
         print_message(without_home_folders(f"warning: {warning}"))
     if args.json == "-":
         print_result(json_text(data))
+    elif invocation.instead_of_text is not None:
+        print_result(invocation.instead_of_text)
     else:
         print_result(neutralise(without_home_folders("\n".join([*stamp.lines(), *invocation.text.lines, ""]))))
     for failure in invocation.failures:

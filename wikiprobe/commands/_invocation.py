@@ -31,6 +31,7 @@ class Invocation:
     def __init__(self, script: Path, args: Namespace) -> None:
         self.args = args
         self.text = Text(verbose=args.verbose)
+        self.instead_of_text: str | None = None  # a whole document for stdout, with its own stamp
         self.settings: dict[str, Any] = {}  # each one that changes a number
         self.failures: list[str] = []
         self.gated = False

@@ -1,0 +1,74 @@
+"""What to do next, from the probes' JSON: kind by kind, and within a kind by effect."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from wikiprobe.measures.report.action import CHECK, INGEST, KINDS, MEND, MERGE, Action, place
+from wikiprobe.measures.report.link_actions import link_actions
+from wikiprobe.measures.report.probes import Probes, measured
+from wikiprobe.text.phrases import count, some
+from wikiprobe.vault.model import Vault
+
+Json = dict[str, Any]
+_DOUBTFUL_QUOTES = ("absent", "altered", "elsewhere")
+_LARGEST_MERGE = 4  # a name that more pages claim is a tag
+
+
+def rank_actions(vault: Vault, probes: Probes) -> list[Action]:
+    found: list[Action] = []
+    if rebuild := measured(probes, "rebuild"):
+        found += link_actions(vault, rebuild)
+    for name, actions_of in (("picker", _notes), ("claim", _doubts), ("designator-span", _merges), ("lint", _findings)):
+        if probe := measured(probes, name):
+            found += actions_of(probe)
+    order = list(KINDS)
+    return sorted(found, key=lambda action: (order.index(action.kind), -action.size))
+
+
+def _notes(picker: Json) -> Iterator[Action]:
+    for wanted in picker["ingest_next"]:
+        if wanted["asked_by"]:
+            askers = " and ".join(count(len(wanted[key]), key[:-1]) for key in ("pages", "notes") if wanted[key])
+            files = [place(file) for file in (*wanted["pages"], *wanted["notes"])]
+            note = wanted["note"]
+            yield Action(INGEST, f"Ingest {note}", wanted["asked_by"], f"answers {askers}", files, {"note": note})
+
+
+def _doubts(claim: Json) -> Iterator[Action]:
+    quotes: dict[str, list[Json]] = {}
+    for quote in claim["quote_list"]:
+        if quote["verdict"] in _DOUBTFUL_QUOTES:
+            quotes.setdefault(quote["file"], []).append(quote)
+    for page in claim["pages"]:
+        file, specifics, quoted = page["file"], page["unverified"], quotes.get(page["file"], [])
+        parts = [f"{len(specifics):,} of {count(page['specifics'], 'specific')}"] if specifics else []
+        parts += [count(len(quoted), "quote")] if quoted else []
+        if parts:
+            files = [place(file, doubt["line"], doubt["text"]) for doubt in (*specifics, *quoted)]
+            details = {"page": file, "origins": page["origins"]}
+            yield Action(CHECK, f"Check {file}", len(files), f"settles {' and '.join(parts)}", files, details)
+
+
+def _merges(span: Json) -> Iterator[Action]:
+    """Pages that share one alias and nothing else are more often neighbours than duplicates."""
+    groups: dict[tuple[str, ...], dict[str, bool]] = {}  # pages -> name -> whether it is a stem
+    for shared in (*span["designators"], *span["within_folder_designators"]):
+        files = tuple(page["file"] for page in shared["pages"])
+        groups.setdefault(files, {})[shared["name"]] = any(page["by"] == "stem" for page in shared["pages"])
+    for files, names in sorted(groups.items()):
+        if len(files) <= _LARGEST_MERGE and (len(names) > 1 or any(names.values())):
+            effect = f"frees {count(len(names), 'shared name')}"
+            places = [place(file, text=some(list(names))) for file in files]
+            yield Action(MERGE, f"Merge {' and '.join(files)}", len(names), effect, places, {"names": list(names)})
+
+
+def _findings(lint: Json) -> Iterator[Action]:
+    by_rule: dict[str, list[Json]] = {}
+    for finding in lint["findings"]:
+        if finding["rule"] != "broken-wikilink" and finding["severity"] != "info":
+            by_rule.setdefault(finding["rule"], []).append(place(finding["file"], finding["line"], finding["message"]))
+    for rule, files in by_rule.items():
+        title = f"Mend {rule} in {some(list(dict.fromkeys(file['file'] for file in files)), 1)}"
+        yield Action(MEND, title, len(files), f"clears {count(len(files), 'finding')}", files, {"rule": rule})

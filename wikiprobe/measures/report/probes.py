@@ -1,0 +1,51 @@
+"""Every probe that needs no model, with its defaults, on one reading of a vault."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import Any, Callable
+
+from wikiprobe.errors import CannotMeasure
+from wikiprobe.measures.claims.vault import measure_claims
+from wikiprobe.measures.coverage import measure_coverage
+from wikiprobe.measures.designators import measure_designators
+from wikiprobe.measures.graph_yield import measure_graph_yield
+from wikiprobe.measures.health import measure_health
+from wikiprobe.measures.indegree import measure_indegree
+from wikiprobe.measures.lint import measure_lint
+from wikiprobe.measures.picker import measure_picker
+from wikiprobe.measures.rebuild import measure_rebuild
+from wikiprobe.measures.related import measure_related
+from wikiprobe.progress import progress
+from wikiprobe.vault.model import Vault
+
+Probes = dict[str, dict[str, Any]]  # subcommand -> its JSON, or {"error": why it could not measure}
+
+
+def run_probes(vault: Vault) -> Probes:
+    lint = cache(measure_lint)
+    measures: dict[str, Callable[[Vault], Any]] = {
+        "rebuild": measure_rebuild,
+        "indegree": measure_indegree,
+        "picker": measure_picker,
+        "related": measure_related,
+        "coverage": measure_coverage,
+        "designator-span": measure_designators,
+        "graph-yield": measure_graph_yield,
+        "claim": measure_claims,
+        "lint": lint,
+        "eval": lambda vault: measure_health(vault, lint(vault)),
+    }
+    probes: Probes = {}
+    for name in progress(measures, "probes"):
+        try:
+            result = measures[name](vault)
+            probes[name] = {"warnings": list(getattr(result, "warnings", ())), **result.to_json()}
+        except CannotMeasure as error:
+            probes[name] = {"error": str(error)}
+    return probes
+
+
+def measured(probes: Probes, name: str) -> dict[str, Any]:
+    """A probe's JSON; empty if it could not measure."""
+    return {} if "error" in probes[name] else probes[name]

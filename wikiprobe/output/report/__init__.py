@@ -1,0 +1,1 @@
+"""The report as Markdown and as HTML, made from its JSON alone."""

@@ -1,0 +1,73 @@
+"""What a section of the HTML report is made of."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, Union
+
+from wikiprobe.text.phrases import shorten
+
+Cell = Union[str, int, float, None, list[str]]
+
+# With some twenty tables, this keeps the file under 5 MB whatever the size of the vault.
+_BYTES_A_TABLE = 220_000
+_BYTES_OF_MARKUP = 14
+_LONGEST_CELL = 300
+_LONGEST_LIST = 25
+
+
+class Bar(NamedTuple):
+    label: str
+    values: Sequence[float]  # one for each series of its chart
+    caption: str
+    colour: str = ""  # instead of its series'
+
+
+class Chart(NamedTuple):
+    title: str
+    series: Sequence[tuple[str, str]]  # name, colour (a class of report.css)
+    bars: Sequence[Bar]
+    stacked: bool = False  # each bar is a whole, divided among the series
+    names_pages: bool = False
+
+    def rectangles(self, bar: Bar) -> list[tuple[float, float]]:
+        """The left edge and the width of each value, in per cent."""
+        whole = sum(bar.values) if self.stacked else max(value for bar in self.bars for value in bar.values)
+        widths = [100 * value / whole if whole else 0 for value in bar.values]
+        return [(sum(widths[:number]) if self.stacked else 0, width) for number, width in enumerate(widths)]
+
+
+class Table(NamedTuple):
+    title: str
+    header: Sequence[str]
+    rows: list[list[Cell]]
+    total: int  # rows before the cut
+    json_key: str  # where all of them are
+
+
+def table(title: str, json_key: str, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> Table:
+    """Give the rows that matter most first: the table is cut where its share of the file is used up."""
+    kept, total, room = [], 0, _BYTES_A_TABLE
+    for row in rows:
+        total += 1
+        if room > 0:
+            kept.append([_cell(value) for value in row])
+            room -= sum(map(_size, kept[-1]))
+    return Table(title, header, kept, total, json_key)
+
+
+def _cell(value: Any) -> Cell:
+    if isinstance(value, (list, tuple)):
+        items = [shorten(str(item), _LONGEST_CELL) for item in value[:_LONGEST_LIST]]
+        return items + [f"… and {len(value) - len(items):,} more in the JSON"] * (len(value) > len(items))
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return value if value is None or isinstance(value, (int, float)) else shorten(str(value), _LONGEST_CELL)
+
+
+def _size(cell: Cell) -> int:
+    if isinstance(cell, list):
+        return 4 * _BYTES_OF_MARKUP + sum(map(_size, cell))
+    text = str(cell)
+    escapes = sum(map(text.count, "<>&\"'"))
+    return _BYTES_OF_MARKUP + len(text.encode("utf-8", "replace")) + 4 * escapes
