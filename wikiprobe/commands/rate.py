@@ -138,11 +138,12 @@ def _check_pages(invocation: Invocation, sheet: Sheet, previews: Previews) -> No
 def _open_marks(invocation: Invocation, sheet: Sheet, heading: list[str]) -> MarkFile:
     args = invocation.args
     location, name = invocation.claim_output("--out", args.out), os.path.basename(args.out)
-    invocation.claim_json_output()
     if args.out in ("", "-") or (os.path.exists(location) and not os.path.isfile(location)):
         raise CannotMeasure(f"--out {args.out}: name a file")
-    if os.path.realpath(location) == os.path.realpath(key_path(os.path.expanduser(args.sheet))):
-        raise CannotMeasure(f"--out {name} is the sheet's key: choose another file")
+    key = os.path.realpath(key_path(os.path.expanduser(args.sheet)))
+    for flag, output in (("--out", location), ("--json", invocation.claim_json_output())):
+        if output and os.path.realpath(output) == key:
+            raise CannotMeasure(f"{flag} {os.path.basename(output)} is the sheet's key: choose another file")
 
     def on_disk() -> str:
         try:

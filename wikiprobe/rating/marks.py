@@ -48,7 +48,7 @@ def read_marks(text: str, scale: Scale, source: str) -> Marks:
         marks = reader.typed(lines)
     else:
         start = table.header.line.number if table.header else 0
-        marks = reader.above_header(lines[:start])
+        marks = reader.above_header(table.above)
         if reader.needs_columns(table):
             columns = choose_columns(table, scale, source)
             marks += reader.in_columns(table, columns)
@@ -98,7 +98,9 @@ class _Reader:
 
     def needs_columns(self, table: Table) -> bool:
         """Whether there is more to it than a number and a mark on each line."""
-        if table.header and len(table.header.filled) > 2:
+        if table.rows and table.header and len(table.header.filled) > 2:
+            return True
+        if any(len(row.filled) > 2 and row.line.text.startswith('"') for row in table.rows):
             return True
         unusual = (row for row in table.rows if row.is_numbered and self._numbered(row.line) is None)
         return any(len(row.cells) > 2 or scales.lone_number(row.cells[0]) is None for row in unusual)

@@ -7,8 +7,11 @@ from typing import NamedTuple
 
 from wikiprobe.rating.sheets import Pair
 from wikiprobe.text.names import last_segment, skeleton
+from wikiprobe.text.phrases import shorten
+from wikiprobe.vault.document import Document
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.prose import excerpt
+from wikiprobe.vault.quotes import mention_quotes
 
 _OPENING = 600  # characters
 _BETWEEN_TWO_PAGES = re.compile(r",| [·/|+] ")
@@ -55,4 +58,9 @@ class Previews:
         if len(paths) != 1:
             return Preview(name)
         page = vault.page_at[paths[0]]
-        return Preview(name, page.title, excerpt(page, _OPENING), found=True)
+        return Preview(name, page.title, _opening(page), found=True)
+
+
+def _opening(page: Document) -> str:
+    """Many compiled pages are only links and quotes. The quotes may be shown; the links would give the arm away."""
+    return excerpt(page, _OPENING) or shorten(" ".join(f"“{quote.text}”" for quote in mention_quotes(page)), _OPENING)

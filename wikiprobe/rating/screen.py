@@ -8,7 +8,7 @@ from itertools import zip_longest
 
 from wikiprobe.output.console import neutralise
 from wikiprobe.output.terminal import BOLD, FAINT, PLAIN, Span
-from wikiprobe.output.text import _width as width
+from wikiprobe.output.text import width
 from wikiprobe.rating.previews import Preview, Previews
 from wikiprobe.rating.sheets import Pair
 from wikiprobe.text.names import UNSPACED
@@ -16,7 +16,8 @@ from wikiprobe.text.names import UNSPACED
 _WIDEST_PAIR = 100
 _NARROWEST_COLUMN = 36
 _GUTTER = "  │  "
-_UNBROKEN = re.compile(f"[^ {UNSPACED}]+|.")
+_NEVER_FIRST = "，。、；：！？）"
+_UNBROKEN = re.compile(f"(?:[^ {UNSPACED}{_NEVER_FIRST}]+|.)[{_NEVER_FIRST}]*")
 
 
 def item_screen(
@@ -82,4 +83,6 @@ def _pair(pair: Pair, previews: Previews, columns: int, height: int) -> list[Spa
 
 
 def _opening(page: Preview, previews: Previews) -> str:
-    return page.opening if page.found or not previews.has_vault else "(no such page in the vault)"
+    if page.opening or not previews.has_vault:
+        return page.opening
+    return "(the page has no text)" if page.found else "(no such page in the vault)"

@@ -13,6 +13,7 @@ from wikiprobe.text.phrases import shorten
 _OPENS = re.compile(r"\s[—–-]{1,3}\[")
 _CLOSES = re.compile(r"\][—–-]{1,3}\s")
 _NUMBER = re.compile(r"(?:[-*+]\s)?(\d{1,9})[.)]\s+")
+_MARK_THEN_NUMBER = re.compile(r"(?:\w{1,5}|\?)\s+\d+[.)]\s")
 _SIDE = re.compile(r"([LR]):\s+")
 _GAP = re.compile(r"\s\s|\t")
 _BLANK = re.compile(r"\s_|___")
@@ -108,8 +109,10 @@ def find_sheet(text: str, source: str) -> Sheet | None:
             if found.number in entries:
                 raise bad_line(source, line, f"number {found.number} is on line {entries[found.number].line} too")
             last = entries[found.number] = Entry(found.number, line.number, [found.pair], found.tail, [])
-        elif last:
-            expected = f"the R: line of duel {last.number}" if awaits_right else "a numbered item like the others"
+        elif last or _MARK_THEN_NUMBER.match(found.pair.first):
+            expected = (
+                f"the R: line of duel {last.number}" if last and awaits_right else "a numbered item like the others"
+            )
             raise bad_line(source, line, f"expected {expected}")
     if last and len(last.pairs) < len(sides):
         raise CannotMeasure(f"{source}, line {last.line}: duel {last.number} has no R: line")

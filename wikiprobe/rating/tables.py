@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import csv
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.rating.scales import DELIMITERS, Scale, lone_number, words
-from wikiprobe.rating.sheet_reader import Line
+from wikiprobe.rating.sheet_reader import Line, bad_line
 from wikiprobe.text.phrases import some
 
 # In order of preference: beside a column `nr`, a column `id` or `item` is something else.
 _NUMBER_HEADS = (("nr", "no", "num", "number", "nummer", "#"), ("id", "item", "duel"))
 _MARK_HEADS = (("mark", "rating", "choice", "answer", "verdict", "winner", "label", "score", "bewertung", "wahl"),)
-_REMARK_HEADS = ("note", "comment", "remark", "reason", "why")
+_REMARK_HEADS = (("note", "comment", "remark", "reason", "why"),)
 _LINES_SAMPLED = 500
 
 
@@ -32,10 +31,11 @@ class Row(NamedTuple):
 
     @property
     def is_numbered(self) -> bool:
-        return any(lone_number(cell) is not None for cell in self.cells)
+        return _holds_a_number(self.cells)
 
 
 class Table(NamedTuple):
+    above: Sequence[Line]  # titles; also a header that is only guessed to be one
     header: Row | None
     rows: list[Row]  # below the header
 
@@ -47,66 +47,90 @@ class Columns(NamedTuple):
 
 
 def find_table(lines: Sequence[Line], source: str) -> Table | None:
-    """None if no delimiter sets a number apart."""
-    sample = [line.text.partition(" #")[0] for line in lines if not line.text.startswith("#")][:_LINES_SAMPLED]
-    scores = {delimiter: sum(_sets_number_apart(delimiter, text) for text in sample) for delimiter in DELIMITERS}
-    delimiter = max(scores, key=scores.__getitem__)
-    if not scores[delimiter]:
+    """None if no delimiter sets a heading or a number apart."""
+    sample = [line.text for line in lines if not line.text.startswith("# ")][:_LINES_SAMPLED]
+    evidence = {delimiter: _evidence(delimiter, sample) for delimiter in DELIMITERS}
+    delimiter = max(evidence, key=evidence.__getitem__)
+    if not any(evidence[delimiter]):
         return None
     rows = _rows(lines, delimiter, source)
     place = _header_place(rows)
     if place is None:
-        return Table(None, rows)
-    return Table(rows[place], [row for row in rows[place + 1 :] if row.cells != rows[place].cells])
+        return Table([], None, rows)
+    header = rows[place]
+    above = lines[: header.line.number - _is_known_header(header.cells)]
+    return Table(above, header, [row for row in rows[place + 1 :] if row.cells != header.cells])
 
 
 def choose_columns(table: Table, scale: Scale, source: str) -> Columns:
     """By its heading, or else as the only column that holds such a thing. Never by its position."""
     heads = list(map(_head, table.header.cells)) if table.header else []
-    numbers: Counter[int] = Counter()
-    marks: Counter[int] = Counter()
-    for row in table.rows:
-        numbers.update(column for column, cell in enumerate(row.cells) if lone_number(cell) is not None)
-        marks.update(column for column, cell in enumerate(row.cells) if " ".join(words(cell)) in scale.words)
-    remarks = {column for column, head in enumerate(heads) if head in _REMARK_HEADS}
-    with_marks = sorted(marks.keys() - remarks)
-    with_numbers = sorted(column for column in numbers if 2 * numbers[column] > max(numbers.values()))
+    numbers = _rows_by_column(table, lambda cell: lone_number(cell) is not None)
+    marks = _rows_by_column(table, lambda cell: " ".join(words(cell)) in scale.words)
+    most = max(map(len, numbers.values()), default=0)
+    with_numbers = [column for column, rows in numbers.items() if 2 * len(rows) > most]
+    remarks = set(_headed(heads, _REMARK_HEADS))
+    with_marks = [column for column in marks if column not in remarks]
 
-    def names(columns: Sequence[int]) -> str:
-        header = table.header
-        return some([(header and header.cell(column).strip()) or str(column + 1) for column in columns], 6)
+    def names(*columns: int) -> str:
+        return some([(table.header and table.header.cell(at).strip()) or str(at + 1) for at in columns], 6)
 
-    def only(columns: Sequence[int], what: str, heading: str) -> int:
-        if len(columns) != 1:
-            problem = f"columns {names(columns)} could each hold" if columns else "no column holds"
-            raise CannotMeasure(f"{source}: {problem} the {what}; put the heading `{heading}` over the one that counts")
-        return columns[0]
+    def only(columns: Sequence[int], rows: Mapping[int, list[Row]], what: str, heading: str) -> int:
+        if len(columns) == 1:
+            return columns[0]
+        problem = f"columns {names(*columns)} could each hold" if columns else "no column holds"
+        example = rows.get(max(columns, default=-1), table.rows)[0]
+        raise bad_line(source, example.line, f"{problem} the {what}; give the right one the heading `{heading}`")
 
     named_numbers = [column for column in _headed(heads, _NUMBER_HEADS) if column in numbers]
-    number = only(named_numbers or with_numbers, "items' numbers", "nr")
+    number = only(named_numbers or with_numbers, numbers, "items' numbers", "nr")
     named = _headed(heads, _MARK_HEADS)
-    mark = only(named or with_marks, f"marks ({scale.choices})", "mark")
-    others = [column for column in with_marks if column != mark]
-    if others:
-        return Columns(
-            number, mark, f"{source}: read the marks in column {names([mark])}, not those in {names(others)}"
-        )
+    mark = only(named or with_marks, marks, f"marks ({scale.choices})", "mark")
+    if others := [column for column in with_marks if column != mark]:
+        return Columns(number, mark, f"{source}: read the marks in column {names(mark)}, not those in {names(*others)}")
     if not named and len(numbers) > 1:
-        return Columns(number, mark, f"{source}: took column {names([mark])} for the marks")
+        return Columns(number, mark, f"{source}: took column {names(mark)} for the marks")
     return Columns(number, mark)
 
 
-def _sets_number_apart(delimiter: str, text: str) -> bool:
-    return delimiter in text and any(lone_number(cell) is not None for cell in text.split(delimiter))
+def _rows_by_column(table: Table, fits: Callable[[str], bool]) -> dict[int, list[Row]]:
+    found: dict[int, list[Row]] = {}
+    for row in table.rows:
+        for column, cell in enumerate(row.cells):
+            if fits(cell):
+                found.setdefault(column, []).append(row)
+    return dict(sorted(found.items()))
+
+
+def _evidence(delimiter: str, texts: Sequence[str]) -> tuple[bool, int]:
+    """Whether it splits a header, and on how many lines it sets a number apart."""
+    split = [text.split(delimiter) for text in texts if delimiter in text.partition(" #")[0]]
+    return any(map(_is_known_header, split)), sum(map(_holds_a_number, split))
+
+
+def _holds_a_number(cells: Sequence[str]) -> bool:
+    return any(lone_number(cell) is not None for cell in cells)
+
+
+def _is_known_header(cells: Sequence[str]) -> bool:
+    heads = [_head(cell) for cell in cells if cell.strip()]
+    if len(heads) < 2 or not heads[0] or _holds_a_number(cells):
+        return False
+    # After the first cell, "no" is a mark, and "#" opens a comment.
+    return bool(_headed([heads[0], *(set(heads) - {"no", "#"})], _NUMBER_HEADS + _MARK_HEADS))
 
 
 def _rows(lines: Sequence[Line], delimiter: str, source: str) -> list[Row]:
-    def is_comment(text: str) -> bool:
-        return text.lstrip().startswith("#") and text.partition(delimiter)[0].strip() != "#"
+    rows: list[Row] = []
+    done = 0  # lines
 
-    texts = ("" if is_comment(line.text) else line.text.replace("\0", "\ufffd") + "\n" for line in lines)
-    reader = csv.reader(texts, delimiter=delimiter, skipinitialspace=True, strict=True)
-    rows, done = [], 0
+    def texts() -> Iterator[str]:
+        for place, (_, text) in enumerate(lines):
+            opens_row = place == done  # otherwise it goes on with a quoted cell
+            is_comment = opens_row and text.lstrip().startswith("#") and not _is_known_header(text.split(delimiter))
+            yield "\n" if is_comment else text.replace("\0", "\ufffd") + "\n"
+
+    reader = csv.reader(texts(), delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
         for cells in reader:
             if any(words(cell) for cell in cells):
@@ -118,10 +142,9 @@ def _rows(lines: Sequence[Line], delimiter: str, source: str) -> list[Row]:
 
 
 def _header_place(rows: Sequence[Row]) -> int | None:
-    """The first row with a known heading, unless numbered rows come first; else the last before the numbers."""
+    """The first row with a known heading, or else the last before the numbers."""
     for place, row in enumerate(rows):
-        heads = list(map(_head, row.cells))
-        if not row.is_numbered and len(row.filled) > 1 and _headed(heads, _NUMBER_HEADS + _MARK_HEADS):
+        if _is_known_header(row.cells):
             return place
     first = next((place for place, row in enumerate(rows) if row.is_numbered), 0)
     return first - 1 if first and len(rows[first - 1].filled) > 1 else None

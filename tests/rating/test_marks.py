@@ -1,0 +1,215 @@
+import contextlib
+import csv
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from wikiprobe.errors import CannotMeasure
+from wikiprobe.rating.dealing import seen_pairs
+from wikiprobe.rating.keys import read_blind_key, read_duel_key
+from wikiprobe.rating.marks import read_marks
+from wikiprobe.rating.scales import CHOICES, RATINGS
+from wikiprobe.rating.sheet_reader import read_sheet
+from wikiprobe.rating.sheets import Item, Pair, blind_list, duel_sheet
+
+DUEL = "  3.  L: green-tea —[catechin]— oxidation\n     R: kettle —[water]— limescale\n"
+
+
+def marks(text, scale=RATINGS):
+    return read_marks(text, scale, "f").values
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *["12 y", "12. Yes", "12: j", "12,y", "12;y", "12\ty", "12y", "12) JA", "12 - y", "12=y", "12 -> y", "012 y"],
+        *['"12","y"', "12.0,y", "12,0;y", "12,y,,", ",12,y", "| 12 | y |", "- 12: **y**", "Nr. 12 (y)", "12 y."],
+        *[
+            "１２．ｙ",
+            "12、是",
+            "12\xa0y",
+            "12,TRUE",
+            "12 y # not n, see 13",
+            "12 y\n12 yes",
+            "12\n12 y",
+            "12,y,3 links",
+        ],
+        "12. a —[b]— c   y",
+        "12. a —[b]— c   _y_",
+        "12. a —[b]— c   y___",
+        "12. a —[b]— c   ___ Yes # sure",
+        "12. a —[b]— c _y_",
+        "12. a —[b]— c y",
+        "12. a —[b]— c___y",
+        "12. a --[b]-- c\ty",
+        r"12. a —\[b]— c   \_y\_",
+        "12. a —[b]— c   ___\n    y",
+        "12. a —[b]— c   ___\n\n12 y",
+        "12. a —[b]— c   ___;y",
+        '"12. a —[b, d]— c   ___",y',
+        "12. C# —[F#]— issue #4   y",
+        "12. vitamin n —[n]— plan n   y",
+        "12. y # a —[b]— c",
+    ],
+)
+def test_ways_to_write_one_mark(line):
+    assert marks(line) == {12: "y"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "nr,rating\n1,y\n2,n\n3,\n",
+        "Nr\tGood?\r1\ty\r2\tn\r",
+        "nr y/n/?\n1 y\n2 n\n",
+        "My ratings\n\n1 y\n2 n\n3 ___\n",
+        "1 y, 2 n",
+        "sep=;\n2026-09-07 ratings;\nRound;2\n;\nnr;mark\n1;y\n2;n\n;\n",
+        "nr,mark\n1,y\nnr,mark\n2,n\n",
+        "mark,nr\ny,1\nn,2\n",
+        "y,1\nn,2\n",
+        ",nr,rating\n0,1,y\n1,2,n\n",
+        "#,pair,rating\n1,a —[b]— c,y\n2,d —[e]— f,n\n",
+        'nr,mine,notes\n1,y,no\n2,n,"two lines,\n3,y"\n3,,no\n',
+        "| No. | Pair | Rating (y/n) |\n|---:|---|---|\n| 1 | a | y |\n| 2 | b | n |\n",
+        "1. a —[b]— c   y\n2. d —[e]— f   n\n\nSave the file when you are done, then score it.\n",
+    ],
+)
+def test_ways_to_write_a_file(text):
+    assert marks(text) == {1: "y", 2: "n"}
+
+
+@pytest.mark.parametrize("text", ["3 L", "3 left", "3: l", "nr,L,R,choice\n3,a,b,L", DUEL + "  L", DUEL + "  _left_"])
+def test_ways_to_write_a_choice(text):
+    assert marks(text, CHOICES) == {3: "L"}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *["2 maybe", "2 y n", "2 y?", "2 y/n", "2 n/a", "2 not y", "2 x", "2 1", "2,0", "2 L", "2-4 y", "2.5 y", "y"],
+        *["two y", "2,maybe", "~~2 y~~", "2 y, 3", "1 n", "2,000 y", "9" * 5000 + " y", '2,"y'],
+    ],
+)
+def test_a_line_in_doubt_is_refused_with_its_number(line):
+    with pytest.raises(CannotMeasure, match="f, line 2"):
+        marks(f"1,y\n{line}\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("l y\n2 n", "line 1"),
+        ("1 maybe\n2 n", "line 1"),
+        ("one,y\n2,n", "line 1"),
+        ("nr,ann,bo\n1,y,\n2,,n", "columns ann, bo could each hold the marks"),
+        ("1,y,\n2,,no", "columns 2, 3 could each hold the marks"),
+        ("0,1,y\n1,2,n", "columns 1, 2 could each hold the items' numbers"),
+        ("nr,yes,no\n1,x,\n2,,x", "no column holds the marks"),
+        ("nr,score,sure\n1,0,yes", "line 2"),
+        ("1. vitamin c —[b]— vitamin n", "line 1.*two spaces"),
+        ("1. a —[b]— cy", "line 1.*two spaces"),
+        ("1. a —[b]— c   perhaps", "line 1"),
+        ("1. a —[b]— c   ___\ny 2. a —[b]— d   ___", "line 2"),
+        ("y 1. a —[b]— c   ___\n2. a —[b]— d   n", "line 1"),
+        ("1. a —[b]— c   y\n1. a —[b]— d   y", "line 2.*on line 1 too"),
+        ("1. a —[b]— c   y\n1 n", "line 2.*marked y on line 1"),
+        (DUEL + "L", "is a duel sheet"),
+    ],
+)
+def test_a_file_in_doubt_is_refused(text, message):
+    with pytest.raises(CannotMeasure, match=message):
+        marks(text)
+
+
+@pytest.mark.parametrize(
+    "text", [DUEL.replace("oxidation", "oxidation   x"), DUEL + "L R", DUEL + "L\nR", DUEL.splitlines()[0]]
+)
+def test_a_duel_in_doubt_is_refused(text):
+    with pytest.raises(CannotMeasure, match="f, line"):
+        marks(text, CHOICES)
+
+
+def test_a_column_of_marks_that_is_passed_over_is_named():
+    found = read_marks("nr,rating,second look\n1,y,n", RATINGS, "f")
+    assert found.values == {1: "y"}
+    assert found.warnings == ["f: read the marks in column rating, not those in second look"]
+
+
+SPELLINGS = {"y": ["y", "Y", "yes", "j"], "n": ["n", "No", "NEIN"], "?": ["?"], None: [""]}
+typed_marks = st.sampled_from([(mark, typed) for mark, spellings in SPELLINGS.items() for typed in spellings])
+truths = st.dictionaries(st.integers(1, 400), typed_marks, min_size=1, max_size=12)
+remarks = st.lists(st.sampled_from([*'yn?12,;\t|"# \n', "no", "good"]), max_size=6).map("".join)
+remarks = remarks.filter(lambda text: not text.lstrip().startswith("#"))  # in a first column, that is a comment
+names = st.text("ny?L1é茶_-#,.:()[]' ", min_size=1, max_size=8).map(lambda name: "p" + " ".join(name.split()) + "q")
+pairs = st.builds(Pair, names, names, names)
+
+
+def planted(truth):
+    return {number: mark for number, (mark, _) in truth.items() if mark}
+
+
+@given(truths, st.data())
+def test_typed_lines_in_mixed_styles(truth, data):
+    styles = st.sampled_from(
+        ["{} {}", "{}. {}", " {}: {} ", "{},{}", "{};{}", "{}\t{}", "{}) {}  # 7 n, or; y", "{}{}\n"]
+    )
+    text = "\n".join(data.draw(styles).format(number, typed) for number, (_, typed) in truth.items())
+    assert marks(text) == planted(truth)
+
+
+@given(truths, st.permutations(["nr", "rating", "why"]), st.sampled_from(",;\t"), st.booleans(), st.data())
+def test_a_table_from_the_csv_module(truth, columns, delimiter, quote_all, data):
+    out = io.StringIO()
+    writer = csv.DictWriter(
+        out, columns, delimiter=delimiter, quoting=csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
+    )
+    writer.writeheader()
+    writer.writerows({"nr": nr, "rating": typed, "why": data.draw(remarks)} for nr, (_, typed) in truth.items())
+    assert marks(out.getvalue()) == planted(truth)
+
+
+@given(st.lists(st.tuples(pairs, typed_marks), min_size=1, max_size=5), st.sampled_from(["{}", "_{}_", "___ {}"]))
+def test_a_blind_list_reads_back_whatever_the_names(items, style):
+    sheet, key = blind_list([Item("A", pair) for pair, _ in items])
+    parts = sheet.split("   ___\n")
+    filled = "".join(f"{part}   {style.format(typed)}\n" for part, (_, (_, typed)) in zip(parts, items))
+    assert [entry.pairs for entry in read_sheet(filled, "f").entries] == [[pair] for pair, _ in items]
+    assert marks(filled) == {number: mark for number, (_, (mark, _)) in enumerate(items, 1) if mark}
+    assert read_sheet(filled, "f").identity == read_blind_key(key, "k").identity
+
+
+@given(st.lists(st.tuples(pairs, pairs), min_size=1, max_size=4))
+def test_a_duel_sheet_reads_back_whatever_the_names(duels):
+    sheet, key = duel_sheet([(Item("A", left), Item("C", right)) for left, right in duels])
+    assert [tuple(entry.pairs) for entry in read_sheet(sheet, "f").entries] == duels
+    assert marks(sheet.replace("   ___\n", "   R\n"), CHOICES) == dict.fromkeys(range(1, len(duels) + 1), "R")
+    assert read_sheet(sheet, "f").identity == read_duel_key(key, "k").identity
+
+
+PIECES = [
+    *'12yn?LR,;\t|"#. \n\r_\0²٣',
+    "nr",
+    "mark",
+    "1. ",
+    "L: ",
+    "R: ",
+    "a —[b]— c",
+    " —[",
+    "]— ",
+    "   ___",
+    "[{",
+    "}]",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=2), max_size=30).map("".join))
+def test_any_text_is_read_or_refused(text):
+    for scale in (RATINGS, CHOICES):
+        with contextlib.suppress(CannotMeasure):
+            assert set(marks(text, scale).values()) <= set(scale.words.values())
+    for read in (seen_pairs, read_blind_key, read_duel_key):
+        with contextlib.suppress(CannotMeasure):
+            read(text, "f")
