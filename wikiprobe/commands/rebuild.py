@@ -63,7 +63,7 @@ def _show_figures(result: Rebuild, text: Text) -> None:
             ("  born from another", part_of(foreign, own + foreign, "none in the ledger")),
         ]
     else:
-        rows.append(("birth", not_available("no paragraph ledger")))
+        rows.append(("birth", not_available("no paragraph ledger" + " that can be read" * bool(result.warnings))))
     text.figures(rows)
 
 

@@ -1,0 +1,139 @@
+import os
+
+import pytest
+from support import measure, refusal, run
+
+from wikiprobe.vault.files import MAX_FILE_BYTES, decode
+
+PROBES = ["rebuild", "indegree", "picker", "related", "coverage", "designator-span"]
+GOOD = {"tea.md": "---\nsources: [raw/n.md]\n---\n## Related\n- [[tea]]", "raw/n.md": "tea"}
+
+
+@pytest.mark.parametrize("probe", PROBES)
+def test_nothing_to_measure(make_vault, probe):
+    root = make_vault({"wiki/index.md": "", "wiki/sources/s.md": ""})
+    assert "typo: no such folder" in refusal(probe, "--vault", root / "typo")
+    assert "is a file" in refusal(probe, "--vault", root / "wiki/index.md")
+    assert "has no pages" in refusal(probe, "--vault", root)
+    assert "has no pages" in refusal(probe, "--vault", make_vault({"wiki/concepts/.keep": ""}))
+
+
+def oversized(path):
+    with path.open("wb") as file:
+        file.truncate(MAX_FILE_BYTES + 1)
+
+
+@pytest.mark.parametrize("probe", PROBES)
+@pytest.mark.parametrize(
+    ("create", "reason"),
+    [
+        (lambda path: path.write_bytes(bytes(range(256)) * 8), "binary, not text"),
+        (oversized, "over 32 MiB"),
+        (lambda path: path.symlink_to("gone.md"), "dangling link"),
+        (lambda path: path.symlink_to(path.name), "too many levels of symbolic links"),
+        (lambda path: os.mkfifo(path), "not a regular file"),
+    ],
+)
+def test_a_file_that_cannot_be_read_is_skipped_named_and_counted(make_vault, probe, create, reason):
+    root = make_vault(GOOD)
+    create(root / "wiki/concepts/bad.md")
+    outcome = run(probe, "--vault", root)
+    assert outcome.code == 0
+    assert f"wiki/concepts/bad.md ({reason})" in outcome.err
+    assert "1 page in" in outcome.out
+    assert "1 file skipped" in outcome.out
+
+
+def test_a_file_of_exactly_the_limit_is_read(make_vault):
+    root = make_vault({"big.md": b"x" * (MAX_FILE_BYTES - 8) + b"[[gone]]"})
+    assert measure("rebuild", "--vault", root)["dead"] == 1
+
+
+def test_a_skipped_note_is_outside_the_control(make_vault):
+    root = make_vault({**GOOD, "tea.md": "---\nsources: [raw/n.md, raw/big.md]\n---\n"})
+    oversized(root / "raw/big.md")
+    result = measure("coverage", "--vault", root)
+    assert (result["control_found"], result["control_total"], result["not_checked"]) == (1, 1, 1)
+
+
+def test_no_gate_passes_while_a_file_is_skipped(make_vault):
+    root = make_vault({"tea.md": "", "wiki/entities/tea.md": "", "bad.md": b"\0\1\2\3"})
+    assert run("designator-span", "--vault", root, "--expect", "tea").code == 1
+
+
+@pytest.mark.parametrize("target", [".", "..", "../..", "../../..", "../entities"])
+def test_a_folder_is_read_once(make_vault, target):
+    root = make_vault({**GOOD, "wiki/entities/pot.md": ""})
+    (root / "wiki/concepts/loop").symlink_to(target)
+    result = measure("rebuild", "--vault", root)
+    assert result["stray_pages"] == ["wiki/concepts/tea.md", "wiki/entities/pot.md"]
+    assert "symlink loop" in result["warnings"][0]
+
+
+def test_a_link_to_a_page_is_not_a_second_page(make_vault):
+    root = make_vault({"tea.md": "[[cha]]"})
+    (root / "wiki/concepts/cha.md").symlink_to("tea.md")
+    result = measure("rebuild", "--vault", root)
+    assert (result["pages"], result["dead"]) == (1, 0)
+
+
+def test_invalid_yaml_keeps_the_page_and_gives_one_warning(make_vault):
+    files = {
+        "a.md": "---\nsummary: Tea: a history\nsources: [s]\n---\n",
+        "wiki/sources/s.md": '---\nsource_file: "[[raw/On "Tea".md]]"\n---\n',
+        'raw/On "Tea".md': "",
+    }
+    result = measure("picker", "--vault", make_vault(files))
+    assert result["ingested"] == 1
+    (warning,) = result["warnings"]
+    assert "invalid frontmatter in 2 files" in warning
+
+
+def test_other_bytes_are_windows_1252(make_vault):
+    result = measure("rebuild", "--vault", make_vault({"a.md": "[[Café]] – “x”".encode("cp1252"), "Café.md": ""}))
+    assert (result["links"], result["dead"]) == (1, 0)
+    assert "Windows-1252: wiki/concepts/a.md" in result["warnings"][0]
+
+
+@pytest.mark.parametrize(
+    ("data", "text"),
+    [
+        ("绿茶".encode() + b"\xe9", "绿茶é"),
+        (b"a\x00b", "a\0b"),
+        (b"a\rb\r\nc", "a\rb\nc"),
+        (b"a\rb\r", "a\nb\n"),
+        (b"", ""),
+    ],
+)
+def test_decoding(data, text):
+    assert decode(data).text == text
+
+
+RUNS = [
+    "[[",
+    "]]",
+    "[[a|",
+    "[a](",
+    "](<",
+    "[",
+    "`",
+    "` ``",
+    "$$ ",
+    "$$\n",
+    "<!--",
+    "a <!--",
+    "> ",
+    "- ",
+    "\\",
+    "^[",
+    " ",
+    "\n",
+]
+
+
+@pytest.mark.parametrize("unit", RUNS)
+def test_long_runs_of_openers(make_vault, unit):
+    """No clock is read: at this length, a scan that is quadratic would not end."""
+    text = "[[first]] `\t\n\n## Related\n" + unit * (200_000 // len(unit))
+    root = make_vault({"a.md": text, "b.md": "---\na: b: c\nsources: [" + unit * 100_000 + "\n---\n"})
+    assert measure("rebuild", "--vault", root)["dead_links"][0]["target"] == "first"
