@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from wikiprobe.measures.claims.pairs import PairClaims
-from wikiprobe.measures.claims.quotes import ABSENT, ALTERED, ELSEWHERE, UNCHECKED
+from wikiprobe.measures.claims.quotes import ABSENT, ALTERED, ELSEWHERE, UNCHECKED, QuoteVerdict
 from wikiprobe.measures.claims.text import Claim, TextClaims, score_of
 from wikiprobe.measures.claims.vault import VaultClaims
 from wikiprobe.output.text import Text
@@ -25,7 +25,7 @@ from wikiprobe.text.phrases import (
 if TYPE_CHECKING:
     from wikiprobe.measures.claims.sample import JudgedSample
 
-_LIMITS = "Unverified means not in the source. The look-up misses paraphrase and wrong relations between right names."
+_LIMITS = "Unverified: not in the source. This misses paraphrase, and wrong relations between right names."
 _MOST_CLAIMS = 20
 
 
@@ -141,23 +141,18 @@ def _show_quote_counts(result: VaultClaims, text: Text) -> None:
 
 
 def _show_quotes(result: VaultClaims, text: Text) -> None:
-    def having(verdict: str) -> list[tuple[str, str, str]]:
-        quotes = sorted((quote for quote in result.quotes if quote.verdict == verdict), key=lambda q: q.share or 0)
-        return [
-            (
-                f"{q.file}:{q.line}",
-                shorten(q.text),
-                f"{q.note}:{q.note_line}" + (f"  {shorten(q.passage)}" if q.passage else "") if q.note else "",
-            )
-            for q in quotes
-        ]
+    def having(verdict: str) -> list[QuoteVerdict]:
+        return sorted(
+            (quote for quote in result.quotes if quote.verdict == verdict), key=lambda quote: quote.share or 0
+        )
 
-    text.worst("Absent quotes", ["", ""], having(ABSENT), lambda row: row[:2])
-    for title, verdict in (
-        ("Altered quotes, each above its passage", ALTERED),
-        ("Quotes from another note", ELSEWHERE),
-    ):
-        text.worst(title, ["", "", ""], having(verdict), lambda row: row)
+    def row(quote: QuoteVerdict) -> list[str]:
+        found = f"{quote.note}:{quote.note_line}" if quote.note else ""
+        return [f"{quote.file}:{quote.line}", shorten(quote.text, 80), found, shorten(quote.passage or "", 80)]
+
+    text.worst("Absent quotes", ["", ""], having(ABSENT), lambda quote: row(quote)[:2])
+    text.worst("Altered quotes", ["where", "quote", "note", "passage"], having(ALTERED), row)
+    text.worst("Quotes from another note", ["where", "quote", "note"], having(ELSEWHERE), lambda quote: row(quote)[:3])
 
 
 def _show_judged(sample: JudgedSample, text: Text) -> None:

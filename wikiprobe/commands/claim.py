@@ -27,13 +27,13 @@ from wikiprobe.commands._flags import add_vault_flags, number_between, whole_num
 from wikiprobe.commands._invocation import Invocation
 from wikiprobe.commands._models import add_judge_flags, judge_is_named, open_judge
 from wikiprobe.errors import CannotMeasure
+from wikiprobe.measures.claims.pages import asserted
 from wikiprobe.measures.claims.pairs import PairClaims, measure_pairs, parse_pairs
 from wikiprobe.measures.claims.text import DEFAULT_THRESHOLD, Checked, TextClaims, check_text
 from wikiprobe.measures.claims.vault import VaultClaims, measure_claims
 from wikiprobe.text.phrases import NO_NOTE_REACHED, count
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.options import VaultOptions
-from wikiprobe.vault.prose import prose
 from wikiprobe.vault.sections import SectionTitles
 
 if TYPE_CHECKING:
@@ -107,10 +107,10 @@ def _text(invocation: Invocation, threshold: float) -> TextClaims:
         from wikiprobe.measures.claims.judged import judge_text
 
         judge = _open_judge(invocation)
-        checked = judge_text(prose(document, link_items=True), sources, judge)
+        checked = judge_text(asserted(document), sources, judge)
         _require_verdicts(invocation, judge, [checked])
     else:
-        checked = check_text(prose(document, link_items=True), sources)
+        checked = check_text(asserted(document), sources)
     result = TextClaims(checked, threshold)
     if feedback:
         invocation.write({feedback: layout.feedback(result)})

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Iterator
 
-from wikiprobe.text.names import UNSPACED
+from wikiprobe.text.words import words
 
 GAP = "\n[…]\n"  # stands where text was left out
 _LONGEST = 400
-_TERM = re.compile(rf"(?=([{UNSPACED}]{{2}}))|([^\W_{UNSPACED}]+)")
 _BREAKS = (("\n\n",), ("\n",), (". ", "? ", "! ", "。", "？", "！"), (" ", "，"))  # the best first
 _STEM = 6
 
@@ -57,8 +55,8 @@ class Passages:
 
 
 def _terms(text: str) -> list[str]:
-    """The beginnings of words, so that inflected forms meet, and pairs of characters where there are no spaces."""
-    return list(dict.fromkeys(pair or word[:_STEM] for pair, word in _TERM.findall(text.casefold())))
+    """The beginnings of words, so that inflected forms meet."""
+    return list(dict.fromkeys(word[:_STEM] for word in words(text)))
 
 
 def _spans(text: str, longest: int) -> Iterator[tuple[int, int]]:

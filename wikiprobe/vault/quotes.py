@@ -71,7 +71,7 @@ def _items(body: str, start: int, end: int) -> Iterator[_Item]:
                 label = text
             elif text and not _BREAK.fullmatch(text):
                 item = _Item(offset, [text], bool(lead["quoted"]), label)
-        if item and _LINK_AT_END.search(text):
+        if item and _credit(text):
             yield item
             item = None
         elif item and is_open:
@@ -84,25 +84,31 @@ def _items(body: str, start: int, end: int) -> Iterator[_Item]:
 
 def _read(item: _Item) -> tuple[str, str]:
     text = "\n".join(item.lines).strip()
-    credit = _LINK_AT_END.search(text)
+    credit = _credit(text)
     if credit:
         text = text[: credit.start()].rstrip(" —–-")
     link = credit or markdown.WIKILINK.search(item.label)
     cites = markdown.link_target(link[1].partition("|")[0]) if link else ""
     marked = _between_marks(text)
-    if marked and (inner_credit := _LINK_AT_END.search(marked)):  # a merge wraps the whole item in marks again
+    if marked and (inner_credit := _credit(marked)):  # a merge wraps the whole item in marks again
         marked = marked[: inner_credit.start()]
     if marked is not None and (text[0] != "`" or credit or item.in_blockquote):
-        return _FENCE.sub("", marked).strip(), cites
+        return (_FENCE.sub("", marked) if "``" in marked else marked).strip(), cites
     if (credit or item.in_blockquote) and not (_REMARK.fullmatch(text) and not (credit and text[-1] in ":：")):
         return text, cites
     return "", ""
 
 
+def _credit(text: str) -> re.Match[str] | None:
+    return _LINK_AT_END.search(text, max(0, text.rfind("[[") - 5)) if "]]" in text[-3:] else None
+
+
 def _between_marks(text: str) -> str | None:
     """From the first mark to the last, or to the one after which a translation or a comment follows."""
     closers = _CLOSERS.get(text[:1], "")
-    ends = [position for position, character in enumerate(text) if position and character in closers]
+    if len(text) > 1 and text[-1] in closers:
+        return text[1:-1]
+    ends = [position for position, character in enumerate(text if closers else "") if position and character in closers]
     if not ends:
         return text[1:] if closers and text[0] != "`" else None
     if ends[-1] >= len(text.rstrip(".,;。")) - 1:

@@ -5,11 +5,27 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 
+from wikiprobe.text.names import fold
 from wikiprobe.text.specifics.extract import find_specifics
 from wikiprobe.text.specifics.model import Specific
 from wikiprobe.vault.document import Document
+from wikiprobe.vault.links import Link
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.prose import prose
+from wikiprobe.vault.prose import GAP, prose
+from wikiprobe.vault.sections import PROSE
+
+_REFERENCES = (
+    "source",
+    "sources",
+    "references",
+    "bibliography",
+    "further reading",
+    "来源",
+    "参考资料",
+    "参考文献",
+    "quellen",
+)
+_ENTITY_TYPES = ("entity", "person", "organization", "organisation", "company", "place", "product")
 
 
 def note_lengths(vault: Vault) -> dict[str, int]:
@@ -29,8 +45,44 @@ def text_of_note(note: Document) -> str:
     return f"{note.stem}\n{note.head}{note.body}"
 
 
+def asserted(document: Document, *, link_text: bool = True) -> str:
+    """The prose without a list of references, which says where facts are from and states none."""
+    text = prose(document, link_text=link_text, link_items=link_text)
+    starts = [heading for heading in document.headings if heading is not document.title_heading]
+    if not any(fold(heading.title) in _REFERENCES for heading in starts):
+        return text
+    lines = text.split("\n")
+    ends = [*(document.line_at(heading.start) for heading in starts[1:]), len(lines)]
+    for heading, end in zip(starts, ends):
+        if fold(heading.title) in _REFERENCES:
+            start = document.line_at(heading.start)
+            lines[start:end] = [""] * (end - start)
+    return "\n".join(lines)
+
+
 def page_specifics(vault: Vault, page: Document) -> list[Specific]:
-    return find_specifics(prose(page, link_text=False))
+    """A link's label counts if it names an entity. That of a concept has its capitals for being a title."""
+    text = asserted(page, link_text=False)
+    labels: dict[int, list[str]] = {}
+    for link in vault.links(page):
+        if link.zone == PROSE and _names_an_entity(vault, link):
+            labels.setdefault(link.line - 1, []).append(link.label)
+    if labels:
+        lines = text.split("\n")
+        for number, found in labels.items():
+            if GAP in lines[number]:
+                lines[number] = GAP.join([lines[number], *found])
+        text = "\n".join(lines)
+    return find_specifics(text)
+
+
+def _names_an_entity(vault: Vault, link: Link) -> bool:
+    path = link.resolution.path
+    if "entities/" in (path or link.target):
+        return True
+    if path is None:
+        return "/" not in link.target
+    return path in vault.page_at and vault.page_at[path].text_field("type").lower() in _ENTITY_TYPES
 
 
 class Controls:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from wikiprobe.progress import progress
+from wikiprobe.text.specifics.alignment import Likeness
 from wikiprobe.text.specifics.finder import Finder
-from wikiprobe.text.specifics.wording import Likeness, Place, Quoted, Wording
+from wikiprobe.text.specifics.wording import Place, Quoted, Wording
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.origins import NOTE
@@ -24,97 +26,107 @@ class QuoteVerdict(NamedTuple):
     verdict: str
     note: str | None = None
     note_line: int | None = None
-    fifth: int | None = None  # of a verbatim quote, from 1 to 5
+    depth: float | None = None  # of a verbatim quote in its note, from 0 to 1
     passage: str | None = None  # of an altered one, and the share of its words that stand there
     share: float | None = None
 
+    @property
+    def fifth(self) -> int | None:
+        return None if self.depth is None else int(5 * self.depth) + 1
+
     def to_json(self) -> dict[str, Any]:
-        return self._asdict()
+        return {**self._asdict(), "fifth": self.fifth}
 
 
 class _Case:
     """One quote, and what is known about it so far."""
 
-    __slots__ = ("closest", "elsewhere", "origins", "page", "place", "quote", "quoted")
+    __slots__ = ("cited", "closest", "elsewhere", "origins", "page", "place", "quote", "quoted")
 
-    def __init__(self, page: Document, quote: Quote, origins: Sequence[str]) -> None:
-        self.page, self.quote, self.origins = page, quote, origins
+    def __init__(self, page: Document, quote: Quote, origins: Sequence[str], cited: str | None) -> None:
+        self.page, self.quote, self.origins, self.cited = page, quote, origins, cited
         self.quoted = Quoted(quote.text)
         self.place: tuple[str, Place] | None = None
         self.elsewhere: tuple[str, Place] | None = None
         self.closest: tuple[str, Likeness] | None = None
 
 
-def wording_of(note: Document) -> Wording:
-    """With its lines numbered as in the file."""
-    return Wording("\n" * note.head.count("\n") + note.body)
+def check_quotes(vault: Vault, origins: Mapping[str, Sequence[str]]) -> list[QuoteVerdict]:
+    """From the cheapest search to the dearest, each for the quotes that are left. One note is held at a time."""
+    cited = cache(partial(_cited_note, vault))
+    cases = [
+        _Case(page, quote, origins[page.path], cited(quote.cites, page.path.rpartition("/")[0]))
+        for page in vault.pages
+        for quote in mention_quotes(page)
+    ]
+    left = [case for case in cases if case.origins and case.quoted.parts]
+    _search_likeliest_origin(vault, left)
+    left = [case for case in left if not case.place]
+    _search_every_note(vault, left)
+    _search_for_passages(vault, [case for case in left if not case.place and not case.elsewhere])
+    return [_verdict(case, len(vault.origins.of_page[case.page.path]) > len(case.origins)) for case in cases]
 
 
-class QuoteCheck:
-    """Call `find_in` for each origin, then `verdicts`. Only one note is held at a time."""
+def _cited_note(vault: Vault, target: str, folder: str) -> str | None:
+    origin = vault.origins.origin(target, folder) if target else None
+    return origin.name if origin and origin.kind == NOTE else None
 
-    def __init__(self, vault: Vault, origins: Mapping[str, Sequence[str]]) -> None:
-        self._vault = vault
-        self._cases = [_Case(page, quote, origins[page.path]) for page in vault.pages for quote in mention_quotes(page)]
-        self._by_note: dict[str, list[_Case]] = {}
-        for case in self._cases:
-            for note in case.origins:
-                self._by_note.setdefault(note, []).append(case)
 
-    def find_in(self, note: Document) -> float:
-        """How deep into the note its deepest quote stands."""
-        cases = self._by_note.get(note.path)
-        if not cases:
-            return 0.0
-        deepest = 0.0
-        for case, place in zip(cases, wording_of(note).places([case.quoted for case in cases])):
-            if place:
-                deepest = max(deepest, place.depth)
-                if not case.place or self._cited_note(case) == note.path:
-                    case.place = note.path, place
-        return deepest
+def _wordings(vault: Vault, paths: Iterable[str]) -> Iterator[tuple[str, Wording]]:
+    for path in progress(sorted(paths), "tracing quotes"):
+        if note := vault.notes.read(path):
+            yield path, Wording("\n" * note.head.count("\n") + note.body)  # its lines numbered as in the file
 
-    def verdicts(self) -> list[QuoteVerdict]:
-        waiting: dict[str, list[_Case]] = {}
-        for case in self._cases:
-            if case.origins and not case.place and case.quoted.parts:
-                waiting.setdefault(case.quoted.longest_part, []).append(case)
-        finder = Finder(waiting)
-        for path in progress(self._vault.notes.paths if waiting else (), "tracing quotes"):
-            if note := self._vault.notes.read(path):
-                wording = wording_of(note)
-                cases = [case for part in wording.holds_any(finder) for case in waiting[part] if not case.elsewhere]
-                for case, place in zip(cases, wording.places([case.quoted for case in cases])):
-                    case.elsewhere = (path, place) if place else None
-                self._find_closest(path, wording)
-        return [self._verdict(case) for case in self._cases]
 
-    def _find_closest(self, path: str, wording: Wording) -> None:
-        cases = [case for case in self._by_note.get(path, ()) if not case.place and not case.elsewhere]
-        for case, likeness in zip(cases, wording.closest([case.quoted for case in cases]) if cases else ()):
-            if likeness.share >= ALTERED_SHARE and (not case.closest or likeness.share > case.closest[1].share):
+def _search_likeliest_origin(vault: Vault, cases: list[_Case]) -> None:
+    by_note: dict[str, list[_Case]] = {}
+    for case in cases:
+        by_note.setdefault(case.cited if case.cited and case.cited in case.origins else case.origins[0], []).append(
+            case
+        )
+    for path, wording in _wordings(vault, by_note):
+        for case, place in zip(by_note[path], wording.places([case.quoted for case in by_note[path]])):
+            case.place = (path, place) if place else None
+
+
+def _search_every_note(vault: Vault, cases: list[_Case]) -> None:
+    by_part: dict[str, list[_Case]] = {}
+    for case in cases:
+        by_part.setdefault(case.quoted.longest_part, []).append(case)
+    finder = Finder(by_part)
+    for path, wording in _wordings(vault, vault.notes.paths if cases else ()):
+        hits = [case for part in wording.holds_any(finder) for case in by_part[part] if not case.place]
+        hits = [case for case in hits if not case.elsewhere or path in case.origins]
+        for case, place in zip(hits, wording.places([case.quoted for case in hits])):
+            if place and path in case.origins:
+                case.place = path, place
+            elif place:
+                case.elsewhere = path, place
+
+
+def _search_for_passages(vault: Vault, cases: list[_Case]) -> None:
+    by_note: dict[str, list[_Case]] = {}
+    for case in cases:
+        for origin in case.origins:
+            by_note.setdefault(origin, []).append(case)
+    for path, wording in _wordings(vault, by_note):
+        found = wording.closest([case.quoted for case in by_note[path]], ALTERED_SHARE)
+        for case, likeness in zip(by_note[path], found):
+            if likeness and (not case.closest or likeness.share > case.closest[1].share):
                 case.closest = path, likeness
 
-    def _verdict(self, case: _Case) -> QuoteVerdict:
-        where = case.page.path, case.quote.line, case.quote.text
-        if case.place:
-            note, place = case.place
-            return QuoteVerdict(*where, VERBATIM, note, place.line, int(5 * place.depth) + 1)
-        if not case.origins or not case.quoted.parts or (not case.closest and self._may_be_from_unread_origin(case)):
-            return QuoteVerdict(*where, UNCHECKED)
-        if case.elsewhere:
-            return QuoteVerdict(*where, ELSEWHERE, case.elsewhere[0], case.elsewhere[1].line)
-        if case.closest:
-            note, likeness = case.closest
-            return QuoteVerdict(*where, ALTERED, note, likeness.line, None, likeness.passage, likeness.share)
-        return QuoteVerdict(*where, ABSENT)
 
-    def _may_be_from_unread_origin(self, case: _Case) -> bool:
-        if len(self._vault.origins.of_page[case.page.path]) == len(case.origins):
-            return False
-        cited = self._cited_note(case)
-        return cited not in case.origins and not (case.elsewhere and cited == case.elsewhere[0])
-
-    def _cited_note(self, case: _Case) -> str | None:
-        origin = case.quote.cites and self._vault.origins.origin(case.quote.cites, case.page.path.rpartition("/")[0])
-        return origin.name if origin and origin.kind == NOTE else None
+def _verdict(case: _Case, has_unread_origin: bool) -> QuoteVerdict:
+    where = case.page.path, case.quote.line, case.quote.text
+    if case.place:
+        note, place = case.place
+        return QuoteVerdict(*where, VERBATIM, note, place.line, place.depth)
+    if case.closest:
+        note, likeness = case.closest
+        return QuoteVerdict(*where, ALTERED, note, likeness.line, None, likeness.passage, likeness.share)
+    credits_what_was_read = case.cited in case.origins or (case.elsewhere and case.cited == case.elsewhere[0])
+    if not case.origins or not case.quoted.parts or (has_unread_origin and not credits_what_was_read):
+        return QuoteVerdict(*where, UNCHECKED)
+    if case.elsewhere:
+        return QuoteVerdict(*where, ELSEWHERE, case.elsewhere[0], case.elsewhere[1].line)
+    return QuoteVerdict(*where, ABSENT)

@@ -7,14 +7,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from wikiprobe.measures.claims.judged import judge_text
-from wikiprobe.measures.claims.pages import text_of_note
+from wikiprobe.measures.claims.pages import asserted, text_of_note
 from wikiprobe.measures.claims.text import Checked, score_of
 from wikiprobe.measures.claims.vault import VaultClaims
 from wikiprobe.models.judge import Judge
 from wikiprobe.progress import progress
 from wikiprobe.stats import wilson
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.prose import prose
 
 
 @dataclass(frozen=True)
@@ -35,7 +34,7 @@ class JudgedSample:
 
     @property
     def interval(self) -> tuple[float, float] | None:
-        """Wilson's, for as many independent claims as the pages are worth: the claims of one page stand or fall alike."""
+        """Wilson's, for as many independent claims as the pages are worth: one page's claims tend to fall alike."""
         pages = [page for page in self.pages.values() if page.total]
         if len(pages) < 2:
             return None
@@ -61,5 +60,5 @@ def judge_sample(vault: Vault, claims: VaultClaims, judge: Judge, size: int, see
     judged = {}
     for path in progress(sorted(random.Random(seed).sample(sorted(origins), min(size, len(origins)))), "judging"):
         notes = [text_of_note(note) for origin in origins[path] if (note := vault.notes.read(origin))]
-        judged[path] = judge_text(prose(vault.page_at[path]), notes, judge)
+        judged[path] = judge_text(asserted(vault.page_at[path]), notes, judge)
     return JudgedSample(dict(sorted(judged.items(), key=lambda item: (item[1].score is None, item[1].score))))

@@ -7,11 +7,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from wikiprobe.errors import CannotMeasure
 from wikiprobe.measures.claims.pages import Controls, note_lengths, page_specifics, readable_origins, text_of_note
-from wikiprobe.measures.claims.quotes import VERDICTS, QuoteCheck, QuoteVerdict
+from wikiprobe.measures.claims.quotes import ABSENT, VERDICTS, QuoteVerdict, check_quotes
 from wikiprobe.measures.claims.text import Checked, score_of, sort_specifics
 from wikiprobe.progress import progress
-from wikiprobe.text.phrases import count, some
+from wikiprobe.text.phrases import count, shorten, some
 from wikiprobe.text.specifics.model import Meaning, Specific, Status
 from wikiprobe.text.specifics.source import Source
 from wikiprobe.vault.document import Document
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from wikiprobe.measures.claims.sample import JudgedSample
 
 LONG_NOTE = 10_000  # characters
+_PLACEHOLDER = 10  # times that one absent quote is repeated
 
 _Answers = Mapping[Meaning, Status]
 
@@ -114,26 +116,25 @@ def measure_claims(vault: Vault) -> VaultClaims:
     controls = {path: chooser.instead_of(origins[path]) for path in specifics}
     own, lent = _asked_of(origins, specifics), _asked_of(controls, specifics)
 
-    quotes = QuoteCheck(vault, origins)
+    quotes = check_quotes(vault, origins)
+    quoted = {quote.note for quote in quotes if quote.depth is not None}
+    quoted_late = {quote.note for quote in quotes if (quote.depth or 0) >= 0.5}
+
     answers: dict[str, _Answers] = {}
     cut_short = []
     for path in progress(sorted({*own, *lent}), "looking up"):
-        note = vault.notes.read(path)
-        assert note  # it had a length
-        answers[path] = Source(text_of_note(note)).look_up([*own.get(path, ()), *lent.get(path, ())])
-        deepest = quotes.find_in(note)
-        if (
-            path in own
-            and lengths[path] >= LONG_NOTE
-            and deepest < 0.5
-            and _only_first_half(note, own[path], answers[path], deepest)
-        ):
-            cut_short.append(path)
+        if not (note := vault.notes.read(path)):
+            raise CannotMeasure(f"{path} changed while it was read; run again")
+        found = answers[path] = Source(text_of_note(note)).look_up([*own.get(path, ()), *lent.get(path, ())])
+        if lengths[path] >= LONG_NOTE and path not in quoted_late:
+            held = [meaning for meaning in own.get(path, ()) if found[meaning] == Status.HELD]
+            if (held or path in quoted) and _first_half_holds(note, held):
+                cut_short.append(path)
 
     pages = [_page(vault, path, specifics[path], origins[path], controls[path], answers) for path in specifics]
     pages.sort(key=lambda page: (page.checked.score is None, page.checked.score, -len(page.checked.unverified)))
     not_checked = [page.path for page in vault.pages if not origins[page.path]]
-    return VaultClaims(pages, not_checked, quotes.verdicts(), cut_short, _warnings(pages))
+    return VaultClaims(pages, not_checked, quotes, cut_short, _warnings(pages, quotes))
 
 
 def _asked_of(notes: Mapping[str, Sequence[str]], specifics: Mapping[str, list[Specific]]) -> dict[str, list[Meaning]]:
@@ -145,12 +146,10 @@ def _asked_of(notes: Mapping[str, Sequence[str]], specifics: Mapping[str, list[S
     return asked
 
 
-def _only_first_half(note: Document, meanings: list[Meaning], answers: _Answers, deepest_quote: float) -> bool:
-    """Whether something of the note reached its pages, and its first half accounts for all of that."""
-    held = [meaning for meaning in meanings if answers[meaning] == Status.HELD]
+def _first_half_holds(note: Document, meanings: list[Meaning]) -> bool:
     text = text_of_note(note)
-    early = Source(text[: len(text) - len(note.body) // 2]).look_up(held)
-    return bool(held or deepest_quote) and all(status >= Status.HELD for status in early.values())
+    found = Source(text[: len(text) - len(note.body) // 2]).look_up(meanings)
+    return all(status >= Status.HELD for status in found.values())
 
 
 def _page(
@@ -165,7 +164,7 @@ def _page(
     checked = sort_specifics(specifics, own)
     counted = {(claim.text, claim.line) for claim in (*checked.verified, *checked.unverified)} if controls else set()
     by_chance = sum(
-        any(answers[note][specific.meaning] >= Status.HELD for note in controls)
+        max([answers[note][specific.meaning] for note in controls]) >= Status.HELD
         for specific in specifics
         if (specific.text, specific.line) in counted
     )
@@ -173,7 +172,7 @@ def _page(
     return PageClaims(path, checked, origins, unread, controls, by_chance, checked.total if controls else 0)
 
 
-def _warnings(pages: list[PageClaims]) -> list[str]:
+def _warnings(pages: list[PageClaims], quotes: list[QuoteVerdict]) -> list[str]:
     found = []
     if partial := sorted(page.file for page in pages if page.unread_origins):
         found.append(
@@ -186,4 +185,7 @@ def _warnings(pages: list[PageClaims]) -> list[str]:
         found.append(
             f"the control leaves out {count(without_control, 'page')} with more origins than there are other notes"
         )
+    for text, times in Counter(quote.text for quote in quotes if quote.verdict == ABSENT).most_common(1):
+        if times >= _PLACEHOLDER:
+            found.append(f'{times:,} of the absent quotes are one text, perhaps a placeholder: "{shorten(text, 60)}"')
     return found

@@ -5,113 +5,77 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from wikiprobe.text.names import UNSPACED
-from wikiprobe.text.specifics.forms import squashed
+from wikiprobe.text.specifics.forms import ascii_digits, lowered
 from wikiprobe.text.specifics.lexicon import ORDINALS, language_of
-from wikiprobe.text.specifics.model import (
-    DATE,
-    NAME,
-    NUMBER,
-    QUOTATION,
-    Date,
-    Found,
-    Name,
-    Quantity,
-    Quotation,
-    Specific,
-)
+from wikiprobe.text.specifics.model import DATE, NAME, NUMBER, QUOTATION, Date, Found, Meaning, Name, Quantity, Specific
 from wikiprobe.text.specifics.names import find_names
 from wikiprobe.text.specifics.numbers import chinese_numbers, is_year, numerals, spelled_numbers
+from wikiprobe.text.specifics.quotations import TITLE_MARK, find_quotations
 
-_INSIDE = r"(?:[^{marks}\n]|\n(?![\s>*+|-])){{1,1000}}"  # a quotation may wrap, but stays in its paragraph
-_PAIRS = ('""', "“”", "„“", "«»", "「」", "『』", "《》")
-_QUOTED = re.compile("|".join(f"{a}{_INSIDE.format(marks=a + b)}{b}" for a, b in _PAIRS))
-_UNSPACED = re.compile(f"[{UNSPACED}]")
-_FEWEST_WORDS, _FEWEST_CHARACTERS = 3, 8  # fewer are a term in quotation marks, not something said
-_COUNTER = re.compile(r"^[ \t>*#-]*\(?[0-9]{1,3}[.)）、](?![0-9])|\[\^?[0-9]{1,3}\]|[(（][0-9][)）]", re.M)
-_NUMBER_WORD = re.compile(r"t(?:wo|hree|en\b|we|hirt)|f(?:our|ive|ift|orty)|s(?:ix|even)|e(?:ight|leven)|nine")
-_FULL_WIDTH_DIGITS = re.compile("[０-９]")
+_LIST_NUMBER = re.compile(r"\n[ \t>*#-]{0,24}\(?[0-9]{1,3}[.)）、](?![0-9])|\[\^?[0-9]{1,3}\]|[(（][0-9][)）]")
+_POINTER = re.compile(r"(?:\b(?:chs?\.|chapter|section|step|figure|fig\.|table|pp?\.) |§ ?|步骤 ?|\bO\()\Z", re.I)
+_GLUED = re.compile(r"[A-Za-z_]")
 
 
 def find_specifics(text: str) -> list[Specific]:
     """In order of appearance, and each only once. NUL stands for something that was left out of the text."""
-    text = ascii_digits(text)
-    language = language_of(text)
-    quotations = list(_quotations(text))
-    rest = _COUNTER.sub(lambda counter: "." + " " * (len(counter[0]) - 1), _without(text, quotations))
-    figures = [found for found in numerals(rest, language) if not _is_part_of_a_word(rest, found)]
-    rest = _without(rest, figures)
-    names = list(find_names(rest, language))
-    found = sorted([*quotations, *figures, *names, *_in_words(_without(rest, names))], key=lambda found: found.start)
+    text = "\n" + ascii_digits(text)
     distinct: dict[object, Specific] = {}
-    line, position = 1, 0
-    for start, end, meaning in found:
+    line, position = 0, 0
+    for start, end, meaning in sorted(_everything(text), key=lambda found: found.start):
         line, position = line + text.count("\n", position, start), start
         key = " ".join(meaning.words).lower() if isinstance(meaning, Name) else meaning
-        earlier = distinct.get(key)
-        if earlier is None or (isinstance(meaning, Name) and meaning.doubtful < earlier.meaning[1]):  # type: ignore[operator,misc]
-            written = " ".join(text[start:end].replace("\0", "…").split())
-            kind = _kind(meaning, written)
-            distinct[key] = Specific(
-                written[1:-1].strip() if isinstance(meaning, Quotation) else written, kind, line, meaning
-            )
-    return sorted(distinct.values(), key=lambda specific: specific.line)
+        if key not in distinct:
+            distinct[key] = _specific(" ".join(text[start:end].replace("\0", "…").split()), line, meaning)
+        elif isinstance(meaning, Name) and not meaning.doubtful:
+            distinct[key] = distinct[key]._replace(meaning=meaning)
+    return list(distinct.values())
 
 
-def ascii_digits(text: str) -> str:
-    return text if text.isascii() else _FULL_WIDTH_DIGITS.sub(lambda digit: str(int(digit[0])), text)
+def _everything(text: str) -> list[Found]:
+    """Each kind is looked for in what the earlier ones left."""
+    language = language_of(text)
+    quotations = list(find_quotations(text))
+    rest = _LIST_NUMBER.sub(lambda number: ".".ljust(len(number[0])), _without(text, quotations))
+    figures = [found for found in numerals(rest, language) if _stands_alone(rest, found)]
+    rest = _without(rest, figures)
+    names = list(find_names(rest, language))
+    figures = [found for found in figures if not _POINTER.search(text, max(0, found.start - 9), found.start)]
+    return [*quotations, *figures, *names, *_in_words(_without(rest, names))]
 
 
-def _kind(meaning: object, written: str) -> str:
+def _specific(written: str, line: int, meaning: Meaning) -> Specific:
     if isinstance(meaning, Quantity):
-        return DATE if is_year(meaning, written) else NUMBER
-    if isinstance(meaning, Date):
-        return DATE
-    return NAME if isinstance(meaning, Name) or written[0] == "《" else QUOTATION
+        return Specific(written, DATE if is_year(meaning, written) else NUMBER, line, meaning)
+    if isinstance(meaning, (Date, Name)):
+        return Specific(written, DATE if isinstance(meaning, Date) else NAME, line, meaning)
+    return Specific(written[1:-1].strip(), NAME if written[0] == TITLE_MARK else QUOTATION, line, meaning)
 
 
-def _quotations(text: str) -> Iterator[Found]:
-    position = 0
-    while match := _QUOTED.search(text, position):
-        start, inner = match.start(), match[0][1:-1]
-        if text[start] == '"' and (
-            text[start - 1 : start].isdigit() or (inner[0] == " " and text[start - 1 : start].strip())
-        ):
-            position = start + 1  # an inch mark, or the end of a quotation whose start is lost
-            continue
-        position = match.end()
-        is_long = len(inner.split()) >= _FEWEST_WORDS or len(_UNSPACED.findall(inner)) >= _FEWEST_CHARACTERS
-        if (is_long or text[start] == "《") and squashed(inner).strip():
-            yield Found(start, position, Quotation(inner))
-
-
-def _is_part_of_a_word(text: str, found: Found) -> bool:
-    """As in `proto3`, `SHA-256` and `x86_64`, which are names."""
-    before = text[max(0, found.start - 2) : found.start]
-    if before[-1:] == "_" and before[0].isalnum():
-        return True
-    if before[-1:] == "-":
-        return before[0].isupper()
-    return before[-1:].isascii() and before[-1:].isalpha() and (before[-1] != "v" or before[:-1].isalpha())
+def _stands_alone(text: str, found: Found) -> bool:
+    """Not so in `proto3`, `SHA-256`, `x86_64` and `0x1F`, which are names; but in `v1.5` and `3x`."""
+    before, after = text[max(0, found.start - 2) : found.start].rjust(2), text[found.end : found.end + 2].ljust(2)
+    if after[0].isascii() and after[0].isalpha() and (after[0] not in "xT" or after[1].isalnum() != (after[0] == "T")):
+        return False
+    if before[1] == "-":
+        return not before[0].isupper()
+    if before[1] in "_v":
+        return not (before[0].isascii() and before[0].isalnum())
+    return not _GLUED.match(before[1]) or text[found.start] in "$€£¥"
 
 
 def _in_words(text: str) -> Iterator[Found]:
-    """`one`, `first` and their like are seldom meant as figures; nor is a lone Chinese numeral."""
-    lowered = text.replace("İ", "I").lower()
-    if _NUMBER_WORD.search(lowered):
-        for found in spelled_numbers(lowered):
-            word = lowered[found.start : found.end]
-            if word not in ("zero", "one") and word.split()[0] not in ORDINALS:
-                yield found
-    if not text.isascii():
-        for found in chinese_numbers(text):
-            assert isinstance(found.meaning, Quantity)
-            if found.end - found.start > 1 and (
-                found.meaning.unit == "%"
-                or len(found.meaning.values[0]) > 2
-                or (found.meaning.unit and text[found.start] != "一")
-            ):
-                yield found
+    """`one`, `first` and their like are seldom meant as figures; nor is a small Chinese numeral without a unit."""
+    for found in spelled_numbers(lowered(text)):
+        word = text[found.start : found.end].lower().split()[0]
+        if word not in ("zero", "one") and word not in ORDINALS:
+            yield found
+    for found in () if text.isascii() else chinese_numbers(text):
+        quantity = found.meaning
+        assert isinstance(quantity, Quantity)
+        is_vague = text[found.start - 1] in "数几上成"
+        if not is_vague and (len(quantity.values[0]) > 2 or (quantity.unit and quantity.values[0] != "1")):
+            yield found
 
 
 def _without(text: str, spans: list[Found]) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from ahocorasick_rs import AhoCorasick, Implementation
 
 _FEW = 8
-_SMALL_PRODUCT = 4_000_000  # below this, a search for each string beats building an automaton
+_SMALL_PRODUCT = 600_000  # below this, a search for each string beats building an automaton
 _CHUNK = 1 << 16
 
 

@@ -9,12 +9,18 @@ import unicodedata
 
 from wikiprobe.text.names import CharacterMap, is_unspaced
 
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+# str.translate is slow on a text that is not all ASCII, so patterns deal with the commonest other characters.
+_HAN, _PUNCTUATION = "\u4e00-\u9fff", "\u2010-\u2027、。《》「」（），：；？！"
+_HAN_OR_PUNCTUATION = re.compile(f"[{_HAN}{_PUNCTUATION}]+")
+_WIDE_PUNCTUATION = re.compile(f"[{_PUNCTUATION}]")
+_RARE = re.compile(f"[^\\x00-\\x7f{_HAN}]")
 _NOT_ALPHANUMERIC = bytes(byte for byte in range(128) if not chr(byte).isalnum())
 _TO_SPACES = bytes.maketrans(_NOT_ALPHANUMERIC, b" " * len(_NOT_ALPHANUMERIC))
 _TO_LOWER = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
-_DROPPED = _NOT_ALPHANUMERIC.replace(b"\n", b"")
+POINT = "\1"  # stands for a decimal point
+_DROPPED = _NOT_ALPHANUMERIC.translate(None, f"\n{POINT}".encode())
 _DECIMAL_POINT = re.compile(r"\.(?<=[0-9]\.)(?=[0-9])")
+_FULL_WIDTH_DIGIT = re.compile("[０-９]")
 _WIKILINK = re.compile(r"\[\[(?:[^\[\]|\n]*\|)?([^\[\]\n]*)\]\]")
 _LINK_TARGET = re.compile(r"\]\([^\s()]*(?:\([^\s()]*\)[^\s()]*)?(?: \"[^\"\n]*\")?\)")
 _TAG = re.compile(r"</?(?:a|b|br|code|div|em|i|img|kbd|li|mark|p|span|strong|sub|sup|td|th|tr|u|ul)(?: [^<>\n]*)?/?>")
@@ -34,20 +40,35 @@ _SPACED = CharacterMap(lambda c: " " if is_unspaced(c) else _letters_of(c) or " 
 _SQUASHED = CharacterMap(lambda c: _letters_of(c).casefold())
 
 
-def spaced_words(text: str) -> list[str]:
-    """The words of scripts that are written with spaces, in their own case."""
-    return _translated(text, _SPACED).translate(_TO_SPACES).decode().split()
+def name_words(text: str) -> tuple[str, ...]:
+    """The words of scripts that are written with spaces, in their own case. C, C++ and C# stay apart."""
+    if text.isascii() and text.isalnum():
+        return (text,)
+    text = text.replace("C++", "Cpp").replace("c++", "cpp").replace("C#", "Csharp")
+    if not text.isascii():
+        text = _translated(_HAN_OR_PUNCTUATION.sub(" ", text), _SPACED)
+    return tuple(text.encode().translate(_TO_SPACES).decode().split())
+
+
+def lowered(text: str) -> str:
+    """Offsets stay as they are: İ is the one letter that lower() makes longer."""
+    return text.replace("İ", "I").lower()
+
+
+def ascii_digits(text: str) -> str:
+    return text if text.isascii() else _FULL_WIDTH_DIGIT.sub(lambda digit: str(int(digit[0])), text)
 
 
 def squashed(text: str) -> str:
     """Only letters, digits, decimal points and line ends, in lower case."""
-    marked = _translated(_DECIMAL_POINT.sub("\u02d1", text), _SQUASHED)  # a modifier letter, so it survives
-    return marked.translate(_TO_LOWER, _DROPPED).decode()
+    text = _DECIMAL_POINT.sub(POINT, text.replace(POINT, ""))
+    if not text.isascii():
+        text = _translated(_WIDE_PUNCTUATION.sub("", text), _SQUASHED)
+    return text.encode().translate(_TO_LOWER, _DROPPED).decode()
 
 
-def _translated(text: str, table: CharacterMap) -> bytes:
-    """str.translate is slow on a text that is not all ASCII, so only those parts go through it."""
-    return (text if text.isascii() else _NOT_ASCII.sub(lambda run: run[0].translate(table), text)).encode()
+def _translated(text: str, table: CharacterMap) -> str:
+    return text if text.isascii() else _RARE.sub(lambda match: table[ord(match[0])], text)
 
 
 def without_markup(text: str) -> str:

@@ -3,6 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
+from functools import cache
+
+# Parts of patterns.
+SPACE = "[ \u00a0\u202f\u2009]"
+WORD = "[a-zA-Zµμ\u00c0-\u024f\u0400-\u04ff]{1,14}"
 
 
 def _words(text: str) -> frozenset[str]:
@@ -32,18 +37,20 @@ _BY_LANGUAGE = {
         pas pour que qui sa selon ses son sont sur un une à été"""
     ),
     "es": _words(
-        "a al como con de del desde el ella en entre es esta este fue la las lo los para pero por que se según su sus un una y"
+        """a al como con de del desde el ella en entre es esta este fue la las lo los para pero por que se según su
+        sus un una y"""
     ),
     "pt": _words(
-        "a ao as com como da das de do dos e ela ele em esta este foi mas na no não o os para pela pelo por que se seu sua um uma é"
+        """a ao as com como da das de do dos e ela ele em esta este foi mas na no não o os para pela pelo por que se
+        seu sua um uma é"""
     ),
     "it": _words(
-        "al alla che come con da dal dei del della di e gli ha i il in la le lo ma nel nella non per questa questo si sono un una è"
+        """al alla che come con da dal dei del della di e gli ha i il in la le lo ma nel nella non per questa questo
+        si sono un una è"""
     ),
     "ru": _words("а в во для до его ее за и из или их к как на не но о он она они от по при с со у что эта это этот"),
 }
-FUNCTION_WORDS = _BY_LANGUAGE["en"]
-NEGATIONS = _words("no not never none neither nor without cannot t nicht kein keine pas ne não non не 不 没 未 无 非")
+NEGATIONS = _words("no not never none neither nor without cannot t nicht kein keine pas ne não non не")
 _LANGUAGES_OF = {
     word: [language for language, known in _BY_LANGUAGE.items() if word in known]
     for words in _BY_LANGUAGE.values()
@@ -60,8 +67,10 @@ def language_of(text: str) -> str:
     return best if votes[best] > 1 else "en"
 
 
-def function_words(language: str) -> frozenset[str]:
-    return _BY_LANGUAGE[language]
+@cache
+def never_names(language: str) -> frozenset[str]:
+    """What has a capital only for opening a sentence."""
+    return _BY_LANGUAGE["en"] | _BY_LANGUAGE[language] | frozenset(CARDINALS)
 
 
 # English, then its abbreviations, then German, French, Spanish, Portuguese, Italian and Russian.
@@ -108,18 +117,22 @@ _SCALES = {
 SCALES = {word: power for power, words in _SCALES.items() for word in words.split()}
 
 # A unit's first spelling is its name.
-_UNITS = """% ％ percent pct prozent процентов процента|$ dollar dollars usd 美元|€ euro euros eur 欧元|£ pound pounds gbp
-    lb lbs 英镑|¥ yuan yen|ns nanosecond nanoseconds 纳秒|µs μs us microsecond microseconds 微秒|ms millisecond
-    milliseconds 毫秒|s sec secs second seconds sekunden secondes segundos секунд 秒|min mins minute minutes minuten
-    minutos минут 分钟|h hr hrs hour hours stunden heures horas часов 小时|day days tage tagen jours días дней 天|week
-    weeks wochen semaines 周|month months monate monaten mois meses 个月|year years yr yrs jahre jahren ans años лет 年
-    岁|bit bits 比特|byte bytes 字节|kb kib kilobyte kilobytes|mb mib megabyte megabytes|gb gib gigabyte gigabytes|tb tib
-    terabyte terabytes|hz|khz|mhz|ghz|mm millimetre millimetres millimeter millimeters 毫米|cm centimetre centimetres
-    centimeter centimeters 厘米|m metre metres meter meters mètres metros метров м 米|km kilometre kilometres kilometer
-    kilometers kilomètres kilómetros километров км 公里 千米|mile miles 英里|ft foot feet 英尺|inch inches 英寸|acre acres|ha
-    hectare hectares 公顷|mg milligram milligrams 毫克|g gram grams gramm 克|kg kilogram kilograms kilo kilos кг 公斤
-    千克|ton tons tonne tonnes tonnen 吨|ml millilitre millilitres milliliter milliliters 毫升|l litre litres liter
-    liters|°c ℃ celsius 摄氏度|°f ℉ fahrenheit|kw kilowatt kilowatts 千瓦|mw megawatt megawatts 兆瓦|kwh|mph"""
+_UNITS = """
+    % ％ percent pct prozent процентов процента | $ dollar dollars usd 美元 | € euro euros eur 欧元 | £
+    pound pounds gbp lb lbs 英镑 | ¥ yuan yen | ns nanosecond nanoseconds 纳秒 | µs μs us microsecond
+    microseconds 微秒 | ms millisecond milliseconds 毫秒 | s sec secs second seconds sekunden secondes
+    segundos секунд 秒 | min mins minute minutes minuten minutos минут 分钟 | h hr hrs hour hours
+    stunden heures horas часов 小时 | day days tage tagen jours días дней 天 | week weeks wochen
+    semaines 周 | month months monate monaten mois meses 个月 | year years yr yrs jahre jahren ans años
+    лет 年 岁 | bit bits 比特 | byte bytes 字节 | kb kib kilobyte kilobytes | mb mib megabyte megabytes |
+    gb gib gigabyte gigabytes | tb tib terabyte terabytes | hz | khz | mhz | ghz | mm millimetre
+    millimetres millimeter millimeters 毫米 | cm centimetre centimetres centimeter centimeters 厘米 | m
+    metre metres meter meters mètres metros метров м 米 | km kilometre kilometres kilometer
+    kilometers kilomètres kilómetros километров км 公里 千米 | mile miles 英里 | ft foot feet 英尺 | inch
+    inches 英寸 | acre acres | ha hectare hectares 公顷 | mg milligram milligrams 毫克 | g gram grams
+    gramm 克 | kg kilogram kilograms kilo kilos кг 公斤 千克 | ton tons tonne tonnes tonnen 吨 | ml
+    millilitre millilitres milliliter milliliters 毫升 | l litre litres liter liters | °c c ℃ celsius
+    摄氏度 | °f f ℉ fahrenheit | kw kilowatt kilowatts 千瓦 | mw megawatt megawatts 兆瓦 | kwh | mph"""
 SPELLINGS = {row.split()[0]: row.split() for row in _UNITS.split("|")}
 UNITS = {spelling: unit for unit, spellings in SPELLINGS.items() for spelling in spellings}
 

@@ -5,96 +5,90 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from wikiprobe.text.names import UNSPACED, is_unspaced
-from wikiprobe.text.specifics.forms import spaced_words
-from wikiprobe.text.specifics.lexicon import (
-    CARDINALS,
-    ENGLISH_MONTHS,
-    FUNCTION_WORDS,
-    JOINERS,
-    SINGULAR_VERBS,
-    TITLES,
-    function_words,
-)
+from wikiprobe.text.names import is_unspaced
+from wikiprobe.text.specifics.forms import name_words
+from wikiprobe.text.specifics.lexicon import ENGLISH_MONTHS, JOINERS, SINGULAR_VERBS, TITLES, never_names
 from wikiprobe.text.specifics.model import Date, Found, Name
 
 _CASED = [chr(code) for code in (*range(0xC0, 0x590), *range(0x1E00, 0x2000))]
 _UPPER = "A-Z" + "".join(filter(str.isupper, _CASED))
 _LOWER = "a-z" + "".join(filter(str.islower, _CASED))
-_LETTER = _UPPER + _LOWER
-_REST = rf"[{_LETTER}0-9_]*(?:(?:::|[-'’&](?=[{_UPPER}0-9])|\.(?<=[{_UPPER}]\.)(?=[{_UPPER}]\b)|\.(?<=[0-9]\.)(?=[0-9]))[{_LETTER}0-9_]+)*(?:\+\+|#)?"
-_CAPITALISED = rf"[{_UPPER}]{_REST}"
-_BETWEEN = rf"(?:(?<=\b[{_UPPER}])\.)? (?:(?:{'|'.join(sorted(JOINERS))}|of the) )?"
+_IN_WORD = "A-Za-z0-9_\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f\u0386-\u058f\u1e00-\u1fff"
+# a::b, SHA-256, O'Neill, U.S, TLS1.3
+_INNER_MARK = rf"::|[-'’&](?=[{_UPPER}0-9])|\.(?<=[A-Z]\.)(?=[A-Z]\b)|\.(?<=[0-9]\.)(?=[0-9])"
+_REST = rf"[{_IN_WORD}]*(?:(?:{_INNER_MARK})[{_IN_WORD}]+)*(?:\+\+|#)?"
+_BETWEEN = rf"(?:(?<=\b[A-Z])\.)? (?:(?:of the|{'|'.join(sorted(JOINERS))}) )?"
 _CANDIDATE = re.compile(
-    rf"(?<![{_LETTER}0-9_])(?:{_CAPITALISED}(?:{_BETWEEN}{_CAPITALISED}){{0,7}}"
-    rf"|[{_LOWER}]+(?:[{_UPPER}0-9]|_+[{_LETTER}0-9]|::[{_LETTER}]){_REST})"
+    rf"(?<![{_IN_WORD}])(?:[{_UPPER}]{_REST}(?:{_BETWEEN}[{_UPPER}]{_REST}){{0,7}}"
+    rf"|(?:[{_LOWER}]+(?:[A-Z0-9]|_+[A-Za-z0-9]|::[A-Za-z])|[0-9]+[A-Za-z]){_REST})"
 )
 _OPENERS = " \t*_`\"“‘'„«([{>#"
-_SENTENCE_ENDS = ".!?:;|\n—–-+)。！？：；"
+_SENTENCE_ENDS = ".!?:;|\n—–-+)。！？：；✅❌⚠\ufe0f•→"
 _AFTER_ABBREVIATION = re.compile(rf"\b(?:{'|'.join(sorted(TITLES))}|e\.g|i\.e|vs)\.\Z", re.I)
 _SUBJECT = re.compile(r"\*{0,2}(?:['’]s\b|(?: also| later| then| first)? ([a-zé]+))")
-_COMMON_ENDING = re.compile(r"(?:ing|ed|ly|ion|ment|ity|ness|ship|ism|ance|ence|ogy|ive|ous|ful|ure|ics)s?\Z")
+_LABEL_END = re.compile(r"\*{0,2}[:：]|\*\* ?[-–—]")
+_COMMON_ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|ed|ly|[st]ion|ment|ity|ness|ship|ism|[ae]nc[ey]|ogy|ive|ous|ics)s?\b")
 _GERMAN_PLACE = re.compile(r"\b(?:in|aus|nach|bei) \Z", re.I)
-_GERMAN_NOUN = re.compile(r"(?:ung|heit|keit|schaft|ion|tät|ungen|ionen)\Z")
-_GERMAN_ARTICLE = re.compile(
-    r"\b(?:d(?:er|ie|as|e[mns])|ein(?:e[mnrs]?)?|[aiv]o?m|zu[mr]|[0-9]+) (?:[a-zäöüß]+ )?\Z", re.I
-)
-_UNSPACED = re.compile(f"[{UNSPACED}]")
+_GERMAN_NOUN = re.compile(r"(?:ung|heit|keit|schaft|ion|tät)(?:en)?\Z")
 _LONGEST = 200
 
 
 def find_names(text: str, language: str) -> Iterator[Found]:
     """A month that stands alone comes out as a date."""
-    skipped = function_words(language) | FUNCTION_WORDS
+    skipped = never_names(language)
     for match in _CANDIDATE.finditer(text):
         start, end = match.span()
         if end - start > _LONGEST:
             continue
         parts = match[0].split(" ")
         opens = _opens_sentence(text, start)
-        while parts and _is_no_name(parts[0], skipped, opens and start == match.start(), len(parts)):
-            start += len(parts.pop(0)) + 1
-        while parts and (parts[-1] == "I" or parts[-1] in JOINERS or parts[-1] == "the"):
+        while parts and _is_no_name(parts[0], skipped, opens, len(parts)):
+            start, opens = start + len(parts.pop(0)) + 1, False
+        while parts and (parts[-1] in ("I", "the") or parts[-1] in JOINERS):
             end -= len(parts.pop()) + 1
-        if not parts or end - start < 2:
-            continue
-        opens = opens and start == match.start()
-        is_plain_word = len(parts) == 1 and parts[0].isalpha() and parts[0][1:].islower() and parts[0][0].isupper()
-        if is_plain_word and not opens and (month := ENGLISH_MONTHS.get(parts[0].lower())):
-            yield Found(start, end, Date(0, month, 0))
-        elif not is_plain_word or _can_be_name(text, start, end, opens, language):
-            words = tuple(spaced_words(text[start:end].replace("++", "pp").replace("#", "sharp")))
-            doubtful = opens and parts[0][1:].islower() and parts[0].isalpha()
-            yield Found(start, end, Name(words, doubtful, len(parts) > 1 and _is_gloss(text, start)))
+        if parts and end - start > 1 and (meaning := _meaning(text, start, end, opens, language)):
+            yield Found(start, end, meaning)
 
 
 def _is_no_name(word: str, skipped: frozenset[str], opens_sentence: bool, run: int) -> bool:
     lowered = word.lower()
-    if word.islower():
+    if word == lowered:
         return word.isalpha() or word == "&"
-    if lowered in TITLES:
-        return run == 1 or lowered != "st"
     if word.isupper() and len(word) > 1:
         return False
-    return (lowered in skipped or lowered in CARDINALS) and (opens_sentence or lowered in ("the", "a", "an", "i"))
+    if lowered in TITLES:
+        return run == 1 or lowered != "st"
+    return lowered in skipped and (opens_sentence or lowered in ("the", "a", "an", "i"))
 
 
 def _opens_sentence(text: str, start: int) -> bool:
     before = text[max(0, start - 24) : start].rstrip(_OPENERS)
-    if not before:
-        return True
-    last = before[-1]
-    if last == ".":
+    if before.endswith("."):
         return not _AFTER_ABBREVIATION.search(before)
-    return last in _SENTENCE_ENDS or last in "✅❌⚠️•→" or (text[start - 1] in '"“' and last == ",")
+    return not before or before[-1] in _SENTENCE_ENDS or (before[-1] == "," and text[start - 1] in '"“')
 
 
-def _can_be_name(text: str, start: int, end: int, opens_sentence: bool, language: str) -> bool:
-    """Whether the capital of a single word says anything."""
+def _meaning(text: str, start: int, end: int, opens_sentence: bool, language: str) -> Name | Date | None:
+    written = text[start:end]
+    words = name_words(written)
+    is_plain = written.istitle() and all(map(str.isalpha, words)) and len(words[0]) > 1
+    if not is_plain:
+        return Name(words, opens_sentence and words[0].istitle() and " " in written, _is_gloss(text, start, words))
+    if len(words) > 1:
+        is_label = opens_sentence and _LABEL_END.match(text, end)  # **Low Friction**: a heading in all but form
+        if is_label and _COMMON_ENDING.search(written):
+            return None
+        return Name(words, opens_sentence, _is_gloss(text, start, words))
+    if not opens_sentence and (month := ENGLISH_MONTHS.get(written.lower())):
+        return Date(0, month, 0)
+    return Name(words, opens_sentence) if _capital_marks_a_name(text, start, end, opens_sentence, language) else None
+
+
+def _capital_marks_a_name(text: str, start: int, end: int, opens_sentence: bool, language: str) -> bool:
     word = text[start:end]
+    if any(map(is_unspaced, text[max(0, start - 2) : start] + text[end : end + 2])):
+        return not _COMMON_ENDING.search(word)
     if opens_sentence:
-        if _UNSPACED.search(text, end, end + 2):
-            return True
         subject = _SUBJECT.match(text, end)
         verb = (subject[1] or "is") if subject else ""
         return (verb in SINGULAR_VERBS or (len(verb) > 4 and verb.endswith("ed"))) and not _COMMON_ENDING.search(word)
@@ -103,6 +97,8 @@ def _can_be_name(text: str, start: int, end: int, opens_sentence: bool, language
     return True
 
 
-def _is_gloss(text: str, start: int) -> bool:
+def _is_gloss(text: str, start: int, words: tuple[str, ...]) -> bool:
+    if len(words) < 2:
+        return False
     before = text[max(0, start - 6) : start].rstrip()
     return before[-1:] in ("(", "（") and is_unspaced(before[:-1].rstrip('* ”"')[-1:] or " ")

@@ -4,24 +4,19 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from wikiprobe.text.names import UNSPACED
+from wikiprobe.text.specifics.alignment import Likeness, closest_passages
 from wikiprobe.text.specifics.finder import Finder
-from wikiprobe.text.specifics.forms import squashed, without_markup
+from wikiprobe.text.specifics.forms import POINT, squashed, without_markup
 
 _ELLIPSIS = re.compile(r"\.\.\.+|…+|\. \. \.|\0")
-_TOKEN = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
-_ANCHOR = re.compile(rf"[{UNSPACED}]{{2}}|[^\W_{UNSPACED}]{{3,}}")
-_LIST_NUMBER = re.compile(r"^[ \t>]*[0-9]{1,3}[.)][ \t]", re.M)
-_PIECE = re.compile(r"\S.{0,599}(?!\S)|\S{1,600}", re.S)  # bounds the work of one alignment
-_PLACES_AN_ANCHOR = 30
-_ANCHORS = 8
-_WINDOWS = 3
+_LIST_NUMBER = re.compile(r"\n[ \t>]*([0-9]{1,3})[.)][ \t]")
+_TRIES = 30
+_IN_NUMBER = "0123456789" + POINT
 
 
 class Quoted:
@@ -43,12 +38,6 @@ class Place(NamedTuple):
     depth: float  # from 0 at the text's start to 1 at its end
 
 
-class Likeness(NamedTuple):
-    share: float  # of the quote's words, or characters of an unspaced script, that stand in order in the passage
-    passage: str
-    line: int
-
-
 class Wording:
     """A text in which quotes are looked for, whatever their case, spacing, punctuation and markup."""
 
@@ -58,9 +47,13 @@ class Wording:
     @cached_property
     def _forms(self) -> list[tuple[str, list[int]]]:
         """The squashed text and where its lines start; again without list numbers, which a quote may leave out."""
-        unnumbered = _LIST_NUMBER.sub("", self._plain) if "1. " in self._plain or "1) " in self._plain else ""
-        lines = [squashed(text).split("\n") for text in (self._plain, unnumbered) if text]
-        return [("".join(form), list(accumulate(map(len, form), initial=0))) for form in lines]
+        lines = squashed(self._plain).split("\n")
+        forms = [_joined(lines)]
+        line, position = 0, 0
+        for match in _LIST_NUMBER.finditer(self._plain):
+            line, position = line + self._plain.count("\n", position, match.end()), match.end()
+            lines[line] = lines[line][len(match[1]) :]
+        return [*forms, _joined(lines)] if line else forms
 
     def holds_any(self, finder: Finder) -> set[str]:
         return {part for text, _ in self._forms for part in finder.offsets(text)}
@@ -77,21 +70,13 @@ class Wording:
                     found[number] = Place(bisect_right(starts, at), at / len(text))
         return found
 
-    def closest(self, quotes: Sequence[Quoted]) -> list[Likeness]:
-        """Only the surroundings of a quote's rarest words are searched."""
-        lowered = self._plain.replace("İ", "I").lower()  # the one letter that lower() makes longer
-        pieces = [list(_pieces(quote)) for quote in quotes]
-        anchors = {piece: _anchors(piece) for group in pieces for piece in group}
-        places = Finder(word for found in anchors.values() for word in found).offsets(lowered, _PLACES_AN_ANCHOR)
-        line_starts = list(accumulate((len(line) + 1 for line in lowered.split("\n")), initial=0))
-        found = []
-        for group in pieces:
-            aligned = [_align(piece, anchors[piece], places, lowered) for piece in group]
-            _, start, end = max(aligned, default=(0, 0, 0))
-            words = sum(len(_TOKEN.findall(piece)) for piece in group)
-            share = sum(length for length, *_ in aligned) / words if words else 0.0
-            found.append(Likeness(share, self._plain[start:end], bisect_right(line_starts, start)))
-        return found
+    def closest(self, quotes: Sequence[Quoted], least: float) -> list[Likeness | None]:
+        """For each quote the passage that holds the largest share of its words in order, if that is `least` or more."""
+        return closest_passages([_ELLIPSIS.split(quote.text) for quote in quotes], self._plain, least)
+
+
+def _joined(lines: list[str]) -> tuple[str, list[int]]:
+    return "".join(lines), list(accumulate(map(len, lines), initial=0))
 
 
 def _in_order(parts: list[str], firsts: dict[str, list[int]], text: str, line_starts: list[int]) -> int:
@@ -99,7 +84,7 @@ def _in_order(parts: list[str], firsts: dict[str, list[int]], text: str, line_st
     position, longest = 0, (0, -1)
     for part in parts:
         at = text.find(part, max(position, firsts[part][0]))
-        for _ in range(_PLACES_AN_ANCHOR):
+        for _ in range(_TRIES):
             if at < 0 or not (
                 _splits_number(text, at, line_starts) or _splits_number(text, at + len(part), line_starts)
             ):
@@ -115,53 +100,6 @@ def _in_order(parts: list[str], firsts: dict[str, list[int]], text: str, line_st
 
 def _splits_number(text: str, at: int, line_starts: list[int]) -> bool:
     """`costs 15` does not stand in `costs 150`."""
-    if not (0 < at < len(text) and text[at - 1] in "0123456789\u02d1" and text[at] in "0123456789\u02d1"):
+    if not (0 < at < len(text) and text[at - 1] in _IN_NUMBER and text[at] in _IN_NUMBER):
         return False
     return line_starts[bisect_right(line_starts, at) - 1] != at
-
-
-def _pieces(quote: Quoted) -> Iterator[str]:
-    return (piece for part in _ELLIPSIS.split(quote.text.replace("İ", "I").lower()) for piece in _PIECE.findall(part))
-
-
-def _anchors(piece: str) -> dict[str, int]:
-    return {match[0]: match.start() for match in list(_ANCHOR.finditer(piece)) or _TOKEN.finditer(piece)}
-
-
-def _align(piece: str, anchors: dict[str, int], places: dict[str, list[int]], text: str) -> tuple[int, int, int]:
-    """The most tokens that stand in order in a stretch about twice the piece's length, and where they do."""
-    size = len(piece) + 20
-    votes: Counter[int] = Counter()
-    for word in sorted((word for word in anchors if word in places), key=lambda word: len(places[word]))[:_ANCHORS]:
-        votes.update({(at - anchors[word]) * 2 // size: None for at in places[word]}.keys())
-    masks: dict[str, int] = {}
-    tokens = _TOKEN.findall(piece)
-    for number, token in enumerate(tokens):
-        masks[token] = masks.get(token, 0) | 1 << number
-    best, seen = (0, 0, 0), set()
-    for bucket in sorted(votes, key=lambda bucket: -2 * votes[bucket] - votes[bucket - 1] - votes[bucket + 1])[
-        :_WINDOWS
-    ]:
-        if bucket not in seen and best[0] < 0.9 * len(tokens):
-            seen.update((bucket - 1, bucket + 1))
-            start = max(0, (bucket - 1) * size // 2)
-            window = [m for m in _TOKEN.finditer(text, start, (bucket + 4) * size // 2) if m[0] in masks]
-            length, last = _common([masks[match[0]] for match in window], len(tokens))
-            if length > best[0]:
-                mirrored = {token: int(f"{mask:0{len(tokens)}b}"[::-1], 2) for token, mask in masks.items()}
-                _, back = _common([mirrored[match[0]] for match in window[last::-1]], len(tokens))
-                best = (length, window[last - back].start(), window[last].end())
-    return best
-
-
-def _common(masks: list[int], width: int) -> tuple[int, int]:
-    """The length of the longest common subsequence (bit-parallel, after Hyyrö), and the index that completes it."""
-    row, length, last = (1 << width) - 1, 0, 0
-    full = row
-    for index, mask in enumerate(masks):
-        matched = row & mask
-        total = row + matched
-        if total > full:  # a carry out of the top bit is one more match
-            length, last = length + 1, index
-        row = (total | (row - matched)) & full
-    return length, last

@@ -1,0 +1,116 @@
+"""Does a source hold a name, in any of the ways in which it is commonly written?"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property, lru_cache
+
+from wikiprobe.text.specifics.finder import Finder
+from wikiprobe.text.specifics.forms import name_words
+from wikiprobe.text.specifics.lexicon import ANY_FUNCTION_WORD
+from wikiprobe.text.specifics.model import Name, Status
+
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=[0-9])|(?<=[0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_CYRILLIC_ENDING = re.compile(r"(?<=[а-я]{3})(?:[ыо]м|о[иг]о?|ами|ах|е[ми]|[аеиоуыьюя]{1,2})(?= )")
+_CYRILLIC = re.compile("[а-я]")
+_PEOPLE = re.compile(r"(?<=[a-z]{4})(?:ian|an|ese)s?\Z")
+_SHORT_INITIALS = ("US", "UK", "UN", "EU")
+_NEAR = 60  # characters within which the words of a name may stand apart
+_PLACES = 40
+_SEPARATOR = " " + "|" * _NEAR + " "
+
+
+class NameIndex:
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    @cached_property
+    def _words(self) -> tuple[str, set[str], set[str]]:
+        """The words in lower case between spaces, then the parts of identifiers; their set; and the set as written."""
+        words = name_words(self._text)
+        written = set(words)
+        mixed = sorted(word for word in written if not (word.isalpha() and (word.islower() or word.istitle())))
+        parts = _HUMP.sub(" ", " | ".join(word for word in mixed if not word.isdigit()))
+        line = _key(["", *words, _SEPARATOR, parts, ""])
+        return line, set(_key([*written, parts]).split()), written
+
+    def has_word(self, lowered: str) -> bool:
+        return lowered in self._words[1]
+
+    def has_as_written(self, word: str) -> bool:
+        return word in self._words[2]
+
+    def look_up(self, names: list[Name]) -> Iterator[tuple[Name, Status]]:
+        if not names:
+            return
+        line, known, written = self._words
+        phrases = {}
+        for name in names:
+            if len(name.words) == 1 and name.doubtful and name.words[0].lower() in written:
+                yield name, Status.ORDINARY
+            elif len(name.words) == 1 and name.words[0].lower() in known:
+                yield name, Status.HELD
+            else:
+                phrases[name] = [form for form in _forms(name) if known.issuperset(form.split())]
+        held = Finder(f" {form} " for forms in phrases.values() for form in forms if " " in form).offsets(line)
+        scattered = {}
+        for name, forms in phrases.items():
+            if any(" " not in form or f" {form} " in held for form in forms) or self._has_initials(name):
+                yield name, Status.HELD
+            elif name.doubtful and all(word.lower() in written for word in name.words):
+                yield name, Status.ORDINARY
+            elif len(name.words) < 2 or not (words := self._content_words(name)) or not known.issuperset(words):
+                yield name, Status.MISSING
+            elif self._is_compound(name):
+                yield name, Status.HELD
+            else:
+                scattered[name] = words
+        places = Finder(f" {word} " for words in scattered.values() for word in words).offsets(line, _PLACES)
+        for name, words in scattered.items():
+            yield name, Status.HELD if _stand_together(words, places, line) else Status.MISSING
+
+    def _has_initials(self, name: Name) -> bool:
+        initials = "".join(word[0] for word in name.words if word[0].isupper())
+        if len(initials) < 3 and initials not in _SHORT_INITIALS:
+            return False
+        is_no_word = set(initials).isdisjoint("AEIOUY")
+        return self.has_as_written(initials) or (is_no_word and self.has_word(initials.lower()))
+
+    def _content_words(self, name: Name) -> list[str]:
+        """Two words give way to their blend, if the source uses that: Protocol Buffers to Protobuf."""
+        words = [word for word in _key(name.words).split() if len(word) > 1 and word not in ANY_FUNCTION_WORD]
+        for at, (first, second) in enumerate(zip(words, words[1:])):
+            blends = [first[:left] + second[:right] for left in (3, 4, 5) for right in (3, 4)]
+            if blend := next((blend for blend in blends if len(blend) > 6 and self.has_word(blend)), None):
+                return [*words[:at], blend, *words[at + 2 :]]
+        return words
+
+    def _is_compound(self, name: Name) -> bool:
+        """Terms combine freely, as in `Kafka Client API`. A first name and another's surname do not."""
+        proper = [word for word in name.words if word.istitle() and not self.has_as_written(word.lower())]
+        return sum(self.has_word(word.lower()) for word in proper) < 2
+
+
+def _key(words: Iterable[str]) -> str:
+    """In lower case, and without the endings by which a Russian name shows its role."""
+    line = " ".join(words).lower()
+    return line if line.isascii() or not _CYRILLIC.search(line) else _CYRILLIC_ENDING.sub("", line + " ")[:-1]
+
+
+@lru_cache(maxsize=1 << 16)
+def _forms(name: Name) -> list[str]:
+    """As written, run together, taken apart, singular and plural; a people by its country."""
+    written = _key(name.words)
+    forms = [written, written.replace(" ", ""), _key(_HUMP.split(" ".join(name.words)))]
+    forms += [written + "s", written.removesuffix("s")]
+    if people := _PEOPLE.search(written):
+        forms += [written[: people.start()] + ending for ending in ("", "a", "e", "o", "y", "ia")]
+    if name.doubtful and len(name.words) > 1:
+        forms.append(written.partition(" ")[2])
+    return [form for form in forms if form]
+
+
+def _stand_together(words: list[str], places: dict[str, list[int]], line: str) -> bool:
+    rarest = min((places.get(f" {word} ", []) for word in words), key=len)
+    return any(all(f" {word} " in line[max(0, at - _NEAR) : at + _NEAR] for word in words) for at in rarest)
