@@ -83,7 +83,7 @@ def test_a_kill_loses_nothing_and_undo_reaches_into_the_earlier_sitting(tmp_path
     rating.process.wait()
     rating = rate(sheet)
     assert "Item 3" in rating.first_screen and "2 of 3 rated" in rating.first_screen
-    rating.press("u?y", "Next: wikiprobe score-blind --ratings marks.txt --key blind-key.json")
+    rating.press("u?y", "Next: python3 score-blind.py --ratings marks.txt --key blind-key.json")
     assert saved_marks(tmp_path / "marks.txt") == ["1 y", "2 ?", "3 y"]
     rate(sheet).press("yun", "Next:")
     assert saved_marks(tmp_path / "marks.txt") == ["1 y", "2 ?", "3 n"]

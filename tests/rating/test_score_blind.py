@@ -94,8 +94,8 @@ def test_a_list_that_an_editor_renumbered(tmp_path):
         ("[]", "no list of numbered items"),
         ("[" * 100_000, "no list of numbered items"),
         (json.dumps({"1": A}), "no list of numbered items"),
-        (json.dumps([{"nr": True, "arm": A}]), "entry 1 needs"),
-        (json.dumps([{"nr": 1, "arm": A}, {"nr": 2}]), "entry 2 needs"),
+        (json.dumps([{"nr": True, "arm": A}]), "entry 1 lacks"),
+        (json.dumps([{"nr": 1, "arm": A}, {"nr": 2}]), "entry 2 lacks"),
         (json.dumps([{"nr": 1, "arm": A}, {"nr": 1, "arm": C}]), "number 1 twice"),
     ],
     ids=range(7),
@@ -103,6 +103,10 @@ def test_a_list_that_an_editor_renumbered(tmp_path):
 def test_a_broken_key(tmp_path, key, message):
     (tmp_path / "key.json").write_text(key, "utf-8")
     assert message in refusal("score-blind", "--ratings", marks_file(tmp_path, "y"), "--key", tmp_path / "key.json")
+
+
+def test_stray_spaces_in_a_key_make_no_second_arm(tmp_path):
+    assert list(measure("score-blind", *flags(tmp_path, [A, " A\xa0graph "], "yn"))["arms"]) == [A]
 
 
 def test_a_duel_key_points_to_the_other_scorer(tmp_path):

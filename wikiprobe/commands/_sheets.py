@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import os
 import shlex
+import sys
 from argparse import ArgumentParser
 from typing import NamedTuple
 
+from wikiprobe.commands import COMMANDS
 from wikiprobe.commands._invocation import Invocation
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.rating.keys import key_path
@@ -54,8 +56,12 @@ def as_typed(path: str) -> str:
     return os.path.basename(path) if os.path.isabs(path) else path
 
 
-def command_line(*arguments: str) -> str:
-    return shlex.join(["wikiprobe", *arguments])
+def command_line(name: str, *arguments: str) -> str:
+    """Started in the way that this command was: a checkout has no `wikiprobe` on the path."""
+    folder, script = os.path.split(as_typed(sys.argv[0]))
+    if any(script == command.script for command in COMMANDS.values()):
+        return shlex.join(["python3", os.path.join(folder, COMMANDS[name].script), *arguments])
+    return shlex.join(["wikiprobe", name, *arguments])
 
 
 def _holds_something_else(location: str, text: str) -> bool:

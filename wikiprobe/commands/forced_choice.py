@@ -31,7 +31,7 @@ from wikiprobe.rating.sheet_reader import read_sheet
 from wikiprobe.rating.sheets import Item, duel_sheet
 from wikiprobe.text.phrases import count, figure
 
-_MORE_PAIRS = "draw a new list with graph-yield, with another --seed and a higher --per-arm"
+_MORE_PAIRS = "draw a new list with graph-yield (another --seed, a higher --per-arm; if it runs short, a lower --k)"
 
 
 @dataclass(frozen=True)

@@ -94,7 +94,7 @@ def _show_next_round(result: BlindScores, key: Key[str], key_file: str, text: Te
 
     arms = max(undecided, key=interest)[1].arms
     rated = sheet_path(as_typed(key_file))
-    fresh = _next_name(rated)
+    fresh = _next_name(os.path.basename(rated))
     seed = 1 + int(key.identity, 16) % 9_999  # the rated list's own seed is not on record
     text.note(
         f"These ratings cannot tell {arms[0]} from {arms[1]}. Duels between them are a sharper test. "

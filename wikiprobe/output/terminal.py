@@ -117,6 +117,7 @@ else:
     def _key_presses(screen: TextIO) -> Iterator[Iterator[str]]:
         keyboard = sys.stdin.fileno()
         before, single = termios.tcgetattr(keyboard), termios.tcgetattr(keyboard)
+        single[0] &= ~termios.IXON  # Ctrl-S, pressed to save, would freeze the screen
         single[3] &= ~(termios.ICANON | termios.ECHO | termios.ISIG)  # Ctrl-C is a key, so it cannot land mid-save
         single[6][termios.VMIN], single[6][termios.VTIME] = 1, 0
         resized, tell = os.pipe()

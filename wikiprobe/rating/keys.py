@@ -90,12 +90,10 @@ def _entries(text: str, source: str, arm_fields: list[str]) -> dict[int, dict[st
     for place, entry in enumerate(data, 1):
         number = _whole_number(entry.get("nr"))
         if number is None or not all(isinstance(entry.get(field), str) and entry[field] for field in arm_fields):
-            raise CannotMeasure(
-                f"{source}: entry {place} needs a number in nr and an arm in {' and '.join(arm_fields)}"
-            )
+            raise CannotMeasure(f"{source}: entry {place} lacks a valid {' or '.join(['nr', *arm_fields])}; {mend}")
         if number in entries:
             raise CannotMeasure(f"{source} holds number {number} twice; each round is scored with its own key")
-        entries[number] = entry
+        entries[number] = {**entry, **{field: " ".join(entry[field].split()) for field in arm_fields}}
     return dict(sorted(entries.items()))
 
 

@@ -55,7 +55,7 @@ def read_marks(text: str, scale: Scale, source: str) -> Marks:
             warnings += filter(None, [columns.warning])
         else:
             header = table.header.line.text if table.header else ""
-            marks += reader.typed([line for line in lines[start:] if line.text != header])
+            marks += reader.typed([line for line in lines[start:] if line.text != header], below_header=bool(header))
     model = _MODEL.search(text)
     return Marks(_one_each(marks, source), sheet, named_sheet(text), model[1].strip() if model else None, warnings)
 
@@ -77,11 +77,11 @@ class _Reader:
         self._scale = scale
         self._source = source
 
-    def typed(self, lines: Sequence[Line]) -> list[Mark]:
+    def typed(self, lines: Sequence[Line], *, below_header: bool = False) -> list[Mark]:
         marks: list[Mark] = []
         for line in lines:
             found = self._numbered(line)
-            if found is None and (marks or not self._is_title(line)):
+            if found is None and (marks or below_header or not self._is_title(line)):
                 raise self._unreadable(line, "a number and ")
             marks += found or []
         return marks
@@ -111,7 +111,7 @@ class _Reader:
             number = scales.lone_number(row.cell(columns.number))
             if number is not None:
                 marks.append(Mark(number, self._lone(row.cell(columns.mark), row.line), row.line))
-            elif marks or not self._is_title(row.line):
+            elif marks or table.header or len(row.filled) > 1 or not self._is_title(row.line):
                 raise bad_line(self._source, row.line, f"no item's number in column {columns.number + 1}")
         return marks
 

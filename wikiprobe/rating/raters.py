@@ -53,7 +53,7 @@ def check_marks(marks: Marks, key: Key[Any], source: str) -> list[str]:
             raise bad_line(source, mark.line, f"{number} is not in the key, whose numbers run from {numbers}")
     warnings = check_sheet(marks.sheet, key, source) if marks.sheet else []
     if not marks.values:
-        raise CannotMeasure(f"{source} holds no mark: fill in the sheet's blanks, or rate it with `wikiprobe rate`")
+        raise CannotMeasure(f"{source} holds no mark: fill in the sheet's blanks, or use the rate command")
     return marks.warnings + warnings
 
 

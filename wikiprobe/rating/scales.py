@@ -11,6 +11,7 @@ DELIMITERS = "\t;,|"
 
 # A spreadsheet may turn 12 into 12.0, or into 12,0 between semicolons. Elsewhere `12,0` is item 12 marked 0.
 _TOKEN = re.compile(r"""(\d+)(?:\.00?(?!\d)|,00?(?=[;\t"]))?|([-=]>|[^\W\d_]+|[^ ])""")
+_COMMENT = re.compile(r"#(?!n/a|ref!|value!|div/0!|name\?|num!)")  # those are a spreadsheet's errors
 _FILLER = {*".:=_-–—*•·`'\"“”„‘’()[]{}\\→、。\u200b\u200e\u200f\ufe0f\ufeff", "->", "=>"}
 _BEFORE_A_NUMBER = ("nr", "item", "pair", "duel")
 _MOST_DIGITS = 9
@@ -36,7 +37,7 @@ CHOICES = Scale("a duel sheet", "L, R or ?", _words({LEFT: "l left links 左", R
 
 def tokens(text: str) -> list[str]:
     """Numbers, words, delimiters and unknown signs, up to a comment. Punctuation that means nothing is dropped."""
-    plain = unicodedata.normalize("NFKC", text).casefold().partition("#")[0]
+    plain = _COMMENT.split(unicodedata.normalize("NFKC", text).casefold(), maxsplit=1)[0]
     found = (number or other for number, other in _TOKEN.findall(plain))
     return [token for token in found if token not in _FILLER]
 

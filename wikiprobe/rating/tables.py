@@ -127,8 +127,8 @@ def _rows(lines: Sequence[Line], delimiter: str, source: str) -> list[Row]:
     def texts() -> Iterator[str]:
         for place, (_, text) in enumerate(lines):
             opens_row = place == done  # otherwise it goes on with a quoted cell
-            is_comment = opens_row and text.lstrip().startswith("#") and not _is_known_header(text.split(delimiter))
-            yield "\n" if is_comment else text.replace("\0", "\ufffd") + "\n"
+            is_comment = text.lstrip().startswith("#") and not (words(text) or _is_known_header(text.split(delimiter)))
+            yield "\n" if opens_row and is_comment else text.replace("\0", "\ufffd") + "\n"
 
     reader = csv.reader(texts(), delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
