@@ -8,7 +8,8 @@ from typing import Callable, NamedTuple
 
 from wikiprobe.measures.compare.build import Build
 from wikiprobe.measures.compare.snapshot import SKETCH_SIZE
-from wikiprobe.text.names import skeleton, stem_of
+from wikiprobe.text.names import fold, skeleton, stem_of
+from wikiprobe.vault.links import target_name
 
 _LEAST_OVERLAP = 0.5
 _FEWEST_CLAUSES = 2
@@ -119,11 +120,12 @@ def _text_and_stem(build: Build, number: int) -> list[Hashable]:
 
 
 def _text(build: Build, number: int) -> list[Hashable]:
-    """Stubs all say the same, and a page of bare links says nothing."""
+    """Stubs all say the same. A page with no words of its own goes by what its links say."""
     page = build.pages[number]
     if number in build.stubs:
         return []
-    return [page.digest if page.sketch else (page.digest, *(link.target for link in page.links))]
+    labels = () if page.sketch or page.quotes else [fold(link.label) or target_name(link.target) for link in page.links]
+    return [(page.digest, *labels)]
 
 
 def _clauses(build: Build, number: int) -> list[int]:

@@ -19,6 +19,7 @@ SNAPSHOT_FORMAT = 1
 SKETCH_SIZE = 16
 _CONTEXT = 24  # characters on each side of a link
 _SHORTEST_CLAUSE = 12  # bytes
+_LONGEST_OUTLINE = 500  # characters; a longer file is not searched for text between its headings
 _CLAUSE = re.compile(r"[^\n.,;:!?。，；：！？、]+")
 _LETTER = re.compile(r"[^\W_]")
 
@@ -134,7 +135,7 @@ def _sections(page: Document) -> Iterator[SectionRow]:
     for heading, following in zip(headings, [*headings[1:], None]):
         while zone and zone.end <= heading.start:
             zone = next(zones, None)
-        if heading is not page.title_heading:
+        if heading != page.title_heading:
             under = page.body[heading.end : following.start if following else None]
             if following and following.level > heading.level:
                 under += following.title
@@ -150,6 +151,8 @@ def _is_stub(document: Document | None) -> bool:
     """Marked as one, or nothing but headings: a click on a dead link in Obsidian leaves such a file."""
     if document is None:
         return False
+    if len(document.body) > _LONGEST_OUTLINE:
+        return document.is_stub
     starts = [0, *(heading.end for heading in document.headings)]
     ends = [*(heading.start for heading in document.headings), len(document.body)]
     return document.is_stub or not any(_LETTER.search(document.body, start, end) for start, end in zip(starts, ends))

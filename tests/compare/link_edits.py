@@ -1,0 +1,32 @@
+"""Edit the dead links of a vault on disk, as its owner would."""
+
+from pathlib import Path
+
+from support import write_files
+
+from wikiprobe.measures.rebuild import measure_rebuild
+from wikiprobe.vault.options import VaultOptions
+from wikiprobe.vault.reader import read_vault
+
+
+def dead_links(root):
+    return measure_rebuild(read_vault(str(root), VaultOptions())).dead
+
+
+def rewrite(root, links, replacement):
+    """`replacement(link)` takes the place of each link."""
+    texts = {link.file: link.document.head + link.document.body for link in links}
+    for link in sorted(links, key=lambda link: -link.start):
+        text, head = texts[link.file], len(link.document.head)
+        texts[link.file] = text[: head + link.start] + replacement(link) + text[head + link.end :]
+    write_files(root, texts)
+
+
+def to_first_candidate(link):
+    return f"[[{link.resolution.candidates[0].removesuffix('.md')}|{link.label}]]"
+
+
+def add_stubs(root, links):
+    paths = {link.target.lower(): Path("wiki", link.target + ".md") for link in links}
+    write_files(root, dict.fromkeys(paths.values(), "---\nstub: true\n---\n> Stub created by Fix Dead Links.\n"))
+    return len(paths)
