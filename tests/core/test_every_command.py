@@ -29,6 +29,7 @@ def watch(event, _):
     if event.startswith("socket."):
         sys.__stderr__.write("SOCKET\\n")
 sys.addaudithook(watch)
+sys.path.insert(0, sys.argv.pop(1))
 from wikiprobe.cli import main
 code = main(sys.argv[1:])
 print(*sys.modules)
@@ -43,12 +44,7 @@ def state_of(folder):
 
 
 def watched(*arguments, cwd):
-    command = [
-        sys.executable,
-        "-c",
-        f"import sys; sys.path.insert(0, {str(PROJECT)!r})\n{WATCHED}",
-        *map(str, arguments),
-    ]
+    command = [sys.executable, "-c", WATCHED, PROJECT, *arguments]
     return subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8", check=False)
 
 

@@ -68,3 +68,9 @@ def test_an_excerpt_is_the_first_words_without_markup():
 def test_no_line_is_ever_lost_or_added(pieces, options):
     text = "".join(pieces)
     assert prose(page(text), **options).count("\n") == text.count("\n")
+
+
+def test_an_excerpt_passes_over_a_list_of_fields_unless_that_is_all():
+    fields = "# Pot\n## Basic Information\n- Type: tool\n- Source: [[a]]\n\n"
+    assert excerpt(page(fields + "## Description\nIt holds tea.")) == "It holds tea."
+    assert excerpt(page(fields)) == "Type: tool Source: a"

@@ -35,6 +35,7 @@ class Invocation:
         self.settings: dict[str, Any] = {}  # each one that changes a number
         self.failures: list[str] = []
         self.gated = False
+        self.may_name_pages = True
         self._script = script
         self._warnings: list[str] = []
         self._vaults: dict[str, Vault] = {}
@@ -137,7 +138,7 @@ class Invocation:
         return {path: why for vault in self._vaults.values() for path, why in vault.skipped.items()}
 
     def stamp(self) -> Stamp:
-        return stamp(self._script, self._vaults, self._hashes, self.settings)
+        return stamp(self._script, self._vaults, self._hashes, self.settings, may_name_pages=self.may_name_pages)
 
     def warnings(self) -> list[str]:
         of_vaults = [

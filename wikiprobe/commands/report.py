@@ -34,6 +34,7 @@ def run(invocation: Invocation) -> Report:
     named = {flag: path for flag, path in (("--html", args.html), ("--markdown", args.markdown)) if path is not None}
     if [args.json, *named.values()].count("-") > 1:
         raise CannotMeasure("only one of --json, --html and --markdown can be -")
+    invocation.may_name_pages = not args.numbers_only
     vault = invocation.open_vault()
     locations = {flag: invocation.claim_output(flag, path) for flag, path in named.items() if path != "-"}
 

@@ -49,13 +49,20 @@ class Stamp(NamedTuple):
         }
 
 
-def stamp(script: Path, vaults: Mapping[str, Vault], files: Mapping[str, str], settings: Mapping[str, Any]) -> Stamp:
+def stamp(
+    script: Path,
+    vaults: Mapping[str, Vault],
+    files: Mapping[str, str],
+    settings: Mapping[str, Any],
+    *,
+    may_name_pages: bool = True,
+) -> Stamp:
     """`vaults` and `files` go by label. A command's only vault has the empty label."""
     parts, hashes = [], {}
     all_settings: dict[str, Any] = {}
     for label, vault in vaults.items():
         lead = f"{label} " if label else ""
-        parts += _describe(vault, lead)
+        parts += _describe(vault, lead, may_name_pages)
         hashes.update({lead + name: digest for name, digest in _hashes(vault).items()})
         all_settings.update({label: _layout_settings(vault)} if label else _layout_settings(vault))
     parts += [f"{label} sha256:{digest[:8]}" for label, digest in files.items()]
@@ -77,7 +84,7 @@ def _hashes(vault: Vault) -> dict[str, str]:
     return hashes
 
 
-def _describe(vault: Vault, lead: str) -> list[str]:
+def _describe(vault: Vault, lead: str, may_name_pages: bool) -> list[str]:
     layout, hashes = vault.layout, _hashes(vault)
     folders = ["its root" if folder == "." else folder for folder in layout.page_folders]
     parts = [f"{lead}wiki sha256:{hashes['wiki'][:8]}", f"{count(len(vault.pages), 'page')} in {some(folders, 8)}"]
@@ -96,6 +103,8 @@ def _describe(vault: Vault, lead: str) -> list[str]:
     if vault.skipped:
         parts.append(f"{count(len(vault.skipped), 'file')} skipped")
     chosen, usual = _layout_settings(vault), VaultOptions()._asdict()
+    if chosen["exclude_path"] and not may_name_pages:
+        chosen["exclude_path"] = count(len(chosen["exclude_path"]), "pattern")
     parts += [_setting(name, chosen[name]) for name in _SHOWN_WHEN_SET if chosen[name] and chosen[name] != usual[name]]
     return [*parts, f"links {vault.options.links}"]
 

@@ -17,6 +17,7 @@ _LINK_ONLY_ITEM = re.compile(
 )
 _GAPS = re.compile(f"{GAP}{GAP}+")
 _FILE_NAME = re.compile(r".\.[A-Za-z]{2,4}\Z")
+_FIELD_LIST = re.compile(r"(?:\n|[-*+] [^\n:：]{1,24}[:：][^\n]{0,120}(?=\n|\Z))*")
 _LINE_MARKUP = re.compile(r"^[ \t>]*(?:[-*+][ \t]+|\[![\w-]+\][+-]?|[-=*_|: \t]+$)?|\*\*|`", re.M)
 
 _Edit = tuple[int, int, str]  # start, end, what takes its place
@@ -46,8 +47,10 @@ def prose(
 
 
 def excerpt(document: Document, most: int = 300) -> str:
-    """The opening of a page, on one line."""
+    """The opening of a page, on one line. A list of fields (`- Type: tool`) above its first sentence is passed over."""
     text = prose(document, code=True)
+    fields = _FIELD_LIST.match(text)
+    text = text[fields.end() :].strip() or text if fields else text
     return shorten(_LINE_MARKUP.sub("", text.lstrip()[: 8 * most]).replace(GAP, ""), most)
 
 

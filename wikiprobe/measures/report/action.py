@@ -25,28 +25,31 @@ class Action(NamedTuple):
 
 class Kind(NamedTuple):
     title: str
-    verb: str
-    unit: str
+    sentence: str
     item: str
+    unit: str
     advice: str
 
     def effect(self, actions: list[Action]) -> str:
-        return f"{count(len(actions), self.item)} would {self.verb} {count(sum(a.size for a in actions), self.unit)}"
+        total = sum(action.size for action in actions)
+        return self.sentence.format(count(len(actions), self.item), count(total, self.unit))
 
 
 # Their effects are in different units, so the kinds have a fixed order: the cheapest and surest first.
 KINDS = {
-    REPAIR: Kind("Repair links", "revive", "link", "replacement",
-                 "Each names one existing page by its own stem or title, under another folder or spelling."),
-    CONFIRM: Kind("Confirm likely links", "revive", "link", "decision",
+    REPAIR: Kind("Repair links", "{} would revive {}", "replacement", "link",
+                 "Each names one existing page by its stem or title, under another folder or spelling."),
+    CONFIRM: Kind("Confirm likely links", "{} could revive {}", "decision", "link",
                   "These match an alias, or several pages. Models hand out aliases freely, so look first."),
-    WRITE: Kind("Write the missing pages", "revive", "link", "page", "An empty stub would only hide the gap."),
-    INGEST: Kind("Ingest next", "answer", "request", "note", "A request is a page or note that already links to it."),
-    CHECK: Kind("Check against the sources", "settle", "doubt", "page",
+    WRITE: Kind("Write the missing pages", "{} would revive {}", "new page", "link",
+                "An empty stub would only hide the gap."),
+    INGEST: Kind("Ingest next", "{} would answer {}", "note", "request",
+                 "A request is a page or note that already links to it."),
+    CHECK: Kind("Check against the sources", "{1} on {0}", "page", "doubt",
                 "A doubt is a specific that the page's notes do not hold, or a quote that is not verbatim."),
-    MERGE: Kind("Merge likely duplicates", "free", "shared name", "merge",
+    MERGE: Kind("Merge likely duplicates", "{} would free {}", "merge", "shared name",
                 "They may be homonyms instead: then remove the alias, or rename one."),
-    MEND: Kind("Mend the other findings", "clear", "finding", "rule", "lint-probe.py explains each."),
+    MEND: Kind("Mend the other findings", "{1} under {0}", "rule", "finding", "lint-probe.py explains each."),
 }  # fmt: skip
 
 

@@ -43,8 +43,8 @@ def _doubts(claim: Json) -> Iterator[Action]:
             quotes.setdefault(quote["file"], []).append(quote)
     for page in claim["pages"]:
         file, specifics, quoted = page["file"], page["unverified"], quotes.get(page["file"], [])
-        parts = [f"{len(specifics):,} of {count(page['specifics'], 'specific')}"] if specifics else []
-        parts += [count(len(quoted), "quote")] if quoted else []
+        parts = [count(len(specifics), "unverified specific")] if specifics else []
+        parts += [count(len(quoted), "doubtful quote")] if quoted else []
         if parts:
             files = [place(file, doubt["line"], doubt["text"]) for doubt in (*specifics, *quoted)]
             details = {"page": file, "origins": page["origins"]}

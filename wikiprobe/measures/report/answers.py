@@ -12,36 +12,34 @@ Json = dict[str, Any]
 
 class Said(NamedTuple):
     headline: str  # one number
-    unit: str  # what that number counts
-    figure: str  # the same, with its denominator
+    word: str  # what it says: 41.1 % *dead*
+    base: str  # of what
+    figure: str  # all three as a sentence
     reading: str
+    share: float | None = None
 
 
 def _unknown(why: str) -> Said:
-    return Said("n/a", why, "n/a", why)
+    return Said("n/a", "", why, "n/a", why)
 
 
-def _share(part: int, whole: int, unit: str, reading: str) -> Said:
-    return Said(
-        percent(part / whole),
-        f"of {whole:,} {unit}",
-        f"{part:,} of {whole:,} {unit} ({percent(part / whole)})",
-        reading,
-    )
+def _share(part: int, whole: int, noun: str, word: str, reading: str) -> Said:
+    sentence = f"{part:,} of {count(whole, noun)} {word} ({percent(part / whole)})"
+    return Said(percent(part / whole), word, f"of {count(whole, noun)}", sentence, reading, part / whole)
 
 
 def _links(rebuild: Json) -> Said:
     if not rebuild["links"]:
         return _unknown("the pages hold no links")
-    readings = [f"{rebuild['dead_near']:,} look meant for an existing page"] if rebuild["dead"] else []
+    readings = [f"{rebuild['dead_near']:,} near an existing page"] if rebuild["dead"] else []
     if rebuild["loose_links"]:
-        readings.append(f"{count(rebuild['loose_links'], 'live one')} would not open in Obsidian")
-    return _share(rebuild["dead"], rebuild["links"], "links are dead", "; ".join(readings) or "all lead to a file")
+        readings.append(f"{rebuild['loose_links']:,} more dead in Obsidian")
+    return _share(rebuild["dead"], rebuild["links"], "link", "dead", "; ".join(readings) or "all lead to a file")
 
 
 def _strays(rebuild: Json) -> Said:
     reading = "they lead to no other page" if rebuild["strays"] else "every page leads to another"
-    return _share(rebuild["strays"], rebuild["pages"], "pages are strays", reading)
+    return _share(rebuild["strays"], rebuild["pages"], "page", "stray", reading)
 
 
 def _hubs(indegree: Json) -> Said:
@@ -49,18 +47,18 @@ def _hubs(indegree: Json) -> Said:
     if not every["edges"]:
         return _unknown("no page links to another")
     if cross["peak"] is None:
-        unit = "pages link to the top hub"
-        return Said(figure(every["peak"]), unit, f"{every['peak']:,} {unit}", "no origins, so no siblings can be told")
-    reading = f"without them the peak in-degree is {cross['peak']:,}, not {every['peak']:,}"
-    return _share(indegree["sibling_edges"], every["edges"], "edges join siblings", reading)
+        base, peak = "in-degree of the top hub", figure(every["peak"])
+        return Said(peak, "peak", base, f"peak in-degree {peak}", "without origins, siblings cannot be told")
+    reading = f"peak in-degree {every['peak']:,}, without them {cross['peak']:,}"
+    return _share(indegree["sibling_edges"], every["edges"], "edge", "among siblings", reading)
 
 
 def _yield(graph: Json) -> Said:
     found, chance = graph["edge_level"], graph["random_pairs"]["shares"]
     if found["neither"] is None:
-        return _share(found["knn"], graph["edges"], "edges TF-IDF finds too", "no notes for full-text search")
-    reading = f"search or TF-IDF finds the rest, and {percent(1 - chance['neither'])} of random pairs"
-    return _share(found["neither"], graph["edges"], "edges are new", reading)
+        return _share(found["knn"], graph["edges"], "edge", "found by TF-IDF", "no notes for full-text search")
+    reading = f"search or TF-IDF finds the rest; random pairs {percent(chance['neither'])}"
+    return _share(found["neither"], graph["edges"], "edge", "new", reading)
 
 
 def _related(related: Json) -> Said:
@@ -68,15 +66,19 @@ def _related(related: Json) -> Said:
         return _unknown("no page has a Related list")
     longest = max(section["entries"] for section in related["section_list"])
     return _share(
-        related["over_cap"], related["sections"], f"lists exceed {related['cap']}", f"the longest has {longest:,}"
+        related["over_cap"],
+        related["sections"],
+        "list",
+        f"longer than {related['cap']}",
+        f"the longest has {longest:,}",
     )
 
 
 def _coverage(coverage: Json) -> Said:
     if coverage["recorded"] is None or not coverage["mentions"]:
         return _unknown("no note mentions a page" if not coverage["mentions"] else "no page's origin leads to a note")
-    reading = f"the search finds {percent(coverage['control_share'])} of the recorded pairs"
-    return _share(coverage["recorded"], coverage["mentions"], "mentions are recorded", reading)
+    reading = f"search finds {percent(coverage['control_share'])} of recorded pairs"
+    return _share(coverage["recorded"], coverage["mentions"], "mention", "recorded", reading)
 
 
 def _picker(picker: Json) -> Said:
@@ -89,22 +91,15 @@ def _picker(picker: Json) -> Said:
     else:
         hits, chance = (figure(picker[key]).removesuffix(".0") for key in ("top_hits_ingested", "top_hits_chance"))
         reading = f"{hits} are among the most cited, {chance} by chance"
-    return _share(picker["ingested"], picker["notes"], "notes are ingested", reading)
+    return _share(picker["ingested"], picker["notes"], "note", "ingested", reading)
 
 
 def _names(span: Json) -> Said:
     shared = len({entry["name"] for entry in (*span["designators"], *span["within_folder_designators"])})
-    reading = (
-        f"{span['spanning']:,} across folders, {span['within_folder']:,} within one"
-        if shared
-        else "each names one page"
-    )
-    return Said(
-        figure(shared),
-        f"of {span['names']:,} names are shared",
-        f"{shared:,} of {span['names']:,} names are shared",
-        reading,
-    )
+    where = f"{span['spanning']:,} across folders, {span['within_folder']:,} within one"
+    if not span["names"]:
+        return _unknown("no page has a name to compare")
+    return _share(shared, span["names"], "name", "shared", where if shared else "each names one page")
 
 
 def _specifics(claim: Json) -> Said:
@@ -113,10 +108,10 @@ def _specifics(claim: Json) -> Said:
             "no names, numbers or dates to look up" if claim["pages_checked"] else "no page has a readable origin"
         )
     control = claim["control_score"]
-    readings = ["no other notes for a control" if control is None else f"{percent(control / 100)} in other notes"]
+    readings = ["no other notes for a control" if control is None else f"control {percent(control / 100)}"]
     if claim["pages_not_checked"]:
         readings.append(f"{count(claim['pages_not_checked'], 'page')} not checked")
-    return _share(claim["verified_specifics"], claim["specifics"], "specifics are in the notes", "; ".join(readings))
+    return _share(claim["verified_specifics"], claim["specifics"], "specific", "verified", "; ".join(readings))
 
 
 def _quotes(claim: Json) -> Said:
@@ -127,7 +122,7 @@ def _quotes(claim: Json) -> Said:
             "no quote has a readable origin" if quotes["unchecked"] else "the pages have no Mentions quotes"
         )
     others = [f"{number:,} {verdict}" for verdict, number in quotes.items() if number and verdict != "verbatim"]
-    return _share(quotes["verbatim"], checked, "quotes are verbatim", ", ".join(others) or "each stands in its note")
+    return _share(quotes["verbatim"], checked, "quote", "verbatim", ", ".join(others) or "each stands in its note")
 
 
 def _findings(lint: Json) -> Said:
@@ -136,22 +131,18 @@ def _findings(lint: Json) -> Said:
     reading = (
         f"{commonest} has {tally['findings']:,}" if tally["findings"] else f"{len(lint['rules'])} rules found nothing"
     )
-    return Said(
-        figure(errors),
-        f"lint {'error' if errors == 1 else 'errors'}, and {warnings}",
-        f"{count(errors, 'error')}, {warnings}",
-        reading,
-    )
+    word = "error" if errors == 1 else "errors"
+    return Said(figure(errors), word, f"and {warnings}", f"{errors:,} {word}, {warnings}", reading)
 
 
 def _health(health: Json) -> Said:
     if health["mean_page_health"] is None:
         return _unknown("no page could be scored")
-    mean, healthy = figure(health["mean_page_health"]), health["tiers"]["healthy"]
+    mean, healthy = percent(health["mean_page_health"] / 100).removesuffix(" %"), health["tiers"]["healthy"]
     reading = (
         f"{healthy:,} of {sum(health['tiers'].values()):,} are healthy; the health score is {health['health_score']}"
     )
-    return Said(mean, "of 100, the mean page health", f"mean {mean} of 100", reading)
+    return Said(mean, "of 100", "mean page health", f"mean {mean} of 100", reading, health["mean_page_health"] / 100)
 
 
 class Question(NamedTuple):
@@ -174,8 +165,8 @@ QUESTIONS = (
              "An edge is new if no note mentions both pages and neither is among the other's nearest by TF-IDF. "
              "New need not mean useful: only blind rating can tell."),
     Question("specifics", "claim", "Do pages keep to their notes?", _specifics,
-             "Specifics are names, numbers, dates and quotations. The share found in other notes is what chance and "
-             "shared jargon give. Unverified means not in the page's notes, which need not mean false."),
+             "Specifics are names, numbers, dates and quotations. The control looks them up in other notes: "
+             "it is what chance and shared jargon give. Unverified means not in the notes, which need not be false."),
     Question("quotes", "claim", "Are the quotes real?", _quotes,
              "These are the Mentions quotes, which the compiler presents as verbatim. An early lean in the note may "
              "only be its budget for quotes."),

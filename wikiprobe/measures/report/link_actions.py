@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 
 from wikiprobe.measures.report.action import CONFIRM, REPAIR, WRITE, Action, place
-from wikiprobe.text.names import last_segment, without_md
+from wikiprobe.text.names import last_segment, skeleton, without_md
 from wikiprobe.text.phrases import count
 from wikiprobe.vault import markdown
 from wikiprobe.vault.links import target_name
@@ -22,7 +22,7 @@ _ATTACHMENT = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|pdf|mp[34]|wav|canvas|bas
 
 
 def link_actions(vault: Vault, rebuild: Json) -> Iterator[Action]:
-    """Left out: a link that means its own page, and one that waits for a note to be ingested."""
+    """Left out: a link that names its own page, one that waits for a note to be ingested, and `[[...]]`."""
 
     @cache
     def replacement(page: str, folder: str) -> str | None:
@@ -34,10 +34,10 @@ def link_actions(vault: Vault, rebuild: Json) -> Iterator[Action]:
     frontier = {ghost["name"] for ghost in rebuild["ghosts"] if ghost["note"]}
     for link in rebuild["dead_links"]:
         name = target_name(link["target"])
-        page = next(iter(link["candidates"]), None)
-        if page is None and name not in frontier:
+        page = next((page for page in link["candidates"] if page != link["file"]), None)
+        if page is None and link["via"] != BY_NAME and name not in frontier and skeleton(name):
             unanswered.setdefault(name, []).append(link)
-        elif page and page != link["file"] and (target := replacement(page, folder_of(link["file"]))):
+        elif page and (target := replacement(page, folder_of(link["file"]))):
             if link["via"] == BY_NAME and len(link["candidates"]) == 1:
                 sure.setdefault((page, target), []).append(link)
             else:
@@ -49,7 +49,7 @@ def link_actions(vault: Vault, rebuild: Json) -> Iterator[Action]:
         yield _relink(CONFIRM, f"Does {_spellings(links)} mean [[{target}]]?", page, target, links)
     for links in unanswered.values():
         wanted, pages = last_segment(without_md(links[0]["target"])), len({link["file"] for link in links})
-        title = f"{'Restore the file' if _ATTACHMENT.search(wanted) else 'Write'} {wanted or links[0]['target']}"
+        title = f"{'Restore the file' if _ATTACHMENT.search(wanted) else 'Write'} {wanted}"
         effect = f"revives {count(len(links), 'link')} on {count(pages, 'page')}"
         yield Action(WRITE, title, len(links), effect, _places(links), {})
 
@@ -65,7 +65,7 @@ def _places(links: list[Json]) -> list[Json]:
 
 def _spellings(links: list[Json]) -> str:
     first, *others = dict.fromkeys(link["target"] for link in links)
-    return f"[[{first}]]" + (f" (and {count(len(others), 'other spelling')})" if others else "")
+    return f"[[{first}]]" + (f" (+{count(len(others), 'spelling')})" if others else "")
 
 
 def _target_that_opens(vault: Vault, page: str, folder: str) -> str | None:

@@ -6,18 +6,16 @@ from collections.abc import Iterator
 from typing import Callable
 
 from wikiprobe.output.report.parts import Table, table
-from wikiprobe.output.report.view import Json, Step, where
+from wikiprobe.output.report.view import Json, Step, where, where_and_what
 
 _WORST_VERDICT_FIRST = ("absent", "altered", "elsewhere", "unchecked", "verbatim")
 _WORST_SEVERITY_FIRST = ("error", "warning", "info")
 
 
 def step_table(step: Step) -> Table:
-    rows = (
-        [action["count"], action["title"], [f"{where(p)}  {p['text'] or ''}" for p in action["files"]]]
-        for action in step.actions
-    )
-    return table("Each, with its files", "actions", ["effect", "what", "where"], rows)
+    rows = ([action["count"], action["title"], list(map(where_and_what, action["files"]))] for action in step.actions)
+    title = step.actions[0]["title"] + (", and more" if len(step.actions) > 1 else "")
+    return table(title, "actions", ["effect", "what", "where"], rows)
 
 
 def _links(rebuild: Json) -> Iterator[Table]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import textwrap
 
-from wikiprobe.output.report.view import View, where
+from wikiprobe.output.report.view import View, where, where_and_what
 from wikiprobe.output.text import Text
 
 _ACTIONS_A_STEP = 2
@@ -21,10 +21,10 @@ def show_report(view: View, text: Text) -> None:
     for rank, step in enumerate(view.steps, 1):
         text.line(f"{rank}. {step.title}: {step.effect}")
         for action in step.actions if text.verbose else step.actions[:_ACTIONS_A_STEP]:
-            first_file = where(action["files"][0])
-            lead = "" if action["files"][0]["file"] in action["title"] else f", first in {first_file}"
-            text.line(f"     {action['title']}  ({action['effect']}{'' if text.verbose else lead})")
+            first = action["files"][0]
+            at = "" if text.verbose or first["file"] in action["title"] else f", from {where(first)}"
+            text.line(f"   {action['title']}  ({action['effect']}{at})")
             for place in action["files"] if text.verbose else ():
-                text.line(f"         {where(place)}  {place['text'] or ''}".rstrip())
+                text.line(f"       {where_and_what(place)}")
     if view.with_names and view.steps and not text.verbose:
         text.note("-v lists every item with its files. --html FILE adds the charts and the evidence.")

@@ -29,10 +29,6 @@ class View(NamedTuple):
 def view_of(report: Json, stamp: list[str], warnings: list[str], *, numbers_only: bool) -> View:
     """With `numbers_only`, only `probes` still holds a page's name or words."""
     if numbers_only:
-        stamp = [
-            " · ".join("exclude-path set" if p.startswith("exclude-path ") else p for p in line.split(" · "))
-            for line in stamp
-        ]
         warnings = [f"{count(len(warnings), 'warning')} not shown, as warnings name files"] if warnings else []
     answers = [
         {**answer, "reading": answer["error"]} if answer["error"] and not numbers_only else answer
@@ -48,3 +44,7 @@ def view_of(report: Json, stamp: list[str], warnings: list[str], *, numbers_only
 
 def where(place: Json) -> str:
     return f"{place['file']}:{place['line']}" if place.get("line") else str(place["file"])
+
+
+def where_and_what(place: Json) -> str:
+    return f"{where(place)} · {place['text']}" if place["text"] else where(place)

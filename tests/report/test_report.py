@@ -1,0 +1,157 @@
+import re
+import shutil
+from collections import Counter
+
+import pytest
+from support import PROJECT, measure, refusal, run
+
+from wikiprobe.errors import CannotMeasure
+
+EXAMPLE = PROJECT / "examples" / "vault"
+PROBES = [
+    "rebuild",
+    "indegree",
+    "picker",
+    "related",
+    "coverage",
+    "designator-span",
+    "graph-yield",
+    "claim",
+    "lint",
+    "eval",
+]
+NOT_MEASURED = {"format", "provenance", "warnings", "skipped_files", "invalid_frontmatter"}
+OF_ONE_RUN = {"blind", "suite", "thresholds", "delta", "compared_with"}
+OF_THE_JUDGE = {"citation_support", "citation_support_mean", "citation_judge_errors"}
+
+FROM_LEAVES = "---\nsources: [Notes/leaves.md]\n---\n"
+PLANTED = {
+    "tea.md": f"{FROM_LEAVES}Grown at 900 m. [[entities/kettle]] [[entities/Kettle|it]] [[saucer]]\n"
+    "[[entities/boiler]] [[water]] [[entities/tea]] [[...]] [[entities/c#]] ![[cup.png]]\n",
+    "cup.md": f"{FROM_LEAVES}[[entities/kettle]]\n[[saucer]] [[concepts/urn]] [[tea]]\n",
+    "kettle.md": "---\naliases: [Boiler, Samovar]\n---\nBoils the water for [[tea]], then fills a [[cup]].\n",
+    "wiki/entities/urn.md": "---\naliases: [Samovar]\n---\nKeeps the water for [[tea]] hot all day.\n",
+    "wiki/entities/cup.md": "A trophy with two handles, from which nobody would drink [[tea]].\n",
+    "Notes/leaves.md": "The best tea is grown at 1,900 m. See [[water]].\n",
+    "Notes/water.md": "Soft water is best.\n",
+    "Notes/unasked.md": "Nothing links here.\n",
+}
+
+
+def assert_equal_to_the_single_probes(vault, tmp_path):
+    probes = measure("report", "--vault", vault)["probes"]
+    assert list(probes) == PROBES
+    for name in PROBES:
+        flags = ["--blind", tmp_path / "blind.md"] if name == "graph-yield" else []
+        alone = run(name, "--vault", vault, *flags, "--json", "-").json
+        numbers = set(alone) - NOT_MEASURED - OF_ONE_RUN - OF_THE_JUDGE
+        assert {key: probes[name][key] for key in numbers} == {key: alone[key] for key in numbers}, name
+
+
+def test_the_numbers_are_those_of_the_single_probes(tmp_path):
+    assert_equal_to_the_single_probes(EXAMPLE, tmp_path)
+
+
+@pytest.mark.parametrize("name", ["rustacean", "llmwiki-basic"])
+def test_they_are_on_real_vaults_too(real_data, tmp_path, name):
+    assert_equal_to_the_single_probes(real_data / "vaults" / name, tmp_path)
+
+
+def test_each_planted_fault_becomes_one_action(make_vault):
+    actions = measure("report", "--vault", make_vault(PLANTED))["actions"]
+    assert [(action["title"], action["count"]) for action in actions if action["kind"] != "mend-findings"] == [
+        ("Point [[entities/kettle]] (+1 spelling) at [[concepts/kettle]]", 3),
+        ("Point [[concepts/urn]] at [[entities/urn]]", 1),
+        ("Does [[entities/boiler]] mean [[concepts/kettle]]?", 1),
+        ("Write saucer", 2),
+        ("Write c", 1),
+        ("Restore the file cup.png", 1),
+        ("Ingest Notes/water.md", 2),
+        ("Check wiki/concepts/tea.md", 1),
+        ("Merge wiki/concepts/cup.md and wiki/entities/cup.md", 1),
+    ]
+    assert [(place["file"], place["line"]) for place in actions[0]["files"]] == [
+        ("wiki/concepts/cup.md", 4),
+        ("wiki/concepts/tea.md", 4),
+        ("wiki/concepts/tea.md", 4),
+    ]
+
+
+def test_no_repair_is_promised_to_a_page_that_no_link_can_name(make_vault):
+    vault = make_vault({"a|b.md": "text", "tea.md": "[[entities/ab]]"})
+    report = measure("report", "--vault", vault)
+    assert report["probes"]["rebuild"]["dead_near"] == 1
+    assert [action for action in report["actions"] if "replacement" in action] == []
+
+
+def edit_links(vault, actions, new_link):
+    for action in actions:
+        for (file, line, target), _ in Counter(tuple(place.values()) for place in action["files"]).items():
+            lines = (vault / file).read_bytes().decode().split("\n")
+            link = re.compile(rf"\[\[\s*{re.escape(target)}\s*((?:\\?\||#)[^\]]*)?\]\]")
+            lines[line - 1] = link.sub(lambda match, action=action: new_link(action, match[1] or ""), lines[line - 1])
+            (vault / file).write_bytes("\n".join(lines).encode())
+
+
+def assert_repairs_keep_their_promise(original, tmp_path):
+    report = measure("report", "--vault", original)
+    repairs = [action for action in report["actions"] if action["kind"] in ("repair-links", "confirm-links")]
+    promised = sum(action["count"] for action in repairs)
+    assert promised
+    repaired, deleted = (shutil.copytree(original, tmp_path / name) for name in ("repaired", "deleted"))
+    edit_links(repaired, repairs, lambda action, rest: f"[[{action['replacement']}{rest}]]")
+    edit_links(deleted, repairs, lambda action, rest: "")
+
+    before, after = report["probes"]["rebuild"], measure("rebuild", "--vault", repaired)
+    assert (after["links"], after["dead"]) == (before["links"], before["dead"] - promised)
+    for changed, expected in ((repaired, [promised, 0, 0]), (deleted, [0, promised, 0])):
+        dead_links = measure("compare", original, changed)["dead_links"]
+        assert [dead_links[fate] for fate in ("repaired", "removed", "new")] == expected
+
+
+def test_the_repairs_revive_what_they_promise(make_vault, tmp_path):
+    assert_repairs_keep_their_promise(make_vault(PLANTED), tmp_path)
+
+
+def test_they_do_on_a_real_vault(real_data, tmp_path):
+    assert_repairs_keep_their_promise(real_data / "vaults" / "brpc", tmp_path)
+
+
+def test_a_vault_without_notes_or_links_gets_reasons_and_no_false_zero(make_vault, tmp_path):
+    vault = make_vault({"tea.md": "Tea is a drink.", "pot.md": "A pot holds it."})
+    report = measure("report", "--vault", vault, "--html", tmp_path / "r.html", "--markdown", tmp_path / "r.md")
+    assert "--notes" in report["probes"]["coverage"]["error"]
+    assert report["probes"]["rebuild"]["strays"] == 2
+    known = [answer["id"] for answer in report["answers"] if answer["headline"] != "n/a"]
+    assert known == ["strays", "names", "findings", "health"]
+    for text in (run("report", "--vault", vault).out, *(file.read_text("utf-8") for file in tmp_path.glob("r.*"))):
+        assert "found no notes" in text
+
+
+@pytest.mark.parametrize(
+    "failing",
+    ["rebuild", "indegree", "picker", "related", "coverage", "designators", "graph_yield", "claims", "lint", "health"],
+)
+def test_any_probe_may_fail_and_leave_the_rest_standing(make_vault, monkeypatch, tmp_path, failing):
+    def cannot(*_):
+        raise CannotMeasure("no way")
+
+    monkeypatch.setattr(f"wikiprobe.measures.report.probes.measure_{failing}", cannot)
+    probes = measure("report", "--vault", make_vault(PLANTED), "--html", tmp_path / "r.html")["probes"]
+    assert list(probes.values()).count({"error": "no way"}) == (2 if failing == "lint" else 1)  # eval rests on lint
+    assert "no way" in (tmp_path / "r.html").read_text("utf-8")
+
+
+def test_it_fits_a_screen_and_writes_nothing_unasked(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("WIKIPROBE_STATE_DIR", str(tmp_path))
+    assert run("report", "--vault", EXAMPLE).out.count("\n") <= 45
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_an_output_is_never_an_input_or_another_output(make_vault, tmp_path):
+    vault = make_vault(PLANTED)
+    assert "inputs" in refusal("report", "--vault", vault, "--markdown", vault / "Notes/water.md")
+    assert "also where" in refusal("report", "--vault", vault, "--html", tmp_path / "a", "--json", tmp_path / "a")
+    assert "only one of" in refusal("report", "--vault", vault, "--markdown", "-", "--json", "-")
+    assert not (tmp_path / "a").exists()
