@@ -33,7 +33,7 @@ def _links(rebuild: Json) -> Said:
         return _unknown("the pages hold no links")
     readings = [f"{rebuild['dead_near']:,} near an existing page"] if rebuild["dead"] else []
     if rebuild["loose_links"]:
-        readings.append(f"{rebuild['loose_links']:,} more dead in Obsidian")
+        readings.append(f"{rebuild['loose_links']:,} live but not in Obsidian")
     return _share(rebuild["dead"], rebuild["links"], "link", "dead", "; ".join(readings) or "all lead to a file")
 
 
@@ -57,7 +57,7 @@ def _yield(graph: Json) -> Said:
     found, chance = graph["edge_level"], graph["random_pairs"]["shares"]
     if found["neither"] is None:
         return _share(found["knn"], graph["edges"], "edge", "found by TF-IDF", "no notes for full-text search")
-    reading = f"search or TF-IDF finds the rest; random pairs {percent(chance['neither'])}"
+    reading = f"search or TF-IDF finds the rest; chance gives {percent(chance['neither'])}"
     return _share(found["neither"], graph["edges"], "edge", "new", reading)
 
 
