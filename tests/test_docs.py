@@ -57,6 +57,11 @@ def test_every_flag_is_documented(name):
     assert {flag for flag in flags if flag.startswith("--")} - set(re.findall(r"--[\w-]+", text)) == set()
 
 
+def test_every_example_is_listed():
+    listed = re.findall(r"^\| `([\w-]+)/` \|", (PROJECT / "examples" / "README.md").read_text("utf-8"), flags=re.M)
+    assert sorted(listed) == sorted(folder.name for folder in (PROJECT / "examples").iterdir() if folder.is_dir())
+
+
 @needs_a_shell
 @pytest.mark.parametrize(
     ("lines", "passes"),

@@ -67,6 +67,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     add, seconds, positive = parser.add_argument, number_between(0.01, 1e6), whole_number(1)
     commands = _some_of([*jobs.on_vault(Path()), *jobs.on_sheets()])
+    llmwiki = shutil.which(str(jobs.PROJECT / "node_modules" / ".bin" / "llmwiki")) or shutil.which("llmwiki")
     own_python = shutil.which(str(jobs.PROJECT / ".venv-obsidiantools" / "bin" / "python"))
     add("parts", nargs="*", metavar="PART", type=_some_of(PARTS))
     add("--vault", metavar="DIR", type=_folder, help="measure this vault, not generated ones")
@@ -81,7 +82,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--seed", metavar="N", type=whole_number(0), default=0, help="of the generated vaults (default: 0)")
     add("--keep", metavar="DIR", type=Path, help="keep the generated vaults here, and use them again")
     add("--generate-only", action="store_true", help="with --keep: make the vaults and run nothing")
-    add("--llmwiki", metavar="PROGRAM", type=_program, default=shutil.which("llmwiki"), help="default: on the PATH")
+    add("--llmwiki", metavar="PROGRAM", type=_program, default=llmwiki, help="default: in node_modules, or on the PATH")
     add("--obsidiantools", metavar="PYTHON", type=_program, default=own_python, help="a Python that has it")
     return parser
 
