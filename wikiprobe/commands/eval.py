@@ -17,7 +17,6 @@ Without --suite full it cannot tell whether a citation supports its paragraph, a
 
 from __future__ import annotations
 
-import os
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING, Any
 
@@ -32,7 +31,7 @@ from wikiprobe.measures.health.drafts import JUDGE_ERROR, measure_drafts
 from wikiprobe.measures.health.runs import Run, as_run, change, fault_of_run, vault_key
 from wikiprobe.measures.health.support import SUPPORT, live_pairs, measure_support, pair_hashes
 from wikiprobe.measures.health.thresholds import THRESHOLDS_FILE, check_thresholds, parse_thresholds
-from wikiprobe.output.history import History, append_to_history
+from wikiprobe.output.history import History, NotWritten, append_to_history
 from wikiprobe.text.phrases import count
 from wikiprobe.vault.files import Unreadable
 from wikiprobe.vault.model import Vault
@@ -138,9 +137,8 @@ def _evaluate(invocation: Invocation, vault: Vault) -> Result:
     corrupt = [f"{path}: {cause}" for path, cause in wiki.project.corrupt.items()]
     if bounds or corrupt:
         invocation.gate(*outcome.violations.values(), *corrupt)
-    if history:
-        _record(invocation, history, report, vault)
-    show_report(report, invocation.text, has_history=history is not None)
+    recorded = history is not None and _record(invocation, history, report, vault)
+    show_report(report, invocation.text, has_history=recorded)
     return Document(report)
 
 
@@ -161,20 +159,24 @@ def _read_thresholds(invocation: Invocation, vault: Vault) -> dict[str, float]:
     return bounds
 
 
-def _record(invocation: Invocation, location: str, report: dict[str, Any], vault: Vault) -> None:
-    """Appends the run, and adds its change to the report."""
+def _record(invocation: Invocation, location: str, report: dict[str, Any], vault: Vault) -> bool:
+    """Appends the run and adds its change to the report. Only a history that the user named has to take it."""
     invocation.claim_json_output()  # a run that is about to be refused is not recorded
     this = as_run(report, invocation.stamp().to_json(), vault)
 
     def with_change(earlier: History) -> Run:
         warn_of_damage(invocation, location, earlier)
+        if earlier.ends_damaged and any(text.strip().startswith("delta.") for text in invocation.args.require):
+            invocation.gate("the last run in the history is damaged, so the change from it is not known")
         changes = change(this, earlier.records)
         report.update(changes)
         return {**this, **changes}
 
     try:
         append_to_history(location, fault_of_run, with_change)
-    except CannotMeasure as error:
-        if invocation.args.history is not None or os.access(location, os.W_OK):
+    except NotWritten as error:
+        if invocation.args.history is not None:
             raise
         invocation.warn(f"{error}; this run was not recorded (see --history and --no-history)")
+        return False
+    return True

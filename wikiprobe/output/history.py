@@ -20,6 +20,11 @@ _FORMAT = 1
 class History(NamedTuple):
     records: list[Record]  # oldest first
     damaged: dict[int, str]  # line -> cause
+    ends_damaged: bool = False
+
+
+class NotWritten(CannotMeasure):
+    """The file is as it was before."""
 
 
 def read_history(location: str, check: Check) -> History:
@@ -33,8 +38,8 @@ def read_history(location: str, check: Check) -> History:
         raise CannotMeasure(f"cannot read the history {os.path.basename(location)}: {reason(error)}") from None
 
 
-def append_to_history(location: str, check: Check, make_record: Callable[[History], Record]) -> History:
-    """Appends what `make_record` makes of the history so far, and returns that history. Parallel runs take turns."""
+def append_to_history(location: str, check: Check, make_record: Callable[[History], Record]) -> None:
+    """Appends what `make_record` makes of the history so far. Parallel runs take turns."""
     try:
         os.makedirs(os.path.dirname(os.path.abspath(location)), exist_ok=True)
         with _open(location, "a+b") as file:
@@ -45,9 +50,8 @@ def append_to_history(location: str, check: Check, make_record: Callable[[Histor
             line = without_home_folders(json.dumps({_MARK: _FORMAT, **make_record(history)}, allow_nan=False))
             is_torn = stored and not stored.endswith(b"\n")
             _append(file, (b"\n" if is_torn else b"") + line.encode("ascii") + b"\n", len(stored))
-            return history
     except OSError as error:
-        raise CannotMeasure(f"cannot write the history {os.path.basename(location)}: {reason(error)}") from None
+        raise NotWritten(f"cannot write the history {os.path.basename(location)}: {reason(error)}") from None
 
 
 def _open(location: str, mode: str) -> BinaryIO:
@@ -83,9 +87,8 @@ def _append(file: BinaryIO, data: bytes, size: int) -> None:
 def _parse(stored: bytes, location: str, check: Check) -> History:
     history = History([], {})
     is_ours = is_foreign = False
-    for number, line in enumerate(stored.split(b"\n"), 1):
-        if not line.strip():
-            continue
+    lines = {number: line for number, line in enumerate(stored.split(b"\n"), 1) if line.strip()}
+    for number, line in lines.items():
         is_ours = is_ours or _MARK.encode() in line
         try:
             record = json.loads(line)
@@ -105,4 +108,4 @@ def _parse(stored: bytes, location: str, check: Check) -> History:
             f"{os.path.basename(location)} is not a history (line {number}: {cause}) and was left as it is; "
             "name another file with --history"
         )
-    return history
+    return history._replace(ends_damaged=max(lines, default=0) in history.damaged)

@@ -6,6 +6,7 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 from wikiprobe.text.names import fold, last_segment, nfc, without_md
@@ -84,9 +85,7 @@ class CitedFiles:
         files = self._vault.store.listing.files
         for folder in map(prefix, self._vault.layout.note_folders):
             if location := files.get(folder + name):
-                top = location
-                for _ in name.split("/"):
-                    top = os.path.dirname(top)
+                top = Path(location).parents[name.count("/")]
                 real, real_top = os.path.realpath(location), os.path.realpath(top)
                 if is_within(real, real_top) and os.path.exists(real):
                     first_name = folder + nfc(os.path.relpath(real, real_top).replace(os.sep, "/"))
@@ -103,13 +102,9 @@ class CitedFiles:
 
     @once
     def _note_paths(self) -> PathIndex:
-        vault = self._vault
-        return PathIndex(
-            path for path in vault.store.listing.files if path in vault.notes or self._is_outside_wiki(path)
-        )
-
-    def _is_outside_wiki(self, path: str) -> bool:
-        return not path.startswith(prefix(self._vault.layout.wiki))
+        """Also the files outside the wiki that are not measured as notes."""
+        vault, wiki = self._vault, prefix(self._vault.layout.wiki)
+        return PathIndex(path for path in vault.store.listing.files if path in vault.notes or not path.startswith(wiki))
 
     @once
     def _notes_by_name(self) -> Index:
@@ -118,7 +113,7 @@ class CitedFiles:
     def lines(self, path: str) -> list[str] | None:
         """With the frontmatter, which line numbers count. None for a file that is not text."""
         if path in self._vault.notes:
-            note = self._vault.notes.read(path)
+            note = self._vault.notes.read(path, keep=False)
             text = note.head + note.body if note else None
         else:
             try:

@@ -105,12 +105,14 @@ def named_note(vault: Vault, source_page: Document) -> str | None:
     if not named or (field == "sources" and not vault.options.source_field) or _OUTSIDE_THE_VAULT.match(named[0]):
         return None
     is_file = _NOTE_SUFFIX.search(named[0]) or (field != "source" and "[[" in source_page.text_field(field))
-    return named[0] if is_file and not named[0].startswith("Conversation:") else None
+    return named[0] if is_file else None
 
 
 def _deleted_note(vault: Vault, source_page: Document) -> str | None:
     name = named_note(vault, source_page)
     if name is None:
         return None
-    still_there = vault.resolver.paths.matches(name, source_page.path.rpartition("/")[0])
-    return None if any(path != source_page.path or "/" in name for path in still_there) else name
+    # The file may be there and only not count as a note. But a bare `[[tea]]` does not mean the wiki's own tea.md.
+    namesakes = vault.resolver.paths.matches(name, source_page.path.rpartition("/")[0])
+    others = [path for path in namesakes if path != source_page.path and path not in vault.page_at]
+    return None if others or (namesakes and "/" in name) else name

@@ -103,12 +103,11 @@ def _assess(
         reason = "changed source" if evidence == CHANGED else span.fault
         if not reason and span.source and cited.line_count(span.source) is None:
             reason = "source is not text"
-        written = f"{span.name}:{span.lines[0]}-{span.lines[1]}" if span.lines else span.citation
+        assessment = Assessment(draft.id, line, claim, span.citation, evidence, ELIGIBLE, None)
         if reason or not span.source or not span.lines:
-            yield Assessment(draft.id, line, claim, written, evidence, UNJUDGEABLE, reason or "no lines cited"), None
+            yield assessment._replace(status=UNJUDGEABLE, reason=reason or "no lines cited"), None
         else:
-            pair = Pair(draft.file, line, claim, span.source, span.lines)
-            yield Assessment(draft.id, line, claim, written, evidence, ELIGIBLE, None), pair
+            yield assessment, Pair(draft.file, line, claim, span.source, span.lines)
 
 
 def _evidence(draft: Candidate, span: Span, cited: CitedFiles) -> str:

@@ -7,16 +7,12 @@ from typing import NamedTuple
 
 from wikiprobe.vault.cited_files import CitedFiles, Paragraph
 
-MISSING_SOURCE, MALFORMED, IMPOSSIBLE_RANGE, PAST_THE_END = (
-    "missing source",
-    "malformed citation",
-    "impossible range",
-    "range past the end",
-)
+MISSING_SOURCE, MALFORMED = "missing source", "malformed citation"
+IMPOSSIBLE_RANGE, PAST_THE_END = "impossible range", "range past the end"
 
 
 class Span(NamedTuple):
-    citation: str  # as written
+    citation: str  # as written, but with this range alone
     name: str  # of the file, as written
     source: str | None  # the file, where the citation can be read and there is one
     lines: tuple[int, int] | None
@@ -40,7 +36,10 @@ def spans(paragraph: Paragraph, cited: CitedFiles) -> Iterator[Span]:
                 yield Span(text, name, source, None, None if source else MISSING_SOURCE)
             for lines in citation.ranges:
                 overruns = source and cited.ends_before(source, lines[1])
-                yield Span(text, name, source, lines, PAST_THE_END if overruns else None if source else MISSING_SOURCE)
+                fault = PAST_THE_END if overruns else None if source else MISSING_SOURCE
+                yield Span(
+                    text if len(citation.ranges) == 1 else f"{name}:{lines[0]}-{lines[1]}", name, source, lines, fault
+                )
 
 
 def is_cited(of_paragraph: list[Span]) -> bool:

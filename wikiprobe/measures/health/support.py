@@ -16,6 +16,7 @@ from wikiprobe.stats import mean, wilson
 from wikiprobe.text.passages import relevant_passages
 from wikiprobe.vault.cited_files import CitedFiles
 
+_LEAST_EVIDENCE = 400  # characters; with room for less, a pair is not judged on scraps
 SCORES = {2: "fully_supported", 1: "partly_supported", 0: "unsupported"}
 SUPPORT = Task(
     "citation-support",
@@ -91,10 +92,13 @@ def live_pairs(wiki: Wiki) -> Iterator[Pair]:
 def pair_hashes(pairs: Iterable[Pair], cited: CitedFiles) -> dict[Pair, str]:
     """llmwiki's hash of a pair, so that both programs draw the same first sample."""
     lines_of = lru_cache(maxsize=1)(cited.lines)
-    return {
-        pair: hashlib.sha256((pair.claim + _excerpt(pair, lines_of(pair.source))).encode("utf-8")).hexdigest()[:16]
-        for pair in sorted(set(pairs), key=lambda pair: (pair.source, pair))
-    }
+    of_claim = lru_cache(maxsize=1)(lambda claim: hashlib.sha256(claim.encode("utf-8")))
+    hashes = {}
+    for pair in sorted(set(pairs), key=lambda pair: (pair.source, pair)):
+        digest = of_claim(pair.claim).copy()
+        digest.update(_excerpt(pair, lines_of(pair.source)).encode("utf-8"))
+        hashes[pair] = digest.hexdigest()[:16]
+    return hashes
 
 
 def _excerpt(pair: Pair, lines: Sequence[str] | None) -> str:
@@ -115,7 +119,7 @@ def measure_support(hashes: dict[Pair, str], cited: CitedFiles, judge: Judge, sa
 def _judge(pair: Pair, digest: str, cited: CitedFiles, judge: Judge, owner: str) -> Judgement:
     whole = _excerpt(pair, cited.lines(pair.source))
     room = judge.room(SUPPORT, like=pair.claim + whole) - len(pair.claim)
-    excerpt = relevant_passages(whole, pair.claim, room) if 0 < room < len(whole) else whole
+    excerpt = relevant_passages(whole, pair.claim, room) if _LEAST_EVIDENCE <= room < len(whole) else whole
     verdict = judge.ask(SUPPORT, {"cited_lines": excerpt, "claim": pair.claim}, {"owner": owner, **pair._asdict()})
     if isinstance(verdict, NotJudged):
         return Judgement(pair, digest, None, verdict.reason, excerpt != whole)

@@ -96,12 +96,14 @@ def _without_notes(wiki: Wiki) -> str | None:
 )
 def unresolved_source(wiki: Wiki) -> Iterator[Hit]:
     """An entry of a page's `sources` is neither a source page, a note nor a URL."""
-    field = wiki.vault.options.provenance_field
+    field, origins = wiki.vault.options.provenance_field, wiki.vault.origins
     for page in wiki.pages:
-        for entry, origin in dict.fromkeys(wiki.vault.origins.listed_by(page)):
-            if origin and origin.kind == UNRESOLVED and not _is_elsewhere(wiki, entry):
-                message = f"`{field}` lists {shorten(entry)}, which leads to no source page or note"
-                yield Hit(page.path, page.line_of_field(field), message, entry)
+        if any(origin.kind == UNRESOLVED for origin in origins.of_page[page.path]):
+            line = page.line_of_field(field)
+            for entry, origin in dict.fromkeys(origins.listed_by(page)):
+                if origin and origin.kind == UNRESOLVED and not _is_elsewhere(wiki, entry):
+                    message = f"`{field}` lists {shorten(entry)}, which leads to no source page or note"
+                    yield Hit(page.path, line, message, entry)
 
 
 def _is_elsewhere(wiki: Wiki, entry: str) -> bool:

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from wikiprobe.measures.lint.rule import ERROR, INFO, LLMWIKI, WARNING, Hit, Scope, rule
 from wikiprobe.measures.lint.wiki import Wiki
-from wikiprobe.text.names import llmwiki_slug
+from wikiprobe.text.names import llmwiki_slug, stem_of
 from wikiprobe.text.phrases import count, some
 from wikiprobe.vault.links import Link
+from wikiprobe.vault.near import BY_NAME
 
 
 @rule(
@@ -35,8 +36,10 @@ def broken_wikilink(wiki: Wiki) -> Iterator[Hit]:
 def _mend(wiki: Wiki, link: Link) -> str:
     vault = wiki.vault
     if meant := link.resolution.candidates:
-        return f"did you mean {' or '.join(f'[[{vault.page_id(path)}]]' for path in meant[:3])}?"
-    for note in vault.notes.by_name.get(link.name, ()):
+        name = stem_of if wiki.is_llmwiki else vault.page_id  # llmwiki itself follows no link with a folder
+        doubt = "" if link.resolution.via == BY_NAME else f" (by its {link.resolution.via})"
+        return f"did you mean {' or '.join(f'[[{name(path)}]]' for path in meant[:3])}{doubt}?"
+    for note in wiki.notes_by_name.get(link.name, ()):
         if vault.ingested and note not in vault.ingested:
             return f"ingest {note}"
     return "write that page or remove the link"

@@ -79,6 +79,5 @@ def unreadable_file(wiki: Wiki) -> Iterator[Hit]:
 
     It is in no figure. No baseline and no `--ignore` turns this into a pass, but `--exclude-path` does.
     """
-    wiki.vault.notes.by_name  # noqa: B018 (a note is known to be unreadable only once it was opened)
     for path, cause in wiki.vault.skipped.items():
         yield Hit(path, 1, f"{cause}; mend the file, or leave it out with --exclude-path")

@@ -12,7 +12,7 @@ from wikiprobe.vault.freshness import named_note
 from wikiprobe.vault.layout import prefix
 from wikiprobe.vault.llmwiki.state import STATE_FILE
 from wikiprobe.vault.origins import entries
-from wikiprobe.vault.typed_yaml import typed_field
+from wikiprobe.vault.typed_yaml import typed_field, typed_fields
 
 _CONTRADICTION_HEADING = "Potential Contradiction"
 _CLOSED = ("resolved", "suppressed")
@@ -59,7 +59,7 @@ def _is_marked_orphaned(page: Document) -> bool:
 def _without_named_notes(wiki: Wiki) -> str | None:
     """A wiki that is published without its notes has not lost each of them."""
     vault = wiki.vault
-    if wiki.is_llmwiki or any(map(_is_marked_orphaned, wiki.pages)):
+    if wiki.is_llmwiki:
         return None
     names = [name for page in vault.source_pages if (name := named_note(vault, page))]
     if not names:
@@ -84,8 +84,7 @@ def orphaned_page(wiki: Wiki) -> Iterator[Hit]:
 
     A page that no link leads to is not orphaned but unreferenced, and `eval` lists it.
     """
-    marked = [page for page in wiki.pages if _is_marked_orphaned(page)]
-    for page in marked:
+    for page in filter(_is_marked_orphaned, wiki.pages):
         yield Hit(page.path, page.line_of_field("orphaned"), "is marked as orphaned; delete it, or restore its sources")
     for page, _, deleted, orphaned in wiki.drift:
         if orphaned and not _is_marked_orphaned(page):
@@ -114,7 +113,7 @@ def contradicted_page(wiki: Wiki) -> Iterator[Hit]:
 
 
 def _own_mark(page: Document) -> Hit | None:
-    listed = page.fields.get("contradictedBy")
+    listed = typed_fields(page).get("contradictedBy") if "contradictedBy" in page.fields else None
     slugs = (
         [item.get("slug") if isinstance(item, dict) else item for item in listed] if isinstance(listed, list) else []
     )

@@ -20,6 +20,7 @@ class Wiki:
         self.is_llmwiki = vault.layout.is_llmwiki
         self.project = Project(vault)
         self.cited = CitedFiles(vault)
+        self.notes_by_name = vault.notes.by_name  # opens every note, so the unreadable ones are known
         self.pages = self.project.pages  # without a profile's typed pages, which have rules of their own
 
     @once
