@@ -131,6 +131,10 @@ RUNS = [
 ]
 
 
+def test_a_long_run_of_combining_marks():
+    assert decode(("e\u0301 " + "\u0301\u0316" * 300_000).encode()).text.startswith("é ")
+
+
 @pytest.mark.parametrize("unit", RUNS)
 def test_long_runs_of_openers(make_vault, unit):
     """No clock is read: at this length, a scan that is quadratic would not end."""

@@ -119,9 +119,11 @@ LINES = st.lists(st.builds(lambda start, rest: "".join(start) + rest, st.one_of(
 
 @given(LINES)
 def test_links_are_those_of_a_commonmark_parser(lines):
-    parts = ("Top\n\n" + "\n".join(lines) + "\n").split("@")
+    # pyromark lets a tab stand before a quote's `>`, where CommonMark allows three spaces at most.
+    parts = ("Top\n\n" + "\n".join(lines) + "\n").replace("\t>", "\t- >").split("@")
     text = "".join(f"{part}t{number}" for number, part in enumerate(parts[:-1])) + parts[-1]
     assert targets(text) == by_pyromark(text)[0]
+    assert markdown.raw_targets(text, markdown.mask(text, for_links=True).text) == targets(text)
 
 
 @given(st.lists(CONTENT))

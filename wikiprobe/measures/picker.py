@@ -11,6 +11,7 @@ from wikiprobe.stats import median
 from wikiprobe.text.names import last_segment
 from wikiprobe.vault.links import Target, target_name
 from wikiprobe.vault.model import Vault
+from wikiprobe.vault.paths import MOST_CANDIDATES
 
 
 class Wanted(NamedTuple):
@@ -81,9 +82,9 @@ def measure_picker(vault: Vault) -> Picker:
 
     @cache
     def answers(target: Target) -> list[str]:
-        """A live link asks for the note that it opens, and a dead one for the notes of its name."""
+        """A live link asks for the note that it opens, and a dead one for the notes of its name, if few."""
         notes = [target.path] if target.path else vault.notes.by_name.get(target_name(target.text), [])
-        return [path for path in notes if path in wanted]
+        return [path for path in notes if path in wanted] if len(notes) <= MOST_CANDIDATES else []
 
     def asked_for(targets: list[Target]) -> set[str]:
         return {path for target in targets for path in answers(target)} if wanted else set()

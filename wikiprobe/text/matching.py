@@ -8,7 +8,7 @@ from ahocorasick_rs import AhoCorasick, Implementation
 
 from wikiprobe.text.names import CharacterMap, is_unspaced, is_word_character
 
-_CHUNK = 1 << 18  # bounds the list of matches that is held at once
+_CHUNK = 1 << 14  # bounds the list of matches that is held at once
 _JOINS = CharacterMap(lambda character: "y" * (is_word_character(character) and not is_unspaced(character)))
 
 
@@ -28,8 +28,9 @@ class NameMatcher:
         """Each name that occurs in the text, with where it first does."""
         found: dict[int, int] = {}
         padded, joins = f" {text} ", _JOINS
-        for base in range(1, len(text) + 1, _CHUNK):
-            chunk = padded[base : min(base + _CHUNK + self._longest, len(text) + 1)]
+        step = max(_CHUNK, self._longest)
+        for base in range(1, len(text) + 1, step):
+            chunk = padded[base : min(base + step + self._longest, len(text) + 1)]
             for index, start, end in self._automaton.find_matches_as_indexes(chunk, overlapping=True):
                 if index in found:
                     continue

@@ -14,6 +14,7 @@ UNSPACED = (
 _UNSPACED_RANGES = tuple(zip(UNSPACED[::3], UNSPACED[2::3]))
 # The date in `meeting-20260102` tells notes apart, and is no hash.
 _HASH_SUFFIX = re.compile(r"(?:_[0-9a-f]{6}|-(?!(?:19|20)\d\d[01]\d[0-3]\d)[0-9a-f]{8})\Z")
+_MANY_MARKS = re.compile(r"([^\x00-\x7f\w\s]{100})")
 _BETWEEN_DIGITS = re.compile(r"[-_. :/](?<=\d.)[-_. :/]*(?=\d)")
 
 
@@ -37,7 +38,10 @@ def is_word_character(character: str) -> bool:
 
 
 def nfc(text: str) -> str:
-    return unicodedata.normalize("NFC", text)
+    if unicodedata.is_normalized("NFC", text):
+        return text
+    # Python sorts a run of combining marks in quadratic time, so a run that no language has is cut up.
+    return "".join([unicodedata.normalize("NFC", piece) for piece in _MANY_MARKS.split(text)])
 
 
 def fold(name: str) -> str:

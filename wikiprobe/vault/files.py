@@ -5,10 +5,10 @@ from __future__ import annotations
 import codecs
 import os
 import stat
-import unicodedata
 from typing import NamedTuple
 
 from wikiprobe.errors import reason
+from wikiprobe.text.names import nfc
 
 MAX_FILE_BYTES = 32 * 1024 * 1024
 # Without O_NONBLOCK, opening a named pipe would wait for a writer.
@@ -62,7 +62,7 @@ def decode(data: bytes) -> Decoded:
     if (guessed or (unchanged and b"\0" in data)) and _is_binary(data):
         raise Unreadable("binary, not text")
     normal = text.replace("\r\n" if "\n" in text else "\r", "\n") if b"\r" in data else text
-    normal = unicodedata.normalize("NFC", normal.removeprefix("\ufeff"))
+    normal = nfc(normal.removeprefix("\ufeff"))
     return Decoded(normal, data if unchanged and normal == text else normal.encode("utf-8"), guessed)
 
 

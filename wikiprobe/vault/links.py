@@ -80,7 +80,9 @@ class LinkReader:
             return []
         folder = folder_of(document.path)
         known = self._known_targets.setdefault((folder, from_wiki), {})
-        written = markdown.raw_targets(document.body, document.visible)
+        # A page's mask serves other measures too; a note is large, and read once.
+        visible = document.visible if from_wiki else markdown.mask(document.body, for_links=True).text
+        written = markdown.raw_targets(document.body, visible)
         for raw in written:
             if raw not in known:
                 target = markdown.link_target(raw)

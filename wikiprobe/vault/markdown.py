@@ -25,13 +25,14 @@ _DESTINATION = re.compile(
     r"\]\([ \t]*(?:<([^<>\n]*)>|((?=[^\s)<])[^\s()]*(?:\([^\s()]*\)[^\s()]*)*(?<![ \t])))"
     r"""(?:[ \t]+(?:"[^"\n]*"|'[^'\n]*'|\([^()\n]*\)))?[ \t]*\)"""
 )
-_BRACKET = re.compile(r"[\[\]]|\n\n")
+_BRACKET = re.compile(r"[\[\]]")
 _HEADING = re.compile(r"\n {0,3}(#{1,6})(?![^ \t\n]).*")
 _OPENING_TITLE = re.compile(r"(?:[ \t]*\n){0,9}(# (.*[^#\s]) *)(?:\n|\Z)")
 _H1_LINE = re.compile(r"\n {0,3}(?:#(?!#)|=)")
-_INLINE_TOKEN = re.compile(r"\\[\\`\[\]$<]|`+|\$\$|<!--|\[\[[^\[\]\n`\\<]*\]\]")
+# "``*" is "`+", but a pattern that opens with a literal is searched several times faster.
+_INLINE_TOKEN = re.compile(r"\\[\\`\[\]$<]|``*|\$\$|<!--|\[\[[^\[\]\n`\\<]*\]\]")
 _MAY_HIDE = re.compile(r"[\\`$<]")
-_BACKTICKS = re.compile("`+")
+_BACKTICKS = re.compile("``*")
 _HARMLESS_CODE = re.compile(r"`[^`\n\[\]]+`")
 _UNDERLINE = re.compile(r"\n {0,3}[-=]+[ \t]*(?:\n|\Z)")
 
@@ -50,11 +51,12 @@ class Masked(NamedTuple):
     underlined: list[tuple[int, int, int, str]]
 
 
-def mask(text: str) -> Masked:
+def mask(text: str, *, for_links: bool = False) -> Masked:
+    """`for_links` leaves the paragraphs without a bracket as they are."""
     blocks = Blocks(text)
     spans = list(blocks.hidden)
     for start, end in blocks.inline:
-        if _MAY_HIDE.search(text, start, end):
+        if (not for_links or text.find("[", start, end) >= 0) and _MAY_HIDE.search(text, start, end):
             spans.extend(_hidden_inline(text, start, end))
     return Masked(overwrite(text, spans, HIDDEN), blocks.underlined)
 
@@ -166,19 +168,20 @@ def links(text: str, visible: str) -> list[tuple[int, int, str]]:
 
 def markdown_links(visible: str) -> Iterator[tuple[int, int, int, str]]:
     """Start, end of the label, end and destination of each `[label](destination)`."""
-    destinations = {match.start(): match for match in _DESTINATION.finditer(visible)}
-    if not destinations:
-        return
     opened: list[int] = []
-    for bracket in _BRACKET.finditer(visible, 0, max(destinations) + 1):
-        if bracket[0] == "[":
-            opened.append(bracket.start())
-        elif bracket[0] != "]":
-            opened.clear()
-        elif opened:
-            start = opened.pop()
-            if match := destinations.get(bracket.start()):
-                yield start, match.start(), match.end(), match[1] or match[2] or ""
+    position = 0
+    for match in _DESTINATION.finditer(visible):
+        paragraph = visible.rfind("\n\n", position, match.start())
+        if paragraph >= 0:
+            opened, position = [], paragraph
+        for bracket in _BRACKET.finditer(visible, position, match.start()):
+            if bracket[0] == "[":
+                opened.append(bracket.start())
+            elif opened:
+                opened.pop()
+        position = match.start() + 1
+        if opened:
+            yield opened.pop(), match.start(), match.end(), match[1] or match[2] or ""
 
 
 def link_target(raw: str) -> str:
