@@ -141,6 +141,12 @@ def test_a_column_of_marks_that_is_passed_over_is_named():
     assert found.warnings == ["f: read the marks in column rating, not those in second look"]
 
 
+def test_without_a_header_a_remark_is_no_second_mark_and_the_column_is_named():
+    found = read_marks("1;y;2 no", RATINGS, "f")
+    assert found.values == {1: "y"}
+    assert found.warnings == ["f: no column is headed `mark`, so column 2 was read"]
+
+
 SPELLINGS = {"y": ["y", "Y", "yes", "j"], "n": ["n", "No", "NEIN"], "?": ["?"], None: [""]}
 typed_marks = st.sampled_from([(mark, typed) for mark, spellings in SPELLINGS.items() for typed in spellings])
 truths = st.dictionaries(st.integers(1, 400), typed_marks, min_size=1, max_size=12)

@@ -116,6 +116,6 @@ def test_a_real_model_rates_both_kinds_of_sheet(tmp_path, live):
     measure("forced-choice", "--blind", blind, "--key", tmp_path / "blind-key.json", "--arms", A, C, "--out", duels)
     for sheet, scorer, flag in ((blind, "score-blind", "--ratings"), (duels, "score-duels", "--choices")):
         marks = sheet.with_suffix(".txt")
-        assert measure("rate", *asking(live.chat_url, sheet, marks), *vault)["not_judged"] == []
+        assert measure("rate", *asking(live.chat_url, sheet, marks), *vault, "--llm-context", 600)["not_judged"] == []
         scored = measure(scorer, flag, marks, "--key", tmp_path / f"{sheet.stem}-key.json")
         assert (scored["model"], scored["unmarked"]) == ("small", 0)

@@ -100,7 +100,8 @@ class _Reader:
         """Whether there is more to it than a number and a mark on each line."""
         if table.rows and table.header and len(table.header.filled) > 2:
             return True
-        if any(len(row.filled) > 2 and row.line.text.startswith('"') for row in table.rows):
+        wide = [row.line.text for row in table.rows if len(row.filled) > 2 and row.is_numbered]
+        if any(text.startswith('"') or "#" not in text for text in wide):  # a comment may hold delimiters
             return True
         unusual = (row for row in table.rows if row.is_numbered and self._numbered(row.line) is None)
         return any(len(row.cells) > 2 or scales.lone_number(row.cells[0]) is None for row in unusual)

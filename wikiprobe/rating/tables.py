@@ -88,8 +88,8 @@ def choose_columns(table: Table, scale: Scale, source: str) -> Columns:
     mark = only(named or with_marks, marks, f"marks ({scale.choices})", "mark")
     if others := [column for column in with_marks if column != mark]:
         return Columns(number, mark, f"{source}: read the marks in column {names(mark)}, not those in {names(*others)}")
-    if not named and len(numbers) > 1:
-        return Columns(number, mark, f"{source}: took column {names(mark)} for the marks")
+    if not named and (len(numbers) > 1 or not table.header):
+        return Columns(number, mark, f"{source}: no column is headed `mark`, so column {names(mark)} was read")
     return Columns(number, mark)
 
 
