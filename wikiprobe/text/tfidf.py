@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import itertools
 from array import array
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -19,20 +18,23 @@ class SparseVectors(NamedTuple):
 
     size: int  # the number of texts
     text: NDArray[np.int32]
-    term: NDArray[np.int32]
+    term: NDArray[np.int32]  # which word has which number differs from run to run
     weight: NDArray[np.float64]
 
 
 def tfidf(texts: Iterable[str]) -> SparseVectors:
     """A word that every text has weighs nothing and gets no entry, so a vector can be empty."""
-    numbers: dict[str, int] = defaultdict(itertools.count().__next__)
-    terms, counts, lengths = array("i"), array("i"), []
+    # Sorting 64-bit hashes numbers the words much faster than a dictionary does.
+    # Among a million words, two share a hash once in 30 million runs.
+    hashes, counts, lengths = array("q"), array("i"), []
     for bag in map(Counter, map(words, texts)):
-        terms.fromlist(list(map(numbers.__getitem__, bag)))
+        hashes.fromlist(list(map(hash, bag)))
         counts.fromlist(list(bag.values()))
         lengths.append(len(bag))
     size = len(lengths)
-    text, term = np.repeat(np.arange(size, dtype=np.int32), lengths), np.asarray(terms, dtype=np.int32)
+    text = np.repeat(np.arange(size, dtype=np.int32), lengths)
+    term = np.unique(hashes, return_inverse=True)[1].astype(np.int32)
+    del hashes
     weight = (1 + np.log(counts)) * np.log(size / np.bincount(term))[term]
     kept = weight > 0
     text, term, weight = text[kept], term[kept], weight[kept]

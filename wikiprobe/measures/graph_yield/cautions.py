@@ -47,4 +47,4 @@ def _unfit_arms(result: GraphYield) -> Iterator[str]:
             yield f"arm {name} cannot fill the budget: it has {filled}, so its counts do not compare with the others'"
     kept = len(set(result.arms[GRAPH].graph.edges).intersection(result.arms[REWIRED].graph.edges)) / budget
     if kept > _MOST:
-        yield f"arm {REWIRED} keeps {percent(kept)} of the edges: the graph is too small or too dense to be shuffled"
+        yield f"arm {REWIRED} keeps {percent(kept)} of the edges: with these degrees, few other graphs are possible"
