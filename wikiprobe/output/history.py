@@ -91,7 +91,7 @@ def _parse(stored: bytes, location: str, check: Check) -> History:
     for number, line in lines.items():
         is_ours = is_ours or _MARK.encode() in line
         try:
-            record = json.loads(line)
+            record = json.loads(line, parse_constant=int)
         except (ValueError, RecursionError):
             history.damaged[number] = "cut off, or not JSON"
             is_foreign = is_foreign or (not line.startswith((b'{"', b"\0")) and line != b"{")

@@ -5,13 +5,14 @@ from __future__ import annotations
 import os
 import posixpath
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from wikiprobe.text.names import fold, last_segment, nfc, without_md
 from wikiprobe.vault import citations, markdown
-from wikiprobe.vault.citations import Citation, Marker
+from wikiprobe.vault.citations import Marker
 from wikiprobe.vault.document import Document, once
 from wikiprobe.vault.files import Unreadable, decode
 from wikiprobe.vault.layout import prefix
@@ -27,50 +28,59 @@ _BLANK_LINE = re.compile(r"\n\s*\n")
 class Paragraph(NamedTuple):
     start: int
     text: str
-    markers: list[Marker]  # offsets count from the paragraph's start
+    markers: list[Marker]  # with offsets in the page's body
 
     @property
     def claim(self) -> str:
-        return markdown.overwrite(self.text, [(m.start, m.end) for m in self.markers], "\0").replace("\0", "").strip()
+        places = [(marker.start - self.start, marker.end - self.start) for marker in self.markers]
+        return markdown.overwrite(self.text, places, "").strip()
 
 
 class CitedFiles:
     def __init__(self, vault: Vault) -> None:
         self._vault = vault
+        self._on_lines: dict[Document, list[tuple[int, Marker]]] = {}
         self._found: dict[str, str | None] = {}
         self._line_counts: dict[str, int | None] = {}
         self._hashes: dict[str, str | None] = {}
 
-    def on_lines(self, page: Document) -> list[tuple[int, Citation]]:
-        """Each citation in the whole file, with its line. A marker does not reach over a line's end here."""
-        found: list[tuple[int, Citation]] = []
-        if "^[" in page.body or "^[" in page.head:
+    def on_lines(self, page: Document) -> list[tuple[int, Marker]]:
+        """Each marker in the whole file that lies within a line, with that line."""
+        if "^[" not in page.body and "^[" not in page.head:
+            return []
+        if page not in self._on_lines:
+            found = self._on_lines[page] = []
             start = -len(page.head)
             for number, line in enumerate((page.head + page.body).split("\n"), 1):
                 if "^[" in line:
-                    found += [(number, c) for marker in self._markers(page, line, start) for c in marker.citations]
+                    found += [(number, marker) for marker in self._markers(page, line, start)]
                 start += len(line) + 1
-        return found
+        return self._on_lines[page]
 
     def paragraphs(self, page: Document) -> Iterator[Paragraph]:
         """Prose as llmwiki defines it: the blocks between blank lines that start with a letter."""
-        start = 0
+        known = [marker for _, marker in self.on_lines(page)]
+        starts, end = [marker.start for marker in known], 0
         for block in _BLANK_LINE.split(page.body):
             text = block.strip()
-            start = page.body.find(text, start)
+            start = page.body.find(text, end)
+            end = start + len(text)
             if text[:1].isalpha():
-                yield Paragraph(start, text, self._markers(page, text, start) if "^[" in text else [])
-            start += len(text)
+                markers = known[bisect_left(starts, start) : bisect_left(starts, end)]
+                if len(markers) != text.count("^["):  # one may run over a line's end
+                    markers = self._markers(page, text, start)
+                yield Paragraph(start, text, markers)
 
     def _markers(self, page: Document, text: str, start: int) -> list[Marker]:
-        return [marker for marker in citations.markers(text) if self._cites(page, marker, start + marker.start)]
+        placed = [Marker(start + begin, start + end, entries) for begin, end, entries in citations.markers(text)]
+        return [marker for marker in placed if self._cites(page, marker)]
 
-    def _cites(self, page: Document, marker: Marker, offset: int) -> bool:
+    def _cites(self, page: Document, marker: Marker) -> bool:
         """`^[a-z]` in code is a regular expression, and `^[some words]` outside an llmwiki project a footnote."""
         names = [citation.file for citation in marker.citations if _NOTE_NAME.fullmatch(citation.file)]
         if self._vault.layout.is_llmwiki:
-            return bool(names) or not _in_code(page, offset)
-        return any(" " not in name or self.find(name) for name in names) and not _in_code(page, offset)
+            return bool(names) or not _in_code(page, marker.start)
+        return any(" " not in name or self.find(name) for name in names) and not _in_code(page, marker.start)
 
     def find(self, name: str) -> str | None:
         """The vault-relative path of a cited file. Nothing outside the notes folders is found, so none is opened."""

@@ -40,7 +40,7 @@ def parse_thresholds(text: str, name: str) -> dict[str, float]:
     from wikiprobe.vault.yaml_text import InvalidYaml  # slow to import
 
     try:
-        pairs = typed_pairs(text)
+        pairs = typed_pairs(text.replace("\u00a0", " "))  # as pasted from a web page
     except InvalidYaml as error:
         raise CannotMeasure(f"{name}: {error}; write lines such as `health_score: 85`") from None
     bounds: dict[str, float] = {}

@@ -29,16 +29,22 @@ def parse_baseline(text: str, name: str) -> list[Known]:
     try:
         data = json.loads(text)
     except (ValueError, RecursionError) as error:
-        cause = f"{error.msg.lower()} at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else "too deep"
+        cause = (
+            f"{error.msg.lower().removesuffix(' at')} at line {error.lineno}"
+            if isinstance(error, json.JSONDecodeError)
+            else "too deep"
+        )
         raise CannotMeasure(f"{name}: not JSON ({cause}); write a baseline with lint --json FILE") from None
     listed = _at(data, "findings") if _at(data, "probes") is None else _at(data, "probes", "lint", "findings")
     if not isinstance(listed, list):
         raise CannotMeasure(f"{name}: has no list of `findings`; write a baseline with lint --json FILE")
     known = [Known(*(_at(finding, key) for key in Known._fields)) for finding in listed]
     for number, finding in enumerate(known, 1):
-        for key, value, kind in zip(Known._fields, finding, (str, str, str, int)):
-            if not isinstance(value, kind):
-                raise CannotMeasure(f"{name}: finding {number} has no `{key}`; write a baseline with lint --json FILE")
+        for key, value in finding._asdict().items():
+            if not isinstance(value, (int, float) if key == "line" else str):
+                raise CannotMeasure(
+                    f"{name}: finding {number} has no usable `{key}`; write a baseline with lint --json FILE"
+                )
     return known
 
 

@@ -30,7 +30,7 @@ def broken_citation(wiki: Wiki) -> Iterator[Hit]:
     Pages with `provenanceState: imported` are passed over: their sources stayed behind.
     """
     for page, line, citation in wiki.citations:
-        if citation.file and page.text_field("provenanceState") != "imported" and (fault := _fault(wiki, citation)):
+        if citation.file and (fault := _fault(wiki, citation)) and page.text_field("provenanceState") != "imported":
             yield Hit(page.path, line, f"^[{shorten(citation.text)}] {fault}", citation.text)
 
 
@@ -39,7 +39,7 @@ def _fault(wiki: Wiki, citation: Citation) -> str | None:
     if path is None:
         meant = wiki.cited.meant_by(citation.file)
         return "names no source" + (f"; did you mean {meant}?" if meant else "")
-    if not citation.malformed and any(wiki.cited.ends_before(path, last) for _, last in citation.ranges):
+    if any(wiki.cited.ends_before(path, last) for _, last in citation.ranges) and not citation.malformed:
         return f"runs past the end of {path}, which has {count(wiki.cited.line_count(path) or 0, 'line')}"
     return None
 
@@ -56,7 +56,7 @@ def malformed_claim_citation(wiki: Wiki) -> Iterator[Hit]:
 
     The forms are `a.md`, `a.md:3`, `a.md:3-5`, `a.md:3-5,12`, `a.md#L3` and `a.md#L3-L5`, with commas between files.
     """
-    typed = [(page, *found) for page, _, _ in wiki.project.typed_pages for found in wiki.cited.on_lines(page)]
+    typed = wiki.citations_in([typed.page for typed in wiki.project.typed_pages])
     for page, line, citation in (*wiki.citations, *typed):
         if citation.malformed:
             if citation.grammatical:

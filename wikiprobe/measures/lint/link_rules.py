@@ -110,7 +110,7 @@ def schema_cross_link_minimum(wiki: Wiki) -> Iterator[Hit]:
     if schema := wiki.project.schema:
         for page in wiki.pages:
             kind = schema.kind(page.text_field("kind"))
-            found, needed = sum(link.start >= 0 for link in wiki.vault.links(page)), schema.minimums[kind]
-            if found < needed:
+            needed = schema.minimums[kind]
+            if needed and (found := sum(link.start >= 0 for link in wiki.vault.links(page))) < needed:
                 message = f"has {count(found, 'link')}, and a page of kind {kind} needs {needed}"
                 yield Hit(page.path, page.line_of_field("kind"), message)

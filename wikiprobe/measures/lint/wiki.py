@@ -46,7 +46,13 @@ class Wiki:
 
     @once
     def citations(self) -> list[tuple[Document, int, Citation]]:
-        return [(page, line, citation) for page in self.pages for line, citation in self.cited.on_lines(page)]
+        return self.citations_in(self.pages)
+
+    def citations_in(self, pages: list[Document]) -> list[tuple[Document, int, Citation]]:
+        """Each with its page and line."""
+        return [
+            (page, line, c) for page in pages for line, marker in self.cited.on_lines(page) for c in marker.citations
+        ]
 
     @property
     def why_no_citations(self) -> str | None:

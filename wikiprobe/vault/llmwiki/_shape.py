@@ -11,6 +11,8 @@ _KINDS = {dict: "an object", list: "a list", str: "text", int: "a whole number",
 
 
 def expect(value: Any, kind: type[T], name: str) -> T:
+    if kind is int and type(value) is float and value.is_integer():  # JavaScript has one kind of number
+        value = int(value)
     if type(value) is not kind:
         raise Unreadable(f"{name} is {'missing' if value is None else 'not ' + _KINDS[kind]}")
     return value
