@@ -8,6 +8,8 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any, Callable, TypeVar
 
+from wikiprobe.output.console import neutralise, without_home_folders
+
 T = TypeVar("T")
 FEW = 5
 _WIDEST_PADDING = 48
@@ -66,7 +68,8 @@ class Text:
 
 
 def _one_line(text: str) -> str:
-    return text.replace("\n", " ").replace("\t", " ")
+    """As it will be printed, so that it can be measured."""
+    return neutralise(without_home_folders(text.replace("\n", " ").replace("\t", " ")))
 
 
 def width(text: str) -> int:
