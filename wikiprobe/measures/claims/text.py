@@ -10,7 +10,7 @@ from wikiprobe.text.specifics.extract import find_specifics
 from wikiprobe.text.specifics.model import Meaning, Specific, Status
 from wikiprobe.text.specifics.source import Source
 
-DEFAULT_THRESHOLD = 90.0  # benchmarks/wice.py chooses it
+DEFAULT_THRESHOLD = 85.0  # benchmarks/wice.py chooses it
 
 
 class Claim(NamedTuple):

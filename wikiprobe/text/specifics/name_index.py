@@ -14,7 +14,10 @@ from wikiprobe.text.specifics.model import Name, Status
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=[0-9])|(?<=[0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _CYRILLIC_ENDING = re.compile(r"(?<=[а-я]{3})(?:[ыо]м|о[иг]о?|ами|ах|е[ми]|[аеиоуыьюя]{1,2})(?= )")
 _CYRILLIC = re.compile("[а-я]")
-_PEOPLE = re.compile(r"(?<=[a-z]{4})(?:ian|an|ese)s?\Z")
+_DERIVED = (  # Canadian from Canada, Profiling from profile
+    (re.compile(r"(?<=[a-z]{4})(?:ian|an|ese)s?\Z"), ("", "a", "e", "o", "y", "ia")),
+    (re.compile(r"(?<=[a-z]{5})(?:ing|ion)\Z"), ("", "e", "ed", "er")),
+)
 _SHORT_INITIALS = ("US", "UK", "UN", "EU")
 _NEAR = 60  # characters within which the words of a name may stand apart
 _PLACES = 40
@@ -100,12 +103,13 @@ def _key(words: Iterable[str]) -> str:
 
 @lru_cache(maxsize=1 << 16)
 def _forms(name: Name) -> list[str]:
-    """As written, run together, taken apart, singular and plural; a people by its country."""
+    """As written, run together, taken apart, singular and plural; and what it is derived from."""
     written = _key(name.words)
     forms = [written, written.replace(" ", ""), _key(_HUMP.split(" ".join(name.words)))]
     forms += [written + "s", written.removesuffix("s")]
-    if people := _PEOPLE.search(written):
-        forms += [written[: people.start()] + ending for ending in ("", "a", "e", "o", "y", "ia")]
+    for pattern, endings in _DERIVED:
+        if match := pattern.search(written):
+            forms += [written[: match.start()] + ending for ending in endings]
     if name.doubtful and len(name.words) > 1:
         forms.append(written.partition(" ")[2])
     return [form for form in forms if form]

@@ -87,7 +87,7 @@ def _meaning(text: str, start: int, end: int, opens_sentence: bool, language: st
 def _capital_marks_a_name(text: str, start: int, end: int, opens_sentence: bool, language: str) -> bool:
     word = text[start:end]
     if any(map(is_unspaced, text[max(0, start - 2) : start] + text[end : end + 2])):
-        return not _COMMON_ENDING.search(word)
+        return True
     if opens_sentence:
         subject = _SUBJECT.match(text, end)
         verb = (subject[1] or "is") if subject else ""

@@ -27,7 +27,7 @@ _NUMBER_WORDS = {**CARDINALS, **ORDINALS}
 _SPELLED = re.compile(rf" ({'|'.join(_NUMBER_WORDS)})(?![a-z])(?: ({'|'.join(list(CARDINALS)[1:10])})(?![a-z]))?")
 _WORD_BREAKS = '\n-("*'
 _CHINESE_POWERS = {"十": 10, "百": 100, "千": 1000}
-_CHINESE = re.compile(f"[{''.join(CHINESE_DIGITS)}十][{''.join(CHINESE_DIGITS)}十百千万亿]{{0,15}}")
+_CHINESE = re.compile(f"[{''.join(CHINESE_DIGITS)}十](?<!十(?=分[^钟]))[{''.join(CHINESE_DIGITS)}十百千万亿]{{0,15}}")
 _CURRENCIES = "$€£¥"
 
 

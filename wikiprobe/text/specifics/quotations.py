@@ -14,7 +14,7 @@ _INSIDE = r"(?:[^{marks}\n]|\n(?![\s>*+|-])){{1,1000}}"  # a quotation may wrap,
 _PAIRS = ('""', "“”", "„“", "«»", "「」", "『』", "《》")
 _QUOTED = re.compile("|".join(pair[0] + _INSIDE.format(marks=pair) + pair[1] for pair in _PAIRS))
 _SPEECH = re.compile(
-    r"(?<!\0 )\b(?:sa(?:id|ys?|ying)|wr(?:ote|ites?)|t(?:old|ells?)|call(?:ed|s|ing)|describ|stat(?:ed|es|ing)"
+    r"(?<!\0 )\b(?:sa(?:id|ys?|ying)|wr(?:ote|ites?)|t(?:old|ells?)|(?<!so-)call(?:ed|s|ing)|describ|stat(?:ed|es|ing)"
     r"|not(?:ed|es)|according|quot|word|declar|announc|argu|claim|warn|promised|prais|add(?:ed|s)|puts? it|titled"
     r"|sagt|schr(?:ie|ei)b|nannte|dit\b|écrit|dijo|escribió|disse|сказал|писал)"
     r"|说|称|指出|写道|表示|提到|认为|强调|原文|言った|述べ|[:：] ?\Z",

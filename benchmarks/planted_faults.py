@@ -1,0 +1,172 @@
+"""Plant faults in a copy of a real vault, and count how many the claim check flags.
+
+usage: python -m benchmarks.planted_faults DATA
+
+DATA is a vault, or a folder that holds vaults in vaults/. Faults are placed by the plain patterns below, which know
+nothing of the check's rules. The first figure is over all of them. The second leaves out, by what was planted and not
+by what was found, those that no look-up can see: a new number or name that also stands elsewhere in the page's notes,
+and a Chinese quotation in the prose of a page with a note that is not Chinese.
+"""
+
+from __future__ import annotations
+
+import random
+import re
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from wikiprobe.errors import CannotMeasure
+from wikiprobe.measures.claims.pages import asserted, note_lengths, readable_origins, text_of_note
+from wikiprobe.measures.claims.quotes import UNCHECKED, VERBATIM
+from wikiprobe.measures.claims.vault import VaultClaims, measure_claims
+from wikiprobe.text.phrases import part_of
+from wikiprobe.vault.model import Vault
+from wikiprobe.vault.options import VaultOptions
+from wikiprobe.vault.reader import read_vault
+
+NUMBER, NAME, QUOTATION, MENTION = KINDS = ("changed number", "swapped name", "invented quotation", "invented Mention")
+PAGES_A_KIND = 200
+_PATTERNS = {
+    NUMBER: re.compile(r"(?<![A-Za-z0-9_.,^\[-])(?<!^)[0-9]+(?![0-9_]|[.,][0-9]|[.)] )"),
+    NAME: re.compile(r"(?:(?<=[a-z,] )|(?<=[\u4e00-\u9fff] ))[A-Z][A-Za-z]{2,}(?![A-Za-z0-9_:-])"),
+}
+_CLAUSE = re.compile(r"(?<![A-Za-z])[a-z]+(?: [a-z]+){5,11}\b|[\u4e00-\u9fff]{10,24}")
+
+
+class Page(NamedTuple):
+    path: str
+    lines: list[str]
+    prose: list[str]
+    notes: str
+    has_only_chinese_notes: bool
+
+
+class Fault(NamedTuple):
+    path: str
+    line: int
+    new_line: str
+    planted: str
+    is_invisible: bool
+
+
+def plant(kind: str, pages: Sequence[Page], seed: int = 0) -> list[Fault]:
+    """At most one fault a page."""
+    chance = random.Random(f"{kind} {seed}")
+    names = sorted({match[0] for page in pages for _, match in _true_parts(NAME, page)})
+    faults = []
+    for page in chance.sample(pages, len(pages)):
+        if kind in _PATTERNS and (parts := list(_true_parts(kind, page))):
+            number, match = chance.choice(parts)
+            others = _near_numbers(match[0]) if kind == NUMBER else [name for name in names if name != match[0]]
+            planted, line = chance.choice(others or ["Zanzibar"]), page.lines[number]
+            new_line = line[: match.start()] + planted + line[match.end() :]
+            faults.append(Fault(page.path, number + 1, new_line, planted, _occurs(planted, page.notes)))
+        elif kind not in _PATTERNS and (fault := _invented_quote(kind, page, chance)):
+            faults.append(fault)
+    return faults[:PAGES_A_KIND]
+
+
+def _true_parts(kind: str, page: Page) -> Iterator[tuple[int, re.Match[str]]]:
+    """Numbers or names in the prose that the notes hold too."""
+    for number, (line, prose) in enumerate(zip(page.lines, page.prose)):
+        for match in _PATTERNS[kind].finditer(line) if prose else ():
+            if line[max(0, match.start() - 3) : match.end() + 2] in prose and _occurs(match[0], page.notes):
+                yield number, match
+
+
+def _near_numbers(digits: str) -> list[str]:
+    value = int(digits)
+    steps = [value + step for step in (-3, -2, -1, 1, 2, 3)]
+    return [str(new) for new in (steps if 1900 < value < 2100 else [*steps, 2 * value, 10 * value]) if 0 < new != value]
+
+
+def _invented_quote(kind: str, page: Page, chance: random.Random) -> Fault | None:
+    """The compiler's own words about the same subject, passed off as the note's."""
+    clauses = [clause for clause in _CLAUSE.findall("\n".join(page.prose)) if clause not in page.notes]
+    if not clauses:
+        return None
+    clause = chance.choice(clauses)
+    if kind == MENTION:
+        added = f'\n## Mentions in Source\n- "{clause}"'
+    else:
+        added = (
+            f'\n## Notes\nThe author writes that "{clause}".'
+            if clause.isascii()
+            else f"\n## 备注\n作者写道：“{clause}”。"
+        )
+    last = max(number for number, prose in enumerate(page.prose) if prose.strip())
+    may_be_translated = kind == QUOTATION and not clause.isascii() and not page.has_only_chinese_notes
+    return Fault(page.path, last + 1, page.lines[last] + added, clause, may_be_translated)
+
+
+def _occurs(word: str, text: str) -> bool:
+    edge = "[0-9]" if word.isdigit() else "[a-z]"
+    return bool(re.search(rf"{word.lower()}(?<!{edge}{word.lower()})(?!{edge})", text))
+
+
+def flagged(fault: Fault, result: VaultClaims) -> bool:
+    line = fault.line + fault.new_line.count("\n")
+    quotes = [quote for quote in result.quotes if (quote.file, quote.line) == (fault.path, line)]
+    claims = [claim for page in result.pages if page.file == fault.path for claim in page.checked.unverified]
+    return any(quote.verdict not in (VERBATIM, UNCHECKED) for quote in quotes) or any(
+        claim.line == line and fault.planted in claim.text for claim in claims
+    )
+
+
+def _pages(vault: Vault) -> list[Page]:
+    """Those whose origins can all be read."""
+    notes = {note.path: text_of_note(note).lower() for note in vault.notes.readable()}
+    origins = readable_origins(vault, note_lengths(vault))
+    pages = []
+    for page in vault.pages:
+        if 0 < len(origins[page.path]) == len(vault.origins.of_page[page.path]):
+            lines, prose = (page.head + page.body).split("\n"), asserted(page).split("\n")
+            texts = [notes[note] for note in origins[page.path]]
+            pages.append(Page(page.path, lines, prose, "\n".join(texts), all(text.count("的") > 3 for text in texts)))
+    return pages
+
+
+def trial(root: Path, seed: int = 0) -> dict[str, list[tuple[Fault, bool]]]:
+    """Kind -> each fault, and whether it was flagged."""
+    pages = _pages(read_vault(str(root), VaultOptions(), "DATA"))
+    lines = {page.path: page.lines for page in pages}
+    outcomes = {}
+    for kind in KINDS:
+        faults = plant(kind, pages, seed)
+        with tempfile.TemporaryDirectory() as folder:
+            copy = Path(shutil.copytree(root, Path(folder, "vault"), copy_function=shutil.copyfile))
+            for fault in faults:
+                changed = [*lines[fault.path][: fault.line - 1], fault.new_line, *lines[fault.path][fault.line :]]
+                (copy / fault.path).write_text("\n".join(changed), "utf-8")
+            result = measure_claims(read_vault(str(copy), VaultOptions(), "DATA"))
+        outcomes[kind] = [(fault, flagged(fault, result)) for fault in faults]
+    return outcomes
+
+
+def _row(label: str, outcomes: Sequence[tuple[Fault, bool]]) -> str:
+    new = [found for fault, found in outcomes if not fault.is_invisible]
+    every = part_of(sum(found for _, found in outcomes), len(outcomes), "none planted")
+    return f"  {label:<20}{every:<26}{part_of(sum(new), len(new), 'none planted')}"
+
+
+def main(arguments: Sequence[str]) -> None:
+    if len(arguments) != 1:
+        sys.exit(__doc__)
+    data = Path(arguments[0])
+    for root in sorted(filter(Path.is_dir, (data / "vaults").glob("*"))) or [data]:
+        try:
+            outcomes = trial(root)
+        except CannotMeasure as error:
+            sys.exit(f"error: {error}")
+        print(f"{root.name:<22}{'flagged':<26}of those that a look-up can see")
+        for kind in KINDS:
+            print(_row(kind, outcomes[kind]))
+        print(_row("all", [outcome for kind in KINDS for outcome in outcomes[kind]]))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

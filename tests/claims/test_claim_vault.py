@@ -1,0 +1,116 @@
+from support import PROJECT, measure, run, run_script
+
+TEA = """Sencha from Uji is steamed for 40 seconds.
+The leaves are rolled into needles by hand.
+绿茶要用八十度的水来冲泡。
+"""
+COFFEE = "Beans from Kenya are roasted for 40 seconds longer than others, until they crack twice.\n"
+
+
+def page(sources, body):
+    return f"---\nsources: [{sources}]\n---\n{body}\n"
+
+
+def claims(make_vault, files):
+    return measure("claim", "--vault", make_vault({"notes/tea.md": TEA, "notes/coffee.md": COFFEE, **files}))
+
+
+def test_pages_are_scored_against_their_own_notes_beside_a_control(make_vault):
+    result = claims(
+        make_vault,
+        {
+            "a.md": page("tea", "It is from Uji, and gets 40 seconds.\n## Related\n- In Peru, 7"),
+            "b.md": page("tea", "It is from Uji.\nOr from Kenya, since 1738, or from Peru."),
+            "c.md": page("tea", "It is nice."),
+            "d.md": page("gone", "It is from Mars."),
+            "e.md": page("paper.pdf", "It is from Mars."),
+            "notes/paper.pdf": b"%PDF-1.4",
+        },
+    )
+    assert [(entry["file"][-4:], entry["score"], entry["specifics"]) for entry in result["pages"]] == [
+        ("b.md", 25, 4),
+        ("a.md", 100, 2),
+        ("c.md", None, 0),
+    ]
+    assert result["pages"][0]["unverified"][0] == {"text": "Kenya", "kind": "name", "line": 5}
+    assert (result["score"], result["control_score"]) == (100 * 3 / 6, 100 * 2 / 6)
+    assert result["not_checked"] == ["wiki/concepts/d.md", "wiki/concepts/e.md"]
+
+
+def test_the_control_takes_as_many_other_notes_of_the_nearest_length(make_vault):
+    notes = {f"notes/n{length}.md": "x" * length for length in (10, 100, 110, 130, 500, 1000)}
+    result = measure("claim", "--vault", make_vault({**notes, "a.md": page("n100, n110", "In Uji.")}))
+    assert sorted(result["pages"][0]["control_notes"]) == ["notes/n10.md", "notes/n130.md"]
+
+
+def test_nothing_to_check_is_no_score(make_vault):
+    alone = measure("claim", "--vault", make_vault({"notes/tea.md": TEA, "a.md": page("tea", "In Uji.")}))
+    assert (alone["score"], alone["control_score"]) == (100, None)
+    vault = make_vault({"a.md": page("a-summary", "In Uji."), "wiki/sources/a-summary.md": "In Uji."})
+    assert measure("claim", "--vault", vault)["score"] is None
+    assert "n/a (nothing leads to a note" in run("claim", "--vault", vault).out
+
+
+def test_a_link_to_an_entity_is_a_claim_and_a_link_to_a_concept_is_not(make_vault):
+    files = {
+        "Cold Brew.md": "",
+        "wiki/entities/peru.md": "",
+        "a.md": page("tea", "See [[Cold Brew]] in [[peru|Peru]]."),
+    }
+    assert claims(make_vault, files)["pages"][0]["unverified"] == [{"text": "Peru", "kind": "name", "line": 4}]
+
+
+def test_each_quote_gets_its_verdict(make_vault):
+    quotes = [
+        "sencha from **Uji** is steamed",
+        "The leaves ... by hand!",
+        "roasted for 40 seconds longer",
+        "The leaves get pressed into",
+        "绿茶需要八十度的热水冲泡",
+        "The leaves get pressed flat",
+    ]
+    mentions = "## Mentions in Source\n" + "".join(f'- "{quote}"\n' for quote in quotes)
+    files = {"notes/tea.md": "---\na: b\n---\n" + TEA, "a.md": page("tea", mentions), "b.md": page("gone", mentions)}
+    result = claims(make_vault, files)
+    assert result["quotes"] == {"verbatim": 2, "elsewhere": 1, "altered": 2, "absent": 1, "unchecked": 6}
+    assert [(q["line"], q["verdict"], q["note"], q["note_line"], q["passage"]) for q in result["quote_list"][:6]] == [
+        (5, "verbatim", "notes/tea.md", 4, None),
+        (6, "verbatim", "notes/tea.md", 5, None),
+        (7, "elsewhere", "notes/coffee.md", 1, None),
+        (8, "altered", "notes/tea.md", 5, "The leaves are rolled into"),
+        (9, "altered", "notes/tea.md", 6, "绿茶要用八十度的水来冲泡"),
+        (10, "absent", None, None, None),
+    ]
+
+
+def test_a_quote_that_may_come_from_an_unread_origin_is_not_called_absent(make_vault):
+    mentions = (
+        '## Mentions in Source\n- "Whisk it." — [[gone]]\n- "Whisk it." — [[tea]]\n- "until they crack" — [[tea]]'
+    )
+    result = claims(make_vault, {"a.md": page("tea, coffee, gone", mentions)})
+    assert [quote["verdict"] for quote in result["quote_list"]] == ["unchecked", "absent", "verbatim"]
+    assert "1 page with a source that cannot be read" in result["warnings"][-1]
+
+
+def test_position_and_notes_that_may_have_been_cut_short(make_vault):
+    note = "".join(
+        f"Fact number {word} holds. " + "filler " * 400 for word in ("Alpha", "Beta", "Gamma", "Delta", "Omega")
+    )
+    early, late = (f'## Mentions in Source\n- "number {word} holds"' for word in ("Alpha", "Omega"))
+    files = {
+        **{f"notes/{name}.md": note for name in ("cut", "quoted", "used")},
+        "notes/short.md": note[:5000],
+        "a.md": page("cut", f"On Beta.\n{early}"),
+        "b.md": page("quoted", late),
+        "c.md": page("used", f"On Omega.\n{early}"),
+        "d.md": page("short", "On Alpha."),
+    }
+    result = claims(make_vault, files)
+    assert (result["position"], result["cut_short"]) == ([2, 0, 0, 0, 1], ["notes/cut.md"])
+
+
+def test_the_hash_seed_changes_nothing():
+    arguments = ("claim-probe.py", "--vault", "examples/vault", "--json", "-")
+    first, second = (run_script(*arguments, env={"PYTHONHASHSEED": seed}, cwd=PROJECT).json for seed in "12")
+    assert first["specifics"] > 0
+    assert {**first, "provenance": None} == {**second, "provenance": None}
