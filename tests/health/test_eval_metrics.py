@@ -27,6 +27,11 @@ def test_scores_and_tiers_at_their_borders(make_vault):
     assert result["page_health"][1]["top_issues"] == ["broken-wikilink x12", "malformed-claim-citation x3"]
 
 
+def test_a_mean_just_short_of_100_is_not_shown_as_100(make_vault):
+    vault = make_vault({"short.md": "Short.", **{f"p{number}.md": FILLER for number in range(29)}})
+    assert ">99.9" in run("eval", "--vault", vault).out
+
+
 def test_our_own_warnings_cost_nothing(make_vault):
     text = f"---\nstub: true\nsources: [lost.md]\nx: a: b\n---\n{FILLER}<think>"
     result = measure("eval", "--vault", make_vault({"tea.md": text, "Notes/a.md": "a"}))

@@ -6,7 +6,7 @@ import os
 from collections import Counter
 from typing import Any, NamedTuple
 
-from wikiprobe.commands._eval_text import show_judgements, show_report, when
+from wikiprobe.commands._eval_text import mean_health, show_judgements, show_report, when
 from wikiprobe.commands._invocation import Invocation
 from wikiprobe.commands._models import open_cache
 from wikiprobe.errors import CannotMeasure
@@ -86,7 +86,7 @@ def _history_row(run: Run) -> list[str]:
     shares = [coverage and coverage / 100, precision and precision / 100, claim_level, used]
     stamp = run["provenance"]
     start = [when(stamp["time"]), str(stamp.get("wiki_sha256"))[:8], run["suite"]]
-    return [*start, figure(health), figure(by_page), *map(percent, shares), figure(support, 2)]
+    return [*start, figure(health), mean_health(by_page), *map(percent, shares), figure(support, 2)]
 
 
 def _verdicts(cache: Cache, vault: Vault) -> list[Verdict]:

@@ -8,7 +8,7 @@ from typing import Any
 from wikiprobe.measures.health.drafts import JUDGE_ERROR, UNJUDGEABLE, Drafts
 from wikiprobe.measures.health.scores import LOWEST_OF_TIER
 from wikiprobe.output.text import Text
-from wikiprobe.text.phrases import count, figure, not_available, part_of, shorten, some
+from wikiprobe.text.phrases import count, figure, not_available, part_of, percent, shorten, some
 
 Report = Mapping[str, Any]
 _RATIOS = {
@@ -21,6 +21,11 @@ _RATIOS = {
 
 def when(time: str) -> str:
     return time[:16].replace("T", " ")
+
+
+def mean_health(score: float | None, why_not: str = "") -> str:
+    """Never rounds to a flawless 100 what is not."""
+    return not_available(why_not) if score is None else percent(score / 100).removesuffix(" %")
 
 
 def show_report(report: Report, text: Text, *, has_history: bool) -> None:
@@ -53,7 +58,7 @@ def _change(report: Report, key: str, digits: int = 1) -> str:
 def _show_health(report: Report, text: Text) -> None:
     unread, pages = list(report["unreadable"]), report["corpus"]["pages"]
     doubt = f", without what {some(unread)} may hide" if unread else ""
-    by_page = figure(report["mean_page_health"], 1, "only typed pages")
+    by_page = mean_health(report["mean_page_health"], "only typed pages")
     rows = [
         ("health score", f"{report['health_score']} of 100{doubt}{_change(report, 'health_score', 0)}"),
         ("mean page health", by_page + _change(report, "mean_page_health")),
