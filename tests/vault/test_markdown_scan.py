@@ -150,6 +150,8 @@ def test_the_shortcuts_change_nothing(text):
     links, headings = markdown.links(body, masked.text), markdown.headings(body, masked)
     assert [link[:2] for link in markdown.links(body, page.visible)] == [link[:2] for link in links]
     assert page.headings == headings
+    unmasked = markdown.Masked(page.visible, masked.underlined)
+    assert markdown.outline(body, unmasked) == [(start, (level, title)) for start, _, level, title in headings]
     assert page.title_heading == next((heading for heading in headings if heading.level == 1), None)
     quick = markdown.raw_targets(body, page.visible) if markdown.may_link(body) else []
     assert list(filter(None, quick)) == [raw for _, _, raw in markdown.links(body, page.visible) if raw]

@@ -87,7 +87,7 @@ def measure_picker(vault: Vault) -> Picker:
         return [path for path in notes if path in wanted] if len(notes) <= MOST_CANDIDATES else []
 
     def asked_for(targets: list[Target]) -> set[str]:
-        return {path for target in targets for path in answers(target)} if wanted else set()
+        return set().union(*map(answers, targets)) if wanted else set()
 
     for note in vault.notes.readable():
         targets = vault.targets(note)

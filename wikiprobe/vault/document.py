@@ -49,7 +49,7 @@ class Document:
         return f"<Document {self.path}>"
 
     def field(self, name: str) -> list[str]:
-        value = lookup(self.fields, name)
+        value = lookup(self.fields, name) if "." in name else self.fields.get(name)
         return texts(value) if value else []
 
     def text_field(self, name: str) -> str:
@@ -61,7 +61,7 @@ class Document:
 
     @once
     def aliases(self) -> list[str]:
-        return _distinct(self.field("aliases") + self.field("alias"))
+        return list(dict.fromkeys(self.field("aliases") + self.field("alias")))
 
     @once
     def tags(self) -> list[str]:
@@ -120,8 +120,8 @@ class Document:
 
     @once
     def sections(self) -> list[Section]:
-        headings = self.__dict__.get("headings") or markdown.headings(self.body, self._visible)  # not kept: memory
-        return self._titles.sections(headings, self.title_heading, len(self.body))
+        outline = markdown.outline(self.body, self._visible)
+        return self._titles.sections(outline, self.title_heading, len(self.body))
 
     @once
     def _line_starts(self) -> list[int]:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
 from wikiprobe.vault.frontmatter_recovery import merge_field
@@ -24,26 +26,32 @@ _END_OF_LIST = re.compile(r"\n(?!  - |- )")
 _FLOW_ITEMS = re.compile(r""""[^"]*"|'[^']*'|[^, ][^,]*""")
 
 
+@lru_cache(maxsize=256)  # a compiler writes the same few keys on every page
+def _count_keys(*keys: str) -> dict[str, int]:
+    return dict(Counter(keys))
+
+
 class PlainFields(Mapping[str, Any]):
     """Parses a field when it is asked for: most of a block is dates and tags that no probe reads."""
 
-    __slots__ = ("_head",)
+    __slots__ = ("_head", "_repeats")
 
     def __init__(self, head: str) -> None:
         """`head` is a match of ENTRIES between its two delimiter lines."""
         self._head = head
+        self._repeats = _count_keys(*_KEYS.findall(head))
 
     def get(self, key: str, default: Any = None) -> Any:
-        opening = f"\n{key}:"
-        start = self._head.find(opening)
-        if start < 0 or ":" in key or "\n" in key:
+        repeats = self._repeats.get(key)
+        if repeats is None:
             return default
+        opening = f"\n{key}:"
+        if repeats == 1:
+            return self._value_at(self._head.index(opening) + len(opening))[0]
         fields: dict[str, Any] = {}
-        while start >= 0:
-            value, end = self._value_at(start + len(opening))
-            start = self._head.find(opening, end)
-            if start < 0 and not fields:
-                return value
+        end = 0
+        for _ in range(repeats):
+            value, end = self._value_at(self._head.index(opening, end) + len(opening))
             merge_field(fields, key, value)
         return fields[key]
 
@@ -73,10 +81,10 @@ class PlainFields(Mapping[str, Any]):
         return value
 
     def __contains__(self, key: object) -> bool:
-        return isinstance(key, str) and self.get(key) is not None
+        return key in self._repeats
 
     def __iter__(self) -> Iterator[str]:
-        return iter(dict.fromkeys(_KEYS.findall(self._head)))
+        return iter(self._repeats)
 
     def __len__(self) -> int:
-        return len(set(_KEYS.findall(self._head)))
+        return len(self._repeats)

@@ -15,6 +15,7 @@ from wikiprobe.vault.resolver import Resolution, Resolver
 from wikiprobe.vault.sections import PROSE, RELATED
 
 _ITEM_OR_BREAK = re.compile(r"\n[ \t>]*(?:([-*+]|\d{1,9}[.)])[ \t]|#{1,6}[ \t]|(?=\n\S))")
+_BARE_LIST = re.compile(r"#[^\n\[]*(?:\n+- \[\[[^\[\]\n]*\]\])*\n*")  # what a compiler writes
 _LETTER = re.compile(r"[^\W_]")
 
 
@@ -150,6 +151,8 @@ def related_sections(document: Document, links: Sequence[Link]) -> list[list[Ent
 
 def _entries(document: Document, start: int, end: int, links: list[Link]) -> list[Entry]:
     body = document.body
+    if _BARE_LIST.fullmatch(body, start, end):
+        return [tuple.__new__(Entry, (link, True)) for link in links]
     breaks = list(_ITEM_OR_BREAK.finditer(document.visible, start, end))
     stops = [*(match.start() for match in breaks), end]
     entries, last = [], -1

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -26,14 +27,14 @@ _DESTINATION = re.compile(
     r"""(?:[ \t]+(?:"[^"\n]*"|'[^'\n]*'|\([^()\n]*\)))?[ \t]*\)"""
 )
 _BRACKET = re.compile(r"[\[\]]")
-_HEADING = re.compile(r"\n {0,3}(#{1,6})(?![^ \t\n]).*")
+_HEADING = re.compile(r"\n {0,3}#{1,6}(?![^ \t\n]).*")
 _OPENING_TITLE = re.compile(r"(?:[ \t]*\n){0,9}(# (.*[^#\s]) *)(?:\n|\Z)")
 _H1_LINE = re.compile(r"\n {0,3}(?:#(?!#)|=)")
 # "``*" is "`+", but a pattern that opens with a literal is searched several times faster.
 _INLINE_TOKEN = re.compile(r"\\[\\`\[\]$<]|``*|\$\$|<!--|\[\[[^\[\]\n`\\<]*\]\]")
 _MAY_HIDE = re.compile(r"[\\`$<]")
 _BACKTICKS = re.compile("``*")
-_HARMLESS_CODE = re.compile(r"`[^`\n\[\]]+`")
+_NOT_HARMLESS = re.compile(r"[\n\[\]]")  # inside a code span
 _UNDERLINE = re.compile(r"\n {0,3}[-=]+[ \t]*(?:\n|\Z)")
 
 
@@ -70,8 +71,10 @@ def hides_nothing(text: str) -> bool:
         return False
     if "\\" in text and ("\\[" in text or "\\]" in text or "\\`" in text):
         return False
-    if "`" in text and ("``" in text or 2 * len(_HARMLESS_CODE.findall(text)) != text.count("`")):
-        return False
+    if "`" in text:
+        pieces = text.split("`")
+        if len(pieces) % 2 == 0 or "" in pieces[1:-1] or _NOT_HARMLESS.search("".join(pieces[1::2])):
+            return False
     return not _UNDERLINE.search(text)
 
 
@@ -117,14 +120,26 @@ def _hidden_inline(text: str, position: int, end: int) -> Iterator[Span]:
 
 
 def headings(text: str, masked: Masked) -> list[Heading]:
-    found, new = [], tuple.__new__  # Heading(...) takes twice as long
-    for match in _HEADING.finditer("\n" + masked.text):
-        start, end = match.span()
-        title = text[match.end(1) - 1 : end - 1].strip()
-        if title[-1:] == "#" and title.rstrip("#")[-1:] in ("", " ", "\t"):
-            title = title.rstrip("#").rstrip()
-        found.append(new(Heading, (start, end - 1, len(match[1]), title)))
+    found = [
+        Heading(match.start(), match.end() - 1, *_level_and_title(text[match.start() : match.end() - 1]))
+        for match in _HEADING.finditer("\n" + masked.text)
+    ]
     return sorted([*found, *map(Heading._make, masked.underlined)]) if masked.underlined else found
+
+
+def outline(text: str, masked: Masked) -> list[tuple[int, tuple[int, str]]]:
+    """The start, and the level and title, of each of `headings`, at half the cost."""
+    if masked.text is not text or masked.underlined:
+        return [(start, (level, title)) for start, _, level, title in headings(text, masked)]
+    return [(match.start(), _level_and_title(match[0])) for match in _HEADING.finditer("\n" + text)]
+
+
+@lru_cache(maxsize=1024)  # pages are written from a template
+def _level_and_title(line: str) -> tuple[int, str]:
+    line = line.strip()
+    rest = line.lstrip("#")
+    unclosed = rest.rstrip("#")
+    return len(line) - len(rest), (unclosed if unclosed[-1:] in (" ", "\t") else rest).strip()
 
 
 def opening_title(text: str) -> Heading | None:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
-from wikiprobe.text.names import fold, skeleton, without_hash_suffix
+from wikiprobe.text.names import fold, skeleton, skeleton_all, without_hash_suffix
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.paths import MOST_CANDIDATES, Index, folder_of, index_by
 
@@ -29,23 +30,28 @@ class NearNames:
         self._source_folders = source_folders - page_folders
         self._folders = page_folders | source_folders | set(_USUAL_FOLDERS)
         self._indexes: dict[tuple[int, str], Index] = {}
+        self._readings: dict[str, tuple[tuple[int, ...], str]] = {}
         self._ranked: dict[tuple[int, str, str], list[str]] = {}
 
     def guess(self, target: str) -> Guess | None:
         """`target` is without `.md`. `[[concepts/x]]` does not mean the source page x."""
-        segments = target.split("/")
-        depth = next(
-            (n for n, name in enumerate(segments[:-1]) if name.lower() not in self._folders), len(segments) - 1
-        )
-        groups: tuple[int, ...] = (0,) if depth else (0, 1)
-        if not self._source_folders.isdisjoint(map(str.lower, segments[:depth])):
-            groups = (1, 0)
-        name = "/".join(segments[depth:])
+        folder, slash, segment = target.rpartition("/")
+        reading = self._readings.get(folder + slash)
+        if reading is None:
+            reading = self._readings[folder + slash] = self._read_folder(folder.split("/") if slash else [])
+        groups, start_of_name = reading
+        name = start_of_name + segment
         if guess := self._bearers(name, groups):
             return guess
-        if name != segments[-1] and (guess := self._bearers(segments[-1], groups)):
+        if start_of_name and (guess := self._bearers(segment, groups)):
             return Guess(guess.candidates, BY_LAST_SEGMENT)
         return None
+
+    def _read_folder(self, segments: list[str]) -> tuple[tuple[int, ...], str]:
+        """Where to look, and what is left once the folders are gone: a name may hold a slash itself."""
+        folders = list(takewhile(self._folders.__contains__, map(str.lower, segments)))
+        groups = (0, 1) if not folders else (0,) if self._source_folders.isdisjoint(folders) else (1, 0)
+        return groups, "".join(segment + "/" for segment in segments[len(folders) :])
 
     def _bearers(self, name: str, groups: tuple[int, ...]) -> Guess | None:
         key = _key(name)
@@ -69,12 +75,15 @@ class NearNames:
         if index is None:
             documents = self._groups[group]
             if part == "aliases":
-                names = [(alias, document.path) for document in documents for alias in document.aliases]
+                names = [alias for document in documents for alias in document.aliases]
+                paths = [document.path for document in documents for _ in document.aliases]
             else:
-                names = [(getattr(document, part), document.path) for document in documents]
+                names, paths = [getattr(d, part) for d in documents], [document.path for document in documents]
             if (group, part) == (1, "stem"):
-                names = [(form, path) for stem, path in names for form in (stem, without_hash_suffix(stem))]
-            index = self._indexes[group, part] = index_by([(_key(name), path) for name, path in names])
+                names = [form for stem in names for form in (stem, without_hash_suffix(stem))]
+                paths = [path for path in paths for _ in range(2)]
+            keys = [key or fold(name) for key, name in zip(skeleton_all(names), names)]
+            index = self._indexes[group, part] = index_by(zip(keys, paths))
         return index
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from wikiprobe.text.names import fold, last_segment, nfc, skeleton, without_hash_suffix, without_md
+from wikiprobe.text.names import fold, fold_all, last_segment, nfc, skeleton, without_hash_suffix, without_md
 from wikiprobe.vault import markdown
 from wikiprobe.vault.document import Document, once
 from wikiprobe.vault.layout import PAGE_FOLDER_HINTS
@@ -71,11 +71,19 @@ class Origins:
 
     @once
     def of_page(self) -> dict[str, frozenset[Origin]]:
-        return {page.path: frozenset([origin for _, origin in self.listed_by(page) if origin]) for page in self._pages}
+        found = {}
+        known: dict[tuple[str, ...], frozenset[Origin]] = {}  # the pages of one note list the same sources
+        for page in self._pages:
+            key = (folder_of(page.path), *page.field(self._options.provenance_field))
+            origins = known.get(key)
+            if origins is None:
+                origins = known[key] = frozenset(origin for _, origin in self._listed(key[1:], key[0]) if origin)
+            found[page.path] = origins
+        return found
 
     @once
     def ingested(self) -> frozenset[str]:
-        listed = {origin.name for origins in self.of_page.values() for origin in origins if origin.kind == NOTE}
+        listed = {origin.name for origins in set(self.of_page.values()) for origin in origins if origin.kind == NOTE}
         return frozenset(listed.union(note for note in self.note_of.values() if note))
 
     def notes_of_page(self, path: str) -> list[str]:
@@ -83,9 +91,11 @@ class Origins:
 
     def listed_by(self, page: Document) -> list[tuple[str, Origin | None]]:
         """Each entry of a page's provenance with its origin; None for a stub's referrer."""
-        folder = folder_of(page.path)
+        return self._listed(page.field(self._options.provenance_field), folder_of(page.path))
+
+    def _listed(self, values: Sequence[str], folder: str) -> list[tuple[str, Origin | None]]:
         found = []
-        for value in page.field(self._options.provenance_field):
+        for value in values:
             known = self._known.get((value, folder))
             if known is None:
                 known = self._known[value, folder] = [(entry, self.origin(entry, folder)) for entry in entries([value])]
@@ -172,4 +182,4 @@ class Origins:
 
     @once
     def _page_names(self) -> set[str]:
-        return {fold(name) for page in self._pages for name in (page.stem, *page.aliases)}
+        return set(fold_all([name for page in self._pages for name in (page.stem, *page.aliases)]))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from wikiprobe.text.names import without_md
 
@@ -28,27 +28,41 @@ def index_by(pairs: Iterable[tuple[str, str]]) -> Index:
     return index
 
 
+def _tails(path: str) -> Iterator[str]:
+    yield "/" + path
+    while path:
+        yield path
+        path = path.partition("/")[2]
+
+
 class PathIndex:
     """Obsidian's rule: case is ignored, `.md` is optional, and a tail of whole segments is enough."""
 
     def __init__(self, paths: Iterable[str]) -> None:
-        self._tails: Index = {}
-        for path in paths:
-            tail = without_md(path).lower()
-            self._tails.setdefault("/" + tail, []).append(path)
-            while tail:
-                self._tails.setdefault(tail, []).append(path)
-                tail = tail.partition("/")[2]
+        self._by_name = index_by([(without_md(path[path.rfind("/") + 1 :]).lower(), path) for path in paths])
+        self._tails: dict[str, Index] = {}  # of the names that several files bear
+
+    def _ending_in(self, tail: str) -> list[str]:
+        """`tail` is in lower case, and starts with a slash if it is the whole path."""
+        name = tail[tail.rfind("/") + 1 :]
+        paths = self._by_name.get(name, [])
+        if not paths or name == tail:
+            return paths
+        if len(paths) == 1:
+            whole = "/" + without_md(paths[0]).lower()
+            return paths if whole == tail or whole.endswith("/" + tail) else []
+        if name not in self._tails:
+            self._tails[name] = index_by((tail, path) for path in paths for tail in _tails(without_md(path).lower()))
+        return self._tails[name].get(tail, [])
 
     def from_root(self, target: str) -> list[str]:
         return self.by_tail("/" + target.lstrip("/"))
 
     def by_tail(self, target: str) -> list[str]:
         key = target.lower()
-        if key.endswith(".md"):
-            found = [path for path in self._tails.get(key[:-3], ()) if path[-3:].lower() == ".md"]
-            return found or self._tails.get(key, [])
-        return self._tails.get(key, [])
+        if key.endswith(".md") and (found := [p for p in self._ending_in(key[:-3]) if p[-3:].lower() == ".md"]):
+            return found
+        return self._ending_in(key)
 
     def matches(self, target: str, folder: str) -> list[str]:
         if target.startswith("/"):

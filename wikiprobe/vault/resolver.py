@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Callable, NamedTuple
 
-from wikiprobe.text.names import fold, llmwiki_slug, without_md
+from wikiprobe.text.names import fold, fold_all, llmwiki_slug, without_md
 from wikiprobe.vault.document import Document, once
 from wikiprobe.vault.near import NearNames
 from wikiprobe.vault.paths import MOST_CANDIDATES, Index, PathIndex, folder_of, index_by
@@ -72,7 +72,7 @@ class Resolver:
         self._groups = (pages, source_pages)
         self._notes_called = notes_called
         self._obsidian = obsidian
-        self._keys = (fold, llmwiki_slug) if llmwiki else (fold,)
+        self._llmwiki = llmwiki
         self._dead: dict[str, Resolution] = {}
         self._ambiguous: dict[tuple[str, bool], _Match] = {}  # thousands of folders may each link to their own README
 
@@ -97,7 +97,7 @@ class Resolver:
 
     def _match(self, target: str, folder: str, from_wiki: bool) -> tuple[str, list[str]]:
         exact = self.paths.matches(target, folder)
-        if self._obsidian:
+        if self._obsidian or (len(exact) == 1 and (exact[0] in self._in_wiki) == from_wiki):
             return EXACT, exact
         if exact and (at_home := [path for path in exact if (path in self._in_wiki) == from_wiki]):
             return EXACT, at_home
@@ -134,11 +134,18 @@ class Resolver:
     @once
     def _loose_indexes(self) -> list[tuple[Callable[[str], str], list[Index]]]:
         """In order of preference. A page's own stem beats another page's alias: models hand out aliases freely."""
-        names = []
+        kinds = []
         for group in self._groups:
-            names.append([(document.stem, document.path) for document in group])
-            names.append([(alias, document.path) for document in group for alias in document.aliases])
-        return [(key, [index_by([(key(name), path) for name, path in kind]) for kind in names]) for key in self._keys]
+            kinds.append(([document.stem for document in group], [document.path for document in group]))
+            aliases = [alias for document in group for alias in document.aliases]
+            kinds.append((aliases, [document.path for document in group for _ in document.aliases]))
+        folded = [index_by(zip(fold_all(names), paths)) for names, paths in kinds]
+        if not self._llmwiki:
+            return [(fold, folded)]
+        return [
+            (fold, folded),
+            (llmwiki_slug, [index_by(zip(map(llmwiki_slug, names), paths)) for names, paths in kinds]),
+        ]
 
     @once
     def _kinds(self) -> dict[str, int]:

@@ -53,18 +53,15 @@ class SectionTitles:
             kind = self._kinds[title] = self._listed.get(plain, fallback)
         return kind
 
-    def sections(self, headings: list[Heading], title_heading: Heading | None, length: int) -> list[Section]:
+    def sections(self, outline: list[tuple[int, tuple[int, str]]], title: Heading | None, length: int) -> list[Section]:
         """In order and without overlap. Inside a Related section, only a Mentions heading opens another."""
         found = []
-        kind, start = PROSE, 0
+        kind, start, title_start = PROSE, 0, title.start if title else -1
         related = mentions = 0  # the level of the open section of each kind
-        for heading in headings:
-            opens = self._kinds.get(heading.title) or self.kind(heading.title)
+        for position, (level, words) in outline:
+            opens = PROSE if position == title_start else self._kinds.get(words) or self.kind(words)
             if opens == PROSE == kind:
                 continue
-            if heading == title_heading:
-                opens = PROSE
-            level = heading.level
             closes = level <= (mentions or related)
             if level <= related:
                 related = 0
@@ -77,8 +74,8 @@ class SectionTitles:
             following = MENTIONS if mentions else RELATED if related else PROSE
             if closes or following != kind:
                 if kind != PROSE:
-                    found.append(Section(kind, start, heading.start))
-                kind, start = following, heading.start
+                    found.append(Section(kind, start, position))
+                kind, start = following, position
         if kind != PROSE:
             found.append(Section(kind, start, length))
         return found
