@@ -153,7 +153,8 @@ def _show_cases(report: Report, text: Text) -> None:
 def _show_weak_pairs(report: Report, text: Text) -> None:
     judgements = report["citation_support"]["judgements"] if report["citation_support"] else []
     weak = [judgement for judgement in judgements if judgement["score"] != 2]
-    text.worst("Not fully supported", ["score", "paragraph", "cites", "why"], weak, _judgement_row)
+    title = "Not fully supported" + ", or not judged" * bool(report["citation_judge_errors"])
+    text.worst(title, ["score", "paragraph", "cites", "why"], weak, _judgement_row)
 
 
 def _judgement_row(judgement: Report) -> list[object]:

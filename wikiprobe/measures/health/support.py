@@ -15,6 +15,7 @@ from wikiprobe.progress import progress
 from wikiprobe.stats import mean, wilson
 from wikiprobe.text.passages import relevant_passages
 from wikiprobe.vault.cited_files import CitedFiles
+from wikiprobe.vault.markdown import WIKILINK, wikilink_label
 
 _LEAST_EVIDENCE = 400  # characters; with room for less, a pair is not judged on scraps
 SCORES = {2: "fully_supported", 1: "partly_supported", 0: "unsupported"}
@@ -118,9 +119,10 @@ def measure_support(hashes: dict[Pair, str], cited: CitedFiles, judge: Judge, sa
 
 def _judge(pair: Pair, digest: str, cited: CitedFiles, judge: Judge, owner: str) -> Judgement:
     whole = _excerpt(pair, cited.lines(pair.source))
-    room = judge.room(SUPPORT, like=pair.claim + whole) - len(pair.claim)
-    excerpt = relevant_passages(whole, pair.claim, room) if _LEAST_EVIDENCE <= room < len(whole) else whole
-    verdict = judge.ask(SUPPORT, {"cited_lines": excerpt, "claim": pair.claim}, {"owner": owner, **pair._asdict()})
+    claim = WIKILINK.sub(lambda link: wikilink_label(link[1]), pair.claim)
+    room = judge.room(SUPPORT, like=claim + whole) - len(claim)
+    excerpt = relevant_passages(whole, claim, room) if _LEAST_EVIDENCE <= room < len(whole) else whole
+    verdict = judge.ask(SUPPORT, {"cited_lines": excerpt, "claim": claim}, {"owner": owner, **pair._asdict()})
     if isinstance(verdict, NotJudged):
         return Judgement(pair, digest, None, verdict.reason, excerpt != whole)
     return Judgement(pair, digest, int(verdict["score"]), verdict["reason"], excerpt != whole)
