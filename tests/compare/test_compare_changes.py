@@ -125,6 +125,12 @@ def test_a_merged_page_is_removed_but_its_edges_live_on(compare):
     assert not result.losses
 
 
+def test_the_page_that_a_stub_names_is_never_a_lost_origin(compare):
+    stub = page(STUB, sources='"[[concepts/urn]]"')
+    assert not compare({"a.md": stub}, {"a.md": stub, "urn.md": "Big."}).losses
+    assert not compare({"a.md": stub, "urn.md": "Big."}, {"a.md": "Filled.", "urn.md": "Big."}).losses
+
+
 BEFORE = """---
 sources: ["[[Notes/a]]", "[[Notes/b]]", "[[Notes/c]]"]
 ---

@@ -38,6 +38,7 @@ ARTIFACTS = {
     "a.svg": "<svg><text><tspan>green</tspan><tspan>tea</tspan></text><text><![CDATA[café]]></text>"
     "<g id='lid'><text>kettle</text><text>Earl Grey</text></g></svg>",
     "a.json": json.dumps({"lid": [{"q": "green\ntea?", "a": "café"}, 3], "Kettle": {"x": ["Earl Grey", "Milk"]}}),
+    "fenced.json": '```json\n["green tea", "café", "kettle", "Earl Grey"]\n```',
     "a.jsonl": '{"q": "green tea, café"}\n{"q": "kettle of Earl Grey"}\n',
     "a.csv": '\ufeffq,a\r\n"green tea, café",kettle\r\nEarl Grey,Milk\r\n',
     "semicolons.csv": "q;a\ngreen <b>tea</b>;café\nkettle;Earl Grey\n".encode("cp1252"),

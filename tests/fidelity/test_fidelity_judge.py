@@ -73,9 +73,10 @@ def test_a_judge_cannot_deny_a_sentence_that_is_there_word_for_word(arguments, s
     assert measure(*arguments(scripted_server(chat(NO)).url, text, text))["fidelity"] == 1
 
 
-def test_a_changed_number_is_no_evidence(arguments, scripted_server):
+@pytest.mark.parametrize("changed", [STEEPED.replace("80", "95"), STEEPED.replace("steep", "do not steep")])
+def test_a_changed_number_or_a_denial_is_no_evidence(arguments, scripted_server, changed):
     server = scripted_server(lambda request: chat({"evidence": part(request, "text"), "stated": True}))
-    judged = measure(*arguments(server.url, STEEPED + LINKS, STEEPED.replace("80", "95") + LINKS))["judge"]
+    judged = measure(*arguments(server.url, STEEPED + LINKS, changed + LINKS))["judge"]
     assert (judged["survived"], judged["dropped"], judged["added"]) == (0, 1, 1)
 
 

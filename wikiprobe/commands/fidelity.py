@@ -21,12 +21,12 @@ from __future__ import annotations
 import math
 import os
 from argparse import ArgumentParser
+from typing import TYPE_CHECKING
 
 from wikiprobe.commands._flags import add_vault_flags, number_between, whole_number
 from wikiprobe.commands._invocation import Invocation
 from wikiprobe.commands._models import add_judge_flags, judge_is_named, open_judge
 from wikiprobe.errors import CannotMeasure
-from wikiprobe.measures.fidelity.facts import TASK, Facts, Judging, Verdict
 from wikiprobe.measures.fidelity.measure import estimate_directly, measure_round_trip
 from wikiprobe.measures.fidelity.result import DIRECT, TARGETS, Fidelity, Outcome
 from wikiprobe.output.text import Text
@@ -34,6 +34,9 @@ from wikiprobe.text.artifacts import read_artifact
 from wikiprobe.text.phrases import count, figure, interval, part_of, percent, shorten, some
 from wikiprobe.vault.files import Unreadable
 from wikiprobe.vault.options import VaultOptions
+
+if TYPE_CHECKING:
+    from wikiprobe.measures.fidelity.facts import Facts, Judging, Verdict
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -95,6 +98,8 @@ def _judging(invocation: Invocation) -> Judging | None:
         if judge_is_named(invocation):
             invocation.warn("no model was asked: that takes --llm-judge")
         return None
+    from wikiprobe.measures.fidelity.facts import TASK, Judging  # slow to import
+
     invocation.settings.update(sample=args.sample, seed=args.seed)
     return Judging(open_judge(invocation, TASK), args.sample, args.seed)
 

@@ -20,6 +20,7 @@ _FORMATS = "Markdown, text, HTML, SVG, JSON, CSV or PDF"
 _CONTAINERS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"\x89PNG", b"\xff\xd8\xff", b"ID3", b"RIFF", b"GIF8")
 _OPENS_AS_MARKUP = re.compile(r"\s*<(?:!doctype|\?xml|html|svg)", re.I)
 _HYPHEN_AT_LINE_END = re.compile(r"(?<=\w)-\n(?=\w)")
+_FENCE = re.compile(r"^```\w*$", re.M)
 _FIELD_NAME = re.compile(r"[a-z_$@][A-Za-z0-9_-]*")
 _TAG = re.compile(r"</?(?:b|i|u|em|strong|span|div|p|br|li|ul|ol)\b[^<>]*>")
 _INLINE = re.compile("a|abbr|b|cite|code|del|dfn|em|font|i|ins|kbd|mark|q|s|small|span|strong|sub|sup|u|wbr")
@@ -74,14 +75,15 @@ def _of_cells(cells: list[str]) -> Artifact:
 
 
 def _json_values(text: str) -> list[Any]:
-    """One value, or several in a row as in JSON Lines."""
+    """One value, or several in a row as in JSON Lines. Models like to put a code fence around it."""
+    text = _FENCE.sub("", text)
     decoder, values, position = json.JSONDecoder(strict=False), [], 0
     try:
         while start := _NOT_BLANK.search(text, position):
             value, position = decoder.raw_decode(text, start.start())
             values.append(value)
     except json.JSONDecodeError as error:
-        raise Unreadable(f"not JSON: {error.msg.lower()} at line {error.lineno}") from None
+        raise Unreadable(f"not JSON: {error.msg.lower()} at line {error.lineno}; as .txt it is read as it is") from None
     except (RecursionError, ValueError):
         raise Unreadable("not JSON that can be read: nested too deeply, or a number too long") from None
     return values

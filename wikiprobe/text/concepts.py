@@ -15,7 +15,8 @@ _WORD_REST = rf"{_IN_WORD}*(?:[-_'’]{_IN_WORD}+)*[+#]{{0,2}}"
 # One word matches too. If it did not, the search would start again inside it, which takes quadratic time.
 _RUN = re.compile(rf"[{_CAPITALS}](?<!{_IN_WORD}.){_WORD_REST}(?:[ \xa0]+[{_CAPITALS}]{_WORD_REST})*")
 _WRAPPED_LINE = 60  # a line break after so many characters is taken for the editor's, not the author's
-_BLOCK_START = re.compile(r"[-*+>|#]|\d+[.)]|$")
+_LINE_ENDS = ("  ", ".", "!", "?", "。")
+_BLOCK_START = re.compile(r"[-*+] |[>|#]|\d+[.)]|$")
 _SPACE_AT_UNSPACED = re.compile(f" (?:(?=[{UNSPACED}])|(?<=[{UNSPACED}] ))")
 
 
@@ -45,7 +46,7 @@ def unwrapped(text: str) -> str:
             groups[-1].append(line.lstrip())
         else:
             groups.append([line])
-        may_continue = len(line) >= _WRAPPED_LINE and not line.endswith("  ")
+        may_continue = len(line) >= _WRAPPED_LINE and not line.endswith(_LINE_ENDS)
     return "".join([" ".join(group) + "\n" * len(group) for group in groups])
 
 

@@ -51,7 +51,7 @@ def _edges(old: Build, number: int, after: PageRow, pages: PageMap) -> _Found:
 
 def _origins(before: PageRow, after: PageRow, moved: set[str]) -> _Found:
     """An origin that only one build knows is also looked for by its bare name: its note may have been moved."""
-    names, entries = {origin.name for origin in after.origins}, {origin.entry for origin in after.origins}
+    names, entries = {"", *(origin.name for origin in after.origins)}, {origin.entry for origin in after.origins}
     bare_names = {_bare(name) for name in names & moved}
     names.update(origin.name for origin in before.origins if origin.entry in entries)
     for origin in before.origins:

@@ -84,9 +84,11 @@ class _Renames:
         """A stub in a page's place, or a page drawn from other notes, is not that page under a new name."""
         if after in self._new.stubs and before not in self._old.stubs:
             return True
-        one, other = self._old.pages[before].origins, self._new.pages[after].origins
-        names = [{name for origin in origins for name in (origin.entry, origin.name)} for origins in (one, other)]
-        return bool(one and other) and names[0].isdisjoint(names[1])
+        one, other = (
+            {name for origin in page.origins if origin.name for name in (origin.entry, origin.name)}
+            for page in (self._old.pages[before], self._new.pages[after])
+        )
+        return bool(one and other) and one.isdisjoint(other)
 
     def _by_overlap(self) -> list[tuple[int, int]]:
         holders = _index(self._new, self.come, _clauses)

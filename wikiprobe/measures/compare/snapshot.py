@@ -37,7 +37,7 @@ class LinkRow(NamedTuple):
 class OriginRow(NamedTuple):
     line: int
     entry: str  # as the page lists it
-    name: str
+    name: str  # empty if the entry names a page, as a stub's does
 
 
 class QuoteRow(NamedTuple):
@@ -86,15 +86,14 @@ def _page_row(vault: Vault, page: Document, numbers: dict[str, int]) -> PageRow:
     between = [page.body[start:end] for start, end in zip(starts, ends)]
     places = [0] * (len(links) - len(in_body)) + list(map(_place, between, between[1:]))
     field_line = page.line_of_field(vault.options.provenance_field)
+    listed = vault.origins.listed_by(page)
     return PageRow(
         title=page.title,
         aliases=page.aliases,
         digest=_digest(" ".join(between)),
         sketch=_sketch(page, in_body),
         links=[_link_row(link, place, numbers) for link, place in zip(links, places)],
-        origins=[
-            OriginRow(field_line, entry, origin.name) for entry, origin in vault.origins.listed_by(page) if origin
-        ],
+        origins=[OriginRow(field_line, entry, origin.name if origin else "") for entry, origin in listed],
         quotes=[QuoteRow(quote.line, quote.text) for quote in mention_quotes(page)],
         sections=list(_sections(page)),
     )

@@ -14,15 +14,17 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from wikiprobe.errors import CannotMeasure
+from wikiprobe.measures.claims.evidence import fault_of_evidence, sentences
 from wikiprobe.models.judge import Judge, NotJudged, Task
 from wikiprobe.progress import progress
 from wikiprobe.stats import wilson
+from wikiprobe.text.artifacts import Artifact
 from wikiprobe.text.concepts import unwrapped
-from wikiprobe.text.names import is_unspaced, skeleton
+from wikiprobe.text.names import skeleton
 from wikiprobe.text.passages import Passages
 from wikiprobe.text.words import words
 from wikiprobe.vault.document import Document
-from wikiprobe.vault.prose import GAP, prose
+from wikiprobe.vault.prose import prose
 
 TASK = Task(
     "fidelity_fact",
@@ -32,13 +34,9 @@ TASK = Task(
     {"properties": {"evidence": {"type": "string"}, "stated": {"type": "boolean"}}},
     max_tokens=300,
 )
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?![a-z\s])|(?<=[。！？])")
-_MARKUP = re.compile(r"\A[\s>]*(?:[-*+]|\d{1,9}[.)])\s|\*\*|`")
 _LETTER = re.compile(r"[^\W_]")
-_NUMBER = re.compile(r"\d+")
 _FEWEST_WORDS = 3
 _LONGEST_FACT = 600
-_STEM = 5
 
 
 class Fact(NamedTuple):
@@ -125,27 +123,34 @@ class Judging(NamedTuple):
     sample: int  # facts of each side
     seed: int
 
+    def against_pages(self, originals: Sequence[Document], derived: Sequence[Document]) -> Facts:
+        return _judge_facts(_page_facts(originals), _page_facts(derived), self)
 
-def page_facts(pages: Iterable[Document]) -> list[Fact]:
+    def against_text(self, originals: Sequence[Document], artifact: Artifact, name: str) -> Facts:
+        facts = _text_facts(artifact.prose, name)
+        placed = facts if artifact.keeps_lines else [fact._replace(line=None) for fact in facts]
+        return _judge_facts(_page_facts(originals), placed, self)
+
+
+def _page_facts(pages: Iterable[Document]) -> list[Fact]:
     found = []
     for page in pages:
         # Inline code is part of its sentence; a line that is all code is no sentence.
         lines = zip(prose(page, code=True).split("\n"), prose(page).split("\n"))
         text = "\n".join(line if _LETTER.search(without_code) else "" for line, without_code in lines)
-        found += text_facts(text, page.path, page.title)
+        found += _text_facts(text, page.path, page.title)
     return found
 
 
-def text_facts(text: str, file: str, subject: str = "") -> list[Fact]:
+def _text_facts(text: str, file: str, subject: str = "") -> list[Fact]:
     found = []
-    for number, line in enumerate(unwrapped(text).split("\n"), 1):
-        for sentence in _SENTENCE_END.split(" ".join(_MARKUP.sub("", line).replace(GAP, " ").split())):
-            parts = [sentence[start : start + _LONGEST_FACT] for start in range(0, len(sentence), _LONGEST_FACT)]
-            found += [Fact(file, number, subject, part) for part in parts if len(words(part)) >= _FEWEST_WORDS]
+    for sentence, line in sentences(unwrapped(text.replace("**", "").replace("`", ""))):
+        parts = [sentence[start : start + _LONGEST_FACT] for start in range(0, len(sentence), _LONGEST_FACT)]
+        found += [Fact(file, line, subject, part) for part in parts if len(words(part)) >= _FEWEST_WORDS]
     return found
 
 
-def judge_facts(original: Sequence[Fact], derived: Sequence[Fact], judging: Judging) -> Facts:
+def _judge_facts(original: Sequence[Fact], derived: Sequence[Fact], judging: Judging) -> Facts:
     for name, facts in (("original pages hold", original), ("derived text holds", derived)):
         if not facts:
             raise CannotMeasure(f"--llm-judge: the {name} no sentence to judge")
@@ -170,22 +175,7 @@ def _judge_side(facts: Sequence[Fact], others: Sequence[Fact], judging: Judging)
         shown = passages.bearing_on(asked, max(room - len(asked.encode()), room // 2))
         reply = judging.judge.ask(TASK, {"text": shown, **question}, about={"page": fact.file, "line": fact.line})
         if not isinstance(reply, NotJudged):
-            holds = reply["stated"] and _is_evidence(reply["evidence"], fact.text, shown)
+            holds = reply["stated"] and not fault_of_evidence(fact.text, reply["evidence"], shown)
             evidence = same_words.get(skeleton(fact.text)) or (reply["evidence"] if holds else None)
             verdicts.append(Verdict(fact, evidence, reply["stated"] and evidence is None))
     return Side(len(facts), verdicts)
-
-
-def _is_evidence(quotation: str, fact: str, text: str) -> bool:
-    """It is in the text, holds the fact's numbers if it holds any, and shares a third of its longer words."""
-    if not skeleton(quotation) or skeleton(quotation) not in skeleton(text):
-        return False
-    numbers = set(_NUMBER.findall(quotation.replace(",", "")))
-    if numbers and not numbers.issuperset(_NUMBER.findall(fact.replace(",", ""))):
-        return False
-    wanted = _stems(fact)
-    return 3 * len(wanted & _stems(quotation)) >= max(len(wanted), 1)
-
-
-def _stems(text: str) -> set[str]:
-    return {word[:_STEM] for word in words(text) if len(word) > 3 or word.isdigit() or is_unspaced(word[0])}

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.measures.fidelity.corpus import ConceptReader, Page, on_topic
-from wikiprobe.measures.fidelity.facts import Judging, judge_facts, page_facts, text_facts
 from wikiprobe.measures.fidelity.pairing import match_pages
 from wikiprobe.measures.fidelity.result import DIRECT, ROUND_TRIP, Fidelity, Outcome
 from wikiprobe.text.artifacts import Artifact
@@ -18,6 +18,9 @@ from wikiprobe.vault.document import Document
 from wikiprobe.vault.links import LinkReader
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.sections import SectionTitles
+
+if TYPE_CHECKING:
+    from wikiprobe.measures.fidelity.facts import Judging
 
 _FEW_CONCEPTS = 3
 
@@ -34,9 +37,6 @@ def measure_round_trip(
         _outcome(page, match.page.path, match.ratio, match.page.concepts) if match else _outcome(page, None, None, ())
         for page, match in zip(originals, match_pages(originals, copies))
     ]
-    facts = None
-    if judging:
-        facts = judge_facts(page_facts(page.document for page in originals), page_facts(derived.pages), judging)
     return Fidelity(
         mode=ROUND_TRIP,
         pages=outcomes,
@@ -44,7 +44,7 @@ def measure_round_trip(
         shared=len(before.keys() & after),
         lost=_without(before, after),
         invented=_without(after, before),
-        facts=facts,
+        facts=judging.against_pages([page.document for page in originals], derived.pages) if judging else None,
         target=target,
         warnings=_cautions(originals),
     )
@@ -77,9 +77,8 @@ def estimate_directly(
     ]
     facts = None
     if judging:
-        stated = page_facts([document]) if document else text_facts(artifact.prose, name)
-        stated = stated if artifact.keeps_lines else [fact._replace(line=None) for fact in stated]
-        facts = judge_facts(page_facts(page.document for page in originals), stated, judging)
+        pages = [page.document for page in originals]
+        facts = judging.against_pages(pages, [document]) if document else judging.against_text(pages, artifact, name)
     return Fidelity(
         mode=DIRECT,
         pages=outcomes,
