@@ -77,6 +77,11 @@ def test_the_frontier_is_the_notes_not_yet_ingested(rebuild):
     assert rebuild({**files, "a.md": "[[concepts/To-Do]]"})["ghost_note_titles"] is None
 
 
+def test_a_ghost_may_mean_what_most_of_its_links_mean(make_vault):
+    files = {"a.md": "[[TCP/IP]] [[entities/ip]] [[entities/IP]]", "tcpip.md": "", "net.md": "---\nalias: IP\n---\n"}
+    assert "wiki/concepts/net.md (by alias)" in run("rebuild", "--vault", make_vault(files)).out
+
+
 def test_birth(rebuild):
     def created(source):
         return {"route": "createNewPage", "source": source}

@@ -38,6 +38,11 @@ def test_what_is_written_is_read(entries):
     assert cited(f"Claim.^[{', '.join(written)}]") == entries
 
 
+@given(st.lists(st.sampled_from(["a.md", *":#,-12 \n"]), min_size=1, max_size=6).map("".join))
+def test_a_marker_reads_the_same_with_padding(content):
+    assert next(markers(f"^[{content}]")).citations == next(markers(f"^[ {content}]")).citations
+
+
 @given(st.lists(st.sampled_from(["^[", "]", "a.md", *":#L,-12 \n²٣"])).map("".join))
 def test_any_text_gives_markers_that_do_not_overlap(text):
     position = 0

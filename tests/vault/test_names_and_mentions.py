@@ -46,6 +46,7 @@ def test_what_the_plugin_computes():
     assert list(map(path_fingerprint, ["Notes/Deep Learning.md", "笔记/😀 idea.md"])) == ["c146f8", "6d9bb4"]
     notes = ["---\na: b\n---\n Hello \n world", "Größe 😀", ""]
     assert list(map(content_hash, notes)) == ["b-594d29c7", "8-f1d3cc93", "0-811c9dc5"]
+    assert content_hash("Hello\ufeffworld") == "b-594d29c7" != content_hash("Hello\x85world")
 
 
 @pytest.mark.parametrize(

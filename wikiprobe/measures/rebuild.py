@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -9,7 +10,7 @@ from wikiprobe.measures.birth import Birth, measure_birth
 from wikiprobe.stats import share
 from wikiprobe.vault.links import Link, target_name
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.near import BY_ALIAS, BY_LAST_SEGMENT, BY_NAME
+from wikiprobe.vault.near import BY_NAME
 from wikiprobe.vault.resolver import LOOSE, NEAR, Resolution
 from wikiprobe.vault.sections import MENTIONS, RELATED
 
@@ -23,9 +24,9 @@ class Ghost(NamedTuple):
 
     @property
     def resolution(self) -> Resolution:
-        """That of its link with the best evidence."""
-        evidence = (BY_NAME, BY_ALIAS, BY_LAST_SEGMENT, None)
-        return min((link.resolution for link in self.links), key=lambda resolution: evidence.index(resolution.via))
+        """What most of its links may mean: `protobuf` and `protocolbuffers/protobuf` are one ghost."""
+        votes = Counter((link.resolution.candidates, link.resolution.via) for link in self.links)
+        return max((link.resolution for link in self.links), key=lambda found: votes[found.candidates, found.via])
 
     @property
     def candidates(self) -> tuple[str, ...]:

@@ -11,6 +11,7 @@ _BARE_RANGE = re.compile(_RANGE)
 _LINES = re.compile(
     rf":(?:[0-9]{{1,15}}-\s*[0-9]{{1,15}}|{_RANGE}(?:\s*,\s*{_RANGE})*)|#L[0-9]{{1,15}}(?:-L[0-9]{{1,15}})?"
 )
+_USUAL = re.compile(r"([^:#,\s][^:#,]*)(?::([0-9]{1,15})(?:-([0-9]{1,15}))?)?(?<!\s)")  # one file, one range at most
 _FILE = re.compile(r"[^:#]*")
 
 
@@ -40,7 +41,11 @@ class Marker(NamedTuple):
 def markers(text: str) -> Iterator[Marker]:
     start = text.find("^[")
     while start >= 0 and (close := text.find("]", start)) >= 0:
-        if close > start + 2:
+        if usual := _USUAL.fullmatch(text, start + 2, close):
+            entry, file, first, last = usual.group(0, 1, 2, 3)
+            ranges = ((int(first), int(last or first)),) if first else ()
+            yield Marker(start, close + 1, [Citation(entry, file, ranges, True)])
+        elif close > start + 2:
             yield Marker(start, close + 1, [_citation(entry) for entry in _entries(text[start + 2 : close])])
         start = text.find("^[", close)
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import codecs
+import json
 import os
 import stat
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from wikiprobe.errors import reason
 from wikiprobe.text.names import nfc
@@ -64,6 +65,15 @@ def decode(data: bytes) -> Decoded:
     normal = text.replace("\r\n" if "\n" in text else "\r", "\n") if b"\r" in data else text
     normal = nfc(normal.removeprefix("\ufeff"))
     return Decoded(normal, data if unchanged and normal == text else normal.encode("utf-8"), guessed)
+
+
+def parse_json(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise Unreadable(f"not JSON: {error.msg.lower().removesuffix(' at')} at line {error.lineno}") from None
+    except (RecursionError, ValueError):
+        raise Unreadable("not JSON that can be read: nested too deeply, or a number too long") from None
 
 
 def _decode_damaged(data: bytes) -> str:

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import hashlib
-import json
 import os
 from collections.abc import Iterable
 from typing import Any
 
 from wikiprobe.vault.document import Document
-from wikiprobe.vault.files import Unreadable, decode, read_bytes
+from wikiprobe.vault.files import Unreadable, decode, parse_json, read_bytes
 from wikiprobe.vault.listing import Listing, is_within
 from wikiprobe.vault.sections import SectionTitles
 
@@ -70,12 +69,7 @@ class Store:
         text = self.writer_text(path)
         if text is None:
             return None
-        try:
-            value = json.loads(text)
-        except json.JSONDecodeError as error:
-            raise Unreadable(f"not JSON: {error.msg.lower()} at line {error.lineno}") from None
-        except (RecursionError, ValueError):
-            raise Unreadable("not JSON that can be read: nested too deeply, or a number too long") from None
+        value = parse_json(text)
         if value is None:
             raise Unreadable("holds only `null`")
         return value
