@@ -68,6 +68,12 @@ def test_peak_memory_is_the_programs_own():
     assert busy.megabytes - idle.megabytes == pytest.approx(100, abs=5)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_a_second_process_adds_its_memory():
+    code = "import os, time; child = os.fork(); kept = b'x' * 60_000_000; time.sleep(1.5); child and print('done')"
+    assert run(python(code), AMPLE).megabytes > 115
+
+
 def test_each_repeat_starts_with_nothing_cached():
     code = "import os; os.mkdir(os.environ['WIKIPROBE_CACHE_DIR']); os.mkdir('output'); print('done')"
     assert isinstance(run(python(code), AMPLE, repeats=2), Cost)
