@@ -201,6 +201,14 @@ def test_what_git_ignores_is_borrowed_and_so_repairs_nothing(committed):
     assert any(warning.endswith("count as added: brain/concepts/own.md") for warning in data["warnings"])
 
 
+def test_todays_compiler_state_is_not_borrowed(committed):
+    vault = committed({**OLD, ".llmwiki/state.json": '{"version": 1, "sources": {}}', ".gitignore": ".llmwiki"})
+    data = measure("compare", "--vault", vault, "--since", "HEAD")
+    assert data["provenance"]["settings"]["old"]["layout"] == "llmwiki"
+    assert "old_state_sha256" not in data["provenance"]
+    assert any("lacks llmwiki's state file" in warning for warning in data["warnings"])
+
+
 def test_absolute_flags_and_symlinks_inside_the_vault_mean_the_revision(committed):
     vault = write_files(committed(OLD, links={"Inbox": "Notes"}), {"Notes/b.md": "New.", **EDITS})
     flags = ["--wiki", vault / "wiki", "--notes", vault / "Inbox", "--page-folders", vault / "wiki" / "concepts"]

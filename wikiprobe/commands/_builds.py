@@ -70,6 +70,8 @@ def sides_since(invocation: Invocation, revision: str) -> tuple[Side, Side]:
         invocation.warn(f"both builds use today's version of {named}: {some(then.borrowed)}")
     if then.unversioned:
         invocation.warn(f"git does not keep these pages, so they count as added: {some(then.unversioned)}")
+    if then.lacks_state:
+        invocation.warn("the revision lacks llmwiki's state file, so its lint and health numbers count no stale page")
     return before, _measure(invocation, "new", vault)
 
 

@@ -28,6 +28,7 @@ _SYMLINK, _SUBMODULE = "120000", "160000"
 _READ_SUFFIXES = (".md", ".markdown", ".txt", ".text", ".json", ".jsonl", ".yaml", ".yml")  # others need only exist
 _BATCH_BYTES = 32 << 20
 _LEFT_OUT = re.compile(r"(?:^|/)(?:\.[^/]*|node_modules)/")
+_STATE = ".llmwiki/state.json"
 _PLUGIN_SETTINGS = "/plugins/karpathywiki/data.json"
 
 
@@ -37,6 +38,7 @@ class Revision(NamedTuple):
     options: VaultOptions  # the vault's, with paths that hold from the new root
     borrowed: list[str]  # what the revision does not hold, and was taken as it is now
     unversioned: list[str]  # pages, or folders of them, that the repository does not keep
+    lacks_state: bool  # llmwiki's, which the vault has now
 
 
 class _Entry(NamedTuple):
@@ -72,7 +74,8 @@ def vault_at(vault: Vault, revision: str) -> Iterator[Revision]:
         if os.path.isdir(os.path.join(home, ".llmwiki")):  # often ignored, and it marks the layout
             os.makedirs(os.path.join(root, ".llmwiki"), exist_ok=True)
         borrowed = [path for path in made if not is_within(links[path], root) and not _LEFT_OUT.search(path)]
-        yield Revision(root, commit, _rebased(vault), sorted(borrowed), unversioned)
+        lacks_state = Path(home, _STATE).exists() and not Path(root, _STATE).exists()
+        yield Revision(root, commit, _rebased(vault), sorted(borrowed), unversioned, lacks_state)
 
 
 def _ask_git(home: str, arguments: Sequence[str], feed: bytes = b"") -> tuple[bytes, str]:
