@@ -155,3 +155,19 @@ def test_an_output_is_never_an_input_or_another_output(make_vault, tmp_path):
     assert "also where" in refusal("report", "--vault", vault, "--html", tmp_path / "a", "--json", tmp_path / "a")
     assert "only one of" in refusal("report", "--vault", vault, "--markdown", "-", "--json", "-")
     assert not (tmp_path / "a").exists()
+
+
+def test_pages_with_one_title_are_one_merge(make_vault):
+    vault = make_vault({"a.md": "# Tea\n", "b.md": "# tea\n"})
+    listed = [action["title"] for action in measure("report", "--vault", vault)["actions"]]
+    assert listed == [
+        "Merge wiki/concepts/a.md and wiki/concepts/b.md",
+        "Mend empty-page in wiki/concepts/a.md and 1 more",
+    ]
+
+
+def test_a_gate_reaches_each_probe_but_does_not_pass_on_corrupt_state(make_vault):
+    files, gate = {"tea.md": "[[tea]]", "sources/a.md": "Tea."}, ["--require", "probes.rebuild.dead<=0"]
+    assert run("report", "--vault", make_vault(files), *gate).code == 0
+    corrupt = run("report", "--vault", make_vault({**files, ".llmwiki/state.json": "{"}), *gate)
+    assert (corrupt.code, "failed: .llmwiki/state.json" in corrupt.err) == (1, True)

@@ -40,6 +40,9 @@ def run(invocation: Invocation) -> Report:
 
     result = measure_report(vault)
     invocation.warn(*result.warnings)
+    if args.require:
+        unreadable = result.probes["eval"].get("unreadable", {})
+        invocation.gate(*(f"{path}: {why}" for path, why in unreadable.items() if path not in vault.skipped))
     stamp, warnings = invocation.stamp().lines(), invocation.warnings()
     view = view_of(result.findings(), stamp, warnings, numbers_only=args.numbers_only)
     show_report(view, invocation.text)

@@ -8,21 +8,24 @@ from typing import Any
 from wikiprobe.measures.report.action import CHECK, INGEST, KINDS, MEND, MERGE, Action, place
 from wikiprobe.measures.report.link_actions import link_actions
 from wikiprobe.measures.report.probes import Probes, measured
+from wikiprobe.text.names import plugin_slug
 from wikiprobe.text.phrases import count, some
 from wikiprobe.vault.model import Vault
 
 Json = dict[str, Any]
 _DOUBTFUL_QUOTES = ("absent", "altered", "elsewhere")
-_LARGEST_MERGE = 4  # a name that more pages claim is a tag
+_MOST_CLAIMS_TO_A_NAME = 4  # one that more pages claim is a tag
+_DEAD_LINK, _SAME_TITLE = "broken-wikilink", "duplicate-concept"  # findings with actions of their own
 
 
 def rank_actions(vault: Vault, probes: Probes) -> list[Action]:
     found: list[Action] = []
     if rebuild := measured(probes, "rebuild"):
         found += link_actions(vault, rebuild)
-    for name, actions_of in (("picker", _notes), ("claim", _doubts), ("designator-span", _merges), ("lint", _findings)):
+    for name, actions_of in (("picker", _notes), ("claim", _doubts), ("lint", _findings)):
         if probe := measured(probes, name):
             found += actions_of(probe)
+    found += _merges(measured(probes, "designator-span"), measured(probes, "lint"))
     order = list(KINDS)
     return sorted(found, key=lambda action: (order.index(action.kind), -action.size))
 
@@ -51,23 +54,31 @@ def _doubts(claim: Json) -> Iterator[Action]:
             yield Action(CHECK, f"Check {file}", len(files), f"settles {' and '.join(parts)}", files, details)
 
 
-def _merges(span: Json) -> Iterator[Action]:
+def _merges(span: Json, lint: Json) -> Iterator[Action]:
     """Pages that share one alias and nothing else are more often neighbours than duplicates."""
-    groups: dict[tuple[str, ...], dict[str, bool]] = {}  # pages -> name -> whether it is a stem
-    for shared in (*span["designators"], *span["within_folder_designators"]):
+    groups: dict[tuple[str, ...], dict[str, bool]] = {}  # pages -> name -> whether it is a stem or a title
+    for shared in (*span.get("designators", ()), *span.get("within_folder_designators", ())):
         files = tuple(page["file"] for page in shared["pages"])
-        groups.setdefault(files, {})[shared["name"]] = any(page["by"] == "stem" for page in shared["pages"])
+        if len(files) <= _MOST_CLAIMS_TO_A_NAME:
+            groups.setdefault(files, {})[shared["name"]] = any(page["by"] == "stem" for page in shared["pages"])
+    by_title: dict[str, list[str]] = {}
+    for finding in lint.get("findings", ()):
+        if finding["rule"] == _SAME_TITLE:
+            by_title.setdefault(finding["subject"], []).append(finding["file"])
+    for title, titled in by_title.items():
+        groups.setdefault(tuple(titled), {})[plugin_slug(title) or title] = True
     for files, names in sorted(groups.items()):
-        if len(files) <= _LARGEST_MERGE and (len(names) > 1 or any(names.values())):
+        if len(names) > 1 or any(names.values()):
             effect = f"frees {count(len(names), 'shared name')}"
             places = [place(file, text=some(list(names))) for file in files]
-            yield Action(MERGE, f"Merge {' and '.join(files)}", len(names), effect, places, {"names": list(names)})
+            title = f"Merge {some(files[:-1])} and {files[-1]}"
+            yield Action(MERGE, title, len(names), effect, places, {"names": list(names)})
 
 
 def _findings(lint: Json) -> Iterator[Action]:
     by_rule: dict[str, list[Json]] = {}
     for finding in lint["findings"]:
-        if finding["rule"] != "broken-wikilink" and finding["severity"] != "info":
+        if finding["rule"] not in (_DEAD_LINK, _SAME_TITLE) and finding["severity"] != "info":
             by_rule.setdefault(finding["rule"], []).append(place(finding["file"], finding["line"], finding["message"]))
     for rule, files in by_rule.items():
         title = f"Mend {rule} in {some(list(dict.fromkeys(file['file'] for file in files)), 1)}"
