@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from wikiprobe.measures.birth import Birth, measure_birth
 from wikiprobe.stats import share
-from wikiprobe.vault.links import Link, target_name
+from wikiprobe.vault.links import Link
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.near import BY_NAME
 from wikiprobe.vault.resolver import LOOSE, NEAR, Resolution
@@ -102,48 +102,62 @@ def _dead_link(link: Link) -> dict[str, Any]:
 
 
 def measure_rebuild(vault: Vault) -> Rebuild:
-    counted: list[Link] = []
-    strays = []
-    pages = vault.page_at
+    dead, loose, to_stubs, strays = [], [], [], []
+    pages, stubs = vault.page_at, {page.path for page in vault.pages if page.is_stub}
+    links = related_total = 0
     for page in vault.pages:
-        links = [link for link in vault.links(page) if link.zone != MENTIONS]
-        counted += links
-        for link in links:
-            if link.resolution.path in pages and link.resolution.path != page.path:
-                break
-        else:
+        is_stray = True
+        for link in vault.links(page):
+            zone, path = link.zone, link.resolution.path
+            if zone == MENTIONS:
+                continue
+            links += 1
+            related_total += zone == RELATED
+            if path is None:
+                dead.append(link)
+                continue
+            is_stray = is_stray and (path == page.path or path not in pages)
+            if link.resolution.status == LOOSE:
+                loose.append(link)
+            if path in stubs:
+                to_stubs.append(link)
+        if is_stray:
             strays.append(page.path)
-    dead = [link for link in counted if link.resolution.path is None]
-    stubs = {page.path for page in vault.pages if page.is_stub}
-    ghosts = _ghosts(vault, dead)
+    notes_reached = bool(vault.origins.with_source_page or vault.ingested)
+    ghosts = _ghosts(vault, dead, notes_reached)
     birth, warnings = measure_birth(vault)
     return Rebuild(
         pages=len(vault.pages),
         source_pages=len(vault.source_pages),
         notes=len(vault.notes),
-        links=len(counted),
-        related_total=[link.zone for link in counted].count(RELATED),
-        loose=[link for link in counted if link.resolution.status == LOOSE],
-        to_stubs=[link for link in counted if link.resolution.path in stubs] if stubs else [],
+        links=links,
+        related_total=related_total,
+        loose=loose,
+        to_stubs=to_stubs,
         dead=dead,
         dead_related=sum(link.zone == RELATED for link in dead),
         dead_near=sum(link.resolution.status == NEAR for link in dead),
         strays=strays,
         ghosts=ghosts,
-        frontier=sum(ghost.note is not None for ghost in ghosts) if vault.ingested else None,
+        frontier=sum(ghost.note is not None for ghost in ghosts) if notes_reached else None,
         birth=birth,
         warnings=warnings,
     )
 
 
-def _ghosts(vault: Vault, dead: list[Link]) -> list[Ghost]:
-    names = {target: target_name(target) for target in {link.target for link in dead}}
+def _ghosts(vault: Vault, dead: list[Link], notes_reached: bool) -> list[Ghost]:
     grouped: dict[str, list[Link]] = {}
+    by_target: dict[str, list[Link]] = {}
     for link in dead:
-        grouped.setdefault(names[link.target], []).append(link)
-    notes, ingested = vault.notes.by_name, vault.ingested
-    ghosts = [
-        Ghost(name, links, next((note for note in notes.get(name, ()) if ingested and note not in ingested), None))
-        for name, links in grouped.items()
-    ]
-    return sorted(ghosts, key=lambda ghost: (-len(ghost.links), ghost.name))
+        group = by_target.get(link.target)
+        if group is None:
+            group = by_target[link.target] = grouped.setdefault(link.name, [])
+        group.append(link)
+    notes = vault.notes.by_name
+    waiting = {
+        name: next((note for note in notes[name] if not vault.origins.is_ingested(note)), None)
+        for name in grouped
+        if notes_reached and name in notes
+    }
+    ghosts = [Ghost(name, grouped[name], waiting.get(name)) for name in sorted(grouped)]
+    return sorted(ghosts, key=lambda ghost: -len(ghost.links))

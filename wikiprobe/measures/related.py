@@ -149,7 +149,7 @@ def _order(links: list[Link], shared: list[int]) -> Order | None:
     ties: dict[int, int] = {}
     chance = 1.0
     for place, value in enumerate(shared, 1):
-        ties[value] = ties.get(value, 0) + 1
-        chance *= ties[value] / place
+        ties[value] = tied = ties.get(value, 0) + 1
+        chance *= tied / place
     alphabetical = _ascending(link.label.casefold() for link in links)
     return Order(len(links), shared == sorted(shared, reverse=True), alphabetical, chance, len(ties) == 1)

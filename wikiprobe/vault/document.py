@@ -28,7 +28,8 @@ class once(Generic[T]):
     def __get__(self, instance: object, owner: type | None = None) -> T:
         if instance is None:
             raise AttributeError(self._name)
-        value = instance.__dict__[self._name] = self._compute(instance)
+        value = self._compute(instance)
+        object.__setattr__(instance, self._name, value)  # touching __dict__ would slow every attribute of the instance
         return value
 
 
@@ -61,7 +62,8 @@ class Document:
 
     @once
     def aliases(self) -> list[str]:
-        return list(dict.fromkeys(self.field("aliases") + self.field("alias")))
+        aliases = self.field("aliases")
+        return list(dict.fromkeys(aliases + self.field("alias") if "alias" in self.fields else aliases))
 
     @once
     def tags(self) -> list[str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -135,18 +135,14 @@ class LinkReader:
 
 def related_sections(document: Document, links: Sequence[Link]) -> list[list[Entry]]:
     """The entries of each Related section that has any. The `related:` field is one more section."""
-    sections = [section for section in document.sections if section.kind == RELATED]
-    starts = [section.start for section in sections]
-    groups: dict[int, list[Link]] = {}
-    for link in links:
-        if link.zone == RELATED:
-            groups.setdefault(bisect_right(starts, link.start) - 1, []).append(link)
-    return [
-        _entries(document, sections[number].start, sections[number].end, group)
-        if number >= 0
-        else [Entry(link, True) for link in group]
-        for number, group in groups.items()
-    ]
+    related = [link for link in links if link.zone == RELATED]
+    starts = [link.start for link in related]
+    in_field = related[: bisect_left(starts, 0)]
+    found = [[Entry(link, True) for link in in_field]] if in_field else []
+    for _, start, end in document.sections if related else ():
+        if inside := related[bisect_left(starts, start) : bisect_left(starts, end)]:
+            found.append(_entries(document, start, end, inside))
+    return found
 
 
 def _entries(document: Document, start: int, end: int, links: list[Link]) -> list[Entry]:

@@ -14,7 +14,10 @@ _HEADING = re.compile(r"#{1,6}(?: |$)")
 _RULE = re.compile(r"(?:(?:\* *){3,}|(?:- *){3,}|(?:_ *){3,})$")
 _UNDERLINE = re.compile(r"(?:=+|-+) *$")
 _SPACES = re.compile(" *")
-_BLOCK_STARTS = frozenset(["", *" \t>-+*_=#`~<$|0123456789"])
+_BLOCK_STARTS = frozenset(" \t>-+*_=#`~<$|0123456789")
+_LEAD = re.compile(r"\Z|[ \t>]{0,16}(?:(?:[-+*]|[0-9]{1,2}\.) )?(?=(?:\*\*)?[^-\s>+*_=#`~<$|\d])")
+_EFFECTS: dict[tuple[object, ...], tuple[tuple[int, ...], str]] = {}
+_MOST_EFFECTS = 10_000
 
 
 class Blocks:
@@ -38,15 +41,12 @@ class Blocks:
             if self._closer:
                 if self._containers or self._closer in line:
                     self._read_line(line, start, end)
-            elif line[:2] == "- " and line[2:3] not in _BLOCK_STARTS:
-                self._leave_all(start)
-                self._containers.append(2)
-                self._paragraph = start
             elif line[:3] == "## ":
-                self._leave_all(start)
+                self._end_paragraph(start)
+                self._containers, self._empty_item = [], False
                 self.inline.append((start, end))
             elif self._containers or (line and line[0] in _BLOCK_STARTS):
-                self._read_line(line, start, end)
+                self._read_usual_line(line, start, end)
             elif not line:
                 self._end_paragraph(start)
             elif self._paragraph < 0:
@@ -55,10 +55,25 @@ class Blocks:
         self._end_paragraph(len(text) + 1)
         self._end_hidden(len(text))
 
-    def _leave_all(self, next_line: int) -> None:
-        self._end_paragraph(next_line)
-        self._containers.clear()
-        self._empty_item = False
+    def _read_usual_line(self, line: str, start: int, end: int) -> None:
+        """What a blank line, or text behind list and quote markers, does is worked out once for each state."""
+        lead = _LEAD.match(line)
+        if not lead:
+            self._read_line(line, start, end)
+            return
+        state = (lead[0], not line, self._paragraph >= 0, self._empty_item, *self._containers)
+        if effect := _EFFECTS.get(state):
+            containers, paragraph = effect
+            self._containers, self._empty_item = list(containers), False
+            if paragraph != "goes on":
+                self._end_paragraph(start)
+                self._paragraph = start if paragraph == "starts" else -1
+            return
+        hidden = len(self.hidden)
+        self._read_line(line, start, end)
+        if len(self.hidden) == hidden and len(_EFFECTS) < _MOST_EFFECTS:
+            paragraph = "ends" if self._paragraph < 0 else "starts" if self._paragraph == start else "goes on"
+            _EFFECTS[state] = (tuple(self._containers), paragraph)
 
     def _read_line(self, line: str, start: int, end: int) -> None:
         line = line.expandtabs(4).rstrip(" ")

@@ -171,5 +171,7 @@ class Vault:
         def area(path: str) -> str:
             return path.partition("/")[0] if "/" in path else ""
 
+        if set(map(area, self.notes.paths)) == set(map(area, self.origins.with_source_page)):
+            return []
         used = set(map(area, self.origins.ingested))
         return [path for path in self.notes.paths if area(path) not in used] if used else []

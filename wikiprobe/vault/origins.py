@@ -84,7 +84,15 @@ class Origins:
     @once
     def ingested(self) -> frozenset[str]:
         listed = {origin.name for origins in set(self.of_page.values()) for origin in origins if origin.kind == NOTE}
-        return frozenset(listed.union(note for note in self.note_of.values() if note))
+        return self.with_source_page | listed
+
+    def is_ingested(self, note: str) -> bool:
+        """Reads the pages' provenance only if no source page settles it."""
+        return note in self.with_source_page or note in self.ingested
+
+    @once
+    def with_source_page(self) -> frozenset[str]:
+        return frozenset(note for note in self.note_of.values() if note)
 
     def notes_of_page(self, path: str) -> list[str]:
         return sorted(origin.name for origin in self.of_page[path] if origin.kind == NOTE)
