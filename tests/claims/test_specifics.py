@@ -32,7 +32,7 @@ def test_each_kind_is_found_once_with_its_line():
 @pytest.mark.parametrize(
     "text",
     [
-        "This is an important topic. Researchers have studied it. Many agree. Innovation is key.",
+        "This is an important topic. Researchers have studied it. Things improved. Innovation is key.",
         "1. Wash the leaves\n2) Dry them [3], as in step 4 and ch. 5.1",
         'It is a so-called "soft landing", and one of the first.',
         "- **Reduced Duplication**: less to read",
@@ -42,6 +42,11 @@ def test_each_kind_is_found_once_with_its_line():
 )
 def test_what_cannot_be_looked_up_is_no_specific(text):
     assert found(text) == []
+
+
+def test_fixed_spaces_and_terminal_colours_change_nothing():
+    text = "\x1b[31mfrom\u00a0Alder\u00a0Lane\x1b[0m, 12\u202f500\u00a0kg"
+    assert outcome(text, "Alder Lane: 12,500 kg") == [["Alder Lane", "12 500 kg"], [], []]
 
 
 def test_identifiers_are_names_and_their_digits_no_numbers():
@@ -61,6 +66,7 @@ def test_identifiers_are_names_and_their_digits_no_numbers():
         ("30%", "30–40%"),
         ("$1.5 million", "1,500,000 dollars"),
         ("40 million", "4000万"),
+        ("USD 40", "$40"),
         ("2.50 kg", "2.5 kilograms"),
         ("500 ms", "timeout_ms = 500"),
         ("500 毫秒", "500ms"),

@@ -40,6 +40,17 @@ def test_words_scattered_over_a_note_are_no_passage():
     assert Wording(note).closest([Quoted("green leaves dry slowly outdoors")], 0.6) == [None]
 
 
+def test_a_fences_language_and_a_wrapped_address_are_markup():
+    note = "See [the guide](\nhttps://example.org/tea):\n```python\nsteep(3)\n```"
+    assert Wording(note).places([Quoted("See the guide: steep(3)")]) == [(1, 0)]
+
+
+def test_a_passage_is_found_by_one_rare_word_among_common_ones():
+    note = "these green leaves turn quite dark. " * 500 + "\nthese green leaves turn bitter"
+    [likeness] = Wording(note).closest([Quoted("these green leaves never turn bitter")], 0.6)
+    assert (likeness.share, likeness.line) == (5 / 6, 2)
+
+
 def longest_common(left, right):
     row = [0] * (len(right) + 1)
     for word in left:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 
-from wikiprobe.text.names import fold
 from wikiprobe.text.specifics.extract import find_specifics
 from wikiprobe.text.specifics.model import Specific
 from wikiprobe.vault.document import Document
@@ -48,13 +47,13 @@ def text_of_note(note: Document) -> str:
 def asserted(document: Document, *, link_text: bool = True) -> str:
     """The prose without a list of references, which says where facts are from and states none."""
     text = prose(document, link_text=link_text, link_items=link_text)
-    starts = [heading for heading in document.headings if heading is not document.title_heading]
-    if not any(fold(heading.title) in _REFERENCES for heading in starts):
+    if not any(heading.title.lower() in _REFERENCES for heading in document.headings):
         return text
+    starts = [heading for heading in document.headings if heading != document.title_heading]
     lines = text.split("\n")
     ends = [*(document.line_at(heading.start) for heading in starts[1:]), len(lines)]
     for heading, end in zip(starts, ends):
-        if fold(heading.title) in _REFERENCES:
+        if heading.title.lower() in _REFERENCES:
             start = document.line_at(heading.start)
             lines[start:end] = [""] * (end - start)
     return "\n".join(lines)
@@ -64,7 +63,7 @@ def page_specifics(vault: Vault, page: Document) -> list[Specific]:
     """A link's label counts if it names an entity. That of a concept has its capitals for being a title."""
     text = asserted(page, link_text=False)
     labels: dict[int, list[str]] = {}
-    for link in vault.links(page):
+    for link in vault.links(page) if GAP in text else ():
         if link.zone == PROSE and _names_an_entity(vault, link):
             labels.setdefault(link.line - 1, []).append(link.label)
     if labels:

@@ -43,9 +43,9 @@ class _Case:
 
     __slots__ = ("cited", "closest", "elsewhere", "origins", "page", "place", "quote", "quoted")
 
-    def __init__(self, page: Document, quote: Quote, origins: Sequence[str], cited: str | None) -> None:
+    def __init__(self, page: Document, quote: Quote, quoted: Quoted, origins: Sequence[str], cited: str | None) -> None:
         self.page, self.quote, self.origins, self.cited = page, quote, origins, cited
-        self.quoted = Quoted(quote.text)
+        self.quoted = quoted
         self.place: tuple[str, Place] | None = None
         self.elsewhere: tuple[str, Place] | None = None
         self.closest: tuple[str, Likeness] | None = None
@@ -53,9 +53,9 @@ class _Case:
 
 def check_quotes(vault: Vault, origins: Mapping[str, Sequence[str]]) -> list[QuoteVerdict]:
     """From the cheapest search to the dearest, each for the quotes that are left. One note is held at a time."""
-    cited = cache(partial(_cited_note, vault))
+    cited, quoted = cache(partial(_cited_note, vault)), cache(Quoted)
     cases = [
-        _Case(page, quote, origins[page.path], cited(quote.cites, page.path.rpartition("/")[0]))
+        _Case(page, quote, quoted(quote.text), origins[page.path], cited(quote.cites, page.path.rpartition("/")[0]))
         for page in vault.pages
         for quote in mention_quotes(page)
     ]

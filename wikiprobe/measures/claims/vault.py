@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.measures.claims.pages import Controls, note_lengths, page_specifics, readable_origins, text_of_note
 from wikiprobe.measures.claims.quotes import ABSENT, VERDICTS, QuoteVerdict, check_quotes
+from wikiprobe.measures.claims.second_core import on_second_core
 from wikiprobe.measures.claims.text import Checked, score_of, sort_specifics
 from wikiprobe.progress import progress
 from wikiprobe.text.phrases import count, shorten, some
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from wikiprobe.measures.claims.sample import JudgedSample
 
 LONG_NOTE = 10_000  # characters
+_MANY_PAGES, _MANY_CHARACTERS = 2_000, 5_000_000
 _PLACEHOLDER = 10  # times that one absent quote is repeated
 
 _Answers = Mapping[Meaning, Status]
@@ -110,31 +112,37 @@ class VaultClaims:
 def measure_claims(vault: Vault) -> VaultClaims:
     lengths = note_lengths(vault)
     origins = readable_origins(vault, lengths)
+    is_large = len(vault.pages) > _MANY_PAGES or sum(lengths.values()) > _MANY_CHARACTERS
+    with on_second_core(lambda: check_quotes(vault, origins), worthwhile=is_large) as checked_quotes:
+        pages, held = _check_pages(vault, origins, lengths)
+        quotes = checked_quotes()
+    not_checked = [page.path for page in vault.pages if not origins[page.path]]
+    long_notes = {path: held[path] for path in sorted(held) if lengths[path] >= LONG_NOTE}
+    return VaultClaims(pages, not_checked, quotes, _cut_short(vault, long_notes, quotes), _warnings(pages, quotes))
+
+
+def _check_pages(
+    vault: Vault, origins: Mapping[str, list[str]], lengths: Mapping[str, int]
+) -> tuple[list[PageClaims], dict[str, list[Meaning]]]:
+    """The pages, and for each origin what it holds of its own pages' specifics. Each note is indexed once."""
     checkable = [page for page in vault.pages if origins[page.path]]
     specifics = {page.path: page_specifics(vault, page) for page in progress(checkable, "finding specifics")}
     chooser = Controls(lengths)
     controls = {path: chooser.instead_of(origins[path]) for path in specifics}
     own, lent = _asked_of(origins, specifics), _asked_of(controls, specifics)
-
-    quotes = check_quotes(vault, origins)
-    quoted = {quote.note for quote in quotes if quote.depth is not None}
-    quoted_late = {quote.note for quote in quotes if (quote.depth or 0) >= 0.5}
-
-    answers: dict[str, _Answers] = {}
-    cut_short = []
-    for path in progress(sorted({*own, *lent}), "looking up"):
-        if not (note := vault.notes.read(path)):
-            raise CannotMeasure(f"{path} changed while it was read; run again")
-        found = answers[path] = Source(text_of_note(note)).look_up([*own.get(path, ()), *lent.get(path, ())])
-        if lengths[path] >= LONG_NOTE and path not in quoted_late:
-            held = [meaning for meaning in own.get(path, ()) if found[meaning] == Status.HELD]
-            if (held or path in quoted) and _first_half_holds(note, held):
-                cut_short.append(path)
-
+    answers = {
+        path: Source(text_of_note(_read_again(vault, path))).look_up([*own.get(path, ()), *lent.get(path, ())])
+        for path in progress(sorted({*own, *lent}), "looking up")
+    }
     pages = [_page(vault, path, specifics[path], origins[path], controls[path], answers) for path in specifics]
     pages.sort(key=lambda page: (page.checked.score is None, page.checked.score, -len(page.checked.unverified)))
-    not_checked = [page.path for page in vault.pages if not origins[page.path]]
-    return VaultClaims(pages, not_checked, quotes, cut_short, _warnings(pages, quotes))
+    return pages, {path: [one for one in own[path] if answers[path][one] == Status.HELD] for path in own}
+
+
+def _read_again(vault: Vault, path: str) -> Document:
+    if not (note := vault.notes.read(path)):
+        raise CannotMeasure(f"{path} changed while it was read; run again")
+    return note
 
 
 def _asked_of(notes: Mapping[str, Sequence[str]], specifics: Mapping[str, list[Specific]]) -> dict[str, list[Meaning]]:
@@ -146,10 +154,18 @@ def _asked_of(notes: Mapping[str, Sequence[str]], specifics: Mapping[str, list[S
     return asked
 
 
-def _first_half_holds(note: Document, meanings: list[Meaning]) -> bool:
-    text = text_of_note(note)
-    found = Source(text[: len(text) - len(note.body) // 2]).look_up(meanings)
-    return all(status >= Status.HELD for status in found.values())
+def _cut_short(vault: Vault, held: Mapping[str, list[Meaning]], quotes: list[QuoteVerdict]) -> list[str]:
+    """The notes of which something reached their pages, and nothing that only their second half has."""
+    quoted = {quote.note for quote in quotes if quote.depth is not None}
+    quoted_late = {quote.note for quote in quotes if (quote.depth or 0) >= 0.5}
+    found = []
+    for path, meanings in held.items():
+        if path not in quoted_late and (meanings or path in quoted):
+            note = _read_again(vault, path)
+            early = Source(text_of_note(note)[: -len(note.body) // 2]).look_up(meanings)
+            if all(status >= Status.HELD for status in early.values()):
+                found.append(path)
+    return found
 
 
 def _page(

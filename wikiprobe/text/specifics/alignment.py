@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
@@ -16,10 +17,10 @@ from wikiprobe.text.specifics.forms import lowered
 _TOKEN = re.compile(rf"[^\W_{UNSPACED}]+|[{UNSPACED}]")
 _ANCHOR = re.compile(rf"[^\W_{UNSPACED}]{{3,}}|[{UNSPACED}]{{2}}")
 _PIECE = re.compile(r"\S.{0,599}(?!\S)|\S{1,600}", re.S)  # bounds the work of one alignment
-_PLACES_AN_ANCHOR = 60
-_ANCHORS = 8
-_FEWEST_ANCHORS = 0.3  # the share of them that the text must hold anywhere
-_WINDOWS = 3
+_PLACES_AN_ANCHOR = 150
+_ANCHORS = 12
+_FEWEST_ANCHORS = 0.25  # the share of them that must vote for a window
+_WINDOWS = 2
 
 
 class Likeness(NamedTuple):
@@ -35,7 +36,7 @@ class _Window(NamedTuple):
 
 
 def closest_passages(quotes: Sequence[Sequence[str]], text: str, least: float) -> list[Likeness | None]:
-    """Each quote comes in the parts between its gaps. Only the surroundings of its rarest words are searched."""
+    """Each quote comes in the parts between its gaps. Only the surroundings of its longest words are searched."""
     searched = lowered(text)
     cut = [[piece for part in parts for piece in _PIECE.findall(lowered(part))] for parts in quotes]
     pieces = {piece: _piece(piece) for piece in {piece for group in cut for piece in group}}
@@ -57,29 +58,31 @@ def closest_passages(quotes: Sequence[Sequence[str]], text: str, least: float) -
 class _Piece:
     def __init__(self, text: str) -> None:
         self.tokens = _TOKEN.findall(text)
-        self.anchors = {match[0]: match.start() for match in list(_ANCHOR.finditer(text)) or _TOKEN.finditer(text)}
+        words = list(dict.fromkeys(_ANCHOR.findall(text) or self.tokens))
+        spread = [word for start in range(3) for word in words[start::3]]  # pairs of characters tie on length
+        self.anchors = {word: text.index(word) for word in sorted(spread, key=len, reverse=True)[:_ANCHORS]}
         self._step = len(text) // 2 + 10
 
     def best_window(self, text: str, places: dict[str, list[int]]) -> _Window:
-        """A window is some two and a half times as long as the piece. The anchors vote on where it starts."""
-        present = sorted((word for word in self.anchors if word in places), key=lambda word: len(places[word]))
-        if len(present) < _FEWEST_ANCHORS * len(self.anchors):
+        """A window is some three times as long as the piece. The anchors vote on where it starts."""
+        present = [word for word in self.anchors if word in places]
+        fewest = _FEWEST_ANCHORS * len(self.anchors)
+        if len(present) < fewest:
             return _Window(0, 0, 0)
-        votes: dict[int, int] = {}
-        for word in present[:_ANCHORS]:
+        rare = [word for word in present if len(places[word]) < _PLACES_AN_ANCHOR]
+        fewest -= len(present) - len(rare)  # the common ones may stand anywhere
+        votes: Counter[int] = Counter()
+        for word in rare or present:
             starts = {(at - self.anchors[word]) // self._step for at in places[word]}
-            for start in starts:
-                votes[start] = votes.get(start, 0) + 1
-            for start in starts.union([start - 1 for start in starts], [start + 1 for start in starts]):
-                votes[start] = votes.get(start, 0) + 2
+            votes.update(starts.union([start - 1 for start in starts]))
         best, masks = _Window(0, 0, 0), _masks(self.tokens)
         tried: list[int] = []
-        for start in sorted(sorted(votes), key=votes.__getitem__, reverse=True):
+        for _, start in sorted((-number, start) for start, number in votes.items() if number >= fewest):
             if len(tried) == _WINDOWS or best.common >= 0.9 * len(self.tokens):
                 break
             if start - 1 not in tried and start + 1 not in tried:
                 tried.append(start)
-                span = max(0, (start - 1) * self._step), max(0, (start + 4) * self._step)
+                span = max(0, (start - 1) * self._step), max(0, (start + 5) * self._step)
                 common, _ = _common(masks, _TOKEN.findall(text, *span), len(self.tokens))
                 best = max(best, _Window(common, *span), key=lambda window: window.common)
         return best

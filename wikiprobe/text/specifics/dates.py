@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from wikiprobe.text.specifics.lexicon import MONTHS, SPACE, WORD
+from wikiprobe.text.specifics.lexicon import MONTHS, WORD
 from wikiprobe.text.specifics.model import Date, Found
 
 _YEAR = r"((?:1[0-9]|2[01])[0-9]{2})"
@@ -13,10 +13,10 @@ _CHINESE_DAY = rf"{_SMALL} ?[月월](?: ?{_SMALL} ?[日号일])?"
 _YEAR_FIRST = re.compile(rf"{_YEAR}(?:([-/.]){_SMALL}\2{_SMALL}(?![0-9])| ?[年년] ?{_CHINESE_DAY}|-(0[1-9])(?![-0-9]))")
 _YEAR_LAST = re.compile(rf"{_SMALL}([-/.]){_SMALL}\2{_YEAR}(?![0-9])")
 _WITHOUT_YEAR = re.compile(_CHINESE_DAY)
-_MONTH_AFTER = re.compile(rf"(?:st|nd|rd|th|er|\.)?(?: of| de)?(?:{SPACE}|-)({WORD})")
-_MONTH_BEFORE = re.compile(rf"{SPACE}(?:eht |fo |ed |,)?\.?({WORD})")  # matched backwards
+_MONTH_AFTER = re.compile(rf"(?:st|nd|rd|th|er|\.)?(?: of| de)?(?: |-)({WORD})")
+_MONTH_BEFORE = re.compile(rf" (?:eht |fo |ed |,)?\.?({WORD})")  # matched backwards
 _ORDINAL_ENDING = re.compile(r"(?:st|nd|rd|th)\b")
-_YEAR_AFTER = re.compile(rf"\.?(?: ?,| de)?(?:{SPACE}|-){_YEAR}(?![0-9]|[.,][0-9])")
+_YEAR_AFTER = re.compile(rf"\.?(?: ?,| de)?(?: |-){_YEAR}(?![0-9]|[.,][0-9])")
 looks_like_year = re.compile(_YEAR).fullmatch
 
 

@@ -5,21 +5,35 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from wikiprobe.text.specifics.forms import ascii_digits, lowered
+from wikiprobe.text.specifics.forms import lowered, plain_characters
 from wikiprobe.text.specifics.lexicon import ORDINALS, language_of
 from wikiprobe.text.specifics.model import DATE, NAME, NUMBER, QUOTATION, Date, Found, Meaning, Name, Quantity, Specific
 from wikiprobe.text.specifics.names import find_names
 from wikiprobe.text.specifics.numbers import chinese_numbers, is_year, numerals, spelled_numbers
 from wikiprobe.text.specifics.quotations import TITLE_MARK, find_quotations
 
-_LIST_NUMBER = re.compile(r"\n[ \t>*#-]{0,24}\(?[0-9]{1,3}[.)）、](?![0-9])|\[\^?[0-9]{1,3}\]|[(（][0-9][)）]")
-_POINTER = re.compile(r"(?:\b(?:chs?\.|chapter|section|step|figure|fig\.|table|pp?\.) |§ ?|步骤 ?|\bO\()\Z", re.I)
+_LIST_NUMBER = re.compile(r"\n[ \t>*#-]{0,24}\(?[0-9]{1,3}[.)）、](?![0-9])|\[\^?[0-9]{1,3}\]|\([0-9]\)|（[0-9]）")
+_POINTERS = (
+    " ch. ",
+    "chapter ",
+    "section ",
+    " step ",
+    "figure ",
+    "fig. ",
+    " table ",
+    " p. ",
+    " pp. ",
+    "§",
+    "§ ",
+    "步骤",
+    "o(",
+)
 _GLUED = re.compile(r"[A-Za-z_]")
 
 
 def find_specifics(text: str) -> list[Specific]:
     """In order of appearance, and each only once. NUL stands for something that was left out of the text."""
-    text = "\n" + ascii_digits(text)
+    text = "\n" + plain_characters(text)
     distinct: dict[object, Specific] = {}
     line, position = 0, 0
     for start, end, meaning in sorted(_everything(text), key=lambda found: found.start):
@@ -40,7 +54,7 @@ def _everything(text: str) -> list[Found]:
     figures = [found for found in numerals(rest, language) if _stands_alone(rest, found)]
     rest = _without(rest, figures)
     names = list(find_names(rest, language))
-    figures = [found for found in figures if not _POINTER.search(text, max(0, found.start - 9), found.start)]
+    figures = [found for found in figures if not _is_pointer(text, found.start)]
     return [*quotations, *figures, *names, *_in_words(_without(rest, names))]
 
 
@@ -50,6 +64,11 @@ def _specific(written: str, line: int, meaning: Meaning) -> Specific:
     if isinstance(meaning, (Date, Name)):
         return Specific(written, DATE if isinstance(meaning, Date) else NAME, line, meaning)
     return Specific(written[1:-1].strip(), NAME if written[0] == TITLE_MARK else QUOTATION, line, meaning)
+
+
+def _is_pointer(text: str, start: int) -> bool:
+    """A number that says where, as in `ch. 5`, and states nothing."""
+    return text[max(0, start - 9) : start].lower().replace("\n", " ").endswith(_POINTERS)
 
 
 def _stands_alone(text: str, found: Found) -> bool:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from wikiprobe.text.specifics.forms import ascii_digits, lowered
-from wikiprobe.text.specifics.lexicon import MONTHS, SPELLINGS, language_of
+from wikiprobe.text.specifics.forms import lowered, plain_characters
+from wikiprobe.text.specifics.lexicon import CHINESE_DIGITS, MONTHS, SPELLINGS, language_of
 from wikiprobe.text.specifics.model import Date, Meaning, Quantity
 from wikiprobe.text.specifics.name_index import NameIndex
 from wikiprobe.text.specifics.numbers import chinese_numbers, numerals, scaled, spelled_numbers
@@ -39,7 +39,7 @@ class FigureIndex:
 
     @cached_property
     def _in_digits(self) -> tuple[_Units, set[_Day]]:
-        text = ascii_digits(without_urls(self._text))
+        text = plain_characters(without_urls(self._text))
         figures = {found.meaning for found in numerals(text, language_of(text), self._matters)}
         dates = {reading for figure in figures if isinstance(figure, Date) for reading in _readings(figure)}
         units = _units_by_value(figures)
@@ -51,7 +51,8 @@ class FigureIndex:
     @cached_property
     def _in_words(self) -> _Units:
         found = [*spelled_numbers(lowered(self._text)), *chinese_numbers(self._text)]
-        return _units_by_value(meaning for *_, meaning in found)
+        lone = [Quantity((str(value),), "") for digit, value in CHINESE_DIGITS.items() if digit in self._text]
+        return _units_by_value([*lone, *(meaning for *_, meaning in found)])
 
     @cached_property
     def _days_of_any_year(self) -> set[tuple[int, int]]:

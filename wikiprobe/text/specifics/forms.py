@@ -8,6 +8,7 @@ import string
 import unicodedata
 
 from wikiprobe.text.names import CharacterMap, is_unspaced
+from wikiprobe.text.urls import blank
 
 # str.translate is slow on a text that is not all ASCII, so patterns deal with the commonest other characters.
 _HAN, _PUNCTUATION = "\u4e00-\u9fff", "\u2010-\u2027、。《》「」（），：；？！"
@@ -20,9 +21,12 @@ _TO_LOWER = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowerc
 POINT = "\1"  # stands for a decimal point
 _DROPPED = _NOT_ALPHANUMERIC.translate(None, f"\n{POINT}".encode())
 _DECIMAL_POINT = re.compile(r"\.(?<=[0-9]\.)(?=[0-9])")
-_FULL_WIDTH_DIGIT = re.compile("[０-９]")
+_ODD_CHARACTER = re.compile("[０-９\u00a0\u202f\u2009](?!(?<=[0-9][^０-９])[0-9]{3}(?![0-9]))")
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}m")
 _WIKILINK = re.compile(r"\[\[(?:[^\[\]|\n]*\|)?([^\[\]\n]*)\]\]")
 _LINK_TARGET = re.compile(r"\]\([^\s()]*(?:\([^\s()]*\)[^\s()]*)?(?: \"[^\"\n]*\")?\)")
+_WRAPPED_LINK_TARGET = re.compile(r"\]\(\n *https?://[^\s()]*\)")
+_FENCE_LANGUAGE = re.compile(r"```[a-z+#]{1,12}(?=\n)")
 _TAG = re.compile(r"</?(?:a|b|br|code|div|em|i|img|kbd|li|mark|p|span|strong|sub|sup|td|th|tr|u|ul)(?: [^<>\n]*)?/?>")
 _ENTITY = re.compile(r"&(?:[a-z]{2,6}|#[0-9]{2,5});")
 
@@ -55,8 +59,11 @@ def lowered(text: str) -> str:
     return text.replace("İ", "I").lower()
 
 
-def ascii_digits(text: str) -> str:
-    return text if text.isascii() else _FULL_WIDTH_DIGIT.sub(lambda digit: str(int(digit[0])), text)
+def plain_characters(text: str) -> str:
+    """Plain digits and spaces, at the same offsets. A fixed space stays where it groups digits."""
+    if "\x1b" in text:
+        text = _TERMINAL_COLOUR.sub(blank, text)
+    return text if text.isascii() else _ODD_CHARACTER.sub(lambda odd: unicodedata.normalize("NFKC", odd[0]), text)
 
 
 def squashed(text: str) -> str:
@@ -75,6 +82,9 @@ def without_markup(text: str) -> str:
     """A link as its label; no HTML tags or entities. Lines stay where they were."""
     if "]" in text:
         text = _LINK_TARGET.sub("]", _WIKILINK.sub(r"\1", text))
+        text = _WRAPPED_LINK_TARGET.sub("]\n", text) if "](\n" in text else text
+    if "```" in text:
+        text = _FENCE_LANGUAGE.sub("", text)
     if "<" in text:
         text = _TAG.sub(" ", text)
     if "&" in text:

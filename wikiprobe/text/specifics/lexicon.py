@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from functools import cache
 
-# Parts of patterns.
-SPACE = "[ \u00a0\u202f\u2009]"
-WORD = "[a-zA-Zµμ\u00c0-\u024f\u0400-\u04ff]{1,14}"
+WORD = "[a-zA-Zµμ\u00c0-\u024f\u0400-\u04ff]{1,14}"  # part of patterns
 
 
 def _words(text: str) -> frozenset[str]:
@@ -57,14 +55,16 @@ _LANGUAGES_OF = {
     for word in words
 }
 ANY_FUNCTION_WORD = frozenset(_LANGUAGES_OF)
+_NOT_ENGLISH = ANY_FUNCTION_WORD - _BY_LANGUAGE["en"]
 
 
 def language_of(text: str) -> str:
     """By the function words in its opening. English also stands for any language that is not listed."""
     opening = text[:3000].lstrip()[:1500].lower().split()
+    if len(_NOT_ENGLISH.intersection(opening)) < 2:
+        return "en"
     votes = Counter(language for word in _LANGUAGES_OF.keys() & opening for language in _LANGUAGES_OF[word])
-    best = max(_BY_LANGUAGE, key=votes.__getitem__)
-    return best if votes[best] > 1 else "en"
+    return max(_BY_LANGUAGE, key=votes.__getitem__)
 
 
 @cache
@@ -140,6 +140,13 @@ TITLES = _words("dr mr mrs ms prof professor sir st")
 JOINERS = _words("of de del della da van von der den la le du bin al &")
 # What follows the subject of a sentence about one person or thing.
 SINGULAR_VERBS = _words(
-    """is was has had became began built came found gave got grew held left made met ran said saw sold spoke taught took
-    told went won wrote ist war hat hatte wurde est fue foi"""
+    """is was has had became began built came found gave got grew held left made met ran said saw sold spoke taught
+    took told went won wrote builds employs leads makes offers owns produces says sells writes ist war hat hatte
+    wurde est fue foi"""
+)
+# Everyday subjects, which a name cannot be told from by its shape.
+COMMON_SUBJECTS = _words(
+    """analysts authors care change companies costs critics data demand disease evidence experts growth history life
+    officials people prices progress research researchers results revenue sales science scientists studies success
+    things time users work"""
 )

@@ -55,7 +55,7 @@ class NameIndex:
             elif len(name.words) == 1 and name.words[0].lower() in known:
                 yield name, Status.HELD
             else:
-                phrases[name] = [form for form in _forms(name) if known.issuperset(form.split())]
+                phrases[name] = [form for form, words in _forms(name) if known.issuperset(words)]
         held = Finder(f" {form} " for forms in phrases.values() for form in forms if " " in form).offsets(line)
         scattered = {}
         for name, forms in phrases.items():
@@ -82,10 +82,9 @@ class NameIndex:
 
     def _content_words(self, name: Name) -> list[str]:
         """Two words give way to their blend, if the source uses that: Protocol Buffers to Protobuf."""
-        words = [word for word in _key(name.words).split() if len(word) > 1 and word not in ANY_FUNCTION_WORD]
-        for at, (first, second) in enumerate(zip(words, words[1:])):
-            blends = [first[:left] + second[:right] for left in (3, 4, 5) for right in (3, 4)]
-            if blend := next((blend for blend in blends if len(blend) > 6 and self.has_word(blend)), None):
+        words, blends = _words_and_blends(name.words)
+        for at, blend in blends:
+            if blend in self._words[1]:
                 return [*words[:at], blend, *words[at + 2 :]]
         return words
 
@@ -102,7 +101,7 @@ def _key(words: Iterable[str]) -> str:
 
 
 @lru_cache(maxsize=1 << 16)
-def _forms(name: Name) -> list[str]:
+def _forms(name: Name) -> list[tuple[str, list[str]]]:
     """As written, run together, taken apart, singular and plural; and what it is derived from."""
     written = _key(name.words)
     forms = [written, written.replace(" ", ""), _key(_HUMP.split(" ".join(name.words)))]
@@ -112,7 +111,18 @@ def _forms(name: Name) -> list[str]:
             forms += [written[: match.start()] + ending for ending in endings]
     if name.doubtful and len(name.words) > 1:
         forms.append(written.partition(" ")[2])
-    return [form for form in forms if form]
+    return [(form, form.split()) for form in dict.fromkeys(forms) if form]
+
+
+@lru_cache(maxsize=1 << 16)
+def _words_and_blends(written: tuple[str, ...]) -> tuple[list[str], list[tuple[int, str]]]:
+    words = [word for word in _key(written).split() if len(word) > 1 and word not in ANY_FUNCTION_WORD]
+    return words, [
+        (at, first[:left] + second[:right])
+        for at, (first, second) in enumerate(zip(words, words[1:]))
+        for left, right in ((5, 3), (4, 4), (3, 4), (4, 3))
+        if len(first) > left and len(second) > right
+    ]
 
 
 def _stand_together(words: list[str], places: dict[str, list[int]], line: str) -> bool:

@@ -3,51 +3,76 @@
 from __future__ import annotations
 
 import re
+import string
 from collections.abc import Iterator
+from functools import lru_cache
 
-from wikiprobe.text.names import is_unspaced
+from wikiprobe.text.names import UNSPACED, is_unspaced
 from wikiprobe.text.specifics.forms import name_words
-from wikiprobe.text.specifics.lexicon import ENGLISH_MONTHS, JOINERS, SINGULAR_VERBS, TITLES, never_names
+from wikiprobe.text.specifics.lexicon import (
+    COMMON_SUBJECTS,
+    ENGLISH_MONTHS,
+    JOINERS,
+    SINGULAR_VERBS,
+    TITLES,
+    never_names,
+)
 from wikiprobe.text.specifics.model import Date, Found, Name
 
 _CASED = [chr(code) for code in (*range(0xC0, 0x590), *range(0x1E00, 0x2000))]
 _UPPER = "A-Z" + "".join(filter(str.isupper, _CASED))
 _LOWER = "a-z" + "".join(filter(str.islower, _CASED))
+_LOWER_CASE = string.ascii_lowercase + _LOWER[3:]
 _IN_WORD = "A-Za-z0-9_\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f\u0386-\u058f\u1e00-\u1fff"
 # a::b, SHA-256, O'Neill, U.S, TLS1.3
 _INNER_MARK = rf"::|[-'’&](?=[{_UPPER}0-9])|\.(?<=[A-Z]\.)(?=[A-Z]\b)|\.(?<=[0-9]\.)(?=[0-9])"
 _REST = rf"[{_IN_WORD}]*(?:(?:{_INNER_MARK})[{_IN_WORD}]+)*(?:\+\+|#)?"
 _BETWEEN = rf"(?:(?<=\b[A-Z])\.)? (?:(?:of the|{'|'.join(sorted(JOINERS))}) )?"
+# It opens with one class, which the regex engine scans for quickly; so it meets an identifier at its first odd letter.
 _CANDIDATE = re.compile(
-    rf"(?<![{_IN_WORD}])(?:[{_UPPER}]{_REST}(?:{_BETWEEN}[{_UPPER}]{_REST}){{0,7}}"
-    rf"|(?:[{_LOWER}]+(?:[A-Z0-9]|_+[A-Za-z0-9]|::[A-Za-z])|[0-9]+[A-Za-z]){_REST})"
+    rf"[{_UPPER}0-9_:](?:(?<=[{_UPPER}])(?<![{_IN_WORD}].){_REST}(?:{_BETWEEN}[{_UPPER}]{_REST}){{0,7}}"
+    rf"|(?<=[{_LOWER}].)(?:(?<=[A-Z0-9])|(?<=_)_?[A-Za-z0-9]|(?<=:):[A-Za-z])({_REST})"
+    rf"|(?<=[0-9])(?<![{_IN_WORD}].)[0-9]*[A-Za-z]{_REST})"
 )
 _OPENERS = " \t*_`\"“‘'„«([{>#"
 _SENTENCE_ENDS = ".!?:;|\n—–-+)。！？：；✅❌⚠\ufe0f•→"
-_AFTER_ABBREVIATION = re.compile(rf"\b(?:{'|'.join(sorted(TITLES))}|e\.g|i\.e|vs)\.\Z", re.I)
+_ABBREVIATIONS = {f"{word}." for word in (*TITLES, "e.g", "i.e", "vs")}
 _SUBJECT = re.compile(r"\*{0,2}(?:['’]s\b|(?: also| later| then| first)? ([a-zé]+))")
 _LABEL_END = re.compile(r"\*{0,2}[:：]|\*\* ?[-–—]")
 _COMMON_ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|ed|ly|[st]ion|ment|ity|ness|ship|ism|[ae]nc[ey]|ogy|ive|ous|ics)s?\b")
 _GERMAN_PLACE = re.compile(r"\b(?:in|aus|nach|bei) \Z", re.I)
 _GERMAN_NOUN = re.compile(r"(?:ung|heit|keit|schaft|ion|tät)(?:en)?\Z")
+_UNSPACED = re.compile(f"[{UNSPACED}]")
 _LONGEST = 200
 
 
 def find_names(text: str, language: str) -> Iterator[Found]:
     """A month that stands alone comes out as a date."""
-    skipped = never_names(language)
     for match in _CANDIDATE.finditer(text):
         start, end = match.span()
-        if end - start > _LONGEST:
+        if match[1] is not None:
+            before = text[max(0, start - 40) : start]
+            start -= len(before) - len(before.rstrip(_LOWER_CASE))
+        if not 1 < end - start <= _LONGEST:
             continue
-        parts = match[0].split(" ")
         opens = _opens_sentence(text, start)
-        while parts and _is_no_name(parts[0], skipped, opens, len(parts)):
-            start, opens = start + len(parts.pop(0)) + 1, False
-        while parts and (parts[-1] in ("I", "the") or parts[-1] in JOINERS):
-            end -= len(parts.pop()) + 1
-        if parts and end - start > 1 and (meaning := _meaning(text, start, end, opens, language)):
+        if (trimmed := _trimmed(text[start:end], opens, language)) is None:
+            continue
+        skipped, written = trimmed
+        start, end = start + skipped, start + skipped + len(written)
+        if meaning := _meaning(text, start, end, opens and not skipped, language):
             yield Found(start, end, meaning)
+
+
+@lru_cache(maxsize=1 << 16)
+def _trimmed(run: str, opens_sentence: bool, language: str) -> tuple[int, str] | None:
+    """How much to skip of a run of words, and the name that is left."""
+    parts, skipped = run.split(" "), 0
+    while parts and _is_no_name(parts[0], never_names(language), opens_sentence and not skipped, len(parts)):
+        skipped += len(parts.pop(0)) + 1
+    while parts and (parts[-1] in ("I", "the") or parts[-1] in JOINERS):
+        parts.pop()
+    return (skipped, name) if len(name := " ".join(parts)) > 1 else None
 
 
 def _is_no_name(word: str, skipped: frozenset[str], opens_sentence: bool, run: int) -> bool:
@@ -64,7 +89,7 @@ def _is_no_name(word: str, skipped: frozenset[str], opens_sentence: bool, run: i
 def _opens_sentence(text: str, start: int) -> bool:
     before = text[max(0, start - 24) : start].rstrip(_OPENERS)
     if before.endswith("."):
-        return not _AFTER_ABBREVIATION.search(before)
+        return before.rpartition(" ")[2].lstrip("(\n").lower() not in _ABBREVIATIONS
     return not before or before[-1] in _SENTENCE_ENDS or (before[-1] == "," and text[start - 1] in '"“')
 
 
@@ -86,10 +111,11 @@ def _meaning(text: str, start: int, end: int, opens_sentence: bool, language: st
 
 def _capital_marks_a_name(text: str, start: int, end: int, opens_sentence: bool, language: str) -> bool:
     word = text[start:end]
-    if any(map(is_unspaced, text[max(0, start - 2) : start] + text[end : end + 2])):
+    around = text[max(0, start - 2) : start] + text[end : end + 2]
+    if not around.isascii() and _UNSPACED.search(around):
         return True
     if opens_sentence:
-        subject = _SUBJECT.match(text, end)
+        subject = _SUBJECT.match(text, end) if word.lower() not in COMMON_SUBJECTS else None
         verb = (subject[1] or "is") if subject else ""
         return (verb in SINGULAR_VERBS or (len(verb) > 4 and verb.endswith("ed"))) and not _COMMON_ENDING.search(word)
     if language == "de":  # every noun has one

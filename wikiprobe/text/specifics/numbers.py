@@ -8,7 +8,7 @@ from typing import Callable
 
 from wikiprobe.text.names import UNSPACED, is_unspaced
 from wikiprobe.text.specifics.dates import date_at, looks_like_year
-from wikiprobe.text.specifics.lexicon import CARDINALS, CHINESE_DIGITS, ORDINALS, SCALES, SPACE, UNITS, WORD
+from wikiprobe.text.specifics.lexicon import CARDINALS, CHINESE_DIGITS, ORDINALS, SCALES, UNITS, WORD
 from wikiprobe.text.specifics.model import Found, Quantity
 
 _NUMERAL = re.compile(r"[0-9][0-9]*(?:[.,][0-9]+)*(?:[\u00a0\u202f\u2009'’][0-9]{3}(?![0-9]))*")
@@ -18,17 +18,22 @@ _DECIMAL = {mark: re.compile(rf"[0-9]+(?:[{mark}][0-9]+)?") for mark in ",."}
 _LIST_ITEM = re.compile("[0-9][^,]*")
 _NOT_A_DIGIT = re.compile("[^0-9.,]")
 _NEXT_WORD = re.compile(
-    rf"[*_]{{0,2}}(?:{SPACE}|-)?(?:degrees? (?=[CcFf])|个(?=[小字]))?"
+    rf"[*_]{{0,2}}(?: |-)?(?:degrees? (?=[CcFf])|个(?=[小字]))?"
     rf"(°? ?[CF]\b(?![+#])|{WORD}(?: cent\b)?|[%％$€£℃℉]|(?![百千]分)[{UNSPACED}]{{1,3}})"
 )
 _ORDINAL_ENDING = re.compile(r"(?:st|nd|rd|th|er|º)\b")
-_RANGE = re.compile(rf"{SPACE}?(?:[-–—~～至到]|to|and|or|bis){SPACE}?[$€£]?[0-9][0-9.,]{{0,15}}")
+_RANGE = re.compile(r" ?(?:[-–—~～至到]|to|and|or|bis) ?[$€£]?[0-9][0-9.,]{0,15}")
 _NUMBER_WORDS = {**CARDINALS, **ORDINALS}
 _SPELLED = re.compile(rf" ({'|'.join(_NUMBER_WORDS)})(?![a-z])(?: ({'|'.join(list(CARDINALS)[1:10])})(?![a-z]))?")
 _WORD_BREAKS = '\n-("*'
 _CHINESE_POWERS = {"十": 10, "百": 100, "千": 1000}
-_CHINESE = re.compile(f"[{''.join(CHINESE_DIGITS)}十](?<!十(?=分[^钟]))[{''.join(CHINESE_DIGITS)}十百千万亿]{{0,15}}")
+_FIRST_NUMERALS = "".join(CHINESE_DIGITS) + "十"
+_CHINESE_UNITS = "|".join(unit for unit in UNITS if is_unspaced(unit[0]))
+_CHINESE = re.compile(
+    f"[{_FIRST_NUMERALS}](?:[{_FIRST_NUMERALS}百千万亿]{{1,15}}|(?=个?(?:{_CHINESE_UNITS}))|(?<=分之.))"
+)
 _CURRENCIES = "$€£¥"
+_CURRENCY_CODES = ("USD ", "EUR ", "GBP ")
 
 
 def numerals(text: str, language: str, matters: Callable[[str], bool] = bool) -> Iterator[Found]:
@@ -61,6 +66,7 @@ def spelled_numbers(lowered: str) -> Iterator[Found]:
 
 
 def chinese_numbers(text: str) -> Iterator[Found]:
+    """Those of several characters, or with a unit."""
     for match in () if text.isascii() else _CHINESE.finditer(text):
         total = group = digits = 0
         for character in match[0]:
@@ -74,8 +80,10 @@ def chinese_numbers(text: str) -> Iterator[Found]:
 
 
 def is_year(quantity: Quantity, written: str) -> bool:
+    """It only names the kind: a year is looked up as a number."""
     value = quantity.values[0]
-    return not quantity.unit and bool(looks_like_year(value)) and written.startswith(value)
+    is_round = value.endswith("00") and written == value
+    return not quantity.unit and bool(looks_like_year(value)) and written.startswith(value) and not is_round
 
 
 def scaled(value: str, power: int) -> str:
@@ -118,6 +126,8 @@ def _with_unit(text: str, start: int, end: int, values: list[str]) -> Found:
         power, unit, _ = _scale_and_unit(text, rest.end())  # 3–5 km
     if start and text[start - 1] in _CURRENCIES:
         start, power, unit = start - 1, 6 if unit == "m" else power, text[start - 1]
+    elif text.endswith(_CURRENCY_CODES, 0, start):
+        start, unit = start - 4, UNITS[text[start - 4 : start - 1].lower()]
     elif text.endswith("百分之", 0, start):
         start, unit = start - 3, "%"
     if unit and text[end:after].strip() in ("年", "s") and looks_like_year(values[0]):

@@ -13,7 +13,7 @@ from wikiprobe.text.specifics.alignment import Likeness, closest_passages
 from wikiprobe.text.specifics.finder import Finder
 from wikiprobe.text.specifics.forms import POINT, squashed, without_markup
 
-_ELLIPSIS = re.compile(r"\.\.\.+|…+|\. \. \.|\0")
+_ELLIPSIS = re.compile(r"\.(?:\.\.+| \. \.)|…|\0")
 _LIST_NUMBER = re.compile(r"\n[ \t>]*([0-9]{1,3})[.)][ \t]")
 _TRIES = 30
 _IN_NUMBER = "0123456789" + POINT
