@@ -17,7 +17,8 @@ def server(scripted_server):
 
 @pytest.fixture
 def vault(make_vault):
-    tea = "A is [[green-pot|worth]] 2. ^[a.md:1-2,4]\n\nB is worth 0. ^[a.md:10]\n\nNo pair. ^[a.md] ^[a.md:11] ^[gone.md:1]"
+    tea = "A is [[green-pot|worth]] 2. ^[a.md:1-2,4]\n\nB is worth 0. ^[a.md:10]\n\n"
+    tea += "No pair. ^[a.md] ^[a.md:11] ^[gone.md:1]"
     return make_vault(
         {"tea.md": page(tea), "green-pot.md": page("C is worth 1. ^[a.md#L3]"), "sources/a.md": TEN_LINES}
     )

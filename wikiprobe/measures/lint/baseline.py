@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from typing import Any, NamedTuple
@@ -10,6 +9,7 @@ from typing import Any, NamedTuple
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.measures.lint.rule import Finding
 from wikiprobe.output.console import without_home_folders
+from wikiprobe.vault.files import Unreadable, parse_json
 
 
 class Known(NamedTuple):
@@ -27,14 +27,9 @@ class Comparison(NamedTuple):
 def parse_baseline(text: str, name: str) -> list[Known]:
     """The findings in the JSON of a lint run, or of a report."""
     try:
-        data = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        cause = (
-            f"{error.msg.lower().removesuffix(' at')} at line {error.lineno}"
-            if isinstance(error, json.JSONDecodeError)
-            else "too deep"
-        )
-        raise CannotMeasure(f"{name}: not JSON ({cause}); write a baseline with lint --json FILE") from None
+        data = parse_json(text)
+    except Unreadable as error:
+        raise CannotMeasure(f"{name}: {error}; write a baseline with lint --json FILE") from None
     listed = _at(data, "findings") if _at(data, "probes") is None else _at(data, "probes", "lint", "findings")
     if not isinstance(listed, list):
         raise CannotMeasure(f"{name}: has no list of `findings`; write a baseline with lint --json FILE")
