@@ -139,7 +139,7 @@ def test_the_fast_path_equals_the_library(entries):
 
 
 def test_the_fast_path_takes_what_compilers_write():
-    block = "type: concept\ncreated: '2026-01-02'\nsources:\n  - \"[[sources/a]]\"\ntags: [a, b]\nurl: https://x.org/a"
+    block = "type: concept\ncreated: '2026-01-02'\nsources:\n  - \"[[sources/a]]\"\ntags: [a::b]\nurl: https://x.org/a"
     assert isinstance(read(block).fields, PlainFields)
 
 
