@@ -72,11 +72,16 @@ class CitedFiles:
                 yield Paragraph(start, text, markers)
 
     def _markers(self, page: Document, text: str, start: int) -> list[Marker]:
-        placed = [Marker(start + begin, start + end, entries) for begin, end, entries in citations.markers(text)]
-        return [marker for marker in placed if self._cites(page, marker)]
+        return [
+            marker
+            for begin, end, entries in citations.markers(text)
+            if self._cites(page, marker := Marker(start + begin, start + end, entries))
+        ]
 
     def _cites(self, page: Document, marker: Marker) -> bool:
         """`^[a-z]` in code is a regular expression, and `^[some words]` outside an llmwiki project a footnote."""
+        if self._vault.layout.is_llmwiki and marker.citations[0].file.endswith(".md"):  # nearly all, so first
+            return True
         names = [citation.file for citation in marker.citations if _NOTE_NAME.fullmatch(citation.file)]
         if self._vault.layout.is_llmwiki:
             return bool(names) or not _in_code(page, marker.start)

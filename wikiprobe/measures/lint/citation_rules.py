@@ -39,7 +39,7 @@ def _fault(wiki: Wiki, citation: Citation) -> str | None:
     if path is None:
         meant = wiki.cited.meant_by(citation.file)
         return "names no source" + (f"; did you mean {meant}?" if meant else "")
-    if any(wiki.cited.ends_before(path, last) for _, last in citation.ranges) and not citation.malformed:
+    if citation.ranges and wiki.cited.ends_before(path, max(map(max, citation.ranges))) and not citation.malformed:
         return f"runs past the end of {path}, which has {count(wiki.cited.line_count(path) or 0, 'line')}"
     return None
 
