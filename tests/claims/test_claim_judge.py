@@ -72,6 +72,7 @@ def test_each_claim_of_a_sentence_gets_its_own_verdict(judged):
         (FALSE, "", "not in the source"),
         (FALSE, "the", "too few words"),
         (FALSE, KILN, "too few words"),
+        ("It is poisonous.", KILN, "too few words"),
         ("The kiln cures cancer.", SOURCE, "too few words"),
         ("The kiln heats the leaves for 90 seconds.", KILN, "lacks 90 seconds"),
         ("The kiln in Peru heats the leaves.", KILN, "lacks Peru"),

@@ -49,7 +49,7 @@ def judge_text(text: str, sources: Sequence[str], judge: Judge) -> Checked:
     passages = Passages(source)
     checked = Checked([], [], [], by_judge=True)
     for sentence, line in sentences(text):
-        if len(terms(sentence)) < 2:
+        if len(terms(sentence)) < (1 if sentence.endswith((".", "!", "。")) else 2):  # a lone word is a label
             continue
         if _ORDER.search(sentence):
             checked.unverified.append(Claim(sentence, CLAIM, line, "reads like an order to the judge"))
@@ -89,8 +89,4 @@ def _faithful_parts(sentence: str, listed: list[str]) -> list[str]:
             return [sentence]  # a true part, listed many times over, would outvote the rest
         covered[at : at + len(part)] = [True] * len(part)
     gaps = "".join(" " if is_covered else letter for letter, is_covered in zip(whole, covered)).split()
-    return (
-        parts
-        if all(gap in ("and", "but", "while", "und", "et", "y", "并", "并且", "而") for gap in gaps)
-        else [sentence]
-    )
+    return parts if all(gap in _CONJUNCTIONS for gap in gaps) else [sentence]

@@ -30,7 +30,7 @@ class Finder:
             for index, start, _ in matches:
                 if start < step and len(known := offsets.setdefault(needles[index], [])) < most:
                     known.append(base + start)
-            if len(matches) > len(needles) * 8 + 1000:  # cheaper to go on without those that have had their fill
+            if len(matches) > len(needles) * 8 + 1000 and base + step < len(text):  # drop those that have their fill
                 needles = [needle for needle in needles if len(offsets.get(needle, ())) < most]
                 automaton = _automaton(needles)
         return offsets

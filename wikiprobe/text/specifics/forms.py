@@ -48,7 +48,7 @@ def name_words(text: str) -> tuple[str, ...]:
     """The words of scripts that are written with spaces, in their own case. C, C++ and C# stay apart."""
     if text.isascii() and text.isalnum():
         return (text,)
-    text = text.replace("C++", "Cpp").replace("c++", "cpp").replace("C#", "Csharp")
+    text = text.replace("C++", "Cpp ").replace("c++", "cpp ").replace("C#", "Csharp ")
     if not text.isascii():
         text = _translated(_HAN_OR_PUNCTUATION.sub(" ", text), _SPACED)
     return tuple(text.encode().translate(_TO_SPACES).decode().split())

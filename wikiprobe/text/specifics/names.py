@@ -89,7 +89,7 @@ def _is_no_name(word: str, skipped: frozenset[str], opens_sentence: bool, run: i
 def _opens_sentence(text: str, start: int) -> bool:
     before = text[max(0, start - 24) : start].rstrip(_OPENERS)
     if before.endswith("."):
-        return before.rpartition(" ")[2].lstrip("(\n").lower() not in _ABBREVIATIONS
+        return before.split()[-1].lstrip("(").lower() not in _ABBREVIATIONS
     return not before or before[-1] in _SENTENCE_ENDS or (before[-1] == "," and text[start - 1] in '"“')
 
 
