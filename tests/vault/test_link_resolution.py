@@ -81,9 +81,11 @@ def test_a_link_into_the_sources_folder_means_a_source_page(resolve):
     assert resolve("[[sources/tea]]", files).candidates == ("wiki/sources/tea_1a2b3c.md",)
 
 
-@pytest.mark.parametrize("link", ["%% [[gone]] %%", "[[ea]]", "[[C++]]", "[[pot]]", "[[concepts/book]]", "[[???]]"])
+@pytest.mark.parametrize(
+    "link", ["%% [[gone]] %%", "[[ea]]", "[[C++]]", "[[pot]]", "[[concepts/book]]", "[[???]]", "[[LICENSE.md]]"]
+)
 def test_missing(resolve, link):
-    found = resolve(link, {TEA: "", "c.md": "", "img/pot.png": "", "wiki/sources/book.md": ""})
+    found = resolve(link, {TEA: "", "c.md": "", "img/pot.png": "", "wiki/sources/book.md": "", "./LICENSE": ""})
     assert (found.status, found.path, found.candidates) == ("missing", None, ())
 
 

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.stats import median
-from wikiprobe.text.names import last_segment
-from wikiprobe.vault.links import Target, target_name
+from wikiprobe.text.names import fold, last_segment
+from wikiprobe.vault.links import Target, bearing, target_name
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.paths import MOST_CANDIDATES
 
@@ -79,6 +79,9 @@ def measure_picker(vault: Vault) -> Picker:
     references = dict.fromkeys(vault.notes.paths, 0)
     ingested = vault.ingested
     wanted = {path: Wanted(path, [], []) for path in references if ingested and path not in ingested}
+    names = [*vault.notes.by_name.items(), *((fold(last_segment(path)), [path]) for path in references)]
+    named_like_a_note = bearing({name for name, _ in names})
+    named_like_wanted = bearing({name for name, notes in names if any(note in wanted for note in notes)})
 
     @cache
     def answers(target: Target) -> list[str]:
@@ -90,14 +93,14 @@ def measure_picker(vault: Vault) -> Picker:
         return set().union(*map(answers, targets)) if wanted else set()
 
     for note in vault.notes.readable():
-        targets = vault.targets(note)
+        targets = vault.targets(note, named_like_a_note)
         for _, path in targets:
             if path in references and path != note.path:
                 references[path] += 1
         for path in asked_for(targets) - {note.path}:
             wanted[path].notes.append(note.path)
     for page in vault.pages if wanted else ():
-        for path in asked_for(vault.targets(page)):
+        for path in asked_for(vault.targets(page, named_like_wanted)):
             wanted[path].pages.append(page.path)
     by_file_name = sorted(references, key=lambda path: (last_segment(path), path))
     return Picker(

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from wikiprobe import __version__
 from wikiprobe.stats import mean, median, share
-from wikiprobe.vault.links import Link, related_sections
+from wikiprobe.vault.links import Link
 from wikiprobe.vault.model import Vault
 
 BUCKETS = ("0", "1", "2", "3", "4", "5-7", ">=8")
@@ -123,7 +123,7 @@ def measure_related(vault: Vault, cap: int = 5) -> Related:
     pages, sections = [], []
     for page in vault.pages:
         own, total = origins[page.path], 0
-        for entries in related_sections(page, vault.links(page)):
+        for entries in vault.related(page):
             total += len(entries)
             bare = [link for link, is_bare in entries if is_bare]
             targets = [link.resolution.path for link in bare]

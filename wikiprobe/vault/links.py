@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Container, Sequence
+from functools import cache
+from typing import Callable, NamedTuple
 
 from wikiprobe.text.names import fold, last_segment, without_md
 from wikiprobe.vault import markdown
@@ -17,6 +18,9 @@ from wikiprobe.vault.sections import PROSE, RELATED
 _ITEM_OR_BREAK = re.compile(r"\n[ \t>]*(?:([-*+]|\d{1,9}[.)])[ \t]|#{1,6}[ \t]|(?=\n\S))")
 _BARE_LIST = re.compile(r"#[^\n\[]*(?:\n+- \[\[[^\[\]\n]*\]\])*\n*")  # what a compiler writes
 _LETTER = re.compile(r"[^\W_]")
+
+
+TargetTest = Callable[[str], bool]
 
 
 class Link(NamedTuple):
@@ -67,14 +71,25 @@ def target_name(target: str) -> str:
     return fold(last_segment(without_md(target))) or target
 
 
+def bearing(names: Container[str]) -> TargetTest:
+    """Passes the targets that, whole or by their last segment, are among these folded names."""
+
+    @cache
+    def test(raw: str) -> bool:
+        target = markdown.link_target(raw)
+        return target_name(target) in names or fold(without_md(target)) in names
+
+    return test
+
+
 class LinkReader:
     def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
         self._known: dict[tuple[str, bool], dict[str, tuple[str, Resolution | None]]] = {}
         self._known_targets: dict[tuple[str, bool], dict[str, Target]] = {}
 
-    def targets(self, document: Document, *, from_wiki: bool) -> list[Target]:
-        """Of the links that `read` gives."""
+    def targets(self, document: Document, among: TargetTest | None, *, from_wiki: bool) -> list[Target]:
+        """Of the links that `read` gives. Those that fail `among` may be left out, unresolved."""
         if from_wiki and "related" in document.fields:
             return [Target(link.target, link.resolution.path) for link in self.read(document, from_wiki=True)]
         if not markdown.may_link(document.body):
@@ -84,6 +99,8 @@ class LinkReader:
         # A page's mask serves other measures too; a note is large, and read once.
         visible = document.visible if from_wiki else markdown.mask(document.body, for_links=True).text
         written = markdown.raw_targets(document.body, visible)
+        if among:
+            written = list(filter(among, written))
         for raw in written:
             if raw not in known:
                 target = markdown.link_target(raw)
@@ -91,10 +108,16 @@ class LinkReader:
                 known[raw] = Target(target, resolution.path if resolution else None)
         return [target for target in map(known.__getitem__, written) if target.text]
 
-    def read(self, document: Document, *, from_wiki: bool) -> list[Link]:
+    def read(self, document: Document, *, from_wiki: bool, related_only: bool = False) -> list[Link]:
         folder = folder_of(document.path)
         known = self._known.setdefault((folder, from_wiki), {})
-        written = markdown.links(document.body, document.visible) if markdown.may_link(document.body) else []
+        if not markdown.may_link(document.body):
+            written = []
+        elif related_only:
+            spans = [(start, end) for kind, start, end in document.sections if kind == RELATED]
+            written = [link for span in spans for link in markdown.links(document.body, document.visible, *span)]
+        else:
+            written = markdown.links(document.body, document.visible)
         sections = iter(document.sections if from_wiki and written else ())
         beyond = (PROSE, len(document.body), len(document.body) + 1)
         zone, zone_start, zone_end = next(sections, beyond)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -164,16 +165,16 @@ def raw_targets(text: str, visible: str) -> list[str]:
     return [raw for _, _, raw in links(text, visible)]
 
 
-def links(text: str, visible: str) -> list[tuple[int, int, str]]:
+def links(text: str, visible: str, first: int = 0, last: int = sys.maxsize) -> list[tuple[int, int, str]]:
     """Start, end and raw target of each link, in order. `link_target` finishes the target, which may leave nothing."""
-    found = [(match.start(), match.end(), match[1]) for match in _WIKILINK_TARGET.finditer(visible)]
+    found = [(match.start(), match.end(), match[1]) for match in _WIKILINK_TARGET.finditer(visible, first, last)]
     if visible is not text:
         found = [
             (start, end, text[start + 2 : start + 2 + len(raw)] if HIDDEN in raw else raw) for start, end, raw in found
         ]
-    if _LOCAL_DESTINATION.search(visible):
+    if _LOCAL_DESTINATION.search(visible, first, last):
         wikilink_ends = {end for _, end, _ in found}
-        for start, label_end, end, destination in markdown_links(visible):
+        for start, label_end, end, destination in markdown_links(visible, first, last):
             if label_end + 1 not in wikilink_ends and not URL_SCHEME.match(destination):
                 path = nfc(unquote(destination.partition("#")[0]))
                 found.append((start, end, path.replace("#", HIDDEN)))  # a decoded # is part of the name
@@ -181,11 +182,11 @@ def links(text: str, visible: str) -> list[tuple[int, int, str]]:
     return found
 
 
-def markdown_links(visible: str) -> Iterator[tuple[int, int, int, str]]:
+def markdown_links(visible: str, first: int = 0, last: int = sys.maxsize) -> Iterator[tuple[int, int, int, str]]:
     """Start, end of the label, end and destination of each `[label](destination)`."""
     opened: list[int] = []
-    position = 0
-    for match in _DESTINATION.finditer(visible):
+    position = first
+    for match in _DESTINATION.finditer(visible, first, last):
         paragraph = visible.rfind("\n\n", position, match.start())
         if paragraph >= 0:
             opened, position = [], paragraph

@@ -12,7 +12,7 @@ from wikiprobe.text.phrases import count, some
 from wikiprobe.vault import citations
 from wikiprobe.vault.document import Document, once
 from wikiprobe.vault.layout import is_markdown, prefix
-from wikiprobe.vault.links import Link, LinkReader, Target
+from wikiprobe.vault.links import Entry, Link, LinkReader, Target, TargetTest, related_sections
 from wikiprobe.vault.note_finder import NoteFinder
 from wikiprobe.vault.notes import Notes
 from wikiprobe.vault.options import VaultOptions
@@ -96,9 +96,14 @@ class Vault:
             links = self._links[document.path] = self._link_reader.read(document, from_wiki=True)
         return links
 
-    def targets(self, document: Document) -> list[Target]:
+    def related(self, page: Document) -> list[list[Entry]]:
+        """The entries of each Related section, without reading the page's other links."""
+        links = self._links.get(page.path) or self._link_reader.read(page, from_wiki=True, related_only=True)
+        return related_sections(page, links)
+
+    def targets(self, document: Document, among: TargetTest | None = None) -> list[Target]:
         """Where each link leads. Much quicker than `links`, for a measure that needs no more."""
-        return self._link_reader.targets(document, from_wiki=document.path in self._wiki_files)
+        return self._link_reader.targets(document, among, from_wiki=document.path in self._wiki_files)
 
     @once
     def origins(self) -> Origins:

@@ -39,7 +39,9 @@ class PathIndex:
     """Obsidian's rule: case is ignored, `.md` is optional, and a tail of whole segments is enough."""
 
     def __init__(self, paths: Iterable[str]) -> None:
-        self._by_name = index_by([(without_md(path[path.rfind("/") + 1 :]).lower(), path) for path in paths])
+        names = [(path[path.rfind("/") + 1 :].lower(), path) for path in paths]
+        self._by_name = index_by([(name.removesuffix(".md"), path) for name, path in names])
+        self._other_names = {name for name, _ in names if not name.endswith(".md")}  # `LICENSE.md` is not `LICENSE`
         self._tails: dict[str, Index] = {}  # of the names that several files bear
 
     def _ending_in(self, tail: str) -> list[str]:
@@ -60,8 +62,11 @@ class PathIndex:
 
     def by_tail(self, target: str) -> list[str]:
         key = target.lower()
-        if key.endswith(".md") and (found := [p for p in self._ending_in(key[:-3]) if p[-3:].lower() == ".md"]):
-            return found
+        if key.endswith(".md") and (found := self._ending_in(key[:-3])):
+            if key[key.rfind("/") + 1 : -3] in self._other_names:
+                found = [path for path in found if path[-3:].lower() == ".md"]
+            if found:
+                return found
         return self._ending_in(key)
 
     def matches(self, target: str, folder: str) -> list[str]:
