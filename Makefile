@@ -28,6 +28,7 @@ $(VENV)/.with-run: pyproject.toml
 	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install -q --disable-pip-version-check 'pip>=21.3'
 	$(BIN)/python -m pip install -q --disable-pip-version-check -e .
+	$(BIN)/python -m compileall -q wikiprobe
 	@touch $@
 
 $(VENV)/.with-%: $(VENV)/.with-run

@@ -4,13 +4,15 @@ from pathlib import Path
 
 from support import write_files
 
-from wikiprobe.measures.rebuild import measure_rebuild
 from wikiprobe.vault.options import VaultOptions
 from wikiprobe.vault.reader import read_vault
+from wikiprobe.vault.sections import MENTIONS
 
 
 def dead_links(root):
-    return measure_rebuild(read_vault(str(root), VaultOptions())).dead
+    vault = read_vault(str(root), VaultOptions())
+    links = (link for page in vault.pages for link in vault.links(page))
+    return [link for link in links if link.resolution.path is None and link.zone != MENTIONS]
 
 
 def rewrite(root, links, replacement):

@@ -19,11 +19,10 @@ from argparse import ArgumentParser
 
 from wikiprobe.commands._flags import add_vault_flags
 from wikiprobe.commands._invocation import Invocation
-from wikiprobe.measures.rebuild import Ghost, Rebuild, measure_rebuild
+from wikiprobe.measures.rebuild import Ghost, ListedLink, Rebuild, measure_rebuild
 from wikiprobe.output.text import Text
 from wikiprobe.text.phrases import NO_NOTE_REACHED, figure, not_available, part_of, some
 from wikiprobe.vault.near import BY_NAME
-from wikiprobe.vault.resolver import Resolution
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -70,28 +69,22 @@ def _show_figures(result: Rebuild, text: Text) -> None:
 def _show_cases(result: Rebuild, text: Text) -> None:
     if text.verbose:
         for title, links in (("Dead links", result.dead), ("Loose links", result.loose), ("To stubs", result.to_stubs)):
-            text.worst(
-                title,
-                ["where", "target", "status", "page"],
-                links,
-                lambda link: [
-                    f"{link.file}:{link.line}",
-                    link.target,
-                    link.resolution.status,
-                    link.resolution.path or _meant(link.resolution, 3),
-                ],
-            )
+            text.worst(title, ["where", "target", "status", "page"], links, _link_row)
     text.worst("Ghost targets", ["links", "name", "first at", "may mean"], result.ghosts, _ghost_row)
     text.worst("Strays", [""], result.strays, lambda path: [path])
     if result.birth:
         text.worst("Born from another note", [""], result.birth.foreign, lambda path: [path])
 
 
-def _meant(resolution: Resolution, most: int) -> str:
-    return some(resolution.candidates, most) + ("" if resolution.via in (None, BY_NAME) else f" (by {resolution.via})")
+def _meant(link: ListedLink, most: int) -> str:
+    return some(link["candidates"], most) + ("" if link["via"] in (None, BY_NAME) else f" (by {link['via']})")
+
+
+def _link_row(link: ListedLink) -> list[object]:
+    return [f"{link['file']}:{link['line']}", link["target"], link["status"], link["opens"] or _meant(link, 3)]
 
 
 def _ghost_row(ghost: Ghost) -> list[object]:
     first = ghost.links[0]
-    meant = f"{ghost.note}, not yet ingested" if ghost.note else _meant(ghost.resolution, 2)
-    return [len(ghost.links), ghost.name, f"{first.file}:{first.line}", meant]
+    meant = f"{ghost.note}, not yet ingested" if ghost.note else _meant(ghost.typical_link, 2)
+    return [len(ghost.links), ghost.name, f"{first['file']}:{first['line']}", meant]

@@ -81,5 +81,5 @@ def _show_tables(result: Related, text: Text) -> None:
         "Longest sections",
         ["entries", "where"],
         result.over_cap,
-        lambda section: [section.entries, f"{section.first.file}:{section.first.line}"],
+        lambda section: [section.entries, f"{section.file}:{section.line}"],
     )

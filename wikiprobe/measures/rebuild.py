@@ -3,34 +3,55 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 from wikiprobe.measures.birth import Birth, measure_birth
+from wikiprobe.measures.halves import over_halves
 from wikiprobe.stats import share
-from wikiprobe.vault.links import Link
+from wikiprobe.vault.document import Document
+from wikiprobe.vault.links import Link, target_name
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.near import BY_NAME
-from wikiprobe.vault.resolver import LOOSE, NEAR, Resolution
+from wikiprobe.vault.resolver import LOOSE, NEAR
 from wikiprobe.vault.sections import MENTIONS, RELATED
+
+
+class ListedLink(TypedDict):
+    """A link as the JSON lists it."""
+
+    file: str
+    line: int
+    target: str
+    section: str
+    status: str
+    opens: str | None
+    candidates: Sequence[str]
+    via: str | None
 
 
 class Ghost(NamedTuple):
     """A dead name."""
 
     name: str
-    links: list[Link]
+    links: list[ListedLink]
     note: str | None  # a note of that name that is not ingested yet
 
     @property
-    def resolution(self) -> Resolution:
-        """What most of its links may mean: `protobuf` and `protocolbuffers/protobuf` are one ghost."""
-        votes = Counter((link.resolution.candidates, link.resolution.via) for link in self.links)
-        return max((link.resolution for link in self.links), key=lambda found: votes[found.candidates, found.via])
+    def typical_link(self) -> ListedLink:
+        """One that may mean what most of them do: `protobuf` and `protocolbuffers/protobuf` are one ghost."""
+        votes = Counter((link["candidates"], link["via"]) for link in self.links)
+        return max(self.links, key=lambda link: votes[link["candidates"], link["via"]])
 
-    @property
-    def candidates(self) -> tuple[str, ...]:
-        return self.resolution.candidates
+
+class _Tally(NamedTuple):
+    links: int
+    related: int
+    dead: list[ListedLink]
+    loose: list[ListedLink]
+    to_stubs: list[ListedLink]
+    strays: list[str]
 
 
 @dataclass(frozen=True)
@@ -40,9 +61,9 @@ class Rebuild:
     notes: int
     links: int
     related_total: int
-    loose: list[Link]
-    to_stubs: list[Link]
-    dead: list[Link]
+    loose: list[ListedLink]
+    to_stubs: list[ListedLink]
+    dead: list[ListedLink]
     dead_related: int
     dead_near: int
     strays: list[str]
@@ -58,7 +79,7 @@ class Rebuild:
     @property
     def dead_near_by_name(self) -> int:
         """The near links that bear a page's own stem or title."""
-        return sum(link.resolution.via == BY_NAME for link in self.dead)
+        return sum(link["via"] == BY_NAME for link in self.dead)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -85,44 +106,16 @@ class Rebuild:
             "birth": self.birth._asdict() if self.birth else None,
             "stray_pages": self.strays,
             "ghosts": [{"name": ghost.name, "links": len(ghost.links), "note": ghost.note} for ghost in self.ghosts],
-            "dead_links": [_dead_link(link) for link in self.dead],
-            "loose_link_list": [{**_place(link), "opens": link.resolution.path} for link in self.loose],
-            "stub_link_list": [{**_place(link), "opens": link.resolution.path} for link in self.to_stubs],
+            "dead_links": self.dead,
+            "loose_link_list": self.loose,
+            "stub_link_list": self.to_stubs,
         }
 
 
-def _place(link: Link) -> dict[str, Any]:
-    return {"file": link.document.path, "line": link.line, "target": link.target, "section": link.zone}
-
-
-def _dead_link(link: Link) -> dict[str, Any]:
-    found, row = link.resolution, _place(link)
-    row["status"], row["candidates"], row["via"] = found.status, list(found.candidates), found.via
-    return row
-
-
 def measure_rebuild(vault: Vault) -> Rebuild:
-    dead, loose, to_stubs, strays = [], [], [], []
-    pages, stubs = vault.page_at, {page.path for page in vault.pages if page.is_stub}
-    links = related_total = 0
-    for page in vault.pages:
-        is_stray = True
-        for link in vault.links(page):
-            zone, path = link.zone, link.resolution.path
-            if zone == MENTIONS:
-                continue
-            links += 1
-            related_total += zone == RELATED
-            if path is None:
-                dead.append(link)
-                continue
-            is_stray = is_stray and (path == page.path or path not in pages)
-            if link.resolution.status == LOOSE:
-                loose.append(link)
-            if path in stubs:
-                to_stubs.append(link)
-        if is_stray:
-            strays.append(page.path)
+    stubs = {page.path for page in vault.pages if page.is_stub}
+    parts = over_halves(lambda pages: _tally(vault, pages, stubs), vault.pages)
+    dead = [link for part in parts for link in part.dead]
     notes_reached = bool(vault.origins.with_source_page or vault.ingested)
     ghosts = _ghosts(vault, dead, notes_reached)
     birth, warnings = measure_birth(vault)
@@ -130,14 +123,14 @@ def measure_rebuild(vault: Vault) -> Rebuild:
         pages=len(vault.pages),
         source_pages=len(vault.source_pages),
         notes=len(vault.notes),
-        links=links,
-        related_total=related_total,
-        loose=loose,
-        to_stubs=to_stubs,
+        links=sum(part.links for part in parts),
+        related_total=sum(part.related for part in parts),
+        loose=[link for part in parts for link in part.loose],
+        to_stubs=[link for part in parts for link in part.to_stubs],
         dead=dead,
-        dead_related=sum(link.zone == RELATED for link in dead),
-        dead_near=sum(link.resolution.status == NEAR for link in dead),
-        strays=strays,
+        dead_related=[link["section"] for link in dead].count(RELATED),
+        dead_near=[link["status"] for link in dead].count(NEAR),
+        strays=[path for part in parts for path in part.strays],
         ghosts=ghosts,
         frontier=sum(ghost.note is not None for ghost in ghosts) if notes_reached else None,
         birth=birth,
@@ -145,13 +138,51 @@ def measure_rebuild(vault: Vault) -> Rebuild:
     )
 
 
-def _ghosts(vault: Vault, dead: list[Link], notes_reached: bool) -> list[Ghost]:
-    grouped: dict[str, list[Link]] = {}
-    by_target: dict[str, list[Link]] = {}
+def _tally(vault: Vault, pages: Sequence[Document], stubs: set[str]) -> _Tally:
+    dead, loose, to_stubs, strays = [], [], [], []
+    links = related = 0
+    for page in pages:
+        is_stray = True
+        for link in vault.links(page):
+            zone, path = link.zone, link.resolution.path
+            if zone == MENTIONS:
+                continue
+            links += 1
+            related += zone == RELATED
+            if path is None:
+                dead.append(_listed(link))
+                continue
+            is_stray = is_stray and (path == page.path or path not in vault.page_at)
+            if link.resolution.status == LOOSE:
+                loose.append(_listed(link))
+            if path in stubs:
+                to_stubs.append(_listed(link))
+        if is_stray:
+            strays.append(page.path)
+    return _Tally(links, related, dead, loose, to_stubs, strays)
+
+
+def _listed(link: Link) -> ListedLink:
+    document, start, _, target, zone, found = link
+    return {
+        "file": document.path,
+        "line": document.line_at(start),
+        "target": target,
+        "section": zone,
+        "status": found.status,
+        "opens": found.path,
+        "candidates": found.candidates,
+        "via": found.via,
+    }
+
+
+def _ghosts(vault: Vault, dead: list[ListedLink], notes_reached: bool) -> list[Ghost]:
+    grouped: dict[str, list[ListedLink]] = {}
+    by_target: dict[str, list[ListedLink]] = {}
     for link in dead:
-        group = by_target.get(link.target)
+        group = by_target.get(link["target"])
         if group is None:
-            group = by_target[link.target] = grouped.setdefault(link.name, [])
+            group = by_target[link["target"]] = grouped.setdefault(target_name(link["target"]), [])
         group.append(link)
     notes = vault.notes.by_name
     waiting = {

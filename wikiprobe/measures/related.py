@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from wikiprobe import __version__
+from wikiprobe.measures.halves import over_halves
 from wikiprobe.stats import mean, median, share
+from wikiprobe.vault.document import Document
 from wikiprobe.vault.links import Link
 from wikiprobe.vault.model import Vault
 
@@ -29,7 +31,8 @@ class Order(NamedTuple):
 
 
 class RelatedSection(NamedTuple):
-    first: Link
+    file: str
+    line: int  # of its first entry
     entries: int
     order: Order | None
 
@@ -53,7 +56,7 @@ class Related:
 
     @property
     def pages_over_cap(self) -> int:
-        return len({section.first.file for section in self.over_cap})
+        return len({section.file for section in self.over_cap})
 
     @property
     def orders(self) -> list[Order]:
@@ -107,30 +110,30 @@ class Related:
             "curve": self.curve(),
             "page_list": [page._asdict() for page in self.pages],
             "section_list": [
-                {
-                    "file": first.file,
-                    "line": first.line,
-                    "entries": entries,
-                    "order_kept": order.kept if order else None,
-                }
-                for first, entries, order in self.sections
+                {"file": file, "line": line, "entries": entries, "order_kept": order.kept if order else None}
+                for file, line, entries, order in self.sections
             ],
         }
 
 
 def measure_related(vault: Vault, cap: int = 5) -> Related:
+    parts = over_halves(lambda pages: _tally(vault, pages), vault.pages)
+    return Related(cap, [page for pages, _ in parts for page in pages], [one for _, many in parts for one in many])
+
+
+def _tally(vault: Vault, documents: Sequence[Document]) -> tuple[list[PageEntries], list[RelatedSection]]:
     origins = vault.origins.of_page
     pages, sections = [], []
-    for page in vault.pages:
+    for page in documents:
         own, total = origins[page.path], 0
         for entries in vault.related(page):
             total += len(entries)
             bare = [link for link, is_bare in entries if is_bare]
             targets = [link.resolution.path for link in bare]
             shared = [1 if path is None else len(own & origins[path]) if path in origins else 0 for path in targets]
-            sections.append(RelatedSection(entries[0].link, len(entries), _order(bare, shared)))
+            sections.append(RelatedSection(page.path, entries[0].link.line, len(entries), _order(bare, shared)))
         pages.append(PageEntries(page.path, len(own), total))
-    return Related(cap, pages, sections)
+    return pages, sections
 
 
 def _ascending(labels: Iterable[str]) -> bool:
