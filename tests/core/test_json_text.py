@@ -5,9 +5,8 @@ from hypothesis import strategies as st
 
 from wikiprobe.output.json_text import json_text
 
-TEXTS = st.lists(st.sampled_from(["file", '}, {"file": ', "}, {", '"', "\\", "\n", "\x1b", "\u2028", "茶"])).map(
-    "".join
-)
+PIECES = ["file", '}, {"file": ', "}, {", '"', "\\", "\n", "\x1b", "\u2028", "茶"]
+TEXTS = st.lists(st.sampled_from(PIECES)).map("".join)
 VALUES = st.recursive(
     st.none() | st.integers() | TEXTS,
     lambda inner: st.lists(inner) | st.dictionaries(st.sampled_from(["file", "line"]), inner),
