@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.measures.claims.pages import Controls, note_lengths, page_specifics, readable_origins, text_of_note
 from wikiprobe.measures.claims.quotes import ABSENT, VERDICTS, QuoteVerdict, check_quotes
-from wikiprobe.measures.claims.second_core import on_second_core
 from wikiprobe.measures.claims.text import Checked, score_of, sort_specifics
 from wikiprobe.progress import progress
+from wikiprobe.second_core import on_second_core
 from wikiprobe.text.phrases import count, shorten, some
 from wikiprobe.text.specifics.model import Meaning, Specific, Status
 from wikiprobe.text.specifics.source import Source

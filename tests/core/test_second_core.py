@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from wikiprobe.measures.claims.second_core import on_second_core
+from wikiprobe.second_core import on_second_core
 
 pytestmark = pytest.mark.skipif(len(getattr(os, "sched_getaffinity", lambda _: ())(0)) < 2, reason="needs two cores")
 
