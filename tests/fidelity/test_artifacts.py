@@ -30,7 +30,7 @@ def pdf(*lines):
 
 # Each holds green tea, café and kettle, adds Earl Grey, and hides the other concepts where a reader sees none.
 ARTIFACTS = {
-    "a.md": "# Green tea\n\nAt a café, [this](https://x.org/oolong) `kettle` made Earl Grey.\n## Next Heading",
+    "a.md": "# **Green** tea\n\nAt a café, [this](https://x.org/oolong) `kettle` made Earl Grey.\n## Next Heading",
     "a.txt": "    green\ntea at a CAFÉ: a kettle of Earl Grey, solid. https://x.org/oolong",
     "utf16.txt": "green tea\r\ncafé\r\nkettle\r\nEarl Grey".encode("utf-16"),
     "a.html": "<style>.lid{}</style><h1>Nice Title</h1><p class=spout>green <b>tea</b></p><p>caf&eacute;</p>"

@@ -1,7 +1,8 @@
 """The judge's tier: which facts survived, were dropped and were added.
 
 A fact is a sentence. The model does not choose them, so it cannot raise a score by leaving some out. It is asked about
-one at a time, and its yes counts only with a quotation that is in the other side's text and bears on the fact.
+one at a time, and its yes counts only with a quotation that is in the other side's text. Where their words do not show
+that the quotation states the fact, the model is believed only if, on the same text, it denies a fact that is not there.
 """
 
 from __future__ import annotations
@@ -15,6 +16,7 @@ from typing import Any, NamedTuple
 
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.measures.claims.evidence import fault_of_evidence, sentences
+from wikiprobe.measures.claims.text import check_text
 from wikiprobe.models.judge import Judge, NotJudged, Task
 from wikiprobe.progress import progress
 from wikiprobe.stats import wilson
@@ -22,6 +24,8 @@ from wikiprobe.text.artifacts import Artifact
 from wikiprobe.text.concepts import unwrapped
 from wikiprobe.text.names import skeleton
 from wikiprobe.text.passages import Passages
+from wikiprobe.text.specifics.model import NAME
+from wikiprobe.text.specifics.wording import Quoted, Wording
 from wikiprobe.text.words import words
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.prose import prose
@@ -34,9 +38,10 @@ TASK = Task(
     {"properties": {"evidence": {"type": "string"}, "stated": {"type": "boolean"}}},
     max_tokens=300,
 )
+_CONTROL = "The lighthouse keeper traded her violin for a striped goat."
 _LETTER = re.compile(r"[^\W_]")
 _FEWEST_WORDS = 3
-_LONGEST_FACT = 600
+_LONGEST_FACT, _LONGEST_SUBJECT = 600, 80
 
 
 class Fact(NamedTuple):
@@ -138,7 +143,7 @@ def _page_facts(pages: Iterable[Document]) -> list[Fact]:
         # Inline code is part of its sentence; a line that is all code is no sentence.
         lines = zip(prose(page, code=True).split("\n"), prose(page).split("\n"))
         text = "\n".join(line if _LETTER.search(without_code) else "" for line, without_code in lines)
-        found += _text_facts(text, page.path, page.title)
+        found += _text_facts(text, page.path, page.title[:_LONGEST_SUBJECT])
     return found
 
 
@@ -164,18 +169,41 @@ def _judge_facts(original: Sequence[Fact], derived: Sequence[Fact], judging: Jud
 
 
 def _judge_side(facts: Sequence[Fact], others: Sequence[Fact], judging: Judging) -> Side:
-    source = "\n".join(other.text for other in others)
+    source = "\n".join(f"{other.subject}: {other.text}" if other.subject else other.text for other in others)
     passages, same_words = Passages(source), {skeleton(other.text): other.text for other in others}
     room = judging.judge.room(TASK, like=source)
     chosen = sorted(random.Random(judging.seed).sample(range(len(facts)), min(judging.sample, len(facts))))
     verdicts = []
     for fact in progress([facts[number] for number in chosen], "judging facts"):
-        question = {"subject": fact.subject[:_LONGEST_FACT], "fact": fact.text}
-        asked = " ".join(question.values())
+        asked = f"{fact.subject} {fact.text}"
         shown = passages.bearing_on(asked, max(room - len(asked.encode()), room // 2))
-        reply = judging.judge.ask(TASK, {"text": shown, **question}, about={"page": fact.file, "line": fact.line})
-        if not isinstance(reply, NotJudged):
-            holds = reply["stated"] and not fault_of_evidence(fact.text, reply["evidence"], shown)
-            evidence = same_words.get(skeleton(fact.text)) or (reply["evidence"] if holds else None)
-            verdicts.append(Verdict(fact, evidence, reply["stated"] and evidence is None))
+        verdict = _judge_fact(fact, shown, same_words.get(skeleton(fact.text)), judging.judge)
+        if not isinstance(verdict, NotJudged):
+            verdicts.append(verdict)
     return Side(len(facts), verdicts)
+
+
+def _judge_fact(fact: Fact, text: str, copy: str | None, judge: Judge) -> Verdict | NotJudged:
+    def ask(sentence: str) -> dict[str, Any] | NotJudged:
+        question = {"text": text, "subject": fact.subject, "fact": sentence}
+        return judge.ask(TASK, question, about={"page": fact.file, "line": fact.line})
+
+    reply = ask(fact.text)
+    if isinstance(reply, NotJudged):
+        return reply
+    if copy or not reply["stated"]:
+        return Verdict(fact, copy, overruled=False)
+    evidence = reply["evidence"]
+    holds = not fault_of_evidence(fact.text, evidence, text)
+    if not holds and _may_reword(fact.text, evidence, text):
+        control = ask(_CONTROL)
+        if isinstance(control, NotJudged):
+            return control
+        holds = not control["stated"]
+    return Verdict(fact, evidence if holds else None, overruled=not holds)
+
+
+def _may_reword(fact: str, evidence: str, text: str) -> bool:
+    """Words and names change in a paraphrase or a translation. Numbers and dates do not."""
+    is_quoted = len(words(evidence)) >= _FEWEST_WORDS and bool(Wording(text).places([Quoted(evidence)])[0])
+    return is_quoted and all(found.kind == NAME for found in check_text(fact, [evidence]).unverified)

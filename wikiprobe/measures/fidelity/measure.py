@@ -63,7 +63,7 @@ def estimate_directly(
     originals = reader.pages(vault, on_topic(vault, topic))
     before = _holders((page.path, page.concepts) for page in originals)
     names = [name for page in originals if not page.concepts for name in page.document.names]
-    found = PhraseFinder([*before, *names]).found_in(without_urls(artifact.text))
+    found = PhraseFinder([*before, *names]).found_in(without_urls(artifact.text).replace("*", ""))  # **green** tea
     document = Document(name, artifact.text, SectionTitles()) if artifact.is_markdown else None
     if document:
         own = reader.concepts(vault, document, LinkReader(vault.resolver).read(document, from_wiki=True))
