@@ -160,7 +160,7 @@ def test_without_a_decided_duel_every_figure_is_null(tmp_path):
 def test_a_second_rater_adds_kappa(tmp_path):
     second = marks_file(tmp_path, "LLRR?", "second.txt")
     result = measure("score-duels", *scoring(tmp_path, [A, C, A, C, A], "LLLRL"), "--choices", second)
-    assert (result["duels"], result["kappa"][0]["items"], result["kappa"][0]["kappa"]) == (5, 4, 0.5)
+    assert (result["duels"], result["agreements"][0]["items"], result["kappa"]) == (5, 4, 0.5)
 
 
 def test_an_older_sheet_filled_in_is_checked_against_the_pairs_in_its_key(tmp_path):

@@ -115,6 +115,8 @@ def test_a_line_in_doubt_is_refused_with_its_number(line):
         ("1. vitamin c —[b]— vitamin n", "line 1.*two spaces"),
         ("1. a —[b]— cy", "line 1.*two spaces"),
         ("1. a —[b]— c   perhaps", "line 1"),
+        ("1. a - b - c   y\n2. a —[b]— d   n", "line 1.*like the others"),
+        ("Rate these.\n1 y\n2. a —[b]— d   n", "line 2.*like the others"),
         ("1. a —[b]— c   ___\ny 2. a —[b]— d   ___", "line 2"),
         ("y 1. a —[b]— c   ___\n2. a —[b]— d   n", "line 1"),
         ("1. a —[b]— c   y\n1. a —[b]— d   y", "line 2.*on line 1 too"),
@@ -222,3 +224,8 @@ def test_any_text_is_read_or_refused(text):
     for read in (seen_pairs, read_blind_key, read_duel_key):
         with contextlib.suppress(CannotMeasure):
             read(text, "f")
+
+
+@pytest.mark.parametrize("line", ["tea, pot", "7. tea, pot", "[[tea]] — [[pot]]", "tea.md\tpot.md"])
+def test_a_plain_line_names_its_two_pages(line):
+    assert seen_pairs(line, "f") == {frozenset(["tea", "pot"])}

@@ -47,8 +47,17 @@ def test_raters_are_kept_apart_and_compared_without_the_unsure(tmp_path):
     assert [rater["arms"][A]["y"] for rater in result["raters"]] == [4, 2, 0]
     assert result["arms"] == result["raters"][0]["arms"]
     # On items 1 to 4 they agree on 3, and would on 2 by chance.
-    assert result["kappa"][0] == {"raters": ["rater1.txt", "rater2.txt"], "items": 4, "agreed": 3, "kappa": 0.5}
-    assert [pair["kappa"] for pair in result["kappa"][1:]] == [None, None]
+    assert result["agreements"][0] == {"raters": ["rater1.txt", "rater2.txt"], "items": 4, "agreed": 3, "kappa": 0.5}
+    assert [pair["kappa"] for pair in result["agreements"][1:]] == [None, None]
+
+
+@pytest.mark.parametrize(
+    ("raters", "kappa"),
+    [(["yynn"], None), (["yynn", "ynnn"], 0.5), (["yynn", "ynnn", "ynyn"], 0), (["yynn", "yynn", "...?"], None)],
+)
+def test_kappa_is_one_number_that_a_gate_can_hold(tmp_path, raters, kappa):
+    given = [*flags(tmp_path, [A] * 4, *raters), "--require", "kappa>=0.4"]
+    assert measure("score-blind", *given, code=0 if kappa else 1)["kappa"] == kappa
 
 
 def test_an_older_sheet_with_a_preamble_and_two_connecting_pages(tmp_path):

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from wikiprobe import stats
 from wikiprobe.rating.keys import in_usual_order
-from wikiprobe.rating.raters import Agreement, Rater, agreements
+from wikiprobe.rating.raters import Agreement, Rater, agreement_json, agreements
 from wikiprobe.rating.scales import NO, UNSURE, YES
 
 
@@ -75,8 +75,7 @@ class BlindScores:
 
     def to_json(self) -> dict[str, Any]:
         raters = [rater.to_json() for rater in self.raters]
-        kappa = [agreement.to_json() for agreement in self.agreements]
-        return {"items": self.items, **raters[0], "raters": raters, "kappa": kappa}
+        return {"items": self.items, **raters[0], "raters": raters, **agreement_json(self.agreements)}
 
 
 def score_blind(key: Mapping[int, str], raters: Sequence[Rater]) -> BlindScores:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from wikiprobe import stats
 from wikiprobe.rating.keys import Sides
-from wikiprobe.rating.raters import Agreement, Rater, agreements
+from wikiprobe.rating.raters import Agreement, Rater, agreement_json, agreements
 from wikiprobe.rating.scales import LEFT, RIGHT, UNSURE
 
 SIGNIFICANT = 0.05
@@ -73,8 +73,7 @@ class DuelScores:
 
     def to_json(self) -> dict[str, Any]:
         raters = [rater.to_json() for rater in self.raters]
-        kappa = [agreement.to_json() for agreement in self.agreements]
-        return {"dealt": self.dealt, **raters[0], "raters": raters, "kappa": kappa}
+        return {"dealt": self.dealt, **raters[0], "raters": raters, **agreement_json(self.agreements)}
 
 
 def score_duels(key: Mapping[int, Sides], raters: Sequence[Rater]) -> DuelScores:

@@ -12,10 +12,11 @@ from wikiprobe.errors import CannotMeasure
 from wikiprobe.rating import scales
 from wikiprobe.rating.sheet_reader import bad_line, find_sheet, numbered_lines, pair_line
 from wikiprobe.rating.sheets import Item, Pair
-from wikiprobe.text.names import fold, last_segment
+from wikiprobe.text.names import fold, last_segment, without_md
 
 Ends = frozenset[str]  # a pair's two outer pages, in either order
 _BETWEEN_NAMES = (re.compile(r"\t"), re.compile(r" (?:[—–]|--?) "), re.compile(";"), re.compile(","))
+_DECORATION = re.compile(r"^\d{1,9}[.)] |\[\[|\]\]")
 _HOW = "name a blind list, a duel sheet, or lines like `a —[b]— c` or `a, c`"
 
 
@@ -75,8 +76,9 @@ def deal(both: Sequence[Pool], most: int, seed: int) -> list[tuple[Item, Item]]:
 def _two_names(text: str) -> tuple[str, str] | None:
     if found := pair_line(text):
         return found.pair.first, found.pair.second
+    plain = _DECORATION.sub("", text.partition(" #")[0].strip())
     for separator in _BETWEEN_NAMES:
-        names = [name.strip(' "') for name in separator.split(text.partition(" #")[0].strip())]
+        names = [without_md(name.strip(' "')) for name in separator.split(plain)]
         if len(names) == 2 and all(names):
             is_mark = scales.lone_number(names[0]) is not None and _is_mark(names[1])
             return None if is_mark else (names[0], names[1])

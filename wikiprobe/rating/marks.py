@@ -117,6 +117,11 @@ class _Reader:
         return marks
 
     def filled_in(self, sheet: Sheet, lines: Sequence[Line]) -> list[Mark]:
+        first = sheet.entries[0]
+        for line in lines[: first.line - 1]:  # instructions stand here; so may an item that was typed over
+            number = scales.lone_number("".join(scales.words(line.text)[:1]))
+            if number and number < first.number:
+                raise bad_line(self._source, line, "expected a numbered item like the others")
         spaced_names = any(" " in entry.pairs[0].first for entry in sheet.entries)
         marks = []
         for entry in sheet.entries:

@@ -30,9 +30,6 @@ class Agreement(NamedTuple):
     agreed: int
     kappa: float | None
 
-    def to_json(self) -> dict[str, Any]:
-        return {**self._asdict(), "raters": list(self.raters)}
-
 
 def agreements(raters: Sequence[Rater]) -> list[Agreement]:
     found = []
@@ -42,6 +39,13 @@ def agreements(raters: Sequence[Rater]) -> list[Agreement]:
         agreed = sum(a == b for a, b in decided)
         found.append(Agreement((first.name, second.name), len(decided), agreed, cohens_kappa(decided)))
     return found
+
+
+def agreement_json(found: Sequence[Agreement]) -> dict[str, Any]:
+    """`kappa` is one number, so that a gate can hold it. Of three raters or more, the two who agree least give it."""
+    kappas = [agreement.kappa for agreement in found if agreement.kappa is not None]
+    lowest = min(kappas) if found and len(kappas) == len(found) else None
+    return {"kappa": lowest, "agreements": [agreement._asdict() for agreement in found]}
 
 
 def check_marks(marks: Marks, key: Key[Any], source: str) -> list[str]:
