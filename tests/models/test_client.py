@@ -120,6 +120,12 @@ def test_a_refused_parameter_is_renamed_or_dropped_once(scripted_server):
     ]
 
 
+def test_a_refusal_that_repeats_the_request_costs_only_the_parameter_that_it_names(scripted_server):
+    server = scripted_server(lambda request: failure(422, loc=["body", "seed"], input=request.json), chat(YES))
+    assert ask(server.url) == YES
+    assert server.requests[0].json.keys() ^ server.requests[1].json.keys() == {"seed"}
+
+
 def test_the_key_is_sent_but_never_shown_or_stored(scripted_server, monkeypatch, tmp_path):
     monkeypatch.setenv("MY_KEY", "sk-very-secret\n")
     server = scripted_server(chat(YES), failure(401, "sk-very-secret is wrong"))

@@ -16,6 +16,10 @@ from wikiprobe.models.judge import NotJudged
         chat('<think>{"hot": "no"}?</think>\n{"hot": "yes"}'),
         chat('Steam rises.</think>```{"hot": "yes"}```'),
         chat("", reasoning_content='{"hot": "yes"}'),
+        chat("\n\n", reasoning_content='{"hot": "yes"}'),
+        chat("<think></think>", reasoning='{"hot": "yes"}'),
+        chat('{"hot": "no"}? Wait.</think>{"hot": "yes"}'),
+        chat('Here it is:\n```json\n{"hot": "yes"}\n```\nEnjoy!'),
         chat(YES, reasoning='{"hot": "no"}'),
     ],
 )
@@ -30,6 +34,7 @@ def test_a_verdict_is_found_in_its_wrapping(scripted_server, reply):
         (chat(YES, finish_reason="length"), "cut off"),
         (chat("yes"), "not JSON"),
         (chat(None), "not JSON"),
+        (chat('```{"hot": "no"}``` or ```{"hot": "yes"}```'), "not JSON"),
         (chat('{"hot": NaN}'), "not JSON"),
         (chat({"hot": "maybe"}), "does not fit"),
         (chat({}), "does not fit"),

@@ -36,6 +36,7 @@ _OPTIONAL = {
     "response_format": "response_format|schema",
     "encoding_format": "encoding_format",
 }
+_ECHOED_KEY = re.compile(r"""\b\w+['"]:""")  # some servers repeat the whole request in their refusal
 _RENAMED = {"max_tokens": "max_completion_tokens"}
 
 
@@ -192,6 +193,8 @@ def _refused_parameter(reply: _Reply, sent: dict[str, Any]) -> str | None:
     if reply.status not in (400, 422) or _is_too_large(reply):
         return None
     body = reply.body[:4096].decode("utf-8", "replace")
-    return next(
-        (name for name, words in _OPTIONAL.items() if name in sent and re.search(rf"(?:{words})\b", body)), None
-    )
+    for text in (_ECHOED_KEY.sub("", body), body):
+        for name, words in _OPTIONAL.items():
+            if name in sent and re.search(rf"(?:{words})\b", text):
+                return name
+    return None

@@ -6,6 +6,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wikiprobe.errors import CannotMeasure
@@ -125,9 +126,9 @@ class Judge:
             return NotJudged("the model refused")
         if choice.get("finish_reason") == "length":
             return NotJudged("the reply was cut off; see --llm-max-tokens")
-        text = message.get("content") or message.get("reasoning_content") or message.get("reasoning")
+        texts = (_unwrapped(str(message.get(field) or "")) for field in ("content", "reasoning_content", "reasoning"))
         try:
-            reply: dict[str, Any] = json.loads(_unwrapped(str(text)), parse_constant=int)
+            reply: dict[str, Any] = json.loads(next(filter(None, texts), ""), parse_constant=int)
         except (ValueError, RecursionError):
             return NotJudged("the reply is not JSON")
         if fault := next(Draft202012Validator(schema).iter_errors(reply), None):
@@ -164,9 +165,10 @@ def _marked_as_data(data: Mapping[str, str]) -> str:
 
 
 def _unwrapped(text: str) -> str:
-    """Without the model's thinking, whose opening tag may be missing, and without a code fence."""
-    text = text.strip()
-    if not (text.startswith("{") and text.endswith("}")):
-        text = text.partition("</think>")[2].strip() or text
-    fenced = _FENCED.fullmatch(text)
+    """Without the model's thinking, whose opening tag may be missing, and without what stands around a code fence."""
+    with suppress(ValueError, RecursionError):
+        json.loads(text)
+        return text  # a tag or a fence in it is part of a quotation
+    text = text.split("</think>", 1)[-1].strip()
+    fenced = None if text.startswith("{") else _FENCED.search(text)
     return fenced[1] if fenced else text
