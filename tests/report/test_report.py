@@ -67,6 +67,7 @@ def test_each_planted_fault_becomes_one_action(make_vault):
         ("Write c", 1),
         ("Restore the file cup.png", 1),
         ("Ingest Notes/water.md", 2),
+        ("Ingest Notes/unasked.md", 0),
         ("Check wiki/concepts/tea.md", 1),
         ("Merge wiki/concepts/cup.md and wiki/entities/cup.md", 1),
     ]
@@ -74,6 +75,19 @@ def test_each_planted_fault_becomes_one_action(make_vault):
         ("wiki/concepts/cup.md", 4),
         ("wiki/concepts/tea.md", 4),
         ("wiki/concepts/tea.md", 4),
+    ]
+
+
+def test_among_equals_the_action_that_reaches_more_pages_leads(make_vault):
+    pages = {"tea.md": f"{FROM_LEAVES}[[lid]] [[lid]] [[spout]]", "kettle.md": f"{FROM_LEAVES}[[spout]]"}
+    notes = {"Notes/leaves.md": "Leaves.", "Notes/a.md": "On coffee.", "Notes/b.md": "A kettle is for tea."}
+    report = measure("report", "--vault", make_vault({**pages, **notes}))
+    assert report["steps"][1]["effect"] == "2 notes left"
+    assert [(action["title"], action["effect"]) for action in report["actions"][:4]] == [
+        ("Write spout", "revives 2 links on 2 pages"),
+        ("Write lid", "revives 2 links on 1 page"),
+        ("Ingest Notes/b.md", "could add to 2 pages that it mentions"),
+        ("Ingest Notes/a.md", "adds a source"),
     ]
 
 

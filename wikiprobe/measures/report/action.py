@@ -32,7 +32,8 @@ class Kind(NamedTuple):
 
     def effect(self, actions: list[Action]) -> str:
         total = sum(action.size for action in actions)
-        return self.sentence.format(count(len(actions), self.item), count(total, self.unit))
+        items = count(len(actions), self.item)
+        return self.sentence.format(items, count(total, self.unit)) if total else f"{items} left"
 
 
 # Their effects are in different units, so the kinds have a fixed order: the cheapest and surest first.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -22,7 +23,8 @@ def rank_actions(vault: Vault, probes: Probes) -> list[Action]:
     found: list[Action] = []
     if rebuild := measured(probes, "rebuild"):
         found += link_actions(vault, rebuild)
-    for name, actions_of in (("picker", _notes), ("claim", _doubts), ("lint", _findings)):
+    found += _notes(measured(probes, "picker"), measured(probes, "coverage"))
+    for name, actions_of in (("claim", _doubts), ("lint", _findings)):
         if probe := measured(probes, name):
             found += actions_of(probe)
     found += _merges(measured(probes, "designator-span"), measured(probes, "lint"))
@@ -30,13 +32,18 @@ def rank_actions(vault: Vault, probes: Probes) -> list[Action]:
     return sorted(found, key=lambda action: (order.index(action.kind), -action.size))
 
 
-def _notes(picker: Json) -> Iterator[Action]:
-    for wanted in picker["ingest_next"]:
-        if wanted["asked_by"]:
-            askers = " and ".join(count(len(wanted[key]), key[:-1]) for key in ("pages", "notes") if wanted[key])
-            files = [place(file) for file in (*wanted["pages"], *wanted["notes"])]
-            note = wanted["note"]
-            yield Action(INGEST, f"Ingest {note}", wanted["asked_by"], f"answers {askers}", files, {"note": note})
+def _notes(picker: Json, coverage: Json) -> Iterator[Action]:
+    """In many vaults nothing links to a note. Then the one that mentions most pages leads."""
+    mentioned = Counter(dict(coverage.get("gaps_by_note", ())))
+    for wanted in sorted(picker.get("ingest_next", ()), key=lambda wanted: -mentioned[wanted["note"]]):
+        note = wanted["note"]
+        askers = " and ".join(count(len(wanted[key]), key[:-1]) for key in ("pages", "notes") if wanted[key])
+        unasked = (
+            f"could add to {count(mentioned[note], 'page')} that it mentions" if mentioned[note] else "adds a source"
+        )
+        files = [place(file) for file in [*wanted["pages"], *wanted["notes"]] or [note]]
+        effect = f"answers {askers}" if askers else unasked
+        yield Action(INGEST, f"Ingest {note}", wanted["asked_by"], effect, files, {"note": note})
 
 
 def _doubts(claim: Json) -> Iterator[Action]:

@@ -47,8 +47,8 @@ def link_actions(vault: Vault, rebuild: Json) -> Iterator[Action]:
         yield _relink(REPAIR, f"Point {_spellings(links)} at [[{target}]]", page, target, links)
     for (page, target, _), links in likely.items():
         yield _relink(CONFIRM, f"Does {_spellings(links)} mean [[{target}]]?", page, target, links)
-    for links in unanswered.values():
-        wanted, pages = last_segment(without_md(links[0]["target"])), len({link["file"] for link in links})
+    for links in sorted(unanswered.values(), key=_pages, reverse=True):
+        wanted, pages = last_segment(without_md(links[0]["target"])), _pages(links)
         title = f"{'Restore the file' if _ATTACHMENT.search(wanted) else 'Write'} {wanted}"
         effect = f"revives {count(len(links), 'link')} on {count(pages, 'page')}"
         yield Action(WRITE, title, len(links), effect, _places(links), {})
@@ -57,6 +57,10 @@ def link_actions(vault: Vault, rebuild: Json) -> Iterator[Action]:
 def _relink(kind: str, title: str, page: str, target: str, links: list[Json]) -> Action:
     details = {"page": page, "replacement": target, "candidates": links[0]["candidates"], "via": links[0]["via"]}
     return Action(kind, title, len(links), f"revives {count(len(links), 'link')}", _places(links), details)
+
+
+def _pages(links: list[Json]) -> int:
+    return len({link["file"] for link in links})
 
 
 def _places(links: list[Json]) -> list[Json]:
