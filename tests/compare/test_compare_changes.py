@@ -75,6 +75,13 @@ def test_a_target_that_now_exists(compare, target, fate):
     assert above_zero(compare({"tea.md": "[[urn]]"}, {"tea.md": "[[urn]]", **target}).fates) == {fate: 1}
 
 
+def test_a_repair_to_a_page_of_another_name_is_counted_apart_too(make_vault):
+    old, new = (make_vault({**OTHERS, "tea.md": text}) for text in ("[[x/pot]] and [[gone]]", "[[pot]] and [[cup]]"))
+    result = measure("compare", old, new)
+    assert (result["dead_links"]["repaired"], result["retargeted"]) == (2, 1)
+    assert "to another name   1: check" in run("compare", old, new).out
+
+
 def test_pages_take_their_dead_links_along(compare):
     result = compare({"tea.md": "[[urn]]", "urn.md": "An urn, [[x]]."}, {"tea.md": "[[urn]]", "new.md": "Other [[y]]"})
     assert [(link.fate, link.target, link.how) for link in result.dead_links] == [

@@ -79,6 +79,8 @@ def _show_counts(result: Comparison, text: Text) -> None:
     were_dead = sum(fates.values()) - fates[NEW]
     labels = {REPAIRED: "repaired", STUBBED: "only gained a stub", REMOVED: "removed", UNCHANGED: "still dead"}
     rows = [(label, part_of(fates[fate], were_dead, "none were dead")) for fate, label in labels.items()]
+    if result.retargeted:
+        rows.insert(1, ("  to another name", f"{figure(result.retargeted)}: check that these pages were meant"))
     text.figures([*rows, ("new", figure(fates[NEW]))], "Dead links")
     stubs = f" ({count(len(result.added_stubs), 'stub')})" if result.added_stubs else ""
     old_pages = result.surviving + len(result.removed)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from wikiprobe.measures.compare.build import Build
-from wikiprobe.measures.compare.dead_links import FATES, DeadLink, dead_link_fates
+from wikiprobe.measures.compare.dead_links import FATES, REPAIRED, SAME_PLACE, DeadLink, dead_link_fates
 from wikiprobe.measures.compare.losses import KINDS, Loss, find_losses
 from wikiprobe.measures.compare.pages import map_pages
 from wikiprobe.text.phrases import count, some
@@ -57,6 +57,11 @@ class Comparison:
         return {fate: counts[fate] for fate in FATES}
 
     @property
+    def retargeted(self) -> int:
+        """The repairs that nothing but their place ties to the dead link. Any page would have done."""
+        return sum((link.fate, link.how) == (REPAIRED, SAME_PLACE) for link in self.dead_links)
+
+    @property
     def lost(self) -> dict[str, int]:
         counts = Counter(loss.kind for loss in self.losses)
         return {kind: counts[kind] for kind in KINDS}
@@ -65,6 +70,7 @@ class Comparison:
         return {
             "metrics": {name: {**metric._asdict(), "change": metric.change} for name, metric in self.metrics.items()},
             "dead_links": self.fates,
+            "retargeted": self.retargeted,
             "pages": {
                 "added": len(self.added),
                 "removed": len(self.removed),

@@ -15,6 +15,7 @@ from wikiprobe.vault.links import target_name
 from wikiprobe.vault.sections import MENTIONS
 
 REPAIRED, STUBBED, REMOVED, UNCHANGED, NEW = FATES = ("repaired", "stubbed", "removed", "unchanged", "new")
+SAME_PLACE = "same place"
 _CLOSE_SPELLING = 0.8
 _MOST_SPELLINGS = 30  # on a page that gained more links than this, a close spelling is as likely chance
 
@@ -140,7 +141,7 @@ class _PageLinks:
             if len(numbers) == len(offered) and (len(numbers) == 1 or self._same_text):
                 for before, after in zip(numbers, offered):
                     if self._before[before].opens < 0 <= self._after[after].opens:
-                        self._join(before, after, "same place")
+                        self._join(before, after, SAME_PLACE)
 
     def _join(self, before: int, after: int, how: str) -> None:
         self._pairs[before] = after, how
