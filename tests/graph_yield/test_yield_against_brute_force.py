@@ -98,12 +98,21 @@ def test_dense_vectors_with_ties_negative_cosines_and_pages_without_text(k, budg
     assert found.isolated == [0, 12]
 
 
+@given(st.integers(0, 999), st.integers(1, 40), st.integers(1, 6), st.integers(1, 5))
+def test_neighbours_among_many_ties_are_the_head_of_a_stable_sort(seed, size, k, levels):
+    upper = np.triu(np.random.default_rng(seed).integers(0, levels + 1, (size, size)), 1).astype(float)
+    rows = (row[page + 1 :] for page, row in enumerate(upper))
+    assert find_nearest(cosines.Cosines(size, rows, 0.0), k, 1).pairs == oracle.nearest(upper + upper.T, k)
+
+
 @pytest.mark.parametrize("rows", [1, 7, 256])
 def test_dense_cosines_equal_integer_arithmetic_whatever_the_block(monkeypatch, rows):
     monkeypatch.setattr(cosines, "BLOCK_ROWS", rows)
     vectors = unit_vectors(0, 50, 1024)
     whole = np.rint(vectors.astype(float) * 2**24).astype(np.int64)
-    assert np.array_equal(list(cosines.dense_cosines(vectors).rows), whole @ whole.T)
+    assert np.array_equal(
+        np.concatenate(list(cosines.dense_cosines(vectors).rows)), (whole @ whole.T)[np.triu_indices(50, 1)]
+    )
 
 
 def test_sparse_cosines_keep_every_bit_whatever_the_block_and_the_share_of_common_words(monkeypatch):
@@ -112,7 +121,7 @@ def test_sparse_cosines_keep_every_bit_whatever_the_block_and_the_share_of_commo
     for rows, common in [(256, 0.05), (1, 0), (7, 0.3), (7, 1)]:
         monkeypatch.setattr(cosines, "BLOCK_ROWS", rows)
         monkeypatch.setattr(cosines, "COMMON_SHARE", common)
-        results.add(np.triu(list(cosines.sparse_cosines(vectors).rows), 1).tobytes())
+        results.add(np.concatenate(list(cosines.sparse_cosines(vectors).rows)).tobytes())
     assert len(results) == 1
 
 

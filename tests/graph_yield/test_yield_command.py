@@ -204,7 +204,7 @@ def test_the_same_bytes_whatever_the_hash_seed_and_the_threads(make_vault, tmp_p
 def arm_of(*starts):
     """Its pairs are (10 s, 10 s + 2) for each start s."""
     edges = [(10 * start + step, 10 * start + step + 1) for start in starts for step in (0, 1)]
-    return Arm(Graph(100, edges), 30, lambda one, other: False)
+    return Arm(Graph(100, edges), 30, lambda page, others: list(others))
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -10,12 +10,13 @@ from wikiprobe.graph import Edge, Graph, edge
 from wikiprobe.measures.edges import edge_kind, origins_by_number
 from wikiprobe.measures.graph_yield.arms import Arm
 from wikiprobe.measures.graph_yield.cautions import cautions
-from wikiprobe.measures.graph_yield.cooccurrence import Cooccurrence
+from wikiprobe.measures.graph_yield.cooccurrence import Cooccurrence, Survey
 from wikiprobe.measures.graph_yield.nearest import Embedder, find_nearest, page_text, text_cosines
 from wikiprobe.measures.graph_yield.result import TFIDF, FoundEdge, GraphYield, Tally
 from wikiprobe.measures.mentions import mentioned_pages
 from wikiprobe.progress import progress
 from wikiprobe.rating.keys import COOCCURRENCE, EMBEDDING, GRAPH, REWIRED
+from wikiprobe.second_core import MANY_PAGES, on_second_core
 from wikiprobe.text.phrases import count
 from wikiprobe.vault.links import Link
 from wikiprobe.vault.model import Vault
@@ -40,23 +41,27 @@ def measure_graph_yield(
     edges_from, links, warnings = _graph_links(vault, edges)
     graph = Graph(size, links)
 
-    notes = mentioned_pages(vault, min_alias)
-    cooccurrence = Cooccurrence(size, notes.values())
-    survey = cooccurrence.survey(len(links), Random(f"ties {seed}"))
+    def all_but_layer_c() -> tuple[Cooccurrence, Survey, Graph]:
+        layer = Cooccurrence(size, mentioned_pages(vault, min_alias).values())
+        return layer, layer.survey(len(links), Random(f"ties {seed}")), graph.rewired(Random(f"swaps {seed}"))
 
-    texts = [page_text(page, link_text=edges_from == RELATED) for page in progress(vault.pages, "reading pages")]
-    nearest = find_nearest(text_cosines(texts, embedder), k, len(links))
-
-    def is_known(one: int, other: int) -> bool:
-        return cooccurrence.joins(one, other) or (one, other) in nearest.pairs
-
+    with on_second_core(all_but_layer_c, worthwhile=size > MANY_PAGES) as the_rest:
+        texts = [page_text(page, link_text=edges_from == RELATED) for page in progress(vault.pages, "reading pages")]
+        nearest = find_nearest(text_cosines(texts, embedder), k, len(links))
+        cooccurrence, survey, rewired = the_rest()
+    vault.notes.sha256()  # opens those that only the other process has read, so that they are on record here
     graphs = {
         GRAPH: graph,
         COOCCURRENCE: Graph(size, survey.strongest),
         EMBEDDING: Graph(size, nearest.closest),
-        REWIRED: graph.rewired(Random(f"swaps {seed}")),
+        REWIRED: rewired,
     }
-    origins = origins_by_number(vault)
+    near = Graph(size, nearest.pairs).neighbours
+
+    def unknown(page: int, others: set[int]) -> list[int]:
+        return cooccurrence.apart_from(page, others.difference(near[page]))
+
+    origins, notes = origins_by_number(vault), cooccurrence.notes
     result = GraphYield(
         files=list(vault.page_at),
         edges_from=edges_from,
@@ -71,14 +76,14 @@ def measure_graph_yield(
             knn=len(nearest.pairs),
             both=sum(cooccurrence.joins(*pair) for pair in nearest.pairs) if notes else None,
         ),
-        notes=len(notes),
+        notes=notes,
         mentioned=cooccurrence.mentioned,
         title_only=[page.path for page, text in zip(vault.pages, texts) if "\n" not in text],
         isolated=[vault.pages[number].path for number in nearest.isolated],
-        arms={name: Arm(arm, hub, is_known) for name, arm in graphs.items()},
+        arms={name: Arm(arm, hub, unknown) for name, arm in graphs.items()},
         warnings=warnings,
     )
-    warnings += cautions(result, unread_notes=len(vault.notes) - len(notes))
+    warnings += cautions(result, unread_notes=len(vault.notes) - notes)
     return result
 
 

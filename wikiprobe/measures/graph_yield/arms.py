@@ -17,9 +17,10 @@ class Arm:
     The pairs are counted, and worked out again when asked for: with a high `hub` they would not fit in memory.
     """
 
-    def __init__(self, graph: Graph, hub: int, is_known: Callable[[int, int], bool]) -> None:
+    def __init__(self, graph: Graph, hub: int, unknown: Callable[[int, set[int]], list[int]]) -> None:
+        """`unknown` picks those of some later pages that are not known to belong with a page."""
         self.graph = graph
-        self._is_known = is_known
+        self._unknown = unknown
         is_hub = [len(near) >= hub for near in graph.neighbours]
         self._without_hubs = [
             [] if is_hub[page] else [other for other in near if not is_hub[other]]
@@ -32,12 +33,12 @@ class Arm:
         self.compositional = self._pairs_before[-1]
 
     def pairs(self) -> Iterator[Edge]:
-        return ((page, other) for page in range(self.graph.size) for other in self._partners(page))
+        return ((page, other) for page in range(self.graph.size) for other in sorted(self._partners(page)))
 
     def pair(self, number: int) -> Edge:
         """The one that pairs() gives in this place."""
         page = bisect_right(self._pairs_before, number) - 1
-        return page, self._partners(page)[number - self._pairs_before[page]]
+        return page, sorted(self._partners(page))[number - self._pairs_before[page]]
 
     def connecting(self, pair: Edge) -> list[int]:
         """The pages between the two that are no hubs."""
@@ -49,4 +50,5 @@ class Arm:
         for between in near:
             beyond = self._without_hubs[between]
             reached.update(beyond[bisect_right(beyond, page) :])
-        return sorted(other for other in reached.difference(near) if not self._is_known(page, other))
+        reached.difference_update(near)
+        return self._unknown(page, reached)

@@ -32,11 +32,20 @@ class Cooccurrence:
                 self._notes_of[page].add(note)
 
     @property
+    def notes(self) -> int:
+        return len(self._pages_in)
+
+    @property
     def mentioned(self) -> int:
         return sum(map(bool, self._notes_of))
 
     def joins(self, one: int, other: int) -> bool:
         return not self._notes_of[one].isdisjoint(self._notes_of[other])
+
+    def apart_from(self, page: int, others: Iterable[int]) -> list[int]:
+        """Those that share no note with the page."""
+        shares_none, notes_of = self._notes_of[page].isdisjoint, self._notes_of
+        return [other for other in others if shares_none(notes_of[other])]
 
     def survey(self, budget: int, random: Random) -> Survey:
         """Counts the pairs, and finds the `budget` with the highest PMI; ties go to more shared notes, then by lot."""

@@ -1,4 +1,4 @@
-"""Each page's cosine with every page, one row at a time.
+"""Each page's cosine with every later page, one row at a time. The earlier ones are in the earlier rows.
 
 Vectors are first rounded to whole multiples of 2^-24 and scaled to whole numbers. Every partial sum of a dot product
 of two of them is then a whole number below 2^53, which a float64 holds exactly. So the order of the additions, which
@@ -26,7 +26,7 @@ _MOST_COMMON_WORDS = 1024
 
 class Cosines(NamedTuple):
     size: int
-    rows: Iterator[Row]  # in units of SCALE²; the reader may write into them
+    rows: Iterator[Row]  # in units of SCALE²; the first value in row i is for page i + 1
     unrelated: float  # at this value or below, two pages are no neighbours, however few others they have
 
 
@@ -38,7 +38,7 @@ def dense_cosines(vectors: NDArray[np.float32]) -> Cosines:
     def rows() -> Iterator[Row]:
         without = np.flatnonzero(~has_vector)
         for page, row in enumerate(_products(matrix)):
-            row[without if has_vector[page] else slice(None)] = -np.inf
+            row[without[without > page] - page - 1 if has_vector[page] else slice(None)] = -np.inf
             yield row
 
     return Cosines(len(matrix), rows(), -np.inf)
@@ -63,22 +63,24 @@ def sparse_cosines(vectors: SparseVectors) -> Cosines:
 def _products(matrix: NDArray[np.float64]) -> Iterator[Row]:
     step = max(1, min(BLOCK_ROWS, _BLOCK_CELLS // len(matrix)))
     for start in range(0, len(matrix), step):
-        yield from matrix[start : start + step] @ matrix.T
+        block = matrix[start : start + step] @ matrix[start:].T
+        yield from (row[place + 1 :] for place, row in enumerate(block))
 
 
 def _with_rare_words(rows: Iterator[Row], rare: SparseVectors) -> Iterator[Row]:
-    """Adds each word's part through the list of the pages that have it."""
-    by_term = np.argsort(rare.term, kind="stable")
-    listed_page, listed_weight = rare.text[by_term], rare.weight[by_term]
-    list_length = np.bincount(rare.term)
-    list_end = np.cumsum(list_length)
+    """Adds each word's part through the list of the pages that have it, from the row's own place in that list on."""
+    lists = np.stack([rare.text, rare.weight.astype(np.int32)], axis=1)[np.argsort(rare.term, kind="stable")]
+    still_listed = np.bincount(rare.term)
+    list_end = still_listed.cumsum()
     bounds = np.searchsorted(rare.text, np.arange(rare.size + 1)).tolist()
-    for row, start, end in zip(rows, bounds, bounds[1:]):
+    for page, (row, start, end) in enumerate(zip(rows, bounds, bounds[1:])):
         if start < end:
             terms = rare.term[start:end]
-            lengths = list_length[terms]
-            places = np.repeat(list_end[terms] - np.cumsum(lengths), lengths)  # the terms' lists, end to end
+            still_listed[terms] = lengths = still_listed[terms] - 1
+            places = (list_end[terms] - lengths.cumsum()).repeat(lengths)  # the rest of each list, end to end
             places += np.arange(len(places))
-            parts = listed_weight[places] * np.repeat(rare.weight[start:end], lengths)
-            row += np.bincount(listed_page[places], parts, rare.size)
+            pages, weights = lists.take(places, axis=0).T
+            parts = rare.weight[start:end].repeat(lengths)
+            parts *= weights
+            row += np.bincount(pages, parts, rare.size)[page + 1 :]
         yield row

@@ -53,25 +53,51 @@ def text_cosines(texts: Sequence[str], embedder: Embedder | None) -> Cosines:
 def find_nearest(cosines: Cosines, k: int, budget: int) -> Nearest:
     """Exact, with ties going to the earlier page. `budget` is the number of closest pairs."""
     pairs: set[Edge] = set()
-    closest, isolated = BestPairs(budget), []
+    shortlists, closest, isolated = _Shortlists(cosines.size, k, cosines.unrelated), BestPairs(budget), []
     for page, row in enumerate(progress(cosines.rows, "comparing pages", cosines.size)):
-        row[page] = -np.inf
-        neighbours = _highest(row, k, cosines.unrelated)
-        pairs.update(edge(page, neighbour) for neighbour in neighbours)
+        neighbours = shortlists.nearest_to(page, row)
+        pairs.update([edge(page, neighbour) for neighbour in neighbours])
         if not neighbours:
             isolated.append(page)
-        later = np.flatnonzero(row[page + 1 :] > max(closest.bar, cosines.unrelated)) + page + 1
-        closest.offer(page, later, row[later])
+        shortlists.offer(page, row)
+        (close,) = (row > max(closest.bar, cosines.unrelated)).nonzero()
+        closest.offer(page, close + (page + 1), row[close])
     return Nearest(pairs, closest.pairs(), isolated)
 
 
-def _highest(row: Row, k: int, floor: float) -> list[int]:
-    """The places of the k highest values above the floor."""
+class _Shortlists:
+    """For each page, those of the earlier pages that may be among its k nearest. Equals stay in the order offered."""
+
+    def __init__(self, size: int, k: int, unrelated: float) -> None:
+        self._k, self._room = k, min(4 * k, size)
+        self._pages = np.empty((size, self._room), dtype=np.int32)
+        self._cosines = np.empty((size, self._room))
+        self._lengths = np.zeros(size, dtype=np.intp)
+        self._bars = np.full(size, unrelated)  # what a further page has to beat
+
+    def offer(self, page: int, row: Row) -> None:
+        """Puts this page on the lists of the later pages that it is near enough to."""
+        (places,) = (row > self._bars[page + 1 :]).nonzero()
+        takers = places + (page + 1)
+        ends = self._lengths[takers]
+        self._pages[takers, ends], self._cosines[takers, ends] = page, row[places]
+        self._lengths[takers] = ends + 1
+        if len(full := takers[ends == self._room - 1]):
+            best = full[:, None], np.argsort(-self._cosines[full], kind="stable")[:, : self._k]
+            self._pages[full, : self._k], self._cosines[full, : self._k] = self._pages[best], self._cosines[best]
+            self._lengths[full], self._bars[full] = self._k, self._cosines[full, self._k - 1]
+
+    def nearest_to(self, page: int, row: Row) -> list[int]:
+        """Once every earlier page has been offered."""
+        length, later = self._lengths[page], _contenders(row, self._k, self._bars[page])
+        pages = np.concatenate([self._pages[page, :length], later + (page + 1)])
+        cosines = np.concatenate([self._cosines[page, :length], row[later]])
+        nearest: list[int] = pages[(-cosines).argsort(kind="stable")[: self._k]].tolist()
+        return nearest
+
+
+def _contenders(row: Row, k: int, floor: float) -> NDArray[np.intp]:
+    """Places above the floor, among which are the k highest."""
     # Cut the row into k parts. Each part has a value as high as the lowest of their maxima: lower ones cannot place.
     bound = row[: len(row) // k * k].reshape(k, -1).max(axis=1).min() if len(row) >= k else floor
-    places = np.flatnonzero(row >= bound if bound > floor else row > floor)
-    if len(places) > k:
-        values = row[places]
-        last = np.partition(values, -k)[-k]
-        places = np.concatenate([places[values > last], places[values == last]])[:k]
-    return [int(place) for place in places]
+    return (row >= bound if bound > floor else row > floor).nonzero()[0]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cache, partial
 from typing import Any, Callable
 
 from wikiprobe.errors import CannotMeasure
@@ -17,6 +17,7 @@ from wikiprobe.measures.picker import measure_picker
 from wikiprobe.measures.rebuild import measure_rebuild
 from wikiprobe.measures.related import measure_related
 from wikiprobe.progress import progress
+from wikiprobe.second_core import MANY_PAGES, on_second_core
 from wikiprobe.vault.model import Vault
 
 Probes = dict[str, dict[str, Any]]  # subcommand -> its JSON, or {"error": why it could not measure}
@@ -36,14 +37,20 @@ def run_probes(vault: Vault) -> Probes:
         "lint": lint,
         "eval": lambda vault: measure_health(vault, lint(vault)),
     }
-    probes: Probes = {}
-    for name in progress(measures, "probes"):
-        try:
-            result = measures[name](vault)
-            probes[name] = {"warnings": list(getattr(result, "warnings", ())), **result.to_json()}
-        except CannotMeasure as error:
-            probes[name] = {"error": str(error)}
-    return probes
+    # The claim check takes about as long as the others together. It opens only notes, and so do they: all of them.
+    jobs = {name: partial(_json_of, measure, vault) for name, measure in measures.items()}
+    with on_second_core(jobs["claim"], worthwhile=len(vault.pages) > MANY_PAGES) as claim:
+        probes = {name: jobs[name]() for name in progress(jobs, "probes") if name != "claim"}
+        probes["claim"] = claim()
+    return {name: probes[name] for name in measures}
+
+
+def _json_of(measure: Callable[[Vault], Any], vault: Vault) -> dict[str, Any]:
+    try:
+        result = measure(vault)
+        return {"warnings": list(getattr(result, "warnings", ())), **result.to_json()}
+    except CannotMeasure as error:
+        return {"error": str(error)}
 
 
 def measured(probes: Probes, name: str) -> dict[str, Any]:
