@@ -31,16 +31,17 @@ def prose(
     A link becomes its label. `code` covers maths too, and `link_items` are list items that hold nothing but links.
     """
     body = document.body
-    text = body if code else document.masked.text if "`" in body else document.visible
+    text = body if code else _without_code(document)
     edits: list[_Edit] = [(section.start, section.end, "") for section in document.sections]
     if not headings:
         edits += [(heading.start, heading.end, "") for heading in document.headings]
     edits += _links(document, link_text)
-    edits += _citation_markers(document)
+    if "^" in body:
+        edits += _citation_markers(document)
     if code:
         edits += _comments(document)
     text = "\n" + _apply(text, edits)
-    if not link_items:
+    if not link_items and _LINK_OPENS in text:
         text = _LINK_ONLY_ITEM.sub("\n", text)
     text = text[1:].replace(_LINK_OPENS, "").replace(_LINK_CLOSES, "")
     return "\n" * document.head.count("\n") + without_urls(_GAPS.sub(GAP, text))
@@ -54,9 +55,25 @@ def excerpt(document: Document, most: int = 300) -> str:
     return shorten(_LINE_MARKUP.sub("", text.lstrip()[: 8 * most]).replace(GAP, ""), most)
 
 
+def prose_spans(document: Document) -> list[tuple[int, int]]:
+    """What lies between the Related and Mentions sections."""
+    edges = [0, *(edge for _, start, end in document.sections for edge in (start, end)), len(document.body)]
+    return [(start, end) for start, end in zip(edges[::2], edges[1::2]) if start < end]
+
+
+def _without_code(document: Document) -> str:
+    if "`" not in document.body:
+        return document.visible
+    if not markdown.hides_nothing(document.body):
+        return document.masked.text
+    pieces = document.body.split("`")  # its backticks pair up
+    pieces[1::2] = [GAP * (len(code) + 2) for code in pieces[1::2]]
+    return "".join(pieces)
+
+
 def _links(document: Document, link_text: bool) -> Iterator[_Edit]:
     body, visible = document.body, document.visible
-    for match in markdown.WIKILINK.finditer(visible):
+    for match in [match for span in prose_spans(document) for match in markdown.WIKILINK.finditer(visible, *span)]:
         start, end = match.span()
         embedded = body[start - 1 : start] == "!"
         label = markdown.wikilink_label(body[start + 2 : end - 2]) if link_text and not embedded else GAP

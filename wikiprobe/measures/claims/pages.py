@@ -4,25 +4,18 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
+from functools import cache
 
 from wikiprobe.text.specifics.extract import find_specifics
 from wikiprobe.text.specifics.model import Specific
+from wikiprobe.vault import markdown
 from wikiprobe.vault.document import Document
-from wikiprobe.vault.links import Link
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.prose import GAP, prose
-from wikiprobe.vault.sections import PROSE
+from wikiprobe.vault.paths import folder_of
+from wikiprobe.vault.prose import GAP, prose, prose_spans
 
-_REFERENCES = (
-    "source",
-    "sources",
-    "references",
-    "bibliography",
-    "further reading",
-    "来源",
-    "参考资料",
-    "参考文献",
-    "quellen",
+_REFERENCES = frozenset(
+    ("source", "sources", "references", "bibliography", "further reading", "来源", "参考资料", "参考文献", "quellen")
 )
 _ENTITY_TYPES = ("entity", "person", "organization", "organisation", "company", "place", "product")
 
@@ -47,7 +40,7 @@ def text_of_note(note: Document) -> str:
 def asserted(document: Document, *, link_text: bool = True) -> str:
     """The prose without a list of references, which says where facts are from and states none."""
     text = prose(document, link_text=link_text, link_items=link_text)
-    if not any(heading.title.lower() in _REFERENCES for heading in document.headings):
+    if _REFERENCES.isdisjoint([heading.title.lower() for heading in document.headings]):
         return text
     starts = [heading for heading in document.headings if heading != document.title_heading]
     lines = text.split("\n")
@@ -59,29 +52,41 @@ def asserted(document: Document, *, link_text: bool = True) -> str:
     return "\n".join(lines)
 
 
-def page_specifics(vault: Vault, page: Document) -> list[Specific]:
+class PageSpecifics:
     """A link's label counts if it names an entity. That of a concept has its capitals for being a title."""
-    text = asserted(page, link_text=False)
-    labels: dict[int, list[str]] = {}
-    for link in vault.links(page) if GAP in text else ():
-        if link.zone == PROSE and _names_an_entity(vault, link):
-            labels.setdefault(link.line - 1, []).append(link.label)
-    if labels:
-        lines = text.split("\n")
-        for number, found in labels.items():
-            if GAP in lines[number]:
-                lines[number] = GAP.join([lines[number], *found])
-        text = "\n".join(lines)
-    return find_specifics(text)
+
+    def __init__(self, vault: Vault) -> None:
+        self._vault = vault
+        self._to_entity = cache(self._leads_to_an_entity)
+
+    def of(self, page: Document) -> list[Specific]:
+        text, folder = asserted(page, link_text=False), folder_of(page.path)
+        labels: dict[int, list[str]] = {}
+        for span in prose_spans(page) if GAP in text else ():
+            for start, end, raw in markdown.links(page.body, page.visible, *span):
+                if self._to_entity(raw, folder):
+                    labels.setdefault(page.line_at(start) - 1, []).append(_label(page.body[start:end]))
+        if labels:
+            lines = text.split("\n")
+            for number, found in labels.items():
+                if GAP in lines[number]:
+                    lines[number] = GAP.join([lines[number], *found])
+            text = "\n".join(lines)
+        return find_specifics(text)
+
+    def _leads_to_an_entity(self, raw: str, folder: str) -> bool:
+        if not (target := markdown.link_target(raw)):
+            return False
+        path, pages = self._vault.resolver.resolve(target, folder).path, self._vault.page_at
+        if "entities/" in (path or target):
+            return True
+        if path is None:
+            return "/" not in target
+        return path in pages and pages[path].text_field("type").lower() in _ENTITY_TYPES
 
 
-def _names_an_entity(vault: Vault, link: Link) -> bool:
-    path = link.resolution.path
-    if "entities/" in (path or link.target):
-        return True
-    if path is None:
-        return "/" not in link.target
-    return path in vault.page_at and vault.page_at[path].text_field("type").lower() in _ENTITY_TYPES
+def _label(link: str) -> str:
+    return markdown.wikilink_label(link[2:-2]) if link.endswith("]]") else link[1:].rpartition("](")[0]
 
 
 class Controls:

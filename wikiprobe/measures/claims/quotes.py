@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 
 from wikiprobe.progress import progress
 from wikiprobe.text.specifics.alignment import Likeness
-from wikiprobe.text.specifics.finder import Finder
-from wikiprobe.text.specifics.wording import Place, Quoted, Wording
+from wikiprobe.text.specifics.wording import Place, Quoted, Sieve, Wording
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.origins import NOTE
@@ -17,6 +16,7 @@ from wikiprobe.vault.quotes import Quote, mention_quotes
 
 VERBATIM, ELSEWHERE, ALTERED, ABSENT, UNCHECKED = VERDICTS = ("verbatim", "elsewhere", "altered", "absent", "unchecked")
 ALTERED_SHARE = 0.6
+_KEPT_CHARACTERS = 10_000_000
 
 
 class QuoteVerdict(NamedTuple):
@@ -52,7 +52,7 @@ class _Case:
 
 
 def check_quotes(vault: Vault, origins: Mapping[str, Sequence[str]]) -> list[QuoteVerdict]:
-    """From the cheapest search to the dearest, each for the quotes that are left. One note is held at a time."""
+    """From the cheapest search to the dearest, each for the quotes that are left."""
     cited, quoted = cache(partial(_cited_note, vault)), cache(Quoted)
     cases = [
         _Case(page, quote, quoted(quote.text), origins[page.path], cited(quote.cites, page.path.rpartition("/")[0]))
@@ -60,10 +60,11 @@ def check_quotes(vault: Vault, origins: Mapping[str, Sequence[str]]) -> list[Quo
         for quote in mention_quotes(page)
     ]
     left = [case for case in cases if case.origins and case.quoted.parts]
-    _search_likeliest_origin(vault, left)
+    notes = _Wordings(vault)
+    _search_likeliest_origin(notes, left)
     left = [case for case in left if not case.place]
-    _search_every_note(vault, left)
-    _search_for_passages(vault, [case for case in left if not case.place and not case.elsewhere])
+    _search_every_note(notes, left)
+    _search_for_passages(notes, [case for case in left if not case.place and not case.elsewhere])
     return [_verdict(case, len(vault.origins.of_page[case.page.path]) > len(case.origins)) for case in cases]
 
 
@@ -72,30 +73,42 @@ def _cited_note(vault: Vault, target: str, folder: str) -> str | None:
     return origin.name if origin and origin.kind == NOTE else None
 
 
-def _wordings(vault: Vault, paths: Iterable[str]) -> Iterator[tuple[str, Wording]]:
-    for path in progress(sorted(paths), "tracing quotes"):
-        if note := vault.notes.read(path):
-            yield path, Wording("\n" * note.head.count("\n") + note.body)  # its lines numbered as in the file
+class _Wordings:
+    """Those of the first notes are kept from one search to the next."""
+
+    def __init__(self, vault: Vault) -> None:
+        self._notes = vault.notes
+        self._kept: dict[str, Wording] = {}
+        self._room = _KEPT_CHARACTERS
+
+    def of(self, paths: Iterable[str] | None = None) -> Iterator[tuple[str, Wording]]:
+        for path in progress(sorted(self._notes.paths if paths is None else paths), "tracing quotes"):
+            if path in self._kept:
+                yield path, self._kept[path]
+            elif note := self._notes.read(path):
+                wording = Wording("\n" * note.head.count("\n") + note.body)  # its lines numbered as in the file
+                if len(note.body) <= self._room:
+                    self._kept[path], self._room = wording, self._room - len(note.body)
+                yield path, wording
 
 
-def _search_likeliest_origin(vault: Vault, cases: list[_Case]) -> None:
+def _search_likeliest_origin(notes: _Wordings, cases: list[_Case]) -> None:
     by_note: dict[str, list[_Case]] = {}
     for case in cases:
-        by_note.setdefault(case.cited if case.cited and case.cited in case.origins else case.origins[0], []).append(
-            case
-        )
-    for path, wording in _wordings(vault, by_note):
+        likeliest = case.cited if case.cited and case.cited in case.origins else case.origins[0]
+        by_note.setdefault(likeliest, []).append(case)
+    for path, wording in notes.of(by_note):
         for case, place in zip(by_note[path], wording.places([case.quoted for case in by_note[path]])):
             case.place = (path, place) if place else None
 
 
-def _search_every_note(vault: Vault, cases: list[_Case]) -> None:
-    by_part: dict[str, list[_Case]] = {}
+def _search_every_note(notes: _Wordings, cases: list[_Case]) -> None:
+    by_quote: dict[Quoted, list[_Case]] = {}
     for case in cases:
-        by_part.setdefault(case.quoted.longest_part, []).append(case)
-    finder = Finder(by_part)
-    for path, wording in _wordings(vault, vault.notes.paths if cases else ()):
-        hits = [case for part in wording.holds_any(finder) for case in by_part[part] if not case.place]
+        by_quote.setdefault(case.quoted, []).append(case)
+    sieve = Sieve(by_quote)
+    for path, wording in notes.of() if cases else ():
+        hits = [case for quoted in sieve.candidates(wording) for case in by_quote[quoted] if not case.place]
         hits = [case for case in hits if not case.elsewhere or path in case.origins]
         for case, place in zip(hits, wording.places([case.quoted for case in hits])):
             if place and path in case.origins:
@@ -104,12 +117,12 @@ def _search_every_note(vault: Vault, cases: list[_Case]) -> None:
                 case.elsewhere = path, place
 
 
-def _search_for_passages(vault: Vault, cases: list[_Case]) -> None:
+def _search_for_passages(notes: _Wordings, cases: list[_Case]) -> None:
     by_note: dict[str, list[_Case]] = {}
     for case in cases:
         for origin in case.origins:
             by_note.setdefault(origin, []).append(case)
-    for path, wording in _wordings(vault, by_note):
+    for path, wording in notes.of(by_note):
         found = wording.closest([case.quoted for case in by_note[path]], ALTERED_SHARE)
         for case, likeness in zip(by_note[path], found):
             if likeness and (not case.closest or likeness.share > case.closest[1].share):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -79,11 +80,17 @@ def score_of(verified: int, total: int) -> float | None:
 def check_text(text: str, sources: Sequence[str]) -> Checked:
     specifics = find_specifics(text)
     answers = [Source(source).look_up(specific.meaning for specific in specifics) for source in sources]
-    return sort_specifics(specifics, answers)
+    return sort_specifics(specifics, best_answers(specifics, answers))
 
 
-def sort_specifics(specifics: Iterable[Specific], answers: Sequence[Mapping[Meaning, Status]]) -> Checked:
-    by_status: dict[Status, list[Claim]] = {status: [] for status in Status}
-    for text, kind, line, meaning in specifics:
-        by_status[max([answer[meaning] for answer in answers])].append(Claim(text, kind, line))
+def best_answers(specifics: Sequence[Specific], answers: Sequence[Mapping[Meaning, Status]]) -> list[Status]:
+    """For each specific, the highest answer of any source; empty without a source."""
+    meanings = [specific.meaning for specific in specifics]
+    return list(map(max, zip(*[map(answer.__getitem__, meanings) for answer in answers])))
+
+
+def sort_specifics(specifics: Iterable[Specific], statuses: Iterable[Status]) -> Checked:
+    by_status: dict[Status, list[Claim]] = defaultdict(list)
+    for (text, kind, line, _), status in zip(specifics, statuses):
+        by_status[status].append(Claim(text, kind, line))
     return Checked(by_status[Status.HELD], by_status[Status.MISSING], by_status[Status.OTHER_LANGUAGE])

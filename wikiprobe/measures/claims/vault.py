@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wikiprobe.errors import CannotMeasure
-from wikiprobe.measures.claims.pages import Controls, note_lengths, page_specifics, readable_origins, text_of_note
+from wikiprobe.measures.claims.pages import Controls, PageSpecifics, note_lengths, readable_origins, text_of_note
 from wikiprobe.measures.claims.quotes import ABSENT, VERDICTS, QuoteVerdict, check_quotes
-from wikiprobe.measures.claims.text import Checked, score_of, sort_specifics
+from wikiprobe.measures.claims.text import Checked, best_answers, score_of, sort_specifics
 from wikiprobe.progress import progress
 from wikiprobe.second_core import on_second_core
 from wikiprobe.text.phrases import count, shorten, some
@@ -126,7 +126,8 @@ def _check_pages(
 ) -> tuple[list[PageClaims], dict[str, list[Meaning]]]:
     """The pages, and for each origin what it holds of its own pages' specifics. Each note is indexed once."""
     checkable = [page for page in vault.pages if origins[page.path]]
-    specifics = {page.path: page_specifics(vault, page) for page in progress(checkable, "finding specifics")}
+    reader = PageSpecifics(vault)
+    specifics = {page.path: reader.of(page) for page in progress(checkable, "finding specifics")}
     chooser = Controls(lengths)
     controls = {path: chooser.instead_of(origins[path]) for path in specifics}
     own, lent = _asked_of(origins, specifics), _asked_of(controls, specifics)
@@ -176,14 +177,10 @@ def _page(
     controls: list[str],
     answers: Mapping[str, _Answers],
 ) -> PageClaims:
-    own = [answers[note] for note in origins]
-    checked = sort_specifics(specifics, own)
-    counted = {(claim.text, claim.line) for claim in (*checked.verified, *checked.unverified)} if controls else set()
-    by_chance = sum(
-        max([answers[note][specific.meaning] for note in controls]) >= Status.HELD
-        for specific in specifics
-        if (specific.text, specific.line) in counted
-    )
+    statuses = best_answers(specifics, [answers[note] for note in origins])
+    checked = sort_specifics(specifics, statuses)
+    counted = [specific for specific, status in zip(specifics, statuses) if status in (Status.HELD, Status.MISSING)]
+    by_chance = sum([status >= Status.HELD for status in best_answers(counted, [answers[note] for note in controls])])
     unread = len(vault.origins.of_page[path]) - len(origins)
     return PageClaims(path, checked, origins, unread, controls, by_chance, checked.total if controls else 0)
 

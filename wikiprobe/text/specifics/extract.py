@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from operator import itemgetter
 
 from wikiprobe.text.specifics.forms import lowered, plain_characters
 from wikiprobe.text.specifics.lexicon import ORDINALS, language_of
@@ -13,6 +14,7 @@ from wikiprobe.text.specifics.numbers import chinese_numbers, is_year, numerals,
 from wikiprobe.text.specifics.quotations import TITLE_MARK, find_quotations
 
 _LIST_NUMBER = re.compile(r"\n[ \t>*#-]{0,24}\(?[0-9]{1,3}[.)）、](?![0-9])|\[\^?[0-9]{1,3}\]|\([0-9]\)|（[0-9]）")
+_DIGIT = re.compile("[0-9]")
 _POINTERS = (
     " ch. ",
     "chapter ",
@@ -36,7 +38,7 @@ def find_specifics(text: str) -> list[Specific]:
     text = "\n" + plain_characters(text)
     distinct: dict[object, Specific] = {}
     line, position = 0, 0
-    for start, end, meaning in sorted(_everything(text), key=lambda found: found.start):
+    for start, end, meaning in sorted(_everything(text), key=itemgetter(0)):
         line, position = line + text.count("\n", position, start), start
         key = " ".join(meaning.words).lower() if isinstance(meaning, Name) else meaning
         if key not in distinct:
@@ -50,9 +52,11 @@ def _everything(text: str) -> list[Found]:
     """Each kind is looked for in what the earlier ones left."""
     language = language_of(text)
     quotations = list(find_quotations(text))
-    rest = _LIST_NUMBER.sub(lambda number: ".".ljust(len(number[0])), _without(text, quotations))
-    figures = [found for found in numerals(rest, language) if _stands_alone(rest, found)]
-    rest = _without(rest, figures)
+    rest, figures = _without(text, quotations), []
+    if _DIGIT.search(rest):
+        rest = _LIST_NUMBER.sub(lambda number: ".".ljust(len(number[0])), rest)
+        figures = [found for found in numerals(rest, language) if _stands_alone(rest, found)]
+        rest = _without(rest, figures)
     names = list(find_names(rest, language))
     figures = [found for found in figures if not _is_pointer(text, found.start)]
     return [*quotations, *figures, *names, *_in_words(_without(rest, names))]
@@ -99,9 +103,12 @@ def _in_words(text: str) -> Iterator[Found]:
 
 def _without(text: str, spans: list[Found]) -> str:
     """Overwritten with a filler that is no letter and no space."""
+    if not spans:
+        return text
     pieces, position = [], 0
     for start, end, _ in spans:
-        start = max(start, position)
+        if start < position:
+            start = position
         pieces += [text[position:start], "\0" * (end - start)]
         position = end
     return "".join([*pieces, text[position:]])

@@ -12,9 +12,9 @@ from wikiprobe.text.urls import blank
 
 # str.translate is slow on a text that is not all ASCII, so patterns deal with the commonest other characters.
 _HAN, _PUNCTUATION = "\u4e00-\u9fff", "\u2010-\u2027、。《》「」（），：；？！"
-_HAN_OR_PUNCTUATION = re.compile(f"[{_HAN}{_PUNCTUATION}]+")
-_WIDE_PUNCTUATION = re.compile(f"[{_PUNCTUATION}]")
-_RARE = re.compile(f"[^\\x00-\\x7f{_HAN}]")
+_HAN_OR_PUNCTUATION = re.compile(f"[{_HAN}{_PUNCTUATION}][{_HAN}{_PUNCTUATION}]*")
+_RARE = re.compile(f"([^\\x00-\\x7f{_HAN}])")
+_RARE_BUT_PUNCTUATION = re.compile(f"[^\\x00-\\x7f{_HAN}{_PUNCTUATION}]")
 _NOT_ALPHANUMERIC = bytes(byte for byte in range(128) if not chr(byte).isalnum())
 _TO_SPACES = bytes.maketrans(_NOT_ALPHANUMERIC, b" " * len(_NOT_ALPHANUMERIC))
 _TO_LOWER = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
@@ -49,8 +49,9 @@ def name_words(text: str) -> tuple[str, ...]:
     if text.isascii() and text.isalnum():
         return (text,)
     text = text.replace("C++", "Cpp ").replace("c++", "cpp ").replace("C#", "Csharp ")
-    if not text.isascii():
-        text = _translated(_HAN_OR_PUNCTUATION.sub(" ", text), _SPACED)
+    if text.isascii() or not _RARE_BUT_PUNCTUATION.search(text):
+        return tuple(text.encode("ascii", "replace").translate(_TO_SPACES).decode().split())
+    text = _translated(_HAN_OR_PUNCTUATION.sub(" ", text), _SPACED)
     return tuple(text.encode().translate(_TO_SPACES).decode().split())
 
 
@@ -68,25 +69,34 @@ def plain_characters(text: str) -> str:
 
 def squashed(text: str) -> str:
     """Only letters, digits, decimal points and line ends, in lower case."""
-    text = _DECIMAL_POINT.sub(POINT, text.replace(POINT, ""))
-    if not text.isascii():
-        text = _translated(_WIDE_PUNCTUATION.sub("", text), _SQUASHED)
-    return text.encode().translate(_TO_LOWER, _DROPPED).decode()
+    text = text.replace(POINT, "")
+    if "." in text:
+        text = _DECIMAL_POINT.sub(POINT, text)
+    return _translated(text, _SQUASHED).encode().translate(_TO_LOWER, _DROPPED).decode()
+
+
+def only_letters(text: str) -> bytes:
+    """What `squashed` leaves but for digits and line ends, and several times as quick."""
+    return _translated(text, _SQUASHED).encode().translate(_TO_LOWER, _NOT_ALPHANUMERIC + b"0123456789")
 
 
 def _translated(text: str, table: CharacterMap) -> str:
-    return text if text.isascii() else _RARE.sub(lambda match: table[ord(match[0])], text)
+    if text.isascii():
+        return text
+    pieces = _RARE.split(text)
+    pieces[1::2] = map(table.__getitem__, map(ord, pieces[1::2]))
+    return "".join(pieces)
 
 
 def without_markup(text: str) -> str:
     """A link as its label; no HTML tags or entities. Lines stay where they were."""
     if "]" in text:
-        text = _LINK_TARGET.sub("]", _WIKILINK.sub(r"\1", text))
+        text = _LINK_TARGET.sub("]", "".join(_WIKILINK.split(text)))
         text = _WRAPPED_LINK_TARGET.sub("]\n", text) if "](\n" in text else text
-    if "```" in text:
+    if "`" in text:
         text = _FENCE_LANGUAGE.sub("", text)
     if "<" in text:
         text = _TAG.sub(" ", text)
     if "&" in text:
         text = _ENTITY.sub(lambda entity: html.unescape(entity[0]).replace("\n", " "), text)
-    return text.replace("\\n", " ")
+    return text.replace("\\n", " ") if "\\" in text else text

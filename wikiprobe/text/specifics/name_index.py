@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
+from itertools import filterfalse
 
 from wikiprobe.text.specifics.finder import Finder
 from wikiprobe.text.specifics.forms import name_words
 from wikiprobe.text.specifics.lexicon import ANY_FUNCTION_WORD
 from wikiprobe.text.specifics.model import Name, Status
 
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=[0-9])|(?<=[0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_HUMP = re.compile(r"(?=[A-Z0-9])(?:(?<=[a-z])|(?<=[A-Z])(?=[0-9]|[A-Z][a-z]{2})|(?<=[0-9])(?=[A-Z]))")
 _CYRILLIC_ENDING = re.compile(r"(?<=[а-я]{3})(?:[ыо]м|о[иг]о?|ами|ах|е[ми]|[аеиоуыьюя]{1,2})(?= )")
 _CYRILLIC = re.compile("[а-я]")
 _DERIVED = (  # Canadian from Canada, Profiling from profile
@@ -33,9 +34,10 @@ class NameIndex:
         """The words in lower case between spaces, then the parts of identifiers; their set; and the set as written."""
         words = name_words(self._text)
         written = set(words)
-        mixed = sorted(word for word in written if not (word.isalpha() and (word.islower() or word.istitle())))
-        parts = _HUMP.sub(" ", " | ".join(word for word in mixed if not word.isdigit()))
-        line = _key(["", *words, _SEPARATOR, parts, ""])
+        odd = filterfalse(str.istitle, filterfalse(str.islower, written))
+        mixed = sorted(filterfalse(str.isdigit, {*odd, *filterfalse(str.isalpha, written)}))
+        parts = _HUMP.sub(" ", " | ".join(mixed))
+        line = _key(["", " ".join(words), _SEPARATOR, parts, ""])
         return line, set(_key([*written, parts]).split()), written
 
     def has_word(self, lowered: str) -> bool:
@@ -50,20 +52,25 @@ class NameIndex:
         line, known, written = self._words
         phrases = {}
         for name in names:
-            if len(name.words) == 1 and name.doubtful and name.words[0].lower() in written:
+            word = name.words[0].lower() if len(name.words) == 1 else ""
+            if name.doubtful and word in written:
                 yield name, Status.ORDINARY
-            elif len(name.words) == 1 and name.words[0].lower() in known:
+            elif word in known:
                 yield name, Status.HELD
             else:
                 phrases[name] = [form for form, words in _forms(name) if known.issuperset(words)]
-        held = Finder(f" {form} " for forms in phrases.values() for form in forms if " " in form).offsets(line)
+        held = Finder([f" {form} " for forms in phrases.values() for form in forms if " " in form]).offsets(line)
         scattered = {}
         for name, forms in phrases.items():
-            if any(" " not in form or f" {form} " in held for form in forms) or self._has_initials(name):
+            if forms and any(" " not in form or f" {form} " in held for form in forms):
+                yield name, Status.HELD
+            elif len(name.words) == 1:
+                yield name, Status.MISSING
+            elif self._has_initials(name):
                 yield name, Status.HELD
             elif name.doubtful and all(word.lower() in written for word in name.words):
                 yield name, Status.ORDINARY
-            elif len(name.words) < 2 or not (words := self._content_words(name)) or not known.issuperset(words):
+            elif not (words := self._content_words(name)) or not known.issuperset(words):
                 yield name, Status.MISSING
             elif self._is_compound(name):
                 yield name, Status.HELD

@@ -55,13 +55,25 @@ def find_names(text: str, language: str) -> Iterator[Found]:
             start -= len(before) - len(before.rstrip(_LOWER_CASE))
         if not 1 < end - start <= _LONGEST:
             continue
+        run = text[start:end]
+        if identifier := _identifier(run):
+            yield Found(start, end, identifier)
+            continue
         opens = _opens_sentence(text, start)
-        if (trimmed := _trimmed(text[start:end], opens, language)) is None:
+        if (trimmed := _trimmed(run, opens, language)) is None:
             continue
         skipped, written = trimmed
         start, end = start + skipped, start + skipped + len(written)
         if meaning := _meaning(text, start, end, opens and not skipped, language):
             yield Found(start, end, meaning)
+
+
+@lru_cache(maxsize=1 << 16)
+def _identifier(run: str) -> Name | None:
+    """One word that is a name by its shape, wherever it stands."""
+    words = name_words(run)
+    is_ordinary = run.istitle() or (run.isalpha() and run.islower())
+    return Name(words) if len(words) == 1 and " " not in run and not is_ordinary else None
 
 
 @lru_cache(maxsize=1 << 16)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 from typing import Callable
 
 from wikiprobe.text.names import UNSPACED, is_unspaced
@@ -24,7 +25,11 @@ _NEXT_WORD = re.compile(
 _ORDINAL_ENDING = re.compile(r"(?:st|nd|rd|th|er|º)\b")
 _RANGE = re.compile(r" ?(?:[-–—~～至到]|to|and|or|bis) ?[$€£]?[0-9][0-9.,]{0,15}")
 _NUMBER_WORDS = {**CARDINALS, **ORDINALS}
-_SPELLED = re.compile(rf" ({'|'.join(_NUMBER_WORDS)})(?![a-z])(?: ({'|'.join(list(CARDINALS)[1:10])})(?![a-z]))?")
+_BY_FIRST_LETTER = "|".join(  # several times as quick as the plain list
+    f"{letter}(?:{'|'.join(word[1:] for word in words)})"
+    for letter, words in groupby(sorted(_NUMBER_WORDS), lambda word: word[0])
+)
+_SPELLED = re.compile(rf" ({_BY_FIRST_LETTER})(?![a-z])(?: ({'|'.join(list(CARDINALS)[1:10])})(?![a-z]))?")
 _WORD_BREAKS = '\n-("*'
 _CHINESE_POWERS = {"十": 10, "百": 100, "千": 1000}
 _FIRST_NUMERALS = "".join(CHINESE_DIGITS) + "十"

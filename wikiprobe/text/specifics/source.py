@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from functools import cached_property
 
 from wikiprobe.text.names import UNSPACED
 from wikiprobe.text.specifics.figure_index import FigureIndex
@@ -22,13 +21,14 @@ _SCRIPTS = [
 class Source:
     def __init__(self, text: str) -> None:
         self._text = text
+        self._used: dict[re.Pattern[str], bool] = {}
 
     def look_up(self, meanings: Iterable[Meaning]) -> dict[Meaning, Status]:
         distinct = dict.fromkeys(meanings)
         found: dict[Meaning, Status] = {}
         names = NameIndex(self._text)
         for name, status in names.look_up([meaning for meaning in distinct if isinstance(meaning, Name)]):
-            found[name] = self._missing(" ".join(name.words), name.gloss) if status == Status.MISSING else status
+            found[name] = status or self._missing(" ".join(name.words), name.gloss)
         quotations = [meaning for meaning in distinct if isinstance(meaning, Quotation)]
         places = Wording(self._text).places([Quoted(quotation.words) for quotation in quotations]) if quotations else []
         for quotation, place in zip(quotations, places):
@@ -40,13 +40,14 @@ class Source:
         return found
 
     def _missing(self, words: str, is_gloss: bool = False) -> Status:
-        if is_gloss and _SCRIPTS[0] not in self._absent_scripts:
+        if is_gloss and self._uses(_SCRIPTS[0]):
             return Status.OTHER_LANGUAGE
-        foreign = not words.isascii() and any(len(script.findall(words)) > 1 for script in self._absent_scripts)
-        return Status.OTHER_LANGUAGE if foreign else Status.MISSING
+        scripts = [] if words.isascii() else [script for script in _SCRIPTS if len(script.findall(words)) > 1]
+        return Status.MISSING if all(map(self._uses, scripts)) else Status.OTHER_LANGUAGE
 
-    @cached_property
-    def _absent_scripts(self) -> list[re.Pattern[str]]:
-        """Those that make up less than a hundredth of the source."""
-        sample = self._text[:: len(self._text) // 5000 + 1]
-        return [script for script in _SCRIPTS if len(script.findall(sample)) * 100 < len(sample)]
+    def _uses(self, script: re.Pattern[str]) -> bool:
+        """For a hundredth of its characters or more."""
+        if script not in self._used:
+            sample = self._text[:: len(self._text) // 5000 + 1]
+            self._used[script] = len(script.findall(sample)) * 100 >= len(sample)
+        return self._used[script]

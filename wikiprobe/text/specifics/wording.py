@@ -4,33 +4,32 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
 from wikiprobe.text.specifics.alignment import Likeness, closest_passages
 from wikiprobe.text.specifics.finder import Finder
-from wikiprobe.text.specifics.forms import POINT, squashed, without_markup
+from wikiprobe.text.specifics.forms import POINT, only_letters, squashed, without_markup
 
 _ELLIPSIS = re.compile(r"\.(?:\.\.+| \. \.)|…|\0")
 _LIST_NUMBER = re.compile(r"\n[ \t>]*([0-9]{1,3})[.)][ \t]")
 _TRIES = 30
+_SIEVE_BYTES = 32
 _IN_NUMBER = "0123456789" + POINT
 
 
 class Quoted:
     """Words that are said to stand in another text. An ellipsis is a gap."""
 
-    __slots__ = ("parts", "text")
+    __slots__ = ("parts", "pieces")
 
     def __init__(self, text: str) -> None:
-        self.text = without_markup(text).replace("\n", " ")
-        self.parts = [part for piece in _ELLIPSIS.split(self.text) if (part := squashed(piece))]
-
-    @property
-    def longest_part(self) -> str:
-        return max(self.parts, key=len)
+        text = without_markup(text).replace("\n", " ")
+        has_gaps = ".." in text or ". ." in text or "…" in text or "\0" in text
+        self.pieces = tuple(_ELLIPSIS.split(text)) if has_gaps else (text,)
+        self.parts = list(filter(None, map(squashed, self.pieces)))
 
 
 class Place(NamedTuple):
@@ -42,56 +41,66 @@ class Wording:
     """A text in which quotes are looked for, whatever their case, spacing, punctuation and markup."""
 
     def __init__(self, text: str) -> None:
-        self._plain = without_markup(text)
+        self.plain = without_markup(text)
 
     @cached_property
-    def _forms(self) -> list[tuple[str, list[int]]]:
-        """The squashed text and where its lines start; again without list numbers, which a quote may leave out."""
-        lines = squashed(self._plain).split("\n")
-        forms = [_joined(lines)]
-        line, position = 0, 0
-        for match in _LIST_NUMBER.finditer(self._plain):
-            line, position = line + self._plain.count("\n", position, match.end()), match.end()
-            lines[line] = lines[line][len(match[1]) :]
-        return [*forms, _joined(lines)] if line else forms
+    def _lines(self) -> list[str]:
+        return squashed(self.plain).split("\n")
 
-    def holds_any(self, finder: Finder) -> set[str]:
-        return {part for text, _ in self._forms for part in finder.offsets(text)}
+    def _forms(self) -> Iterator[list[str]]:
+        """The squashed lines; again without list numbers, which a quote may leave out."""
+        yield self._lines
+        lines, line, position = self._lines.copy(), 0, 0
+        for match in _LIST_NUMBER.finditer(self.plain):
+            line, position = line + self.plain.count("\n", position, match.end()), match.end()
+            lines[line] = lines[line][len(match[1]) :]
+        if line:
+            yield lines
 
     def places(self, quotes: Sequence[Quoted]) -> list[Place | None]:
         """Where each quote stands word for word."""
-        found: list[Place | None] = [None] * len(quotes)
-        for text, starts in self._forms if quotes else ():
-            waiting = [number for number, place in enumerate(found) if place is None and quotes[number].parts]
-            firsts = Finder(part for number in waiting for part in quotes[number].parts).offsets(text)
-            for number in waiting:
-                parts = quotes[number].parts
-                if all(part in firsts for part in parts) and (at := _in_order(parts, firsts, text, starts)) >= 0:
-                    found[number] = Place(bisect_right(starts, at), at / len(text))
-        return found
+        found: dict[Quoted, Place] = {}
+        waiting = [quote for quote in dict.fromkeys(quotes) if quote.parts]
+        for lines in self._forms() if waiting else ():
+            text, starts = "".join(lines), list(accumulate(map(len, lines), initial=0))
+            firsts = Finder([part for quote in waiting for part in quote.parts]).offsets(text)
+            for quote in waiting:
+                if (at := _in_order(quote.parts, firsts, text, starts)) >= 0:
+                    found[quote] = Place(bisect_right(starts, at), at / len(text))
+            if not (waiting := [quote for quote in waiting if quote not in found]):
+                break
+        return list(map(found.get, quotes))
 
     def closest(self, quotes: Sequence[Quoted], least: float) -> list[Likeness | None]:
         """For each quote the passage that holds the largest share of its words in order, if that is `least` or more."""
-        return closest_passages([_ELLIPSIS.split(quote.text) for quote in quotes], self._plain, least)
+        return closest_passages([quote.pieces for quote in quotes], self.plain, least)
 
 
-def _joined(lines: list[str]) -> tuple[str, list[int]]:
-    return "".join(lines), list(accumulate(map(len, lines), initial=0))
+class Sieve:
+    """Picks, of many quotes, the few that a text may hold. It looks only at the first letters of their longest part."""
+
+    def __init__(self, quotes: Iterable[Quoted]) -> None:
+        self._by_opening: dict[bytes, list[Quoted]] = {}
+        for quote in quotes:
+            self._by_opening.setdefault(max(map(only_letters, quote.parts), key=len)[:_SIEVE_BYTES], []).append(quote)
+        self._finder = Finder(self._by_opening)
+
+    def candidates(self, wording: Wording) -> list[Quoted]:
+        openings = [b"", *self._finder.offsets(only_letters(wording.plain))]
+        return [quote for opening in openings for quote in self._by_opening.get(opening, ())]
 
 
 def _in_order(parts: list[str], firsts: dict[str, list[int]], text: str, line_starts: list[int]) -> int:
     """Where the longest part stands, if all stand one after the other; else -1."""
     position, longest = 0, (0, -1)
     for part in parts:
-        at = text.find(part, max(position, firsts[part][0]))
-        for _ in range(_TRIES):
-            if at < 0 or not (
-                _splits_number(text, at, line_starts) or _splits_number(text, at + len(part), line_starts)
-            ):
-                break
-            at = text.find(part, at + 1)
-        else:
+        if part not in firsts:
             return -1
+        at = text.find(part, max(position, firsts[part][0]))
+        tries = _TRIES if part[0] in _IN_NUMBER or part[-1] in _IN_NUMBER else 0
+        while tries and at >= 0 and any(_splits_number(text, edge, line_starts) for edge in (at, at + len(part))):
+            tries -= 1
+            at = text.find(part, at + 1) if tries else -1
         if at < 0:
             return -1
         position, longest = at + len(part), max(longest, (len(part), at))
