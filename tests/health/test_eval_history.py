@@ -65,6 +65,19 @@ def test_only_the_same_wiki_under_the_same_settings_is_compared(vault, history, 
     assert delta(moved)["health_score"] == -4
 
 
+def test_one_page_in_common_does_not_make_it_the_same_wiki(make_vault, tmp_path):
+    for topics in (["tea", "pot"], ["coffee", "mill"]):
+        vault = make_vault({f"{name}.md": page("") for name in ["water", *topics]})
+        assert measure("eval", "--vault", vault, "--history", tmp_path / "runs.jsonl")["delta"] is None
+
+
+@pytest.mark.parametrize("flag", ["--no-history", "--candidates"])
+def test_a_history_from_a_flag_file_can_be_left_alone(vault, history, flag):
+    before = history.read_bytes()
+    assert run("eval", "--vault", vault, "--history", history, flag).code == 0
+    assert history.read_bytes() == before
+
+
 def test_a_run_that_could_not_read_everything_is_no_yardstick(vault, history):
     worsen(vault)
     (vault / "wiki/concepts/x.md").write_bytes(b"\0\1\2")
@@ -106,7 +119,6 @@ def test_the_views_read_back_and_add_nothing(vault, history):
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        (["--no-history", "--history", "h"], "does not go with"),
         (["--candidates", "--thresholds", "t"], "does not go with"),
         (["--score", "0"], "needs --show judgements"),
     ],

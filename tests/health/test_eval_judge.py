@@ -154,6 +154,13 @@ def test_drafts_are_sampled_and_a_judge_error_fails(make_vault, server):
     assert statuses("It confuses the judge. ^[a.md:1]", code=1) == {"judge-error": 1}
 
 
+def test_a_drafts_judgements_are_found_by_its_slug(make_vault, server):
+    vault = make_vault({".llmwiki/candidates/d-1.json": draft("It is worth 0. ^[a.md:1]"), "sources/a.md": TEN_LINES})
+    measure("eval", "--vault", vault, "--candidates", *judged_by(server))
+    for name, number in (("d", 1), ("d-1", 1), ("e", 0)):
+        assert len(measure("eval", "--vault", vault, "--show", "judgements", "--page", name)["judgements"]) == number
+
+
 def test_a_corrupt_draft_fails_and_another_layout_has_none(make_vault):
     vault = make_vault({".llmwiki/candidates/cut.json": "{", ".llmwiki/candidates/d-1.json": draft("Text \ud83d.")})
     result = measure("eval", "--vault", vault, "--candidates", code=1)

@@ -1,4 +1,5 @@
 import contextlib
+import math
 
 import pytest
 from health_support import TEN_LINES, page
@@ -34,6 +35,24 @@ def test_each_bound_at_its_border(make_vault, key, met, violated):
         vault = make_vault({**PROJECT, FILE: f"{key}: {bound}\n"})
         (vault / "sources/link.md").symlink_to("a.md")
         assert list(measure("eval", "--vault", vault, code=code)["thresholds"]["violations"]) == [key] * code
+
+
+@pytest.mark.parametrize(
+    ("text", "code"), [("health_score: 101", 1), ("claim_level_citation_rate: 60", 1), ("health_score: 0.99", 0)]
+)
+def test_a_bound_for_another_scale_holds_as_written_with_a_warning(make_vault, text, code):
+    outcome = run("eval", "--vault", make_vault({**PROJECT, FILE: text}))
+    assert (outcome.code, "but its scale runs from 0 to 1" in outcome.err) == (code, True)
+
+
+@pytest.mark.parametrize("recursive", ["true", "false"])
+def test_a_linked_folder_is_a_warning_and_holds_no_sources(make_vault, recursive):
+    vault = make_vault(
+        {**PROJECT, ".llmwiki/config.json": f'{{"version": 1, "sources": {{"recursive": {recursive}}}}}'}
+    )
+    (vault / "sources/more").symlink_to(make_vault({"elsewhere/c.md": "c"}) / "elsewhere")
+    result = measure("eval", "--vault", vault)
+    assert (result["source_warnings"], result["source_utilization_rate"]) == (1, 0.5)
 
 
 def test_lint_errors_alone_do_not_fail(make_vault):
@@ -76,10 +95,9 @@ def test_no_threshold_is_met_with_a_page_unread(make_vault):
         ("healthScore: 90", "no threshold is called healthScore"),
         ("health_score: 90\nhealth_score: 10", "twice"),
         ("health_score:", "health_score is empty"),
-        ("health_score: 90%", "is 90%, and must be a plain number from 0 to 100"),
+        ("health_score: 90%", "is 90%, and must be a plain number"),
         ("health_score: true", "plain number"),
         ("health_score: .nan", "plain number"),
-        ("claim_level_citation_rate: 80", "from 0 to 1"),
         ("health_score = 90", "write lines such as"),
         ("health_score: [", "write lines such as"),
         (b"\0\1\2", "binary"),
@@ -99,4 +117,6 @@ def test_an_empty_file_is_no_gate(make_vault):
 @given(st.lists(st.sampled_from([*KEYS, ": ", "\n", "1", ".5", "-", "e9", "[", "]", "&a ", "*a", "? ", '"', "---"])))
 def test_any_text_gives_sound_bounds_or_a_refusal(pieces):
     with contextlib.suppress(CannotMeasure):
-        assert all(0 <= bound <= KEYS[key].top for key, bound in parse_thresholds("".join(pieces), "t").items())
+        assert all(
+            key in KEYS and math.isfinite(bound) for key, bound in parse_thresholds("".join(pieces), "t").items()
+        )

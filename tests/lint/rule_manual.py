@@ -9,6 +9,11 @@ from wikiprobe.vault.reader import read_vault
 
 MANUAL = Path(__file__).resolve().parents[2] / "docs" / "lint.md"
 START = "<!-- From here on, `python tests/lint/rule_manual.py` writes this page from the rules' code. -->\n"
+EXAMPLES = """## Examples
+
+Each is a whole vault, one file a line, with ⏎ for a line end, and then what the rule says of it. Those of llmwiki's
+rules have a `.llmwiki/` folder too.
+"""
 
 
 def example_findings(rule, folder):
@@ -22,24 +27,22 @@ def example_findings(rule, folder):
 
 
 def _row(rule):
-    cells = [rule.severity, rule.cost, rule.tier, rule.scope.label, rule.explanation.partition("\n")[0]]
-    return f"| [`{rule.id}`](#{rule.id.replace('/', '')}) | {' | '.join(map(str, cells))} |\n"
+    cells = [f"`{rule.id}`", rule.severity, rule.cost, rule.tier, rule.scope.label, " ".join(rule.explanation.split())]
+    return f"| {' | '.join(map(str, cells))} |\n"
 
 
-def _section(rule, folder):
-    shown = {path: text if text.replace("\n", "").isprintable() else "(binary)" for path, text in rule.example.items()}
-    files = "".join(f"==> {path} <==\n{text}\n" for path, text in shown.items())
-    findings = "".join(
-        f"{f.file}:{f.line}: {f.severity} {f.rule}: {f.message}\n" for f in example_findings(rule, folder)
-    )
-    return f"\n### {rule.id}\n\n{rule.explanation}\n\n```text\n{files}\n{findings}```\n"
+def _example(rule, folder):
+    shown = {path: text.replace("\n", "⏎") for path, text in rule.example.items()}
+    files = "".join(f"  {path}  {text if text.isprintable() else '(binary)'}\n" for path, text in shown.items())
+    findings = "".join(f"  → {f.file}:{f.line}: {f.message}\n" for f in example_findings(rule, folder))
+    return f"{rule.id}\n{files}{findings}"
 
 
 def manual(scratch):
     table = "| Rule | Severity | Cost | Tier | Runs on | Finds |\n|---|---|--:|---|---|---|\n"
-    sections = [_section(rule, scratch / str(number)) for number, rule in enumerate(RULES.values())]
+    examples = "\n".join(_example(rule, scratch / str(number)) for number, rule in enumerate(RULES.values()))
     own_words = MANUAL.read_text("utf-8").partition(START)[0]
-    return own_words + START + "\n" + table + "".join(map(_row, RULES.values())) + "".join(sections)
+    return f"{own_words}{START}\n{table}{''.join(map(_row, RULES.values()))}\n{EXAMPLES}\n```text\n{examples}```\n"
 
 
 if __name__ == "__main__":

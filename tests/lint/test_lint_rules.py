@@ -1,8 +1,10 @@
 """The rules on layouts other than llmwiki's, and where they go beyond it."""
 
+import unicodedata
+
 import pytest
 from lint_support import LONG, TEN_LINES, found, lint, page, state
-from support import measure
+from support import measure, run
 
 HELLO = "b-594d29c7"  # the plugin's own hash of "Hello world"
 
@@ -59,7 +61,7 @@ def test_a_plugin_vault_is_not_asked_for_what_its_layout_lacks(make_vault):
 def test_markers_that_name_files_are_citations_in_any_layout(make_vault):
     text = f"{LONG} ^[a.md:1-10] ^[raw/a.md:11] ^[b.md] ^[a.md:x] ^[a footnote]"
     vault = make_vault({"tea.md": text, "raw/a.md": TEN_LINES})
-    assert found(vault, "broken-citation", "subject") == ["b.md", "raw/a.md:11"]
+    assert found(vault, "broken-citation", "subject") == ["raw/a.md:11", "b.md"]
     assert found(vault, "malformed-claim-citation", "subject") == ["a.md:x"]
 
 
@@ -87,8 +89,8 @@ def test_a_citation_cannot_lead_out_of_the_sources(make_vault, tmp_path):
     (vault / "sources/alias.md").symlink_to("a.md")
     assert found(vault, "broken-citation", "message") == [
         "^[../../outside.md:1] names no source",
-        "^[A:1] names no source; did you mean a.md?",
         "^[link.dat:1] names no source",
+        "^[A:1] names no source; did you mean a.md?",
     ]
 
 
@@ -124,6 +126,15 @@ def test_a_renamed_link_and_a_pdf_are_not_stale(make_vault):
         }
     )
     assert lint(vault)["rules"]["stale-page"]["findings"] == 0
+    assert lint(vault)["freshness_unknown"] == ["wiki/sources/b.md"]
+
+
+def test_pages_that_the_state_does_not_list_are_not_taken_for_fresh(make_vault):
+    korean = unicodedata.normalize("NFD", "차")
+    files = {"차.md": page(), "seed.md": page(), "wiki/queries/asked.md": page(), "sources/a.md": "edited"}
+    vault = make_vault({**files, ".llmwiki/state.json": state(a=("text", korean))})
+    assert found(vault, "stale-page", "file") == ["wiki/concepts/차.md"]
+    assert "on 1 file without a hash to check (wiki/concepts/seed.md): stale-page" in run("lint", "--vault", vault).out
 
 
 def test_a_deleted_note_orphans_the_pages_that_have_no_other(make_vault):
@@ -169,6 +180,12 @@ def test_each_of_the_plugins_contradiction_marks_counts_once(make_vault):
     ]
 
 
+def test_a_page_about_contradictions_has_none(make_vault):
+    assert found(make_vault({"a.md": f"# Potential Contradiction\n{LONG}"}), "contradicted-page", "file") == []
+    in_llmwiki = {"a.md": page(f"{LONG}\n\n## Potential Contradiction", "contradictions: [x]"), "sources/a.md": ""}
+    assert found(make_vault(in_llmwiki), "contradicted-page", "file") == []
+
+
 def test_confidence_in_words(make_vault):
     vault = make_vault({"a.md": page(LONG, "confidence: Low"), "b.md": page(LONG, "confidence: high")})
     assert found(vault, "low-confidence", "file", "line") == [("wiki/concepts/a.md", 3)]
@@ -179,7 +196,7 @@ def test_addresses_and_a_stubs_referrer_are_not_unresolved(make_vault):
         "[a.md, 'https://example.org/tea', example.org/tea, '[[concepts/pot]]', raw.old/lost.md, common knowledge]"
     )
     vault = make_vault({"tea.md": page(LONG, f"sources: {entries}"), "pot.md": LONG, "Notes/a.md": "a"})
-    assert found(vault, "unresolved-source", "subject") == ["common knowledge", "raw.old/lost.md"]
+    assert found(vault, "unresolved-source", "subject") == ["raw.old/lost.md", "common knowledge"]
 
 
 def test_a_page_about_reasoning_tags_has_not_leaked(make_vault):

@@ -26,7 +26,7 @@ def test_entries(text, expected):
 @pytest.mark.parametrize("entry", ["a.md:0", "a.md:9-3", "a.md:x", "a.md#brewing", ":3", "a.md:" + "9" * 5000])
 def test_malformed_entries(entry):
     ((_, _, [citation]),) = markers(f"^[{entry}]")
-    assert (citation.malformed, citation.valid_ranges) == (True, [])
+    assert citation.malformed
 
 
 RANGES = st.lists(st.tuples(st.integers(1, 999), st.integers(1, 999)), max_size=3)

@@ -123,7 +123,10 @@ def _judgements(invocation: Invocation, vault: Vault) -> dict[str, Any]:
 
 
 def _is_page(file: str, name: str) -> bool:
-    return fold("/" + without_md(file)).endswith(fold("/" + without_md(nfc(name))))
+    """By its path or a tail of it. A draft also goes by its slug."""
+    draft = file.removesuffix(".json")
+    spellings = [without_md(file)] if draft == file else [file, draft, draft.rpartition("-")[0]]
+    return any(fold("/" + spelling).endswith(fold("/" + without_md(nfc(name)))) for spelling in spellings)
 
 
 def _cache(invocation: Invocation, vault: Vault) -> dict[str, Any]:

@@ -30,7 +30,7 @@ from wikiprobe.measures.health import measure_health
 from wikiprobe.measures.health.drafts import JUDGE_ERROR, measure_drafts
 from wikiprobe.measures.health.runs import Run, as_run, change, fault_of_run, vault_key
 from wikiprobe.measures.health.support import SUPPORT, live_pairs, measure_support, pair_hashes
-from wikiprobe.measures.health.thresholds import THRESHOLDS_FILE, check_thresholds, parse_thresholds
+from wikiprobe.measures.health.thresholds import THRESHOLDS_FILE, check_thresholds, doubts, parse_thresholds
 from wikiprobe.output.history import History, NotWritten, append_to_history
 from wikiprobe.text.phrases import count
 from wikiprobe.vault.files import Unreadable
@@ -40,11 +40,7 @@ if TYPE_CHECKING:
     from wikiprobe.models.judge import Judge
 
 _NOT_JUDGED = {"citation_support_mean": None, "citation_judge_errors": None, "citation_support": None}
-_CLASHES = {
-    "--no-history": ["--history"],
-    "--candidates": ["--thresholds", "--history"],
-    "--show": ["--thresholds", "--candidates", "--clear-cache", "--no-history"],
-}
+_CLASHES = {"--candidates": ["--thresholds"], "--show": ["--thresholds", "--candidates", "--clear-cache"]}
 _VIEWS_OF = {"--n": ["history", "judgements"], "--score": ["judgements"], "--page": ["judgements"]}
 
 
@@ -57,7 +53,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--candidates", action="store_true", help="assess llmwiki's pending drafts instead of the pages")
     add = parser.add_argument_group("what is stored").add_argument
     add("--history", metavar="FILE", help="where runs are kept (default: in your state folder, by vault)")
-    add("--no-history", action="store_true", help="neither read nor write it")
+    add("--no-history", action="store_true", help="do not record this run, or compare it")
     add("--show", choices=["report", "history", "judgements", "cache"], help="read back, and measure nothing")
     add("--n", metavar="N", type=whole_number(1), help="only the latest N runs or judgements")
     add("--score", type=int, choices=[0, 1, 2], help="only judgements with this score")
@@ -123,7 +119,7 @@ def _evaluate(invocation: Invocation, vault: Vault) -> Result:
     judge = _open_judge(invocation, vault)
     health = measure_health(vault)
     wiki = health.lint.wiki
-    invocation.warn(*health.warnings)
+    invocation.warn(*health.warnings, *doubts(bounds))
     report: dict[str, Any] = {"suite": args.suite, **_NOT_JUDGED, **health.to_json()}
     if judge:
         hashes = pair_hashes(live_pairs(wiki), wiki.cited)
@@ -134,9 +130,8 @@ def _evaluate(invocation: Invocation, vault: Vault) -> Result:
     outcome = check_thresholds(bounds, report)
     report.update(thresholds=outcome._asdict() if bounds else None, delta=None, compared_with=None)
     invocation.warn(*(f"the threshold {key} was not evaluated: {why}" for key, why in outcome.not_evaluated.items()))
-    corrupt = [f"{path}: {cause}" for path, cause in wiki.project.corrupt.items()]
-    if bounds or corrupt:
-        invocation.gate(*outcome.violations.values(), *corrupt)
+    if bounds or wiki.project.faults:
+        invocation.gate(*outcome.violations.values(), *wiki.project.faults)
     recorded = history is not None and _record(invocation, history, report, vault)
     show_report(report, invocation.text, has_history=recorded)
     return Document(report)
@@ -168,7 +163,7 @@ def _record(invocation: Invocation, location: str, report: dict[str, Any], vault
         warn_of_damage(invocation, location, earlier)
         if earlier.ends_damaged and any(text.strip().startswith("delta.") for text in invocation.args.require):
             invocation.gate("the last run in the history is damaged, so the change from it is not known")
-        changes = change(this, earlier.records)
+        changes = change(this, earlier.records, vault)
         report.update(changes)
         return {**this, **changes}
 

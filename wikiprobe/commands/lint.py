@@ -26,7 +26,7 @@ from wikiprobe.measures.lint.baseline import parse_baseline
 from wikiprobe.measures.lint.registry import RULES
 from wikiprobe.measures.lint.rule import ERROR, INFO, SEVERITIES, TIERS, WARNING, Finding
 from wikiprobe.output.text import Text
-from wikiprobe.text.phrases import count
+from wikiprobe.text.phrases import count, some
 
 _SHOWN_OF_A_RULE = 20
 _GITHUB_LEVELS = {ERROR: "error", WARNING: "warning", INFO: "notice"}
@@ -75,7 +75,7 @@ def run(invocation: Invocation) -> Lint:
 
     errors = by_severity(findings)[ERROR]
     invocation.gate(*([count(errors, "new error" if result.baseline else "error")] if errors else []))
-    invocation.gate(*(f"{path}: {cause}" for path, cause in result.wiki.project.corrupt.items()))
+    invocation.gate(*result.wiki.project.faults)
     return result
 
 
@@ -118,6 +118,8 @@ def _show_summary(result: Lint, text: Text) -> None:
     skipped: dict[str, list[str]] = {}
     for name, why in result.not_run.items():
         skipped.setdefault(why, []).append(name)
+    if unknown := result.freshness_unknown:
+        skipped[f"on {count(len(unknown), 'file')} without a hash to check ({some(unknown, 2)})"] = ["stale-page"]
     if skipped:
         text.block("Not run")
     for why, names in skipped.items():

@@ -11,7 +11,9 @@ _BARE_RANGE = re.compile(_RANGE)
 _LINES = re.compile(
     rf":(?:[0-9]{{1,15}}-\s*[0-9]{{1,15}}|{_RANGE}(?:\s*,\s*{_RANGE})*)|#L[0-9]{{1,15}}(?:-L[0-9]{{1,15}})?"
 )
-_USUAL = re.compile(r"([^:#,\s][^:#,]*)(?::([0-9]{1,15})(?:-([0-9]{1,15}))?)?(?<!\s)")  # one file, one range at most
+# The usual marker has one file and one range at most. Any other runs as far as it can, so no text is searched twice.
+_MARKER = r"\^\[(?:(([^:#,\s\]][^:#,\]\n]*)(?::([1-9][0-9]{0,14})(?:-([0-9]{1,15}))?)?)(?<!\s)\]|([^\]%s]*)(\])?)"
+_ANYWHERE, _WITHIN_A_LINE = re.compile(_MARKER % ""), re.compile(_MARKER % r"\n")
 _FILE = re.compile(r"[^:#]*")
 
 
@@ -21,15 +23,7 @@ class Citation(NamedTuple):
     text: str
     file: str
     ranges: tuple[tuple[int, int], ...]  # empty for a whole file, and where the entry cannot be read
-    grammatical: bool
-
-    @property
-    def malformed(self) -> bool:
-        return not self.grammatical or any(not 1 <= first <= last for first, last in self.ranges)
-
-    @property
-    def valid_ranges(self) -> list[tuple[int, int]]:
-        return [(first, last) for first, last in self.ranges if 1 <= first <= last]
+    malformed: bool  # it cannot be read, or one of its ranges is impossible
 
 
 class Marker(NamedTuple):
@@ -38,16 +32,19 @@ class Marker(NamedTuple):
     citations: list[Citation]
 
 
-def markers(text: str) -> Iterator[Marker]:
-    start = text.find("^[")
-    while start >= 0 and (close := text.find("]", start)) >= 0:
-        if usual := _USUAL.fullmatch(text, start + 2, close):
-            entry, file, first, last = usual.group(0, 1, 2, 3)
-            ranges = ((int(first), int(last or first)),) if first else ()
-            yield Marker(start, close + 1, [Citation(entry, file, ranges, True)])
-        elif close > start + 2:
-            yield Marker(start, close + 1, [_citation(entry) for entry in _entries(text[start + 2 : close])])
-        start = text.find("^[", close)
+def markers(text: str, offset: int = 0, *, within_lines: bool = False) -> Iterator[Marker]:
+    """`offset` is added to their places."""
+    new = tuple.__new__  # Marker(...) takes twice as long
+    for match in (_WITHIN_A_LINE if within_lines else _ANYWHERE).finditer(text):
+        entry, file, first, last, content, closed = match.groups()
+        if first:
+            lines = int(first), int(last or first)
+            found = [new(Citation, (entry, file, (lines,), lines[0] > lines[1]))]
+        elif entry or (content and closed):
+            found = [_citation(entry) for entry in _entries(entry or content)]
+        else:
+            continue
+        yield new(Marker, (match.start() + offset, match.end() + offset, found))
 
 
 def _entries(content: str) -> list[str]:
@@ -66,6 +63,7 @@ def _citation(entry: str) -> Citation:
     file = named[0] if named else ""
     lines = entry[len(file) :]
     if not file or (lines and not _LINES.fullmatch(lines)):
-        return Citation(entry, file, (), False)
+        return Citation(entry, file, (), True)
     bounds = [[int(number) for number in part.split("-")] for part in lines[1:].replace("L", "").split(",") if lines]
-    return Citation(entry, file, tuple((numbers[0], numbers[-1]) for numbers in bounds), True)
+    ranges = tuple((numbers[0], numbers[-1]) for numbers in bounds)
+    return Citation(entry, file, ranges, any(not 1 <= first <= last for first, last in ranges))

@@ -39,49 +39,43 @@ class Paragraph(NamedTuple):
 class CitedFiles:
     def __init__(self, vault: Vault) -> None:
         self._vault = vault
-        self._on_lines: dict[Document, list[tuple[int, Marker]]] = {}
+        self._markers: dict[Document, list[Marker]] = {}
         self._found: dict[str, str | None] = {}
         self._line_counts: dict[str, int | None] = {}
         self._hashes: dict[str, str | None] = {}
 
-    def on_lines(self, page: Document) -> list[tuple[int, Marker]]:
-        """Each marker in the whole file that lies within a line, with that line."""
-        if "^[" not in page.body and "^[" not in page.head:
+    def markers(self, page: Document) -> list[Marker]:
+        """Those in the whole file that lie within a line."""
+        if "^" not in page.body and "^" not in page.head:
             return []
-        if page not in self._on_lines:
-            found = self._on_lines[page] = []
-            start = -len(page.head)
-            for number, line in enumerate((page.head + page.body).split("\n"), 1):
-                if "^[" in line:
-                    found += [(number, marker) for marker in self._markers(page, line, start)]
-                start += len(line) + 1
-        return self._on_lines[page]
+        if page not in self._markers:
+            found = citations.markers(page.head + page.body, -len(page.head), within_lines=True)
+            self._markers[page] = self._citing(page, found)
+        return self._markers[page]
 
-    def paragraphs(self, page: Document) -> Iterator[Paragraph]:
+    def paragraphs(self, page: Document) -> list[Paragraph]:
         """Prose as llmwiki defines it: the blocks between blank lines that start with a letter."""
-        known = [marker for _, marker in self.on_lines(page)]
-        starts, end = [marker.start for marker in known], 0
-        for block in _BLANK_LINE.split(page.body):
+        body, known = page.body, self.markers(page)
+        starts, end, found = [marker.start for marker in known], 0, []
+        are_all_known = len(known) == body.count("^[") + page.head.count("^[")  # else one may run over a line's end
+        for block in _BLANK_LINE.split(body):
             text = block.strip()
-            start = page.body.find(text, end)
+            start = body.find(text, end)
             end = start + len(text)
             if text[:1].isalpha():
-                markers = known[bisect_left(starts, start) : bisect_left(starts, end)]
-                if len(markers) != text.count("^["):  # one may run over a line's end
-                    markers = self._markers(page, text, start)
-                yield Paragraph(start, text, markers)
+                if are_all_known:
+                    markers = known[bisect_left(starts, start) : bisect_left(starts, end)]
+                else:
+                    markers = self._citing(page, citations.markers(text, start))
+                found.append(tuple.__new__(Paragraph, (start, text, markers)))
+        return found
 
-    def _markers(self, page: Document, text: str, start: int) -> list[Marker]:
-        return [
-            marker
-            for begin, end, entries in citations.markers(text)
-            if self._cites(page, marker := Marker(start + begin, start + end, entries))
-        ]
+    def _citing(self, page: Document, found: Iterator[Marker]) -> list[Marker]:
+        is_llmwiki = self._vault.layout.is_llmwiki
+        return [m for m in found if (is_llmwiki and m.citations[0].file.endswith(".md")) or self._cites(page, m)]
 
     def _cites(self, page: Document, marker: Marker) -> bool:
         """`^[a-z]` in code is a regular expression, and `^[some words]` outside an llmwiki project a footnote."""
-        if self._vault.layout.is_llmwiki and marker.citations[0].file.endswith(".md"):  # nearly all, so first
-            return True
         names = [citation.file for citation in marker.citations if _NOTE_NAME.fullmatch(citation.file)]
         if self._vault.layout.is_llmwiki:
             return bool(names) or not _in_code(page, marker.start)
@@ -97,14 +91,16 @@ class CitedFiles:
     def _locate(self, name: str) -> str | None:
         if not self._vault.layout.is_llmwiki:
             return min(self._note_paths.from_root(name) or self._note_paths.by_tail(name), default=None)
-        files = self._vault.store.listing.files
+        listing = self._vault.store.listing
         for folder in map(prefix, self._vault.layout.note_folders):
-            if location := files.get(folder + name):
+            if location := listing.files.get(folder + name):
+                if "/" not in name and not os.path.islink(location):
+                    return folder + name
                 top = Path(location).parents[name.count("/")]
                 real, real_top = os.path.realpath(location), os.path.realpath(top)
                 if is_within(real, real_top) and os.path.exists(real):
                     first_name = folder + nfc(os.path.relpath(real, real_top).replace(os.sep, "/"))
-                    return first_name if first_name in files else folder + name
+                    return first_name if first_name in listing.files else folder + name
         return None
 
     def meant_by(self, name: str) -> str | None:
@@ -125,26 +121,28 @@ class CitedFiles:
     def _notes_by_name(self) -> Index:
         return index_by((fold(without_md(last_segment(path))), path) for path in self._vault.notes.paths)
 
-    def lines(self, path: str) -> list[str] | None:
+    def _text(self, path: str) -> str | None:
         """With the frontmatter, which line numbers count. None for a file that is not text."""
         if path in self._vault.notes:
             note = self._vault.notes.read(path, keep=False)
-            text = note.head + note.body if note else None
-        else:
-            try:
-                text = None if path.lower().endswith(".pdf") else decode(self._vault.store.raw(path)).text
-            except Unreadable:
-                text = None
-        return None if text is None else text.removesuffix("\n").split("\n") if text else []
+            return note.head + note.body if note else None
+        try:
+            return None if path.lower().endswith(".pdf") else decode(self._vault.store.raw(path)).text
+        except Unreadable:
+            return None
+
+    def lines(self, path: str) -> list[str]:
+        return (self._text(path) or "").split("\n")
 
     def line_count(self, path: str) -> int | None:
+        """None for a file that is not text."""
         if path not in self._line_counts:
-            lines = self.lines(path)
-            self._line_counts[path] = None if lines is None else len(lines)
+            text = self._text(path)
+            self._line_counts[path] = None if text is None else text.count("\n") + (text[-1:] not in ("", "\n"))
         return self._line_counts[path]
 
     def ends_before(self, path: str, line: int) -> bool:
-        length = self.line_count(path)
+        length = self._line_counts.get(path) or self.line_count(path)
         return length is not None and length < line
 
     def sha256(self, path: str) -> str | None:

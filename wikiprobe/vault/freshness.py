@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -18,6 +19,7 @@ from wikiprobe.vault.plugin import content_hash
 
 _NOTE_SUFFIX = re.compile(r"\.(?:md|markdown|txt|text|pdf)\Z", re.I)
 _OUTSIDE_THE_VAULT = re.compile(r"[/~]|\.\./|[A-Za-z][A-Za-z0-9+.-]*:")
+_BULK_BYTES = 3_000_000
 
 
 class Drift(NamedTuple):
@@ -31,13 +33,26 @@ class Drift(NamedTuple):
 
 def drift_by_state(vault: Vault, pages: Sequence[Document], state: State, cited: CitedFiles) -> Iterator[Drift]:
     changes = {source: _change(vault, cited, source, recorded) for source, recorded in state.hashes.items()}
-    queries = prefix(vault.layout.wiki) + "queries/"
-    for page in pages:
-        owners = () if page.path.startswith(queries) else state.owners.get(page.stem, ())
-        deleted = [source for source in owners if cited.find(source) is None]
+    gone = {source for source in state.hashes if cited.find(source) is None}
+    for page in _compiled(vault, pages) if gone or any(changes.values()) else ():
+        owners = state.owners.get(page.stem, ())
+        deleted = [source for source in owners if source in gone]
         changed = [change for source in owners if (change := changes[source])]
         if changed or deleted:
             yield Drift(page, changed, deleted, len(deleted) == len(owners))
+
+
+def unverified(vault: Vault, pages: Sequence[Document], state: State | None) -> list[str]:
+    """The pages, or without llmwiki's state the source pages, whose notes may have changed unnoticed."""
+    if state:
+        return [page.path for page in _compiled(vault, pages) if page.stem not in state.owners]
+    return [p.path for p in vault.source_pages if vault.origins.note_of[p.path] and not _hashed_note(vault, p)]
+
+
+def _compiled(vault: Vault, pages: Sequence[Document]) -> list[Document]:
+    """A saved answer has no sources."""
+    queries = prefix(vault.layout.wiki) + "queries/"
+    return [page for page in pages if not page.path.startswith(queries)]
 
 
 def _change(vault: Vault, cited: CitedFiles, source: str, recorded: str) -> str | None:
@@ -56,9 +71,11 @@ def drift_by_source_pages(vault: Vault) -> Iterator[Drift]:
     changed: dict[Origin, str] = {}
     deleted: dict[Origin, str] = {}
     current = set()
+    hashed = {page: note for page in vault.source_pages if (note := _hashed_note(vault, page))}
+    bulk = sum(os.path.getsize(vault.store.listing.files[note]) for note in hashed.values()) > _BULK_BYTES
     for page in vault.source_pages:
         if note := vault.origins.note_of[page.path]:
-            if _has_changed(vault, page, note):
+            if page in hashed and _has_changed(vault, page, note, bulk=bulk):
                 changed[Origin(NOTE, note)] = note
                 yield Drift(page, [note], [], False)
             elif "contentHash" in page.fields:
@@ -74,20 +91,24 @@ def drift_by_source_pages(vault: Vault) -> Iterator[Drift]:
             yield Drift(page, edited, gone, len(gone) == len(origins))
 
 
-def _has_changed(vault: Vault, source_page: Document, note: str) -> bool:
-    recorded = source_page.text_field("contentHash")
-    if not recorded or note.lower().endswith(".pdf"):  # a PDF's hash is over text that the plugin extracted
-        return False
+def _hashed_note(vault: Vault, source_page: Document) -> str | None:
+    """The note whose `contentHash` can be checked. That of a PDF is over text that the plugin extracted."""
+    note = vault.origins.note_of[source_page.path]
+    usable = note and not note.lower().endswith(".pdf") and os.path.isfile(vault.store.listing.files[note])
+    return note if usable and source_page.text_field("contentHash") else None
+
+
+def _has_changed(vault: Vault, source_page: Document, note: str, *, bulk: bool) -> bool:
     try:
         text = vault.store.raw(note).decode("utf-8", "replace")
     except Unreadable:
         return False
-    spellings = dict.fromkeys([text.removeprefix("\ufeff"), text])
-    if any(content_hash(spelling) == recorded for spelling in spellings):
+    spellings = [text[1:], text] if text.startswith("\ufeff") else [text]
+    if any(content_hash(spelling, bulk=bulk) == source_page.text_field("contentHash") for spelling in spellings):
         return False
     # Renaming a note makes Obsidian rewrite the links to it, which `linkHash` sees through.
-    without_links = source_page.text_field("linkHash")
-    return not without_links or all(content_hash(_flatten_links(text)) != without_links for text in spellings)
+    recorded = source_page.text_field("linkHash")
+    return not recorded or all(content_hash(_flatten_links(text), bulk=bulk) != recorded for text in spellings)
 
 
 def _flatten_links(text: str) -> str:

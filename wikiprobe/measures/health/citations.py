@@ -68,7 +68,7 @@ def measure_citations(wiki: Wiki) -> Citations:
     for page in () if wiki.why_no_citations else wiki.pages:
         paragraphs, cited = wiki.paragraphs[page.path], 0
         for paragraph in paragraphs:
-            found = list(spans(paragraph, wiki.cited)) if paragraph.markers else []
+            found = spans(paragraph, wiki.cited)
             cited += is_cited(found)
             total += len(found)
             for span in found:

@@ -73,7 +73,7 @@ def measure_drafts(vault: Vault, judge: Judge | None = None, sample: int = 20, o
         except Unreadable as error:
             corrupt[draft.file] = str(error)
             continue
-        paragraphs = [(paragraph, list(spans(paragraph, cited))) for paragraph in cited.paragraphs(page)]
+        paragraphs = [(paragraph, spans(paragraph, cited)) for paragraph in cited.paragraphs(page)]
         for paragraph, its_spans in paragraphs:
             found += _assess(draft, page.line_at(paragraph.start), paragraph.claim, its_spans, cited)
         candidates.append(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import heapq
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -54,14 +55,13 @@ def measure_graph(wiki: Wiki) -> GraphHealth:
         outgoing[page.path] = [path for path in reached if path in incoming and path != page.path]
         for path in outgoing[page.path]:
             incoming[path].append(page.path)
-    linked = [Hub(path, len(incoming[path]), len(outgoing[path])) for path in incoming]
-    linked.sort(key=lambda hub: -hub.indegree - hub.outdegree)
+    hubs = heapq.nlargest(_HUBS, incoming, key=lambda path: len(incoming[path]) + len(outgoing[path]))
     return GraphHealth(
         pages=len(incoming),
         edges=sum(map(len, outgoing.values())),
         unreferenced=[path for path, linkers in incoming.items() if not linkers],
         components=_components(incoming, outgoing),
-        hubs=[hub for hub in linked[:_HUBS] if hub.indegree or hub.outdegree],
+        hubs=[Hub(path, len(incoming[path]), len(outgoing[path])) for path in hubs if incoming[path] or outgoing[path]],
         dangling=_dangling(wiki),
     )
 

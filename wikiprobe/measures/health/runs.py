@@ -31,11 +31,15 @@ def vault_key(vault: Vault) -> str:
     return hashlib.sha256(os.fsencode(os.path.realpath(vault.store.root))).hexdigest()[:12]
 
 
+def _page_keys(vault: Vault) -> set[int]:
+    return {zlib.crc32(page.path.encode("utf-8")) for page in vault.pages}
+
+
 def as_run(report: Mapping[str, Any], provenance: Mapping[str, Any], vault: Vault) -> Run:
     """Every figure, but only the head of each list, so that a run takes a few kilobytes whatever the wiki's size."""
     kept = {key: value for key, value in report.items() if key not in ("source_use", "citations_by_page")}
     settings = {k: v for k, v in provenance["settings"].items() if k not in _DETECTED or getattr(vault.options, k)}
-    pages = sorted(zlib.crc32(page.path.encode("utf-8")) for page in vault.pages)[:_PAGES_TO_KNOW_A_VAULT_BY]
+    pages = sorted(_page_keys(vault))[:_PAGES_TO_KNOW_A_VAULT_BY]
     series = {"vault": vault_key(vault), "pages": pages, "settings": settings}
     return {"provenance": provenance, "series": series, **_heads(kept), "citation_support": report["citation_support"]}
 
@@ -63,8 +67,9 @@ def fault_of_run(run: Run) -> str | None:
     return next((f"`{key}` is not a number" for key in faulty), None)
 
 
-def change(run: Run, earlier: Sequence[Run]) -> dict[str, Any]:
-    last = next((other for other in reversed(earlier) if _comparable(run, other)), None)
+def change(run: Run, earlier: Sequence[Run], vault: Vault) -> dict[str, Any]:
+    pages = _page_keys(vault)
+    last = next((other for other in reversed(earlier) if _comparable(run, other, pages)), None)
     if last is None:
         return {"delta": None, "compared_with": None}
     delta = {key: None if run[key] is None or last[key] is None else run[key] - last[key] for key in TRACKED}
@@ -73,8 +78,11 @@ def change(run: Run, earlier: Sequence[Run]) -> dict[str, Any]:
     return {"delta": delta, "compared_with": {"time": then["time"], "same_code": same_code}}
 
 
-def _comparable(run: Run, other: Run) -> bool:
-    """The same settings on the same wiki, with nothing unread. One that has moved, as in CI, is known by its pages."""
+def _comparable(run: Run, other: Run, pages: set[int]) -> bool:
+    """The same settings on the same wiki, with the same files unread.
+
+    A wiki that has moved, as in CI, is known by still having most of the pages that it had.
+    """
     this, that = run["series"], other["series"]
-    same_wiki = this["vault"] == that.get("vault") or not set(this["pages"]).isdisjoint(that["pages"])
+    same_wiki = this["vault"] == that.get("vault") or 2 * len(pages.intersection(that["pages"])) > len(that["pages"])
     return same_wiki and this["settings"] == that.get("settings") and run["unreadable"] == other.get("unreadable")

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
+from functools import cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from wikiprobe.measures.lint import Lint
@@ -32,12 +34,12 @@ def page_health(lint: Lint) -> list[PageHealth]:
     for finding in lint.findings:
         if finding.file in rules:
             rules[finding.file].append(finding.rule)
-    return sorted((_of_page(*entry) for entry in rules.items()), key=lambda page: (page.score, page.file))
+    rate = cache(_rating)  # most pages have the same few findings
+    return sorted((PageHealth(file, *rate(*its)) for file, its in rules.items()), key=attrgetter("score", "file"))
 
 
-def _of_page(file: str, rules: list[str]) -> PageHealth:
+def _rating(*rules: str) -> tuple[int, str, list[str]]:
     score = max(0, FULL_HEALTH - sum([RULES[rule].cost for rule in rules]))
     tier = next(tier for tier, lowest in LOWEST_OF_TIER.items() if score >= lowest)
     commonest = sorted(Counter(rules).items(), key=lambda item: (-item[1], -RULES[item[0]].cost, item[0]))
-    issues = [rule if times == 1 else f"{rule} x{times}" for rule, times in commonest[:_TOP_ISSUES]]
-    return PageHealth(file, score, tier, issues)
+    return score, tier, [rule if times == 1 else f"{rule} x{times}" for rule, times in commonest[:_TOP_ISSUES]]

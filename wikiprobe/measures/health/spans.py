@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from wikiprobe.vault.cited_files import CitedFiles, Paragraph
@@ -23,23 +22,20 @@ class Span(NamedTuple):
         return self.lines is not None and self.fault != PAST_THE_END
 
 
-def spans(paragraph: Paragraph, cited: CitedFiles) -> Iterator[Span]:
+def spans(paragraph: Paragraph, cited: CitedFiles) -> list[Span]:
+    found = []
     for marker in paragraph.markers:
-        for citation in marker.citations:
-            text, name = citation.text, citation.file
-            if citation.malformed:
+        for text, name, ranges, malformed in marker.citations:
+            if malformed:
                 if text:
-                    yield Span(text, name, None, None, IMPOSSIBLE_RANGE if citation.grammatical else MALFORMED)
+                    found.append(Span(text, name, None, None, IMPOSSIBLE_RANGE if ranges else MALFORMED))
                 continue
             source = cited.find(name)
-            if not citation.ranges:
-                yield Span(text, name, source, None, None if source else MISSING_SOURCE)
-            for lines in citation.ranges:
-                overruns = source and cited.ends_before(source, lines[1])
-                fault = PAST_THE_END if overruns else None if source else MISSING_SOURCE
-                yield Span(
-                    text if len(citation.ranges) == 1 else f"{name}:{lines[0]}-{lines[1]}", name, source, lines, fault
-                )
+            for lines in ranges or (None,):
+                fault = PAST_THE_END if source and lines and cited.ends_before(source, lines[1]) else None
+                written = f"{name}:{lines[0]}-{lines[1]}" if lines and len(ranges) > 1 else text
+                found.append(tuple.__new__(Span, (written, name, source, lines, fault if source else MISSING_SOURCE)))
+    return found
 
 
 def is_cited(of_paragraph: list[Span]) -> bool:

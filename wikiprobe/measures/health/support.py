@@ -102,8 +102,8 @@ def pair_hashes(pairs: Iterable[Pair], cited: CitedFiles) -> dict[Pair, str]:
     return hashes
 
 
-def _excerpt(pair: Pair, lines: Sequence[str] | None) -> str:
-    return "\n".join((lines or [])[pair.lines[0] - 1 : pair.lines[1]])
+def _excerpt(pair: Pair, lines: Sequence[str]) -> str:
+    return "\n".join(lines[pair.lines[0] - 1 : pair.lines[1]])
 
 
 def measure_support(hashes: dict[Pair, str], cited: CitedFiles, judge: Judge, sample: int, owner: str) -> Support:

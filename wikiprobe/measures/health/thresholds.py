@@ -50,12 +50,20 @@ def parse_thresholds(text: str, name: str) -> dict[str, float]:
         if key in bounds:
             raise CannotMeasure(f"{name}: {key} is there twice; keep one")
         bound = plain_value(written.strip()) if isinstance(written, str) else written
-        if not is_number(bound) or not 0 <= bound <= KEYS[key].top:
-            scale = "of at least 0" if KEYS[key].top == math.inf else f"from 0 to {KEYS[key].top}"
+        if not is_number(bound):
             shown = "empty" if bound is None else shorten(str(written), 60)
-            raise CannotMeasure(f"{name}: {key} is {shown}, and must be a plain number {scale}")
+            raise CannotMeasure(f"{name}: {key} is {shown}, and must be a plain number")
         bounds[key] = bound
     return bounds
+
+
+def doubts(bounds: dict[str, float]) -> list[str]:
+    """The bounds that seem to be meant for another scale: 80 for a rate, or 0.8 for a percentage."""
+    return [
+        f"the threshold {key} is {bound:g}, but its scale runs from 0 to {top:g}"
+        for key, bound in bounds.items()
+        if bound > (top := KEYS[key].top) or (top == 100 and 0 < bound <= 1)
+    ]
 
 
 def check_thresholds(bounds: dict[str, float], report: Mapping[str, Any]) -> Outcome:

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from wikiprobe.measures.lint.baseline import Comparison, Known, compare
 from wikiprobe.measures.lint.registry import RULES
 from wikiprobe.measures.lint.rule import SEVERITIES, TIERS, Finding
 from wikiprobe.measures.lint.wiki import Wiki
+from wikiprobe.vault.freshness import unverified
 from wikiprobe.vault.model import Vault
 
 
@@ -39,11 +41,14 @@ class Lint:
         """The files that could not be read, and so may hide findings, with the causes."""
         return dict(sorted({**self.wiki.vault.skipped, **self.wiki.project.corrupt}.items()))
 
+    @property
+    def freshness_unknown(self) -> list[str]:
+        """The files on which `stale-page` ran without a hash to go by."""
+        wiki = self.wiki
+        return unverified(wiki.vault, wiki.pages, wiki.project.state) if "stale-page" in self.rules else []
+
     def to_json(self) -> dict[str, Any]:
-        findings: list[dict[str, Any]] = [
-            {"rule": rule, "severity": severity, "file": file, "line": line, "message": message, "subject": subject}
-            for file, line, rule, severity, message, subject in self.findings
-        ]
+        findings = [finding.to_json() for finding in self.findings]
         for finding, new in zip(findings, self.baseline.is_new if self.baseline else ()):
             finding["new"] = new
         changes = self.baseline and {
@@ -60,6 +65,7 @@ class Lint:
                 for name, tally in self.rules.items()
             },
             "not_run": self.not_run,
+            "freshness_unknown": self.freshness_unknown,
             "baseline": changes,
             "findings": findings,
         }
@@ -80,11 +86,12 @@ def measure_lint(vault: Vault, ignore: Collection[str] = (), baseline: Iterable[
             continue
         hits = list(rule.check(wiki))
         findings += [
-            Finding(file, line, name, rule.severity, message, subject) for file, line, message, subject in hits
+            tuple.__new__(Finding, (file, line, name, rule.severity, message, subject))  # twice as quick as Finding()
+            for file, line, message, subject in hits
         ]
         files = Counter([hit.file for hit in hits])
         worst = min(files, key=lambda file: (-files[file], file), default=None)
         tallies[name] = Tally(len(hits), len(files), worst, files[worst or ""])
-    findings.sort()
+    findings.sort(key=attrgetter("file", "line"))
     ranked = dict(sorted(tallies.items(), key=lambda item: (-item[1].findings, item[0])))
     return Lint(wiki, findings, ranked, not_run, None if baseline is None else compare(findings, baseline, ranked))

@@ -29,9 +29,9 @@ def broken_citation(wiki: Wiki) -> Iterator[Hit]:
 
     Pages with `provenanceState: imported` are passed over: their sources stayed behind.
     """
-    for page, line, citation in wiki.citations:
+    for page, start, citation in wiki.citations:
         if citation.file and (fault := _fault(wiki, citation)) and page.text_field("provenanceState") != "imported":
-            yield Hit(page.path, line, f"^[{shorten(citation.text)}] {fault}", citation.text)
+            yield Hit(page.path, page.line_at(start), f"^[{shorten(citation.text)}] {fault}", citation.text)
 
 
 def _fault(wiki: Wiki, citation: Citation) -> str | None:
@@ -39,8 +39,9 @@ def _fault(wiki: Wiki, citation: Citation) -> str | None:
     if path is None:
         meant = wiki.cited.meant_by(citation.file)
         return "names no source" + (f"; did you mean {meant}?" if meant else "")
-    if citation.ranges and wiki.cited.ends_before(path, max(map(max, citation.ranges))) and not citation.malformed:
-        return f"runs past the end of {path}, which has {count(wiki.cited.line_count(path) or 0, 'line')}"
+    for _, last in () if citation.malformed else citation.ranges:
+        if wiki.cited.ends_before(path, last):
+            return f"runs past the end of {path}, which has {count(wiki.cited.line_count(path) or 0, 'line')}"
     return None
 
 
@@ -57,13 +58,13 @@ def malformed_claim_citation(wiki: Wiki) -> Iterator[Hit]:
     The forms are `a.md`, `a.md:3`, `a.md:3-5`, `a.md:3-5,12`, `a.md#L3` and `a.md#L3-L5`, with commas between files.
     """
     typed = wiki.citations_in([typed.page for typed in wiki.project.typed_pages])
-    for page, line, citation in (*wiki.citations, *typed):
+    for page, start, citation in (*wiki.citations, *typed):
         if citation.malformed:
-            if citation.grammatical:
+            if citation.ranges:
                 fault = "has an impossible range: lines count from 1, and the lower comes first"
             else:
                 fault = "cannot be read; write a.md, a.md:3-5, a.md:3-5,12 or a.md#L3-L5"
-            yield Hit(page.path, line, f"^[{shorten(citation.text)}] {fault}", citation.text)
+            yield Hit(page.path, page.line_at(start), f"^[{shorten(citation.text)}] {fault}", citation.text)
 
 
 @rule(

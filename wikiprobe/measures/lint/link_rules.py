@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache, partial
 
 from wikiprobe.measures.lint.rule import ERROR, INFO, LLMWIKI, WARNING, Hit, Scope, rule
 from wikiprobe.measures.lint.wiki import Wiki
@@ -21,16 +22,18 @@ from wikiprobe.vault.near import BY_NAME
 def broken_wikilink(wiki: Wiki) -> Iterator[Hit]:
     """A link leads nowhere.
 
-    These are the dead links that `rebuild` counts. The finding names the page that is evidently meant, or else a
-    note of that name that is not ingested yet.
+    These are the dead links that `rebuild` counts, so none in a Mentions section. The finding names the page that is
+    evidently meant, or else a note of that name that is not ingested yet.
     """
     drafts = _drafts(wiki)
-    messages: dict[str, str] = {}
-    for link in wiki.dead_links:
-        if not drafts or llmwiki_slug(link.target) not in drafts:
-            if link.target not in messages:
-                messages[link.target] = f"[[{link.target}]] leads nowhere; {_mend(wiki, link)}"
-            yield Hit(link.document.path, link.line, messages[link.target], link.target)
+    alike = {link.target: link for link in wiki.dead_links}
+    message = cache(lambda target: f"[[{target}]] leads nowhere; {_mend(wiki, alike[target])}")
+    messages = {
+        target: partial(message, target) for target in alike if not drafts or llmwiki_slug(target) not in drafts
+    }
+    for page, start, _, target, _, _ in wiki.dead_links:
+        if target in messages:
+            yield Hit(page.path, page.line_at(start), messages[target], target)
 
 
 def _mend(wiki: Wiki, link: Link) -> str:
@@ -109,7 +112,7 @@ def schema_cross_link_minimum(wiki: Wiki) -> Iterator[Hit]:
     """
     if schema := wiki.project.schema:
         for page in wiki.pages:
-            kind = schema.kind(page.text_field("kind"))
+            kind = schema.kind(str(page.fields.get("kind")))
             needed = schema.minimums[kind]
             if needed and (found := sum(link.start >= 0 for link in wiki.vault.links(page))) < needed:
                 message = f"has {count(found, 'link')}, and a page of kind {kind} needs {needed}"

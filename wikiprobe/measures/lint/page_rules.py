@@ -139,7 +139,7 @@ def invalid_frontmatter(wiki: Wiki) -> Iterator[Hit]:
 def leaked_reasoning(wiki: Wiki) -> Iterator[Hit]:
     """A model's `<think>` or `<thinking>` tag stands outside code."""
     for document in wiki.documents:
-        for tag in _REASONING.finditer(document.body) if "think" in document.body else ():
+        for tag in _REASONING.finditer(document.body) if "<" in document.body else ():
             if document.masked.text[tag.start()] != HIDDEN:
                 message = f"{tag[0]} marks the model's reasoning; delete that passage"
                 yield Hit(document.path, document.line_at(tag.start()), message)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Iterable
-from typing import Callable, NamedTuple
+from typing import Any, Callable, NamedTuple
 
 from wikiprobe.measures.lint.wiki import Wiki
 
@@ -15,7 +15,7 @@ DETERMINISTIC, PROVIDER_JUDGEMENT, DERIVED_VIEW = TIERS = ("deterministic", "pro
 class Hit(NamedTuple):
     file: str
     line: int
-    message: str
+    message: str | Callable[[], str]  # a function where the wording is costly, as few messages are ever read
     subject: str = ""  # what it is about within the file, free of lines and counts: a baseline goes by it
 
 
@@ -24,8 +24,17 @@ class Finding(NamedTuple):
     line: int
     rule: str
     severity: str
-    message: str
+    wording: str | Callable[[], str]
     subject: str
+
+    @property
+    def message(self) -> str:
+        return self.wording if isinstance(self.wording, str) else self.wording()
+
+    def to_json(self) -> dict[str, Any]:
+        file, line, rule, severity, _, subject = self
+        message = self.message
+        return {"rule": rule, "severity": severity, "file": file, "line": line, "message": message, "subject": subject}
 
 
 class Scope(NamedTuple):
@@ -51,7 +60,6 @@ class Rule(NamedTuple):
 
     @property
     def explanation(self) -> str:
-        """Its first line says what triggers the rule."""
         return inspect.getdoc(self.check) or ""
 
 

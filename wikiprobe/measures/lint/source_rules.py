@@ -104,26 +104,30 @@ def contradicted_page(wiki: Wiki) -> Iterator[Hit]:
     The marks are llmwiki's `contradictedBy`, and the plugin's `contradictions` field, its "Potential Contradiction"
     section, and its records in `contradictions/` that are neither resolved nor suppressed.
     """
+    by_the_plugin = not wiki.is_llmwiki or bool(wiki.vault.source_pages)
     records = _open_records(wiki)
     for page in wiki.pages:
-        if hit := _own_mark(page):
+        if hit := _llmwikis_mark(page) or (by_the_plugin and _plugins_mark(page, records)):
             yield hit
-        elif page.path in records:
-            yield Hit(page.path, 1, f"has an open contradiction: see {some(records[page.path])}")
 
 
-def _own_mark(page: Document) -> Hit | None:
+def _llmwikis_mark(page: Document) -> Hit | None:
     listed = typed_fields(page).get("contradictedBy") if "contradictedBy" in page.fields else None
-    slugs = (
-        [item.get("slug") if isinstance(item, dict) else item for item in listed] if isinstance(listed, list) else []
-    )
-    if names := [slug for slug in slugs if isinstance(slug, str) and slug.strip()]:
-        return Hit(page.path, page.line_of_field("contradictedBy"), f"is contradicted by {some(names)}")
+    if isinstance(listed, list):
+        slugs = [item.get("slug") if isinstance(item, dict) else item for item in listed]
+        if names := [slug for slug in slugs if isinstance(slug, str) and slug.strip()]:
+            return Hit(page.path, page.line_of_field("contradictedBy"), f"is contradicted by {some(names)}")
+    return None
+
+
+def _plugins_mark(page: Document, records: dict[str, list[str]]) -> Hit | None:
     if "contradictions" in page.fields and (names := list(entries(page.field("contradictions")))):
         return Hit(page.path, page.line_of_field("contradictions"), f"is contradicted by {some(names)}")
     for heading in page.headings if _CONTRADICTION_HEADING in page.body else ():
-        if heading.title.endswith(_CONTRADICTION_HEADING) and heading is not page.title_heading:
+        if heading.title.endswith(_CONTRADICTION_HEADING) and heading != page.title_heading:
             return Hit(page.path, page.line_at(heading.start), "has a section on a potential contradiction")
+    if page.path in records:
+        return Hit(page.path, 1, f"has an open contradiction: see {some(records[page.path])}")
     return None
 
 

@@ -49,10 +49,8 @@ class Wiki:
         return self.citations_in(self.pages)
 
     def citations_in(self, pages: list[Document]) -> list[tuple[Document, int, Citation]]:
-        """Each with its page and line."""
-        return [
-            (page, line, c) for page in pages for line, marker in self.cited.on_lines(page) for c in marker.citations
-        ]
+        """Each with its page and its offset there."""
+        return [(page, start, c) for page in pages for start, _, entries in self.cited.markers(page) for c in entries]
 
     @property
     def why_no_citations(self) -> str | None:
@@ -66,7 +64,7 @@ class Wiki:
 
     @once
     def paragraphs(self) -> dict[str, list[Paragraph]]:
-        return {page.path: list(self.cited.paragraphs(page)) for page in self.pages}
+        return {page.path: self.cited.paragraphs(page) for page in self.pages}
 
     @once
     def drift(self) -> list[Drift]:

@@ -54,6 +54,10 @@ class Project:
             self.corrupt[path] = str(error)
             return None
 
+    @property
+    def faults(self) -> list[str]:
+        return [f"{path}: {cause}" for path, cause in self.corrupt.items()]
+
     @once
     def pages(self) -> list[Document]:
         """The pages that have no type. Under a corrupt profile, only llmwiki's own two folders are known to be so."""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+from pathlib import Path
 from typing import NamedTuple
 
 from wikiprobe.text.names import nfc
@@ -17,9 +19,8 @@ class Selection(NamedTuple):
     recursive: bool = False
     excluded: tuple[str, ...] = ()  # files and folders, each with a closing slash
 
-    def takes(self, name: str) -> bool:
-        reached = self.recursive or "/" not in name
-        return reached and name.endswith(".md") and not (name + "/").startswith(self.excluded)
+    def reaches(self, name: str) -> bool:
+        return (self.recursive or "/" not in name) and not (name + "/").startswith(self.excluded)
 
 
 def read_selection(store: Store) -> Selection:
@@ -33,11 +34,14 @@ def read_selection(store: Store) -> Selection:
 
 
 def list_sources(vault: Vault, selection: Selection) -> tuple[list[str], list[str]]:
-    """The sources, and the symlinks that llmwiki leaves out although they look like sources."""
-    folders = [prefix(folder) for folder in vault.layout.note_folders]
+    """The sources, and the symlinks among them, to files or folders, which llmwiki leaves out."""
+    folders, listing = [prefix(folder) for folder in vault.layout.note_folders], vault.store.listing
 
-    def taken(path: str) -> bool:
-        return any(path.startswith(folder) and selection.takes(path[len(folder) :]) for folder in folders)
+    def reached(path: str) -> bool:
+        return any(path.startswith(folder) and selection.reaches(path[len(folder) :]) for folder in folders)
 
-    links = set(filter(taken, vault.store.listing.linked_files))
-    return [path for path in vault.notes.paths if taken(path) and path not in links], sorted(links)
+    candidates = filter(reached, (*listing.linked_files, *listing.folders, *listing.repeats))
+    links = {path for path in candidates if os.path.islink(listing.files.get(path) or Path(vault.store.root, path))}
+    linked_folders = tuple(prefix(link) for link in links if link not in listing.files)
+    sources = [path for path in vault.notes.paths if reached(path) and path.endswith(".md") and path not in links]
+    return [path for path in sources if not path.startswith(linked_folders)], sorted(links)

@@ -6,6 +6,7 @@ import hashlib
 import re
 from typing import Any, NamedTuple
 
+from wikiprobe.text.names import nfc
 from wikiprobe.vault.files import Unreadable
 from wikiprobe.vault.llmwiki._shape import expect, expect_texts
 from wikiprobe.vault.store import Store
@@ -38,7 +39,7 @@ def parse_state(data: Any) -> State:
         for slug in dict.fromkeys(expect_texts(entry.get("concepts"), f"`concepts` of {source}")):
             if not _SLUG.fullmatch(slug):
                 raise Unreadable(f"`concepts` of {source} holds {slug!r}, which is not a slug")
-            state.owners.setdefault(slug, []).append(source)
+            state.owners.setdefault(nfc(slug), []).append(source)
     return state
 
 
