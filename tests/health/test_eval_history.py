@@ -152,7 +152,7 @@ def test_a_stored_run_that_lacks_a_part_is_not_shown(vault, history):
     assert "incomplete" in refusal("eval", "--vault", vault, "--history", history, "--show", "report")
 
 
-@pytest.mark.parametrize("text", ["# My notes\n", '{"suite": "fast", "health": {"score": 90}}\n'])
+@pytest.mark.parametrize("text", ["# My notes\n", '{"suite": "fa', '{"suite": "fast", "health": {"score": 90}}\n'])
 def test_a_file_that_is_no_history_is_left_alone(vault, tmp_path, text):
     (tmp_path / "other").write_text(text)
     assert "is not a history (line 1" in refusal("eval", "--vault", vault, "--history", tmp_path / "other")

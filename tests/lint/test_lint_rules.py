@@ -1,5 +1,6 @@
 """The rules on layouts other than llmwiki's, and where they go beyond it."""
 
+import json
 import unicodedata
 
 import pytest
@@ -204,12 +205,13 @@ def test_a_page_about_reasoning_tags_has_not_leaked(make_vault):
     assert found(vault, "leaked-reasoning", "file", "line") == [("wiki/concepts/leak.md", 3)]
 
 
-def test_typed_pages_outside_the_wiki_folder(make_vault):
-    profile = (
-        '{"schemaVersion": 1, "profileId": "p", "entities": {"t": {"directory": "lab/", "requiredFields": ["x"]}}}'
+def test_typed_pages_in_a_folder_that_otherwise_holds_no_pages(make_vault):
+    rules = {"directory": "wiki/contradictions/", "requiredFields": ["x"], "ofALaterVersion": 1}
+    profile = json.dumps({"schemaVersion": 1, "profileId": "p", "entities": {"t": rules}})
+    vault = make_vault(
+        {"tea.md": page(), "wiki/contradictions/a.md": "---\ny: 1\n---\n", ".llmwiki/profile.json": profile}
     )
-    vault = make_vault({"tea.md": page(), "lab/a.md": "---\ny: 1\n---\n", ".llmwiki/profile.json": profile})
-    assert found(vault, "profile/field-violation", "file", "subject") == [("lab/a.md", "x")]
+    assert found(vault, "profile/field-violation", "file", "subject") == [("wiki/contradictions/a.md", "x")]
 
 
 @pytest.mark.parametrize(

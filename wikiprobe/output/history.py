@@ -14,6 +14,7 @@ from wikiprobe.output.console import without_home_folders
 Record = dict[str, Any]
 Check = Callable[[Record], "str | None"]  # what is wrong with a record
 _MARK = "wikiprobe_history"
+_OPENING = f'{{"{_MARK}"'.encode()
 _FORMAT = 1
 
 
@@ -94,7 +95,7 @@ def _parse(stored: bytes, location: str, check: Check) -> History:
             record = json.loads(line, parse_constant=int)
         except (ValueError, RecursionError):
             history.damaged[number] = "cut off, or not JSON"
-            is_foreign = is_foreign or (not line.startswith((b'{"', b"\0")) and line != b"{")
+            is_foreign = is_foreign or not _OPENING.startswith(line.rstrip(b"\0"))
             continue
         if not isinstance(record, dict) or _MARK not in record:
             history.damaged[number], is_foreign = "not written by wikiprobe", True

@@ -7,7 +7,7 @@ from functools import cache, partial
 
 from wikiprobe.measures.lint.rule import ERROR, INFO, LLMWIKI, WARNING, Hit, Scope, rule
 from wikiprobe.measures.lint.wiki import Wiki
-from wikiprobe.text.names import llmwiki_slug, stem_of
+from wikiprobe.text.names import llmwiki_slug, nfc, stem_of
 from wikiprobe.text.phrases import count, some
 from wikiprobe.vault.links import Link
 from wikiprobe.vault.near import BY_NAME
@@ -49,7 +49,7 @@ def _mend(wiki: Wiki, link: Link) -> str:
 
 
 def _drafts(wiki: Wiki) -> dict[str, str]:
-    return {llmwiki_slug(draft.slug): draft.id for draft in wiki.project.candidates if not draft.is_typed}
+    return {nfc(draft.slug): draft.id for draft in wiki.project.candidates if not draft.is_typed}
 
 
 @rule(

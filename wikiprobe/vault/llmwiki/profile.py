@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from datetime import date
+from difflib import get_close_matches
 from typing import Any, Callable, NamedTuple
 
 from wikiprobe.text.names import nfc
@@ -15,7 +16,7 @@ from wikiprobe.vault.typed_yaml import is_number
 
 PROFILE_FILE = ".llmwiki/profile.json"
 SLUG = re.compile(r"[a-z0-9][a-z0-9-]*")
-_RESERVED_FOLDERS = (".", "wiki", "wiki/concepts", "wiki/queries", "sources")
+_RESERVED_FOLDERS = ("wiki/concepts", "wiki/queries", "wiki/graph")
 # llmwiki takes whatever JavaScript can read as a date, which is nearly any text with a year in it.
 _YEAR = re.compile(r"(?<![0-9])[0-9]{4}(?![0-9])")
 
@@ -49,7 +50,7 @@ class Field(NamedTuple):
         if not _FITS[self.type](value):
             return f"not of type {self.type}"
         if self.type == "enum" and value not in self.choices:
-            return f"not one of {', '.join(self.choices)}"
+            return f"not one of {', '.join(self.choices) or 'an empty list'}"
         if is_number(value) and self.low is not None and value < self.low:
             return f"below the minimum of {self.low}"
         if is_number(value) and self.high is not None and value > self.high:
@@ -84,8 +85,9 @@ def parse_profile(data: Any) -> list[PageType]:
 def _page_type(name: str, entry: Any) -> PageType:
     key = f"entities.{name}"
     folder = posixpath.normpath(nfc(expect(expect(entry, dict, key).get("directory"), str, f"{key}.directory")))
-    if folder in _RESERVED_FOLDERS or folder.partition("/")[0] in ("", ".."):
-        raise Unreadable(f"{key}.directory is reserved, or lies outside the project")
+    if folder in _RESERVED_FOLDERS or not folder.startswith("wiki/"):
+        raise Unreadable(f"{key}.directory is reserved, or lies outside wiki/")
+    _refuse_misspellings(entry, key, "requiredFields", "fields", "lifecycle")
     declared = expect(entry.get("fields", {}), dict, f"{key}.fields")
     fields = {field: _field(rules, f"{key}.fields.{field}") for field, rules in declared.items()}
     required = expect_texts(entry.get("requiredFields", []), f"{key}.requiredFields")
@@ -97,11 +99,20 @@ def _field(rules: Any, key: str) -> Field:
     kind = expect(expect(rules, dict, key).get("type"), str, f"{key}.type")
     if kind not in _FITS:
         raise Unreadable(f"{key}.type is {kind}, which is none of {', '.join(_FITS)}")
+    _refuse_misspellings(rules, key, "required", "enum", "min", "max")
+    expect(rules.get("required", False), bool, f"{key}.required")
     for bound in ("min", "max"):
         if bound in rules and not is_number(rules[bound]):
             raise Unreadable(f"{key}.{bound} is not a number")
-    choices = expect_texts(rules.get("enum"), f"{key}.enum") if kind == "enum" else []
+    choices = expect_texts(rules.get("enum", []), f"{key}.enum") if kind == "enum" else []
     return Field(kind, choices, rules.get("min"), rules.get("max"))
+
+
+def _refuse_misspellings(entry: dict[str, Any], key: str, *meant: str) -> None:
+    """A misspelt key would switch its check off. Other unknown keys may be a later llmwiki's."""
+    for written in entry:
+        if written not in meant and (close := get_close_matches(written.lower(), meant, 1, 0.8)):
+            raise Unreadable(f"{key} has no key `{written}`; did you mean `{close[0]}`?")
 
 
 def _lifecycle(entry: dict[str, Any], key: str) -> tuple[str | None, list[str]]:

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import Any, Callable, NamedTuple, TypeVar
 
 from wikiprobe.vault.document import Document, once
 from wikiprobe.vault.files import Unreadable
-from wikiprobe.vault.layout import is_markdown, prefix
+from wikiprobe.vault.layout import prefix
 from wikiprobe.vault.llmwiki.candidates import CANDIDATES_FOLDER, candidate_files, read_candidate
 from wikiprobe.vault.llmwiki.profile import PROFILE_FILE, SLUG, PageType, read_profile
 from wikiprobe.vault.llmwiki.schema import read_schema, schema_file
@@ -70,8 +69,8 @@ class Project:
     @once
     def typed_pages(self) -> list[TypedPage]:
         types = {page_type.folder: page_type for page_type in self.page_types}
-        found = []
-        for page in self._possibly_typed() if types else ():
+        vault, found = self._vault, []
+        for page in (*vault.pages, *vault.source_pages, *vault.other_documents) if types else ():
             folder = page.path.rpartition("/")[0]
             while folder and folder not in types:
                 folder = folder.rpartition("/")[0]
@@ -83,12 +82,3 @@ class Project:
     def well_named_pages(self) -> list[TypedPage]:
         """The typed pages that llmwiki loads."""
         return [typed for typed in self.typed_pages if typed.has_safe_name and typed.has_own_slug]
-
-    def _possibly_typed(self) -> Iterator[Document]:
-        vault = self._vault
-        yield from (*vault.pages, *vault.source_pages)
-        folders = (prefix(page_type.folder) for page_type in self.page_types)
-        outside = tuple(folder for folder in folders if not folder.startswith(prefix(vault.layout.wiki)))
-        for path in sorted(vault.store.listing.files) if outside else ():
-            if path.startswith(outside) and is_markdown(path) and (page := vault.store.document(path)):
-                yield page
