@@ -109,7 +109,8 @@ def test_neither_ctrl_c_nor_a_killed_parent_leaves_a_process_or_a_traceback(send
 def test_two_cores_give_the_figures_hashes_and_warnings_of_one(monkeypatch, make_vault, command):
     example = PROJECT / "examples" / "vault"
     files = {path.relative_to(example).as_posix(): path.read_bytes() for path in example.rglob("*.md")}
-    vault = make_vault({**files, "Notes/latin.md": b"caf\xe9", "Notes/broken.md": "---\na: [\n---\n"})
+    odd = {"Notes/latin.md": b"caf\xe9", "Notes/broken.md": "---\na: [\n---\n", ".llmwiki/state.json": "{"}
+    vault = make_vault({**files, **odd})
     (vault / "Notes" / "dangling.md").symlink_to("nowhere")
     arguments = {"graph-yield": ["--vault", vault, "--blind", os.devnull], "report": ["--vault", vault]}
 
@@ -120,8 +121,8 @@ def test_two_cores_give_the_figures_hashes_and_warnings_of_one(monkeypatch, make
 
     on_one_core, forks, fork = result(), [], os.fork
     monkeypatch.setattr(os, "fork", lambda: forks.append(1) or fork())
-    for module in ("graph_yield", "report.probes"):
-        monkeypatch.setattr(f"wikiprobe.measures.{module}.MANY_PAGES", 0)
+    for module in ("measures.graph_yield", "measures.report.probes", "commands._builds"):
+        monkeypatch.setattr(f"wikiprobe.{module}.MANY_PAGES", 0)
     assert result() == on_one_core
-    assert len(forks) == (2 if command == "compare" else 1)
-    assert [skipped["file"] for skipped in on_one_core["skipped_files"]] == ["Notes/dangling.md"]
+    assert len(forks) == 1
+    assert "Notes/dangling.md" in [skipped["file"] for skipped in on_one_core["skipped_files"]]

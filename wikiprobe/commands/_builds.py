@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from wikiprobe.commands._flags import vault_options
@@ -11,11 +12,12 @@ from wikiprobe.commands._invocation import Invocation
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.measures.compare.build import read_snapshot
 from wikiprobe.measures.compare.comparison import Side
-from wikiprobe.measures.compare.snapshot import SNAPSHOT_FORMAT, take_snapshot
+from wikiprobe.measures.compare.snapshot import SNAPSHOT_FORMAT
 from wikiprobe.measures.report.headlines import headline_numbers
-from wikiprobe.measures.report.probes import run_probes
+from wikiprobe.measures.report.probes import Probes, run_probes
 from wikiprobe.output.identity import code_hash, scripts_folder
 from wikiprobe.output.json_text import FORMAT, json_text
+from wikiprobe.second_core import MANY_PAGES, on_second_core
 from wikiprobe.text.phrases import count, some
 from wikiprobe.vault.files import MAX_FILE_BYTES
 from wikiprobe.vault.model import Vault
@@ -46,10 +48,8 @@ def named_sides(invocation: Invocation, old: str, new: str) -> tuple[Side, Side]
         _warn_of_other_makers(
             invocation, *(saved[label][1] if label in saved else _own(invocation, label) for label in paths)
         )
-    before, after = (
-        saved[label][0] if label in saved else _measure(invocation, label, vaults[label]) for label in paths
-    )
-    return before, after
+    sides = {label: side for label, (side, _) in saved.items()} | _measure(invocation, vaults)
+    return sides["old"], sides["new"]
 
 
 def sides_since(invocation: Invocation, revision: str) -> tuple[Side, Side]:
@@ -62,8 +62,7 @@ def sides_since(invocation: Invocation, revision: str) -> tuple[Side, Side]:
             cause = str(error).replace(f"--vault {then.root}", "the vault").replace(then.root, ".")
             ignored = f"; git does not keep {some(then.unversioned)}" if then.unversioned else ""
             raise CannotMeasure(f"--since {revision}: at that revision, {cause}{ignored}") from None
-        before = _measure(invocation, "old", old)
-        old.notes.sha256()  # the stamp needs it after the folder is gone
+        sides = _measure(invocation, {"old": old, "new": vault})
     invocation.settings["since"] = then.commit[:7]
     if then.borrowed:
         named = f"{count(len(then.borrowed), 'path')} that git does not keep"
@@ -72,18 +71,37 @@ def sides_since(invocation: Invocation, revision: str) -> tuple[Side, Side]:
         invocation.warn(f"git does not keep these pages, so they count as added: {some(then.unversioned)}")
     if then.lacks_state:
         invocation.warn("the revision lacks llmwiki's state file, so its lint and health numbers count no stale page")
-    return before, _measure(invocation, "new", vault)
+    return sides["old"], sides["new"]
 
 
 def _is_folder(path: str) -> bool:
     return os.path.isdir(os.path.expanduser(path))
 
 
-def _measure(invocation: Invocation, label: str, vault: Vault) -> Side:
-    probes = run_probes(vault)
-    # Through the text that a report would hold, in which home folders are hidden: a vault then equals its report.
-    snapshot = json.loads(json_text(take_snapshot(vault)))
-    return _side(invocation, label, probes, snapshot)
+def _measure(invocation: Invocation, vaults: Mapping[str, Vault]) -> dict[str, Side]:
+    """Two vaults take a core each. One has both for its probes."""
+    if len(vaults) < 2:
+        found = [_probe(vault) for vault in vaults.values()]
+    else:
+        old, new = vaults["old"], vaults["new"]
+        with on_second_core(lambda: (_probe(old), _records(old)), worthwhile=len(old.pages) > MANY_PAGES) as other:
+            after = _probe(new)
+            before, records = other()
+        vars(old.store).update(records)
+        old.notes.sha256()  # the stamp needs it, perhaps after the folder is gone
+        found = [before, after]
+    return {label: _side(invocation, label, probes, json.loads(text)) for label, (probes, text) in zip(vaults, found)}
+
+
+def _probe(vault: Vault) -> tuple[Probes, str]:
+    probes, snapshot = run_probes(vault, with_snapshot=True, with_lists=False)
+    # The text that a report would hold, in which home folders are hidden: a vault then equals its report.
+    return probes, json_text(snapshot)
+
+
+def _records(vault: Vault) -> dict[str, object]:
+    """What has been read, hashed and skipped. The stamp, the warnings and the gates rest on it."""
+    return {name: value for name, value in vars(vault.store).items() if isinstance(value, (dict, set))}
 
 
 def _side(invocation: Invocation, label: str, probes: dict[str, Any], snapshot: dict[str, Any]) -> Side:

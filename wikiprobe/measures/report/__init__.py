@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from wikiprobe.measures.compare.snapshot import take_snapshot
 from wikiprobe.measures.report.action import KINDS, Action
 from wikiprobe.measures.report.actions import rank_actions
 from wikiprobe.measures.report.answers import answers
@@ -15,9 +14,9 @@ from wikiprobe.vault.model import Vault
 
 @dataclass(frozen=True)
 class Report:
-    vault: Vault
     probes: Probes
     actions: list[Action]
+    snapshot: dict[str, Any]
 
     @property
     def warnings(self) -> list[str]:
@@ -34,9 +33,10 @@ class Report:
         return {"answers": answers(self.probes), "steps": steps, "actions": actions, "probes": self.probes}
 
     def to_json(self) -> dict[str, Any]:
-        return {**self.findings(), "snapshot": take_snapshot(self.vault)}
+        return {**self.findings(), "snapshot": self.snapshot}
 
 
-def measure_report(vault: Vault) -> Report:
-    probes = run_probes(vault)
-    return Report(vault, probes, rank_actions(vault, probes))
+def measure_report(vault: Vault, *, with_snapshot: bool = True) -> Report:
+    """Only the JSON needs the snapshot."""
+    probes, snapshot = run_probes(vault, with_snapshot=with_snapshot)
+    return Report(probes, rank_actions(vault, probes), snapshot)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from functools import cache, partial
+from functools import cache
 from typing import Any, Callable
 
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.measures.claims.vault import measure_claims
+from wikiprobe.measures.compare.snapshot import take_snapshot
 from wikiprobe.measures.coverage import measure_coverage
 from wikiprobe.measures.designators import measure_designators
 from wikiprobe.measures.graph_yield import measure_graph_yield
@@ -20,10 +21,12 @@ from wikiprobe.progress import progress
 from wikiprobe.second_core import MANY_PAGES, on_second_core
 from wikiprobe.vault.model import Vault
 
-Probes = dict[str, dict[str, Any]]  # subcommand -> its JSON, or {"error": why it could not measure}
+Json = dict[str, Any]
+Probes = dict[str, Json]  # subcommand -> its JSON, or {"error": why it could not measure}
 
 
-def run_probes(vault: Vault) -> Probes:
+def run_probes(vault: Vault, *, with_snapshot: bool, with_lists: bool = True) -> tuple[Probes, Json]:
+    """The probes, and the vault's snapshot. Without their lists, the probes keep their figures and errors."""
     lint = cache(measure_lint)
     measures: dict[str, Callable[[Vault], Any]] = {
         "rebuild": measure_rebuild,
@@ -37,15 +40,24 @@ def run_probes(vault: Vault) -> Probes:
         "lint": lint,
         "eval": lambda vault: measure_health(vault, lint(vault)),
     }
-    # The claim check takes about as long as the others together. It opens only notes, and so do they: all of them.
-    jobs = {name: partial(_json_of, measure, vault) for name, measure in measures.items()}
-    with on_second_core(jobs["claim"], worthwhile=len(vault.pages) > MANY_PAGES) as claim:
-        probes = {name: jobs[name]() for name in progress(jobs, "probes") if name != "claim"}
-        probes["claim"] = claim()
-    return {name: probes[name] for name in measures}
+
+    def probe(name: str) -> Json:
+        found = _json_of(measures[name], vault)
+        return {key: value for key, value in found.items() if with_lists or not isinstance(value, list)}
+
+    def claims_and_snapshot() -> tuple[Json, Json]:
+        """About half of the work. It opens nothing but notes, all of which the other probes open too."""
+        return probe("claim"), take_snapshot(vault) if with_snapshot else {}
+
+    with on_second_core(claims_and_snapshot, worthwhile=len(vault.pages) > MANY_PAGES) as other_half:
+        probes = {name: probe(name) for name in progress(measures, "probes") if name != "claim"}
+        probes["claim"], snapshot = other_half()
+    if snapshot:
+        snapshot["skipped"] = list(vault.skipped)  # only this process knows them all
+    return {name: probes[name] for name in measures}, snapshot
 
 
-def _json_of(measure: Callable[[Vault], Any], vault: Vault) -> dict[str, Any]:
+def _json_of(measure: Callable[[Vault], Any], vault: Vault) -> Json:
     try:
         result = measure(vault)
         return {"warnings": list(getattr(result, "warnings", ())), **result.to_json()}
@@ -53,6 +65,6 @@ def _json_of(measure: Callable[[Vault], Any], vault: Vault) -> dict[str, Any]:
         return {"error": str(error)}
 
 
-def measured(probes: Probes, name: str) -> dict[str, Any]:
+def measured(probes: Probes, name: str) -> Json:
     """A probe's JSON; empty if it could not measure."""
     return {} if "error" in probes[name] else probes[name]
