@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import os
 import pickle
-import select
 import signal
 import sys
+import tempfile
 import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from io import BufferedReader
-from typing import Callable, NoReturn, TypeVar
+from typing import IO, Callable, NoReturn, TypeVar
 
 T = TypeVar("T")
 MANY_PAGES = 2_000  # below this, a fork gains too little
@@ -30,14 +29,18 @@ def on_second_core(compute: Callable[[], T], *, worthwhile: bool) -> Iterator[Ca
         yield compute
         return
     with _taken, ExitStack() as cleanup:
-        pipe = None
-        with suppress(OSError):  # out of processes, memory or file handles
-            pipe = _start(compute, cleanup)
+        child = None
+        with suppress(OSError):  # out of processes or file handles, or no temporary folder
+            # In a file, not a pipe, so that the child need not keep its memory until the value is asked for.
+            answer = cleanup.enter_context(tempfile.TemporaryFile())
+            child = _start(compute, answer, cleanup)
 
         def result() -> T:
-            if pipe:
+            if child:
+                _wait_for(child)
+                answer.seek(0)
                 with suppress(EOFError, pickle.UnpicklingError):
-                    value: T = pickle.load(pipe)
+                    value: T = pickle.load(answer)
                     return value
             return compute()
 
@@ -50,9 +53,10 @@ def _can_fork() -> bool:
     return sys.platform == "linux" and alone and len(os.sched_getaffinity(0)) > 1
 
 
-def _start(compute: Callable[[], object], cleanup: ExitStack) -> BufferedReader:
-    reading, writing = os.pipe()
-    pipe = cleanup.enter_context(open(reading, "rb"))  # noqa: SIM115
+def _start(compute: Callable[[], object], answer: IO[bytes], cleanup: ExitStack) -> int:
+    """The child ends when this process lets go of a pipe: at the clean-up, or by being killed."""
+    watched, held = os.pipe()
+    lifeline = cleanup.enter_context(open(held, "wb"))  # noqa: SIM115
     # The child never sees Ctrl-C, or it might unwind through its parent's code and clean up after it.
     blocked = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     try:
@@ -60,34 +64,30 @@ def _start(compute: Callable[[], object], cleanup: ExitStack) -> BufferedReader:
             warnings.simplefilter("ignore", DeprecationWarning)  # about numpy's threads, which are made for this
             child = os.fork()
         if not child:
-            _serve(compute, reading, writing)
-        cleanup.callback(_end, child, pipe)
+            _serve(compute, answer, watched, held)
+        cleanup.callback(_wait_for, child)
+        cleanup.callback(lifeline.close)
     finally:
-        os.close(writing)
+        os.close(watched)
         signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
-    return pipe
+    return child
 
 
-def _end(child: int, pipe: BufferedReader) -> None:
-    pipe.close()
-    with suppress(ChildProcessError):  # a caller that ignores SIGCHLD passes that on
+def _wait_for(child: int) -> None:
+    with suppress(ChildProcessError):  # already gone
         os.waitpid(child, 0)
 
 
-def _serve(compute: Callable[[], object], reading: int, writing: int) -> NoReturn:
-    try:
-        os.close(reading)
-        sys.stderr = None  # no second progress bar
-        threading.Thread(target=_exit_once_unheard, args=(writing,)).start()
-        with open(writing, "wb", closefd=False) as pipe:
-            pipe.write(pickle.dumps(compute(), pickle.HIGHEST_PROTOCOL))
-    finally:
+def _serve(compute: Callable[[], object], answer: IO[bytes], watched: int, held: int) -> NoReturn:
+    def exit_with_the_parent() -> None:
+        os.read(watched, 1)
         os._exit(0)
 
-
-def _exit_once_unheard(writing: int) -> None:
-    """The pipe loses its reader when the parent is done, has failed or was killed."""
-    watch = select.poll()
-    watch.register(writing, select.POLLERR)
-    watch.poll()
-    os._exit(0)
+    try:
+        os.close(held)
+        sys.stderr = None  # no second progress bar
+        threading.Thread(target=exit_with_the_parent).start()
+        pickle.dump(compute(), answer, pickle.HIGHEST_PROTOCOL)
+        answer.flush()
+    finally:
+        os._exit(0)

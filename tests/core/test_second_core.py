@@ -50,12 +50,12 @@ def test_this_process_takes_over_if_the_other_raises_is_killed_or_cannot_send_it
         assert result() == "here"
 
 
-@pytest.mark.parametrize("call", ["fork", "pipe"])
+@pytest.mark.parametrize("call", ["os.fork", "os.pipe", "tempfile.TemporaryFile"])
 def test_this_process_does_the_work_if_the_system_refuses(monkeypatch, call):
     def refuse():
         raise BlockingIOError
 
-    monkeypatch.setattr(os, call, refuse)
+    monkeypatch.setattr(call, refuse)
     assert computing_process() == os.getpid()
 
 

@@ -32,11 +32,21 @@ def tfidf(texts: Iterable[str]) -> SparseVectors:
         counts.fromlist(list(bag.values()))
         lengths.append(len(bag))
     size = len(lengths)
-    text = np.repeat(np.arange(size, dtype=np.int32), lengths)
-    term = np.unique(hashes, return_inverse=True)[1].astype(np.int32)
+    term = _numbered(np.asarray(hashes))
     del hashes
-    weight = (1 + np.log(counts)) * np.log(size / np.bincount(term))[term]
+    weight = 1 + np.log(counts)
+    weight *= np.log(size / np.bincount(term))[term]
+    text = np.repeat(np.arange(size, dtype=np.int32), lengths)
     kept = weight > 0
     text, term, weight = text[kept], term[kept], weight[kept]
     weight /= np.sqrt(np.bincount(text, weight**2))[text]
     return SparseVectors(size, text, term, weight)
+
+
+def _numbered(values: NDArray[np.int64]) -> NDArray[np.int32]:
+    """Equal values get one number. Sorts `values` in place, and so needs half the memory of np.unique."""
+    order = values.argsort()
+    values.sort()
+    numbers = np.zeros(len(values), dtype=np.int32)
+    numbers[order[1:]] = np.cumsum(values[1:] != values[:-1], dtype=np.int32)
+    return numbers
