@@ -166,6 +166,10 @@ DIFFERENCES = [
     Difference("A corrupt `state.json`", {".llmwiki/state.json": "{"}, {"unreadable-state": (0, 1)}),
     Difference("A corrupt draft", {".llmwiki/candidates/cut-0a1b2c3d.json": "{"}, {"unreadable-state": (0, 1)}),
     Difference("A page in another folder", {"wiki/concepts/deep/third.md": _page("Third")}, {"pages": (2, 3)}),
+    Difference("A page of `type: source`, `moc` or `meta`", {_PAGE: _with("Page", "type: moc")}, {"pages": (2, 1)}),
+    Difference(
+        "A link in a Mentions section", _ending("\n\n## Mentions in Source\n\n[[gone]]"), {"broken-wikilink": (1, 0)}
+    ),
     Difference(
         "A finding that is not about a page",
         {".llmwiki/pending-embeddings.json": '["concepts/page"]'},

@@ -58,7 +58,7 @@ def run(invocation: Invocation) -> Lint:
     if args.baseline is not None:
         baseline = parse_baseline(invocation.read_text("--baseline", args.baseline), f"--baseline {args.baseline}")
     invocation.settings["ignore"] = sorted(set(args.ignore))
-    result = measure_lint(invocation.open_vault(), args.ignore, baseline)
+    result = measure_lint(invocation.open_vault(), args.ignore, baseline, two_cores=True)
 
     findings = result.new_findings
     if args.format == "github":

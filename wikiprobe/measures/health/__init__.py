@@ -74,7 +74,7 @@ class Health:
 
 def measure_health(vault: Vault, lint: Lint | None = None) -> Health:
     """`lint` is this vault's lint result, where one is at hand."""
-    lint = lint or measure_lint(vault)
+    lint = lint or measure_lint(vault, two_cores=True)
     citations = measure_citations(lint.wiki)
     warnings: list[str] = []
     corpus = _corpus(lint.wiki, len(citations.users), warnings)

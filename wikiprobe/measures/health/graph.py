@@ -50,11 +50,10 @@ def measure_graph(wiki: Wiki) -> GraphHealth:
     """An edge is an ordered pair of different pages."""
     incoming: dict[str, list[str]] = {page.path: [] for page in wiki.pages}
     outgoing: dict[str, list[str]] = {}
-    for page in wiki.pages:
-        reached = {link.resolution.path or "" for link in wiki.vault.links(page)}
-        outgoing[page.path] = [path for path in reached if path in incoming and path != page.path]
-        for path in outgoing[page.path]:
-            incoming[path].append(page.path)
+    for page, reached in wiki.links.reached.items():
+        outgoing[page] = [path for path in reached if path in incoming and path != page]
+        for path in outgoing[page]:
+            incoming[path].append(page)
     hubs = heapq.nlargest(_HUBS, incoming, key=lambda path: len(incoming[path]) + len(outgoing[path]))
     return GraphHealth(
         pages=len(incoming),
@@ -81,8 +80,8 @@ def _components(incoming: dict[str, list[str]], outgoing: dict[str, list[str]]) 
 
 
 def _dangling(wiki: Wiki) -> dict[str, list[str]]:
-    names = {target: target_name(target) for target in {link.target for link in wiki.dead_links}}
+    names = {target: target_name(target) for target in {target for _, _, target in wiki.links.dead}}
     pages: dict[str, list[str]] = {}
-    for name, page in dict.fromkeys([(names[link.target], link.document.path) for link in wiki.dead_links]):
+    for name, page in dict.fromkeys([(names[target], file) for file, _, target in wiki.links.dead]):
         pages.setdefault(name, []).append(page)
     return dict(sorted(pages.items(), key=lambda item: (-len(item[1]), item[0])))

@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from itertools import chain
 from operator import attrgetter
 from typing import Any, NamedTuple
 
 from wikiprobe.measures.lint.baseline import Comparison, Known, compare
-from wikiprobe.measures.lint.registry import RULES
-from wikiprobe.measures.lint.rule import SEVERITIES, TIERS, Finding
+from wikiprobe.measures.lint.registry import ON_THE_LINK_SURVEY, RULES
+from wikiprobe.measures.lint.rule import SEVERITIES, TIERS, Finding, Rule
 from wikiprobe.measures.lint.wiki import Wiki
+from wikiprobe.second_core import MANY_PAGES, on_second_core
 from wikiprobe.vault.freshness import unverified
 from wikiprobe.vault.model import Vault
 
@@ -76,22 +78,33 @@ def by_severity(findings: Iterable[Finding]) -> dict[str, int]:
     return {severity: counts[severity] for severity in SEVERITIES}
 
 
-def measure_lint(vault: Vault, ignore: Collection[str] = (), baseline: Iterable[Known] | None = None) -> Lint:
+def measure_lint(
+    vault: Vault, ignore: Collection[str] = (), baseline: Iterable[Known] | None = None, *, two_cores: bool = False
+) -> Lint:
+    """With `two_cores`, a large vault's links are read while its citations or hashes are checked."""
     wiki = Wiki(vault)
-    findings: list[Finding] = []
-    tallies, not_run = {}, {}
-    for name, rule in RULES.items():
-        if why := "ignored" if name in ignore else rule.scope.why_not(wiki):
-            not_run[name] = why
-            continue
-        hits = list(rule.check(wiki))
-        findings += [
-            tuple.__new__(Finding, (file, line, name, rule.severity, message, subject))  # twice as quick as Finding()
-            for file, line, message, subject in hits
-        ]
-        files = Counter([hit.file for hit in hits])
-        worst = min(files, key=lambda file: (-files[file], file), default=None)
-        tallies[name] = Tally(len(hits), len(files), worst, files[worst or ""])
-    findings.sort(key=attrgetter("file", "line"))
-    ranked = dict(sorted(tallies.items(), key=lambda item: (-item[1].findings, item[0])))
-    return Lint(wiki, findings, ranked, not_run, None if baseline is None else compare(findings, baseline, ranked))
+    found: dict[str, list[Finding]] = {}
+    not_run = {}
+
+    def run(rules: Iterable[Rule]) -> None:
+        for rule in rules:
+            if why := "ignored" if rule.id in ignore else rule.scope.why_not(wiki):
+                not_run[rule.id] = why
+            else:
+                found[rule.id] = rule.findings(wiki)
+
+    others_take_long = len(vault.pages) > MANY_PAGES and (wiki.is_llmwiki or wiki.has_content_hashes)
+    with on_second_core(lambda: wiki.links, worthwhile=two_cores and others_take_long) as links:
+        run(rule for rule in RULES.values() if rule not in ON_THE_LINK_SURVEY)
+        wiki.links = links()
+    run(ON_THE_LINK_SURVEY)
+    findings = sorted(chain.from_iterable(found.values()), key=attrgetter("file", "line"))
+    tallies = {name: _tally(found[name]) for name in sorted(found, key=lambda name: (-len(found[name]), name))}
+    not_run = {name: not_run[name] for name in RULES if name in not_run}
+    return Lint(wiki, findings, tallies, not_run, None if baseline is None else compare(findings, baseline, tallies))
+
+
+def _tally(findings: list[Finding]) -> Tally:
+    files = Counter([finding.file for finding in findings])
+    worst = min(files, key=lambda file: (-files[file], file), default=None)
+    return Tally(len(findings), len(files), worst, files[worst or ""])

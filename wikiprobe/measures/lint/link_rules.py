@@ -7,10 +7,10 @@ from functools import cache, partial
 
 from wikiprobe.measures.lint.rule import ERROR, INFO, LLMWIKI, WARNING, Hit, Scope, rule
 from wikiprobe.measures.lint.wiki import Wiki
-from wikiprobe.text.names import llmwiki_slug, nfc, stem_of
+from wikiprobe.text.names import llmwiki_slug, nfc, stem_of, without_md
 from wikiprobe.text.phrases import count, some
-from wikiprobe.vault.links import Link
-from wikiprobe.vault.near import BY_NAME
+from wikiprobe.vault.links import target_name
+from wikiprobe.vault.near import BY_NAME, NearNames
 
 
 @rule(
@@ -26,23 +26,20 @@ def broken_wikilink(wiki: Wiki) -> Iterator[Hit]:
     evidently meant, or else a note of that name that is not ingested yet.
     """
     drafts = _drafts(wiki)
-    alike = {link.target: link for link in wiki.dead_links}
-    message = cache(lambda target: f"[[{target}]] leads nowhere; {_mend(wiki, alike[target])}")
-    messages = {
-        target: partial(message, target) for target in alike if not drafts or llmwiki_slug(target) not in drafts
-    }
-    for page, start, _, target, _, _ in wiki.dead_links:
-        if target in messages:
-            yield Hit(page.path, page.line_at(start), messages[target], target)
+    near = NearNames(wiki.vault.pages, wiki.vault.source_pages)
+    message = cache(lambda target: f"[[{target}]] leads nowhere; {_mend(wiki, target, near)}")
+    for file, line, target in wiki.links.dead:
+        if not drafts or llmwiki_slug(target) not in drafts:
+            yield Hit(file, line, partial(message, target), target)
 
 
-def _mend(wiki: Wiki, link: Link) -> str:
+def _mend(wiki: Wiki, target: str, near: NearNames) -> str:
     vault = wiki.vault
-    if meant := link.resolution.candidates:
+    if guess := near.guess(without_md(target)):
         name = stem_of if wiki.is_llmwiki else vault.page_id  # llmwiki itself follows no link with a folder
-        doubt = "" if link.resolution.via == BY_NAME else f" (by its {link.resolution.via})"
-        return f"did you mean {' or '.join(f'[[{name(path)}]]' for path in meant[:3])}{doubt}?"
-    for note in wiki.notes_by_name.get(link.name, ()):
+        doubt = "" if guess.via == BY_NAME else f" (by its {guess.via})"
+        return f"did you mean {' or '.join(f'[[{name(path)}]]' for path in guess.candidates[:3])}{doubt}?"
+    for note in wiki.notes_by_name.get(target_name(target), ()):
         if vault.ingested and note not in vault.ingested:
             return f"ingest {note}"
     return "write that page or remove the link"
@@ -69,9 +66,9 @@ def pending_target(wiki: Wiki) -> Iterator[Hit]:
     It takes the place of `broken-wikilink`.
     """
     drafts = _drafts(wiki)
-    for link in wiki.dead_links if drafts else ():
-        if draft := drafts.get(llmwiki_slug(link.target)):
-            yield Hit(link.file, link.line, f"[[{link.target}]] waits for the review of {draft}", link.target)
+    for file, line, target in wiki.links.dead if drafts else ():
+        if draft := drafts.get(llmwiki_slug(target)):
+            yield Hit(file, line, f"[[{target}]] waits for the review of {draft}", target)
 
 
 @rule(
@@ -86,11 +83,8 @@ def pending_target(wiki: Wiki) -> Iterator[Hit]:
 )
 def ambiguous_link(wiki: Wiki) -> Iterator[Hit]:
     """A link fits more than one file."""
-    for link in wiki.doubtful_links:
-        if link.resolution.ambiguous:
-            opens, others = link.resolution.path, link.resolution.candidates
-            message = f"[[{link.target}]] opens {opens} but also fits {some(others)}; link by path"
-            yield Hit(link.file, link.line, message, link.target)
+    for file, line, target, opens, others in wiki.links.ambiguous:
+        yield Hit(file, line, f"[[{target}]] opens {opens} but also fits {some(others)}; link by path", target)
 
 
 def _without_schema(wiki: Wiki) -> str | None:

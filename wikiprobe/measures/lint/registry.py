@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from wikiprobe.measures.lint import citation_rules, link_rules, page_rules, profile_rules, project_rules, source_rules
 
+ON_THE_LINK_SURVEY = (link_rules.broken_wikilink, link_rules.pending_target, link_rules.ambiguous_link)
 RULES = {
     rule.id: rule
     for rule in (
-        link_rules.broken_wikilink,
-        link_rules.pending_target,
-        link_rules.ambiguous_link,
+        *ON_THE_LINK_SURVEY,
         link_rules.schema_cross_link_minimum,
         citation_rules.broken_citation,
         citation_rules.malformed_claim_citation,

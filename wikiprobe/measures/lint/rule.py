@@ -62,6 +62,12 @@ class Rule(NamedTuple):
     def explanation(self) -> str:
         return inspect.getdoc(self.check) or ""
 
+    def findings(self, wiki: Wiki) -> list[Finding]:
+        name, severity, new = self.id, self.severity, tuple.__new__  # Finding(...) takes twice as long
+        return [
+            new(Finding, (file, line, name, severity, text, subject)) for file, line, text, subject in self.check(wiki)
+        ]
+
 
 def rule(
     name: str, severity: str, *, cost: int, example: dict[str, str], scope: Scope = ANY_VAULT, tier: str = DETERMINISTIC

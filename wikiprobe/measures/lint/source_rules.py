@@ -23,7 +23,7 @@ def _without_hashes(wiki: Wiki) -> str | None:
         if STATE_FILE in wiki.project.corrupt:
             return f"{STATE_FILE} cannot be read"
         return None if wiki.project.state else f"no {STATE_FILE}"
-    if not any("contentHash" in page.fields for page in wiki.vault.source_pages):
+    if not wiki.has_content_hashes:
         return "no source page has a `contentHash`"
     return None if wiki.vault.ingested else NO_NOTE_REACHED
 

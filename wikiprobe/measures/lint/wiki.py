@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
+from wikiprobe.measures.lint.link_survey import LinkSurvey, survey_links
 from wikiprobe.vault.citations import Citation
 from wikiprobe.vault.cited_files import CitedFiles, Paragraph
 from wikiprobe.vault.document import Document, once
 from wikiprobe.vault.freshness import Drift, drift_by_source_pages, drift_by_state
-from wikiprobe.vault.links import Link
 from wikiprobe.vault.llmwiki.project import Project
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.sections import MENTIONS
 
 NO_NOTES = "the vault has no notes; see --notes"
 
@@ -30,19 +29,8 @@ class Wiki:
         return list({document.path: document for document in written}.values())
 
     @once
-    def doubtful_links(self) -> list[Link]:
-        """Dead or ambiguous. Mentions sections quote the notes, so their links are not the page's own."""
-        links = self.vault.links
-        return [
-            link
-            for page in self.pages
-            for link in links(page)
-            if (link.resolution.path is None or link.resolution.candidates) and link.zone != MENTIONS
-        ]
-
-    @once
-    def dead_links(self) -> list[Link]:
-        return [link for link in self.doubtful_links if link.resolution.path is None]
+    def links(self) -> LinkSurvey:
+        return survey_links(self.vault, self.pages)
 
     @once
     def citations(self) -> list[tuple[Document, int, Citation]]:
@@ -65,6 +53,10 @@ class Wiki:
     @once
     def paragraphs(self) -> dict[str, list[Paragraph]]:
         return {page.path: self.cited.paragraphs(page) for page in self.pages}
+
+    @property
+    def has_content_hashes(self) -> bool:
+        return any("contentHash" in page.fields for page in self.vault.source_pages)
 
     @once
     def drift(self) -> list[Drift]:
