@@ -158,7 +158,9 @@ def test_another_seed_replaces_a_list_only_by_force(planted, tmp_path):
     measure("graph-yield", "--vault", planted)
     first = sheet.read_bytes()
     measure("graph-yield", "--vault", planted)
-    assert "--force" in refusal("graph-yield", "--vault", planted, "--seed", 1)
+    message = refusal("graph-yield", "--vault", planted, "--seed", 1)
+    assert "--force" in message
+    assert measure("graph-yield", "--vault", planted, "--seed", 1, *message.split()[-2:])["edges"]
     assert sheet.read_bytes() == first
     measure("graph-yield", "--vault", planted, "--seed", 1, "--force")
     assert sheet.read_bytes() != first

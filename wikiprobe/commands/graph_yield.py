@@ -28,6 +28,7 @@ from wikiprobe.commands._flags import add_min_alias_flag, add_vault_flags, whole
 from wikiprobe.commands._invocation import Invocation
 from wikiprobe.commands._models import add_embedding_flags, open_embedder
 from wikiprobe.commands._sheets import SheetFiles, add_force_flag, claim_sheet, write_sheet
+from wikiprobe.errors import CannotMeasure
 from wikiprobe.measures.edges import CROSS_SOURCE, SIBLING, UNKNOWN
 from wikiprobe.measures.graph_yield import BODY, measure_graph_yield
 from wikiprobe.measures.graph_yield.blind import BlindList, draw_blind_list
@@ -59,7 +60,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--k", type=number, default=10, metavar="N", help="a page's nearest neighbours in layer C (default: 10)")
     add("--hub", type=number, default=30, metavar="N", help="the degree from which a page is a hub (default: 30)")
     add_min_alias_flag(parser)
-    add("--blind", metavar="FILE", help=f"the blind list, with its key beside it (default: {_DEFAULT_SHEET})")
+    add(
+        "--blind",
+        metavar="FILE",
+        help=f"the list, with its key beside it; {os.devnull} for none (default: {_DEFAULT_SHEET})",
+    )
     add("--per-arm", type=number, default=30, metavar="N", help="its pairs from each arm (default: 30)")
     add("--seed", type=whole_number(0), default=0, metavar="N", help="for ties, rewiring and the list (default: 0)")
     add_force_flag(parser)
@@ -75,7 +80,10 @@ def run(invocation: Invocation) -> YieldAndList:
     result = measure_graph_yield(vault, embedder, edges=args.edges, **settings)
     blind = draw_blind_list(result.arms, list(vault.short_names(vault.page_at).values()), args.per_arm, args.seed)
     if blind.items:
-        write_sheet(invocation, files, blind_list(blind.items))
+        try:
+            write_sheet(invocation, files, blind_list(blind.items))
+        except CannotMeasure as error:
+            raise CannotMeasure(f"{error}. For the figures without a list: --blind {os.devnull}") from None
     elif os.path.isfile(files.sheet):
         invocation.warn(f"{os.path.basename(files.sheet)} is from another run, and was left as it is")
 
