@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from math import floor
 from random import Random
 
 import numpy as np
@@ -44,8 +45,9 @@ class Graph:
         # Edge i joins ends[2i] and ends[2i + 1]. An edge as one number is looked up twice as fast as a tuple.
         ends = [node for pair in self.edges for node in pair]
         present = {one * size + other for one, other in self.edges}
+        choices = float(len(ends))
         for _ in progress(range(SWAPS_AN_EDGE * len(self.edges)), "rewiring"):
-            first, second = int(draw() * len(ends)), int(draw() * len(ends))
+            first, second = floor(draw() * choices), floor(draw() * choices)
             a, b, c, d = ends[first], ends[first ^ 1], ends[second], ends[second ^ 1]
             one = a * size + c if a < c else c * size + a
             other = b * size + d if b < d else d * size + b
