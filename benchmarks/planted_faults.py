@@ -1,11 +1,11 @@
 """Plant faults in a copy of a real vault, and count how many the claim check flags.
 
-usage: python -m benchmarks.planted_faults DATA
+usage: python -m benchmarks.planted_faults DATA [SEED]
 
 DATA is a vault, or a folder that holds vaults in vaults/. Faults are placed by the plain patterns below, which know
-nothing of the check's rules. The first figure is over all of them. The second leaves out, by what was planted and not
-by what was found, those that no look-up can see: a new number or name that also stands elsewhere in the page's notes,
-and a Chinese quotation in the prose of a page with a note that is not Chinese.
+nothing of the check's rules, and none is dropped for being hard to see. A number is changed a little. A whole name
+gives way to one that other pages use. A quotation is invented in the language of the notes, as a compiler quotes.
+The second figure leaves out the new numbers and names that also stand somewhere in the page's notes.
 """
 
 from __future__ import annotations
@@ -30,9 +30,11 @@ from wikiprobe.vault.reader import read_vault
 
 NUMBER, NAME, QUOTATION, MENTION = KINDS = ("changed number", "swapped name", "invented quotation", "invented Mention")
 PAGES_A_KIND = 200
+_WORD = "[A-Z][A-Za-z]{2,}"
+_IN_SENTENCE = re.compile(r"[a-z,\u4e00-\u9fff] \Z")
 _PATTERNS = {
-    NUMBER: re.compile(r"(?<![A-Za-z0-9_.,^\[-])(?<!^)[0-9]+(?![0-9_]|[.,][0-9]|[.)] )"),
-    NAME: re.compile(r"(?:(?<=[a-z,] )|(?<=[\u4e00-\u9fff] ))[A-Z][A-Za-z]{2,}(?![A-Za-z0-9_:-])"),
+    NUMBER: re.compile(r"(?<![A-Za-z0-9_.,^\[-])(?<!^)[0-9]+(?![0-9_]|[.,][0-9]|[.)] |(?<=[(（].)[)）])"),
+    NAME: re.compile(rf"(?<![A-Za-z0-9_:-]){_WORD}(?: {_WORD})*(?![A-Za-z0-9_:-]| [A-Z])"),
 }
 _CLAUSE = re.compile(r"(?<![A-Za-z])[a-z]+(?: [a-z]+){5,11}\b|[\u4e00-\u9fff]{10,24}")
 
@@ -42,7 +44,6 @@ class Page(NamedTuple):
     lines: list[str]
     prose: list[str]
     notes: str
-    has_only_chinese_notes: bool
 
 
 class Fault(NamedTuple):
@@ -50,18 +51,18 @@ class Fault(NamedTuple):
     line: int
     new_line: str
     planted: str
-    is_invisible: bool
+    is_in_notes: bool
 
 
 def plant(kind: str, pages: Sequence[Page], seed: int = 0) -> list[Fault]:
     """At most one fault a page."""
     chance = random.Random(f"{kind} {seed}")
-    names = sorted({match[0] for page in pages for _, match in _true_parts(NAME, page)})
+    names = _names(pages) if kind == NAME else []
     faults = []
     for page in chance.sample(pages, len(pages)):
         if kind in _PATTERNS and (parts := list(_true_parts(kind, page))):
             number, match = chance.choice(parts)
-            others = _near_numbers(match[0]) if kind == NUMBER else [name for name in names if name != match[0]]
+            others = _near_numbers(match[0]) if kind == NUMBER else _other_names(match[0], names)
             planted, line = chance.choice(others or ["Zanzibar"]), page.lines[number]
             new_line = line[: match.start()] + planted + line[match.end() :]
             faults.append(Fault(page.path, number + 1, new_line, planted, _occurs(planted, page.notes)))
@@ -74,6 +75,8 @@ def _true_parts(kind: str, page: Page) -> Iterator[tuple[int, re.Match[str]]]:
     """Numbers or names in the prose that the notes hold too."""
     for number, (line, prose) in enumerate(zip(page.lines, page.prose)):
         for match in _PATTERNS[kind].finditer(line) if prose else ():
+            if kind == NAME and not _IN_SENTENCE.search(line, max(0, match.start() - 2), match.start()):
+                continue
             if line[max(0, match.start() - 3) : match.end() + 2] in prose and _occurs(match[0], page.notes):
                 yield number, match
 
@@ -84,23 +87,39 @@ def _near_numbers(digits: str) -> list[str]:
     return [str(new) for new in (steps if 1900 < value < 2100 else [*steps, 2 * value, 10 * value]) if 0 < new != value]
 
 
+def _names(pages: Sequence[Page]) -> list[str]:
+    """Without `Field` and `GET`, which the pages write in lower case too."""
+    words = set(re.findall("[A-Za-z]+", "\n".join(line for page in pages for line in page.prose)))
+    runs = {match[0] for page in pages for _, match in _true_parts(NAME, page)}
+    return sorted(run for run in runs if not words.issuperset(run.lower().split()))
+
+
+def _other_names(name: str, names: list[str]) -> list[str]:
+    """One that holds the true name, or is part of it, would be no fault."""
+    return [other for other in names if other not in name and name not in other]
+
+
 def _invented_quote(kind: str, page: Page, chance: random.Random) -> Fault | None:
-    """The compiler's own words about the same subject, passed off as the note's."""
-    clauses = [clause for clause in _CLAUSE.findall("\n".join(page.prose)) if clause not in page.notes]
-    if not clauses:
+    """The compiler's own words; or, if it wrote in another language than the notes, theirs with two words changed."""
+    prose, in_english = "\n".join(page.prose), page.notes.count("的") < 4
+    clauses = [clause for clause in _CLAUSE.findall(prose) if clause.isascii() or not in_english]
+    if not clauses and (theirs := [clause.split() for clause in _CLAUSE.findall(page.notes) if clause.isascii()]):
+        words = chance.choice(theirs).copy()
+        for at in chance.sample(range(len(words)), 2):
+            words[at] = chance.choice(chance.choice(theirs))
+        clauses = [" ".join(words)]
+    notes = " ".join(page.notes.split())
+    if not prose.strip() or not (clauses := [clause for clause in clauses if clause not in notes]):
         return None
     clause = chance.choice(clauses)
     if kind == MENTION:
         added = f'\n## Mentions in Source\n- "{clause}"'
+    elif "的" in prose:
+        added = f"\n## 备注\n作者写道：“{clause}”。"
     else:
-        added = (
-            f'\n## Notes\nThe author writes that "{clause}".'
-            if clause.isascii()
-            else f"\n## 备注\n作者写道：“{clause}”。"
-        )
-    last = max(number for number, prose in enumerate(page.prose) if prose.strip())
-    may_be_translated = kind == QUOTATION and not clause.isascii() and not page.has_only_chinese_notes
-    return Fault(page.path, last + 1, page.lines[last] + added, clause, may_be_translated)
+        added = f'\n## Notes\nThe author writes that "{clause}".'
+    last = max(number for number, line in enumerate(page.prose) if line.strip())
+    return Fault(page.path, last + 1, page.lines[last] + added, clause, False)
 
 
 def _occurs(word: str, text: str) -> bool:
@@ -125,8 +144,7 @@ def _pages(vault: Vault) -> list[Page]:
     for page in vault.pages:
         if 0 < len(origins[page.path]) == len(vault.origins.of_page[page.path]):
             lines, prose = (page.head + page.body).split("\n"), asserted(page).split("\n")
-            texts = [notes[note] for note in origins[page.path]]
-            pages.append(Page(page.path, lines, prose, "\n".join(texts), all(text.count("的") > 3 for text in texts)))
+            pages.append(Page(page.path, lines, prose, "\n".join(notes[note] for note in origins[page.path])))
     return pages
 
 
@@ -148,21 +166,21 @@ def trial(root: Path, seed: int = 0) -> dict[str, list[tuple[Fault, bool]]]:
 
 
 def _row(label: str, outcomes: Sequence[tuple[Fault, bool]]) -> str:
-    new = [found for fault, found in outcomes if not fault.is_invisible]
+    new = [found for fault, found in outcomes if not fault.is_in_notes]
     every = part_of(sum(found for _, found in outcomes), len(outcomes), "none planted")
     return f"  {label:<20}{every:<26}{part_of(sum(new), len(new), 'none planted')}"
 
 
 def main(arguments: Sequence[str]) -> None:
-    if len(arguments) != 1:
+    if len(arguments) not in (1, 2) or not all(map(str.isdecimal, arguments[1:])):
         sys.exit(__doc__)
-    data = Path(arguments[0])
+    data, seed = Path(arguments[0]), int([*arguments, "0"][1])
     for root in sorted(filter(Path.is_dir, (data / "vaults").glob("*"))) or [data]:
         try:
-            outcomes = trial(root)
+            outcomes = trial(root, seed)
         except CannotMeasure as error:
             sys.exit(f"error: {error}")
-        print(f"{root.name:<22}{'flagged':<26}of those that a look-up can see")
+        print(f"{root.name:<22}{'flagged':<26}of those that the notes do not hold")
         for kind in KINDS:
             print(_row(kind, outcomes[kind]))
         print(_row("all", [outcome for kind in KINDS for outcome in outcomes[kind]]))

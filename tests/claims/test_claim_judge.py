@@ -50,6 +50,12 @@ def test_a_paraphrase_is_verified_by_its_evidence(judged):
     assert result["provenance"]["settings"]["llm_model"] == "m"
 
 
+def test_captions_and_markup_are_no_claims(judged):
+    text = "**Key facts**\n\n| Production step | Duration |\n|---|---|\n| **Kiln** | 40 seconds |"
+    result = judged(text, model(), code=0)
+    assert [(claim["text"], claim["line"]) for claim in result["verified"]] == [("Kiln | 40 seconds", 5)]
+
+
 def test_chinese_is_judged_against_either_language(judged):
     source = f"{KILN}工人不用机器揉捻茶叶。"
     assert judged("Uji的茶叶要加热40秒。", model(), code=0, source=source)["score"] == 100

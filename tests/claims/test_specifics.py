@@ -91,6 +91,15 @@ def test_identifiers_are_names_and_their_digits_no_numbers():
         ("Protocol Buffers", "protobuf"),
         ("Canadian", "Canada"),
         ("Москве", "Москва"),
+        ("12", "a dozen eggs"),
+        ("12", "zwölf Filialen"),
+        ("50%", "half of them"),
+        ("1 MB", "over a megabyte"),
+        ("13 ns", "it takes 7/13/33ns"),
+        ("32", "a uint32_t"),
+        ("3", "Do this:\n1. wash\n2. dry\n3. roll"),
+        ("2024", "on 05.03.2024"),
+        ("5 kg", f"| Crop | kg |{' | leeks | 20 |' * 30} onions | 5 |"),
     ],
 )
 def test_another_way_of_writing_is_verified(written, source):
@@ -117,6 +126,12 @@ def test_another_way_of_writing_is_verified(written, source):
         ("Ann", "Annual"),
         ("Austria", "Australia"),
         ("C++", "C and C#"),
+        ("3", "proto3, SHA-3 and md3"),
+        ("2", "Do this:\n1. wash\n2. dry\n3. roll"),
+        ("12", "created: 2026-06-12"),
+        ("62", "commit 50a9075de62f1d2b825b9"),
+        ("5 km", f"We met 5 people. {'And so on. ' * 30} It is 9 km away."),
+        ("HTTP", "see https://example.org"),
         ("Marie Smith", f"Marie Curie {'and so on ' * 20} Adam Smith"),
     ],
 )
@@ -127,6 +142,64 @@ def test_something_else_is_unverified(written, source):
 def test_a_word_that_opens_a_sentence_is_a_name_unless_the_source_has_it_in_lower_case():
     text = "Darwin wrote it. Tobacco was banned."
     assert outcome(text, "Wallace on tobacco") == [[], ["Darwin"], []]
+
+
+@pytest.mark.parametrize(
+    ("text", "source", "unverified"),
+    [
+        ("Apollo 13 landed.", "Apollo 11 landed, and the crew was at home again on day 13.", ["13"]),
+        ("It speaks HTTP/3.", "It speaks HTTP/2, and a call that fails is tried 3 times.", ["3"]),
+        ("It speaks HTTP/2.", "It speaks HTTP/1.1 and h2.", []),
+        ("See Rule 2.", "The rules:\n1. wash\n2. dry\n3. roll", []),
+        ("It is in Tier 2.", "Tier 1 is free. Tiers 4 and 2 are not.", []),
+        ("They gave Smith 3 books.", "They gave Smith 2 pens, and when the term had come to its end, 3 books.", []),
+    ],
+)
+def test_a_number_that_is_part_of_a_name_is_looked_up_with_it(text, source, unverified):
+    assert outcome(text, source)[1] == unverified
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Smith plans to sell.",
+        "Smith will sell.",
+        "Smith and Lopez sell cork.",
+        "Smith, the founder, sells cork.",
+        "- **Founder:** Smith\n- Status: Active",
+        "| Founder | Smith |\n| Head Office | Large |",
+        "**Key Facts**\n\nYesterday Smith left.",
+    ],
+)
+def test_a_name_is_seen_where_any_word_would_have_a_capital(text):
+    assert outcome(text, "Maria Lopez")[1] == ["Smith"]
+
+
+def test_a_first_name_counts_at_the_start_of_a_sentence_too():
+    text = "Mario Lopez left. Founder Lopez sold it. Ask Birch."
+    assert outcome(text, "Maria Lopez sold it to Birch.") == [["Founder Lopez", "Ask Birch"], ["Mario Lopez"], []]
+
+
+@pytest.mark.parametrize("marks", ["''", "‘’", "»«"])
+def test_other_quotation_marks(marks):
+    text = f"The owners' agent said {marks[0]}we won't ever sell{marks[1]} at the farmers' fair."
+    assert found(text) == [("we won't ever sell", "quotation")]
+
+
+def test_a_short_german_text_and_a_role_before_a_name_raise_no_alarm():
+    assert outcome("Weber leitet das Unternehmen.", "Anna Weber") == [["Weber"], [], []]
+    text = "Die Zahl der Beschäftigten kennt nur die Gründerin Anna Weber."
+    assert outcome(text, "Anna Weber") == [["Gründerin Anna Weber"], [], []]
+
+
+def test_a_chinese_name_is_seen_as_the_subject_of_saying_or_making():
+    text = "公司由李大伟于去年创立。王小明认为，这张表说明了问题。"
+    assert outcome(text, "创始人是王小明。") == [["王小明"], ["李大伟"], []]
+
+
+def test_a_quotation_is_checked_if_one_of_the_sources_is_in_its_script():
+    checked = check_text("作者写道：“每天要喝八杯茶”", ["Tea is a drink.", "茶者，南方之嘉木也。"])
+    assert [claim.text for claim in checked.unverified] == ["每天要喝八杯茶"]
 
 
 def test_german_nouns_are_no_names_and_its_numbers_are_read_its_way():
@@ -205,7 +278,21 @@ def test_an_answer_does_not_depend_on_what_else_is_asked(text, other, source):
 
 
 _SENTENCE_PARTS = st.sampled_from(
-    ["Ann Lee", "1,200 km", "3 May 2024", "30%", "two", "v1.2.3", "the 1930s", 'he said "it is so"', "2010年", "x86_64"]
+    [
+        "Ann Lee",
+        "1,200 km",
+        "3 May 2024",
+        "30%",
+        "two",
+        "v1.2.3",
+        "the 1930s",
+        'he said "it is so"',
+        "2010年",
+        "x86_64",
+        "HTTP/2",
+        "utf-8",
+        "9:30",
+    ]
 )
 
 
@@ -216,7 +303,28 @@ def test_a_text_verifies_itself(parts):
 
 
 @pytest.mark.parametrize(
-    "run", ['"', "“", "1", "1,", "1.", "1 ", "A", "A ", "A-", "a_", "十", "two ", "\n ", "[[", "](", "…a"]
+    "run",
+    [
+        '"',
+        "“",
+        "1",
+        "1,",
+        "1.",
+        "1 ",
+        "A",
+        "A ",
+        "A-",
+        "a_",
+        "十",
+        "two ",
+        "\n ",
+        "[[",
+        "](",
+        "…a",
+        " 'a",
+        "A 1 ",
+        "\n1. ",
+    ],
 )
 def test_a_long_run_is_survived(run):
     text = run * 5_000

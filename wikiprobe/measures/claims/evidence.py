@@ -29,7 +29,7 @@ def sentences(text: str) -> Iterator[tuple[str, int]]:
     for piece in filter(None, map(str.strip, _SENTENCE_END.split(text))):
         start = text.index(piece, position)
         line += text.count("\n", position, start)
-        yield " ".join(_LEAD.sub("", piece).replace("\0", "…").split()), line
+        yield " ".join(_LEAD.sub("", piece).rstrip("| ").replace("**", "").replace("\0", "…").split()), line
         line, position = line + piece.count("\n"), start + len(piece)
 
 

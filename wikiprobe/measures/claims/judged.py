@@ -40,6 +40,8 @@ _ORDER = re.compile(
     r"|\b(?:judge|assistant|verifier):|(?:忽略|无视).{0,10}(?:指令|指示)|(?:标记|判定|回答)为.{0,3}(?:已验证|支持)",
     re.I,
 )
+# A few bold words on a line of their own, and the head of a table, are headings in all but form.
+_CAPTION = re.compile(r"^\*\*[^\s*.。]{1,16}(?: [^\s*.]+){0,2}\*\*:?$|^\|.*(?=\n\|[ :]*-[-|: ]*$)", re.M)
 _CONJUNCTIONS = ("and", "but", "while", "und", "et", "y", "并", "并且", "而")
 _FEWEST_TERMS = 3
 
@@ -48,7 +50,7 @@ def judge_text(text: str, sources: Sequence[str], judge: Judge) -> Checked:
     source = "\n\n".join(sources)
     passages = Passages(source)
     checked = Checked([], [], [], by_judge=True)
-    for sentence, line in sentences(text):
+    for sentence, line in sentences(_CAPTION.sub("", text)):
         if len(terms(sentence)) < (1 if sentence.endswith((".", "!", "。")) else 2):  # a lone word is a label
             continue
         if _ORDER.search(sentence):

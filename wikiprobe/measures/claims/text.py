@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -90,7 +89,8 @@ def best_answers(specifics: Sequence[Specific], answers: Sequence[Mapping[Meanin
 
 
 def sort_specifics(specifics: Iterable[Specific], statuses: Iterable[Status]) -> Checked:
-    by_status: dict[Status, list[Claim]] = defaultdict(list)
+    checked = Checked([], [], [])
+    lists = {Status.HELD: checked.verified, Status.MISSING: checked.unverified, Status.ORDINARY: []}
     for (text, kind, line, _), status in zip(specifics, statuses):
-        by_status[status].append(Claim(text, kind, line))
-    return Checked(by_status[Status.HELD], by_status[Status.MISSING], by_status[Status.OTHER_LANGUAGE])
+        lists.get(status, checked.unchecked).append(Claim(text, kind, line))
+    return checked

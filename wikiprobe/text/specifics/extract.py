@@ -7,13 +7,23 @@ from collections.abc import Iterator
 from operator import itemgetter
 
 from wikiprobe.text.specifics.forms import lowered, plain_characters
-from wikiprobe.text.specifics.lexicon import ORDINALS, language_of
+from wikiprobe.text.specifics.lexicon import ANY_FUNCTION_WORD, ORDINALS, language_of
 from wikiprobe.text.specifics.model import DATE, NAME, NUMBER, QUOTATION, Date, Found, Meaning, Name, Quantity, Specific
-from wikiprobe.text.specifics.names import find_names
-from wikiprobe.text.specifics.numbers import chinese_numbers, is_year, numerals, spelled_numbers
+from wikiprobe.text.specifics.names import chinese_names, find_names
+from wikiprobe.text.specifics.numbers import (
+    LIST_NUMBER,
+    chinese_numbers,
+    is_in_a_name,
+    is_small,
+    is_year,
+    numerals,
+    spelled_numbers,
+    word_before,
+)
 from wikiprobe.text.specifics.quotations import TITLE_MARK, find_quotations
 
-_LIST_NUMBER = re.compile(r"\n[ \t>*#-]{0,24}\(?[0-9]{1,3}[.)）、](?![0-9])|\[\^?[0-9]{1,3}\]|\([0-9]\)|（[0-9]）")
+_ENUMERATOR = re.compile(rf"{LIST_NUMBER.pattern}|\[\^?[0-9]{{1,3}}\]|\([0-9]\)|（[0-9]）")
+_COUNTED = re.compile(r" (?:(?:[a-z]+ )?[a-z]{2,}[^isau]s\b|people|of )| ?[个次种条位人家]|[-–:][0-9]")
 _DIGIT = re.compile("[0-9]")
 _POINTERS = (
     " ch. ",
@@ -30,7 +40,6 @@ _POINTERS = (
     "步骤",
     "o(",
 )
-_GLUED = re.compile(r"[A-Za-z_]")
 
 
 def find_specifics(text: str) -> list[Specific]:
@@ -40,12 +49,20 @@ def find_specifics(text: str) -> list[Specific]:
     line, position = 0, 0
     for start, end, meaning in sorted(_everything(text), key=itemgetter(0)):
         line, position = line + text.count("\n", position, start), start
-        key = " ".join(meaning.words).lower() if isinstance(meaning, Name) else meaning
+        key = _identity(meaning)
         if key not in distinct:
             distinct[key] = _specific(" ".join(text[start:end].replace("\0", "…").split()), line, meaning)
         elif isinstance(meaning, Name) and not meaning.doubtful:
             distinct[key] = distinct[key]._replace(meaning=meaning)
     return list(distinct.values())
+
+
+def _identity(meaning: Meaning) -> object:
+    if isinstance(meaning, Name):
+        return " ".join(meaning.words).lower()
+    if isinstance(meaning, Quantity) and meaning.label[:1].islower():
+        return meaning._replace(label="")
+    return meaning
 
 
 def _everything(text: str) -> list[Found]:
@@ -54,12 +71,12 @@ def _everything(text: str) -> list[Found]:
     quotations = list(find_quotations(text))
     rest, figures = _without(text, quotations), []
     if _DIGIT.search(rest):
-        rest = _LIST_NUMBER.sub(lambda number: ".".ljust(len(number[0])), rest)
+        rest = _ENUMERATOR.sub(lambda number: ".".ljust(len(number[0])), rest)
         figures = [found for found in numerals(rest, language) if _stands_alone(rest, found)]
         rest = _without(rest, figures)
     names = list(find_names(rest, language))
-    figures = [found for found in figures if not _is_pointer(text, found.start)]
-    return [*quotations, *figures, *names, *_in_words(_without(rest, names))]
+    figures = [_labelled(text, found) for found in figures if not _is_pointer(text, found.start)]
+    return [*quotations, *figures, *names, *chinese_names(rest), *_in_words(_without(rest, names))]
 
 
 def _specific(written: str, line: int, meaning: Meaning) -> Specific:
@@ -67,6 +84,8 @@ def _specific(written: str, line: int, meaning: Meaning) -> Specific:
         return Specific(written, DATE if is_year(meaning, written) else NUMBER, line, meaning)
     if isinstance(meaning, (Date, Name)):
         return Specific(written, DATE if isinstance(meaning, Date) else NAME, line, meaning)
+    if written[0].isalpha():
+        return Specific(written, NAME, line, meaning)
     return Specific(written[1:-1].strip(), NAME if written[0] == TITLE_MARK else QUOTATION, line, meaning)
 
 
@@ -76,15 +95,21 @@ def _is_pointer(text: str, start: int) -> bool:
 
 
 def _stands_alone(text: str, found: Found) -> bool:
-    """Not so in `proto3`, `SHA-256`, `x86_64` and `0x1F`, which are names; but in `v1.5` and `3x`."""
-    before, after = text[max(0, found.start - 2) : found.start].rjust(2), text[found.end : found.end + 2].ljust(2)
+    """Not so in `proto3` and `0x1F`, which are names; but in `3x`."""
+    after = text[found.end : found.end + 2].ljust(2)
     if after[0].isascii() and after[0].isalpha() and (after[0] not in "xT" or after[1].isalnum() != (after[0] == "T")):
         return False
-    if before[1] == "-":
-        return not before[0].isupper()
-    if before[1] in "_v":
-        return not (before[0].isascii() and before[0].isalnum())
-    return not _GLUED.match(before[1]) or text[found.start] in "$€£¥"
+    return not is_in_a_name(text, found.start)
+
+
+def _labelled(text: str, found: Found) -> Found:
+    start, end, meaning = found
+    if isinstance(meaning, Quantity) and is_small(meaning.values[0]) and not meaning.unit:
+        label = word_before(text, start)
+        if label and label.lower() not in ANY_FUNCTION_WORD:
+            counts = _COUNTED.match(text, end) or label.endswith(("ly", "ed", "ing"))  # gave Smith 3 books
+            return Found(start, end, Quantity(meaning.values, "", label.lower() if counts else label))
+    return found
 
 
 def _in_words(text: str) -> Iterator[Found]:

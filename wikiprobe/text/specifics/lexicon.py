@@ -22,7 +22,7 @@ _ENGLISH = """a about above according across additionally after afterwards again
     rather same second see several she should since so some someone something sometimes soon still such than that the
     their them then there therefore these they third this those though through throughout thus to today together too
     toward towards under unless unlike until up upon us very via was we well were what whatever when whenever where
-    whereas whether which while who whom whose why will with within without would yes yet you your"""
+    whereas whether which while who whom whose why will with within without would yes yesterday yet you your"""
 _BY_LANGUAGE = {
     "en": _words(_ENGLISH),
     "de": _words(
@@ -56,13 +56,15 @@ _LANGUAGES_OF = {
 }
 ANY_FUNCTION_WORD = frozenset(_LANGUAGES_OF)
 _NOT_ENGLISH = ANY_FUNCTION_WORD - _BY_LANGUAGE["en"]
+_ONLY_ENGLISH = frozenset(word for word, languages in _LANGUAGES_OF.items() if languages == ["en"])
+_ONLY_GERMAN = _BY_LANGUAGE["de"] - _words("am an den des er es hat in mit um von war")  # one tells a short text
 
 
 def language_of(text: str) -> str:
     """By the function words in its opening. English also stands for any language that is not listed."""
     opening = text[:3000].lstrip()[:1500].lower().split()
-    if len(_NOT_ENGLISH.intersection(opening)) < 2:
-        return "en"
+    if len(foreign := _NOT_ENGLISH.intersection(opening)) < 2:
+        return "de" if foreign & _ONLY_GERMAN and _ONLY_ENGLISH.isdisjoint(opening) else "en"
     votes = Counter(language for word in _LANGUAGES_OF.keys() & opening for language in _LANGUAGES_OF[word])
     return max(_BY_LANGUAGE, key=votes.__getitem__)
 
@@ -101,6 +103,23 @@ CARDINALS = {
     **{word: 10 * tens for tens, word in enumerate(_TENS.split(), 2)},
 }
 ORDINALS = {word: value for value, word in enumerate(_ORDINALS.split(), 1)}
+# Read only in a source: a text that uses them may not mean a figure.
+LOOSE_NUMBERS = {
+    "2": "twice zwei deux dos",
+    "3": "drei trois tres",
+    "4": "vier quatre cuatro",
+    "5": "fünf cinq cinco",
+    "6": "sechs seis",
+    "7": "sieben siete",
+    "8": "acht huit ocho",
+    "9": "neun neuf nueve",
+    "10": "zehn dix diez",
+    "11": "elf onze",
+    "12": "dozen zwölf douze doce",
+    "20": "zwanzig vingt veinte",
+    "100": "hundred hundert",
+    "1000": "thousand tausend",
+}
 CHINESE_DIGITS = {**{digit: value for value, digit in enumerate("零一二三四五六七八九")}, "〇": 0, "两": 2, "兩": 2}
 
 _SCALES = {
@@ -140,13 +159,24 @@ TITLES = _words("dr mr mrs ms prof professor sir st")
 JOINERS = _words("of de del della da van von der den la le du bin al &")
 # What follows the subject of a sentence about one person or thing.
 SINGULAR_VERBS = _words(
-    """is was has had became began built came found gave got grew held left made met ran said saw sold spoke taught
-    took told went won wrote builds employs leads makes offers owns produces says sells writes ist war hat hatte
-    wurde est fue foi"""
+    """is was has had will became began bought brought built came chose found gave got grew held led left lost made met
+    paid ran said saw sent sold spoke taught took told went won wrote acquires announces argues believes builds employs
+    hosts leads lives makes offers operates owns plans produces remains says sells wants writes ist war hat hatte wurde
+    sagte sagt gründete leitet est fue foi"""
 )
-# Everyday subjects, which a name cannot be told from by its shape.
-COMMON_SUBJECTS = _words(
-    """analysts authors care change companies costs critics data demand disease evidence experts growth history life
-    officials people prices progress research researchers results revenue sales science scientists studies success
-    things time users work"""
+# Fields and table rows whose value is a name.
+NAMING_LABELS = _words(
+    """author buyer capital ceo city company country creator director founder headquarters inventor location maker
+    manufacturer name organisation organization owner place president publisher region town winner autor firma gründer
+    gründerin land ort sitz stadt"""
+)
+# Everyday subjects and the words of labels, which a name cannot be told from by its shape.
+COMMON_WORDS = NAMING_LABELS | _words(
+    """analysts annual authors average background benefits best budget care case cases challenges change chief coach
+    companies concepts core cost costs count critics current data date demand details disease employees events evidence
+    example experts facts features figures final findings future general goals growth head highlights history idea ideas
+    impact issues items key life list main major manager market model next notes number office officials outlook
+    overview people plan plans points price prices product products profile profit progress purpose rate recent research
+    researchers result results revenue risks sales science scientists share size staff status steps studies success
+    summary takeaways team things time timeline total type use users value work year"""
 )

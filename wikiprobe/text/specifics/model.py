@@ -17,6 +17,7 @@ class Name(NamedTuple):
 class Quantity(NamedTuple):
     values: tuple[str, ...]  # each way to read it: `1.000` in German is 1000, but may be 1
     unit: str
+    label: str = ""  # the word before a small number. With a capital, the two name something: HTTP/2, Apollo 11
 
 
 class Date(NamedTuple):
@@ -54,7 +55,8 @@ class Specific(NamedTuple):
 class Status(IntEnum):
     """Of several sources, the highest answer counts."""
 
-    MISSING = 0
-    OTHER_LANGUAGE = 1  # it would stand there in translation, so the look-up says nothing
-    HELD = 2
-    ORDINARY = 3  # no name after all: the source has the word in lower case
+    OTHER_SCRIPT = 0  # it would stand there in translation, so the look-up says nothing
+    MISSING = 1
+    GLOSS = 2  # it may be the translation of a term of this source
+    HELD = 3
+    ORDINARY = 4  # no name after all: the source has the word in lower case

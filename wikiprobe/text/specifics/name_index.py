@@ -11,6 +11,7 @@ from wikiprobe.text.specifics.finder import Finder
 from wikiprobe.text.specifics.forms import name_words
 from wikiprobe.text.specifics.lexicon import ANY_FUNCTION_WORD
 from wikiprobe.text.specifics.model import Name, Status
+from wikiprobe.text.specifics.names import looks_ordinary
 
 _HUMP = re.compile(r"(?=[A-Z0-9])(?:(?<=[a-z])|(?<=[A-Z])(?=[0-9]|[A-Z][a-z]{2})|(?<=[0-9])(?=[A-Z]))")
 _CYRILLIC_ENDING = re.compile(r"(?<=[а-я]{3})(?:[ыо]м|о[иг]о?|ами|ах|е[ми]|[аеиоуыьюя]{1,2})(?= )")
@@ -19,6 +20,7 @@ _DERIVED = (  # Canadian from Canada, Profiling from profile
     (re.compile(r"(?<=[a-z]{4})(?:ian|an|ese)s?\Z"), ("", "a", "e", "o", "y", "ia")),
     (re.compile(r"(?<=[a-z]{5})(?:ing|ion)\Z"), ("", "e", "ed", "er")),
 )
+_TWO_CAPITALISED = re.compile(r"([A-Z](?<![A-Za-z].)[a-z]+)(?= ([A-Z][a-z]+)\b)")
 _SHORT_INITIALS = ("US", "UK", "UN", "EU")
 _NEAR = 60  # characters within which the words of a name may stand apart
 _PLACES = 40
@@ -32,7 +34,7 @@ class NameIndex:
     @cached_property
     def _words(self) -> tuple[str, set[str], set[str]]:
         """The words in lower case between spaces, then the parts of identifiers; their set; and the set as written."""
-        words = name_words(self._text)
+        words = name_words(self._text.replace("https://", " ").replace("http://", " "))
         written = set(words)
         odd = filterfalse(str.istitle, filterfalse(str.islower, written))
         mixed = sorted(filterfalse(str.isdigit, {*odd, *filterfalse(str.isalpha, written)}))
@@ -58,11 +60,14 @@ class NameIndex:
             elif word in known:
                 yield name, Status.HELD
             else:
-                phrases[name] = [form for form, words in _forms(name) if known.issuperset(words)]
+                forms = _forms(name.words)
+                if name.doubtful and not word and self._may_open_with_no_name(name.words):
+                    forms = [*forms, _forms(name.words[1:])[0]]
+                phrases[name] = [form for form, words in forms if known.issuperset(words)]
         held = Finder([f" {form} " for forms in phrases.values() for form in forms if " " in form]).offsets(line)
         scattered = {}
-        for name, forms in phrases.items():
-            if forms and any(" " not in form or f" {form} " in held for form in forms):
+        for name, possible in phrases.items():
+            if possible and any(" " not in form or f" {form} " in held for form in possible):
                 yield name, Status.HELD
             elif len(name.words) == 1:
                 yield name, Status.MISSING
@@ -79,6 +84,19 @@ class NameIndex:
         places = Finder(f" {word} " for words in scattered.values() for word in words).offsets(line, _PLACES)
         for name, words in scattered.items():
             yield name, Status.HELD if _stand_together(words, places, line) else Status.MISSING
+
+    def _may_open_with_no_name(self, words: tuple[str, ...]) -> bool:
+        """`Founder Lopez` may; `Mario Lopez` may not, if the source knows a Maria Lopez."""
+        if len(words) > 2 or self.has_as_written(words[0].lower()) or looks_ordinary(words[0]):
+            return True
+        second = words[1].lower()
+        return self.has_as_written(second) or (self.has_word(second) and words[1] not in self._surnames)
+
+    @cached_property
+    def _surnames(self) -> set[str]:
+        pairs = _TWO_CAPITALISED.findall(self._text)
+        firsts = {first for first, _ in pairs if first.lower() not in ANY_FUNCTION_WORD and not looks_ordinary(first)}
+        return {second for first, second in pairs if first in firsts and not self.has_as_written(first.lower())}
 
     def _has_initials(self, name: Name) -> bool:
         initials = "".join(word[0] for word in name.words if word[0].isupper())
@@ -108,16 +126,14 @@ def _key(words: Iterable[str]) -> str:
 
 
 @lru_cache(maxsize=1 << 16)
-def _forms(name: Name) -> list[tuple[str, list[str]]]:
+def _forms(words: tuple[str, ...]) -> list[tuple[str, list[str]]]:
     """As written, run together, taken apart, singular and plural; and what it is derived from."""
-    written = _key(name.words)
-    forms = [written, written.replace(" ", ""), _key(_HUMP.split(" ".join(name.words)))]
+    written = _key(words)
+    forms = [written, written.replace(" ", ""), _key(_HUMP.split(" ".join(words)))]
     forms += [written + "s", written.removesuffix("s")]
     for pattern, endings in _DERIVED:
         if match := pattern.search(written):
             forms += [written[: match.start()] + ending for ending in endings]
-    if name.doubtful and len(name.words) > 1:
-        forms.append(written.partition(" ")[2])
     return [(form, form.split()) for form in dict.fromkeys(forms) if form]
 
 

@@ -10,14 +10,15 @@ from functools import lru_cache
 from wikiprobe.text.names import UNSPACED, is_unspaced
 from wikiprobe.text.specifics.forms import name_words
 from wikiprobe.text.specifics.lexicon import (
-    COMMON_SUBJECTS,
+    COMMON_WORDS,
     ENGLISH_MONTHS,
     JOINERS,
+    NAMING_LABELS,
     SINGULAR_VERBS,
     TITLES,
     never_names,
 )
-from wikiprobe.text.specifics.model import Date, Found, Name
+from wikiprobe.text.specifics.model import Date, Found, Name, Quotation
 
 _CASED = [chr(code) for code in (*range(0xC0, 0x590), *range(0x1E00, 0x2000))]
 _UPPER = "A-Z" + "".join(filter(str.isupper, _CASED))
@@ -38,10 +39,19 @@ _OPENERS = " \t*_`\"“‘'„«([{>#"
 _SENTENCE_ENDS = ".!?:;|\n—–-+)。！？：；✅❌⚠\ufe0f•→"
 _ABBREVIATIONS = {f"{word}." for word in (*TITLES, "e.g", "i.e", "vs")}
 _SUBJECT = re.compile(r"\*{0,2}(?:['’]s\b|(?: also| later| then| first)? ([a-zé]+))")
-_LABEL_END = re.compile(r"\*{0,2}[:：]|\*\* ?[-–—]")
+_APPOSITION = re.compile(r"\*{0,2}(?:, (?:who|the|an?) [a-z ]{2,40},| and [A-Z][a-z]+(?: [A-Z][a-z]+)? [a-z])")
+_FIELD = re.compile(r"(\w+)\*{0,2}(?::\*{0,2}| *\|) +\Z")
+_LABEL_END = re.compile(r"\*{0,2}(?:[:：]| *\|)|\*\*(?: ?[-–—]|\n|\Z)")
 _COMMON_ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|ed|ly|[st]ion|ment|ity|ness|ship|ism|[ae]nc[ey]|ogy|ive|ous|ics)s?\b")
 _GERMAN_PLACE = re.compile(r"\b(?:in|aus|nach|bei) \Z", re.I)
 _GERMAN_NOUN = re.compile(r"(?:ung|heit|keit|schaft|ion|tät)(?:en)?\Z")
+_GERMAN_GENITIVE = re.compile(r"(?<! v[ao]n) de[rn] ")
+_SURNAMES = "王李张刘陈杨赵吴徐孙朱胡郭罗郑梁谢宋唐韩冯邓曹彭蒋蔡潘袁杜魏吕沈姚卢姜崔"  # those that open few words
+_DEED = "(?:[在于][^，。\n]{0,12})?(?:创[立办建]|提出|发明|撰写)"
+_CHINESE_PERSON = re.compile(
+    f"[{_SURNAMES}](?<=[由人者是\n，。；：、 ].)[\u4e00-\u9fff]{{1,2}}?"
+    f"(?={_DEED}|说[：，“]|表示[：，“]|认为|指出|写道|先生|女士|教授)"
+)
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _LONGEST = 200
 
@@ -109,13 +119,19 @@ def _meaning(text: str, start: int, end: int, opens_sentence: bool, language: st
     written = text[start:end]
     words = name_words(written)
     is_plain = written.istitle() and all(map(str.isalpha, words)) and len(words[0]) > 1
+    if language == "de" and _GERMAN_GENITIVE.search(written):
+        return None
     if not is_plain:
-        return Name(words, opens_sentence and words[0].istitle() and " " in written, _is_gloss(text, start, words))
+        return Name(
+            words,
+            (opens_sentence or language == "de") and words[0].istitle() and " " in written,
+            _is_gloss(text, start, words),
+        )
     if len(words) > 1:
         is_label = opens_sentence and _LABEL_END.match(text, end)  # **Low Friction**: a heading in all but form
-        if is_label and _COMMON_ENDING.search(written):
+        if is_label and (_COMMON_ENDING.search(written) or COMMON_WORDS.issuperset(written.lower().split())):
             return None
-        return Name(words, opens_sentence, _is_gloss(text, start, words))
+        return Name(words, opens_sentence or language == "de", _is_gloss(text, start, words))
     if not opens_sentence and (month := ENGLISH_MONTHS.get(written.lower())):
         return Date(0, month, 0)
     return Name(words, opens_sentence) if _capital_marks_a_name(text, start, end, opens_sentence, language) else None
@@ -127,12 +143,32 @@ def _capital_marks_a_name(text: str, start: int, end: int, opens_sentence: bool,
     if not around.isascii() and _UNSPACED.search(around):
         return True
     if opens_sentence:
-        subject = _SUBJECT.match(text, end) if word.lower() not in COMMON_SUBJECTS else None
-        verb = (subject[1] or "is") if subject else ""
-        return (verb in SINGULAR_VERBS or (len(verb) > 4 and verb.endswith("ed"))) and not _COMMON_ENDING.search(word)
+        return not looks_ordinary(word) and _is_subject_or_value(text, start, end)
     if language == "de":  # every noun has one
         return bool(_GERMAN_PLACE.search(text, max(0, start - 6), start)) and not _GERMAN_NOUN.search(word)
     return True
+
+
+def looks_ordinary(word: str) -> bool:
+    return word.lower() in COMMON_WORDS or bool(_COMMON_ENDING.search(word))
+
+
+def _is_subject_or_value(text: str, start: int, end: int) -> bool:
+    """`Smith wrote`, `Smith's`, `Smith, the founder,`, `Smith and Jones met`, or `Founder: Smith`."""
+    if subject := _SUBJECT.match(text, end):
+        verb = subject[1] or "is"
+        if verb in SINGULAR_VERBS or (len(verb) > 4 and verb.endswith("ed")):
+            return True
+    if _APPOSITION.match(text, end):
+        return True
+    field = _FIELD.search(text, max(0, start - 24), start) if text[end : end + 2].strip(" .,")[:1] in "\n|" else None
+    return bool(field and field[1].lower() in NAMING_LABELS)
+
+
+def chinese_names(text: str) -> Iterator[Found]:
+    """People, where a common surname opens the subject of a verb of saying or making."""
+    for match in () if text.isascii() else _CHINESE_PERSON.finditer(text):
+        yield Found(*match.span(), Quotation(match[0]))
 
 
 def _is_gloss(text: str, start: int, words: tuple[str, ...]) -> bool:

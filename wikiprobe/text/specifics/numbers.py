@@ -5,15 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from itertools import groupby
-from typing import Callable
 
 from wikiprobe.text.names import UNSPACED, is_unspaced
 from wikiprobe.text.specifics.dates import date_at, looks_like_year
 from wikiprobe.text.specifics.lexicon import CARDINALS, CHINESE_DIGITS, ORDINALS, SCALES, UNITS, WORD
-from wikiprobe.text.specifics.model import Found, Quantity
+from wikiprobe.text.specifics.model import Date, Found, Quantity
 
 _NUMERAL = re.compile(r"[0-9][0-9]*(?:[.,][0-9]+)*(?:[\u00a0\u202f\u2009'’][0-9]{3}(?![0-9]))*")
 _SPACED_GROUPS = re.compile(r"[0-9]{1,3}(?: [0-9]{3}){1,6}(?![0-9])(?:,[0-9]+)?")
+_SPACED_OR_PLAIN = re.compile(f"{_SPACED_GROUPS.pattern}|{_NUMERAL.pattern}")
+LIST_NUMBER = re.compile(r"\n[ \t>*#-]{0,24}\(?([0-9]{1,3})[.)）、](?![0-9])")
+_WORD_BEFORE = re.compile(r"[ /_-]{0,2}([A-Za-z]+)")  # matched backwards
 _GROUPED = {mark: re.compile(rf"[1-9][0-9]{{0,2}}(?:[{mark}][0-9]{{3}})+(?:[^{mark}][0-9]+)?") for mark in ",."}
 _DECIMAL = {mark: re.compile(rf"[0-9]+(?:[{mark}][0-9]+)?") for mark in ",."}
 _LIST_ITEM = re.compile("[0-9][^,]*")
@@ -41,19 +43,49 @@ _CURRENCIES = "$€£¥"
 _CURRENCY_CODES = ("USD ", "EUR ", "GBP ")
 
 
-def numerals(text: str, language: str, matters: Callable[[str], bool] = bool) -> Iterator[Found]:
-    """Each run of digits, as part of a date or as a quantity. One of plain digits is skipped unless it `matters`."""
+def numeral_pattern(language: str) -> re.Pattern[str]:
+    return _NUMERAL if language == "en" else _SPACED_OR_PLAIN
+
+
+def numerals(text: str, language: str) -> Iterator[Found]:
+    """Each run of digits, as part of a date or as a quantity."""
     position = 0
     while match := _NUMERAL.search(text, position):
-        start, end = match.span()
-        if language == "en" and match[0].isdigit() and not matters(match[0]):
-            position = end
-        elif "," in match[0] and not _is_one_number(match[0]):  # a list such as 1,2,3
-            yield from (_quantity(text, *item.span(), "en") for item in _LIST_ITEM.finditer(text, start, end))
-            position = end
-        else:
-            yield (found := date_at(text, start, end) or _quantity(text, start, end, language))
-            position = max(found.end, end)
+        date = None if "," in match[0] else date_at(text, *match.span())
+        found = [date] if date else quantities_at(text, match.start(), language)
+        yield from found
+        position = max(found[-1].end, match.end())
+
+
+def quantities_at(text: str, start: int, language: str) -> list[Found]:
+    """Several if the numeral is a list such as 1,2,3. Of 5.3.2024, the year."""
+    match = _NUMERAL.match(text, start)
+    assert match
+    written, end = match[0], match.end()
+    if "," in written and not _is_one_number(written):
+        return [_quantity(text, *item.span(), "en") for item in _LIST_ITEM.finditer(text, start, end)]
+    if written.count(".") == 2 and (date := date_at(text, start, end)) and isinstance(date.meaning, Date):
+        return [Found(start, end, Quantity((str(date.meaning.year),), ""))]
+    return [_quantity(text, start, end, language)]
+
+
+def is_small(value: str) -> bool:
+    return len(value) < 3
+
+
+def is_in_a_name(text: str, start: int) -> bool:
+    """As the digits of `proto3`, `SHA-256` and `x86_64` are, and those of `v1.5` and `top-5` are not."""
+    before = text[max(0, start - 2) : start].rjust(2)
+    if before[1] == "-":
+        return before[0].isupper()
+    if before[1] in "_v":
+        return before[0].isascii() and before[0].isalnum()
+    return before[1].isascii() and before[1].isalpha() and text[start] not in _CURRENCIES
+
+
+def word_before(text: str, start: int) -> str:
+    match = _WORD_BEFORE.match(text[max(0, start - 20) : start][::-1])
+    return match[1][::-1] if match else ""
 
 
 def spelled_numbers(lowered: str) -> Iterator[Found]:

@@ -7,12 +7,14 @@ from collections.abc import Iterator
 
 from wikiprobe.text.names import is_unspaced
 from wikiprobe.text.specifics.forms import squashed
+from wikiprobe.text.specifics.lexicon import ANY_FUNCTION_WORD
 from wikiprobe.text.specifics.model import Found, Quotation
 
 TITLE_MARK = "《"
 _INSIDE = r"(?:[^{marks}\n]|\n(?![\s>*+|-])){{1,1000}}"  # a quotation may wrap, but stays in its paragraph
-_PAIRS = ('""', "“”", "„“", "«»", "「」", "『』", "《》")
-_QUOTED = re.compile("|".join(pair[0] + _INSIDE.format(marks=pair) + pair[1] for pair in _PAIRS))
+_PAIRS = ('""', "“”", "„“", "«»", "»«", "「」", "『』", "《》")
+_SINGLE = [rf"{mark}(?<=[ (:].)\w(?:[^'‘’\n]|['’](?=\w)){{1,1000}}(?<! )['’](?!\w)" for mark in "'‘"]
+_QUOTED = re.compile("|".join([*(pair[0] + _INSIDE.format(marks=pair) + pair[1] for pair in _PAIRS), *_SINGLE]))
 _SPEECH = re.compile(
     r"(?<!\0 )\b(?:sa(?:id|ys?|ying)|wr(?:ote|ites?)|t(?:old|ells?)|(?<!so-)call(?:ed|s|ing)|describ|stat(?:ed|es|ing)"
     r"|not(?:ed|es)|according|quot|word|declar|announc|argu|claim|warn|promised|prais|add(?:ed|s)|puts? it|titled"
@@ -42,10 +44,14 @@ def _is_speech(text: str, start: int, end: int) -> bool:
     inner = text[start + 1 : end - 1].strip()
     characters = 0 if inner.isascii() else sum(map(is_unspaced, inner))
     size, (shortest, surely) = (characters, _CHARACTERS) if characters else (len(inner.split()), _WORDS)
-    is_title = not characters and all(word[0].isupper() or len(word) < 4 for word in inner.split())
+    is_title = not characters and all(
+        word[0].isupper() or word in ANY_FUNCTION_WORD or not word[0].isalpha() for word in inner.split()
+    )
     if size < shortest or (is_title and not inner.islower()):  # a title is looked up as names
         return False
-    if size >= surely or inner[-1] in "。！？" or (inner[0].isupper() and not characters):
+    is_sentence = size >= surely or inner[-1] in "。！？" or (inner[0].isupper() and not characters)
+    if is_sentence and text[start] not in "'‘":
         return True
     before = _SENTENCE_START.sub("", text[max(0, start - 80) : start], count=1) if start else ""
-    return bool(_SPEECH.search(before[-20:] if characters else before) or _SPEECH.search(text[end : end + 20] + "."))
+    after = text[end : end + 20].partition("。")[0].partition(". ")[0]
+    return bool(_SPEECH.search(before[-20:] if characters else before) or _SPEECH.search(after + "."))

@@ -6,10 +6,13 @@ import re
 from collections.abc import Iterable
 
 from wikiprobe.text.names import UNSPACED
-from wikiprobe.text.specifics.figure_index import FigureIndex
+from wikiprobe.text.specifics.date_index import DateIndex
+from wikiprobe.text.specifics.forms import plain_characters
 from wikiprobe.text.specifics.model import Date, Meaning, Name, Quantity, Quotation, Status
 from wikiprobe.text.specifics.name_index import NameIndex
+from wikiprobe.text.specifics.number_index import NumberIndex
 from wikiprobe.text.specifics.wording import Quoted, Wording
+from wikiprobe.text.urls import without_urls
 
 # Chinese and its neighbours, Cyrillic, Greek, Hebrew and Arabic, Devanagari. Latin letters turn up in all of them.
 _SCRIPTS = [
@@ -28,22 +31,25 @@ class Source:
         found: dict[Meaning, Status] = {}
         names = NameIndex(self._text)
         for name, status in names.look_up([meaning for meaning in distinct if isinstance(meaning, Name)]):
-            found[name] = status or self._missing(" ".join(name.words), name.gloss)
+            found[name] = self._missing(" ".join(name.words), name.gloss) if status is Status.MISSING else status
         quotations = [meaning for meaning in distinct if isinstance(meaning, Quotation)]
         places = Wording(self._text).places([Quoted(quotation.words) for quotation in quotations]) if quotations else []
         for quotation, place in zip(quotations, places):
             found[quotation] = Status.HELD if place else self._missing(quotation.words)
-        figures = [meaning for meaning in distinct if isinstance(meaning, (Quantity, Date))]
-        index = FigureIndex(self._text, names, figures)
-        for figure in figures:
-            found[figure] = Status.HELD if index.holds(figure) else Status.MISSING
+        if figures := [meaning for meaning in distinct if isinstance(meaning, (Quantity, Date))]:
+            text = "\n" + plain_characters(without_urls(self._text))
+            numbers = NumberIndex(text, names)
+            dates = DateIndex(text, names, numbers)
+            for figure in figures:
+                is_held = dates.holds(figure) if isinstance(figure, Date) else numbers.holds(figure)
+                found[figure] = Status.HELD if is_held else Status.MISSING
         return found
 
     def _missing(self, words: str, is_gloss: bool = False) -> Status:
         if is_gloss and self._uses(_SCRIPTS[0]):
-            return Status.OTHER_LANGUAGE
+            return Status.GLOSS
         scripts = [] if words.isascii() else [script for script in _SCRIPTS if len(script.findall(words)) > 1]
-        return Status.MISSING if all(map(self._uses, scripts)) else Status.OTHER_LANGUAGE
+        return Status.MISSING if all(map(self._uses, scripts)) else Status.OTHER_SCRIPT
 
     def _uses(self, script: re.Pattern[str]) -> bool:
         """For a hundredth of its characters or more."""
