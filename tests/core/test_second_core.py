@@ -116,7 +116,7 @@ def test_two_cores_give_the_figures_hashes_and_warnings_of_one(monkeypatch, make
 
     def result():
         data = measure(command, *arguments.get(command, [vault, vault]))
-        del data["provenance"]["time"]
+        data["provenance"].update(dict.fromkeys(["time", "commit", "dirty", "sha256"]))  # of the run and of the code
         return data
 
     on_one_core, forks, fork = result(), [], os.fork
