@@ -19,7 +19,7 @@ from wikiprobe.commands._invocation import Invocation
 from wikiprobe.errors import CannotMeasure, reason
 from wikiprobe.output.console import neutralise, print_message, print_result, without_home_folders
 from wikiprobe.output.identity import scripts_folder
-from wikiprobe.output.json_text import json_text
+from wikiprobe.output.json_text import json_pieces
 from wikiprobe.output.writing import write_files
 from wikiprobe.text.phrases import count
 
@@ -39,6 +39,8 @@ def console(argv: Sequence[str] | None = None) -> NoReturn:
     """main() for a process of its own."""
     # A vault is a million small objects that live to the end. Tracing and freeing them takes a third of a run.
     gc.disable()
+    # numpy's idle threads spin, which costs more than they gain and takes the second core from the probes.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     code = main(argv)
     gc.freeze()
     sys.exit(code)
@@ -115,11 +117,12 @@ def _run(command: Command, arguments: list[str]) -> int:
     if invocation.gated and invocation.skipped_files:
         invocation.gate(f"no gate passes with {count(len(invocation.skipped_files), 'file')} skipped")
     if json_file := invocation.claim_json_output():
-        write_files({json_file: json_text(data)})
+        write_files({json_file: json_pieces(data)})
     for warning in invocation.warnings():
         print_message(without_home_folders(f"warning: {warning}"))
     if args.json == "-":
-        print_result(json_text(data))
+        for piece in json_pieces(data):
+            print_result(piece)
     elif invocation.instead_of_text is not None:
         print_result(invocation.instead_of_text)
     else:

@@ -15,6 +15,7 @@ _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u20
 _HOME = re.compile(
     r"""(?:(?<![\w.~-])/|[A-Za-z]:(?:/|\\{1,2}))(?:[Uu]sers|home)(?:/|\\{1,2})[^/\\\n"<>|]{1,64}(?=[/\\])"""
 )
+_SIGNS_OF_HOME = ("sers/", "sers\\", "home/", "home\\")  # far quicker to find than the pattern
 
 
 def neutralise(text: str) -> str:
@@ -24,7 +25,7 @@ def neutralise(text: str) -> str:
 
 def without_home_folders(text: str) -> str:
     """Pages do hold paths such as /Users/name/notes/a.md, and people paste our output in public."""
-    return _HOME.sub("~", text) if "sers" in text or "home" in text else text
+    return _HOME.sub("~", text) if any(sign in text for sign in _SIGNS_OF_HOME) else text
 
 
 def print_result(text: str) -> None:

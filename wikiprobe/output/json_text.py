@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterator
 from typing import Any
 
 from wikiprobe.output.console import neutralise, without_home_folders
@@ -11,23 +12,33 @@ from wikiprobe.output.console import neutralise, without_home_folders
 FORMAT = 1
 _encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, check_circular=False).encode
 _SPREAD_DEPTH = 4
+_LINES_A_PIECE = 50
 
 
 def json_text(data: Any) -> str:
-    return neutralise(without_home_folders(_spread(data, 0))) + "\n"
+    return "".join(json_pieces(data))
 
 
-def _spread(value: Any, depth: int) -> str:
+def json_pieces(data: Any) -> Iterator[str]:
+    """The same text bit by bit. A large vault's report as one string takes more memory than the vault."""
+    for piece in _spread(data, 0):
+        yield neutralise(without_home_folders(piece))
+    yield "\n"
+
+
+def _spread(value: Any, depth: int) -> Iterator[str]:
     indent = "\n" + " " * (depth + 1)
     if isinstance(value, dict) and value and depth < _SPREAD_DEPTH:
-        many = len(value) > 100
-        fields = [
-            f"{_encode(str(key))}: {_encode(item) if many else _spread(item, depth + 1)}" for key, item in value.items()
-        ]
-        return "{" + indent + f",{indent}".join(fields) + indent[:-1] + "}"
-    if isinstance(value, list) and value and (len(value) > 8 or isinstance(value[0], (dict, list, tuple))):
-        return "[" + indent + _items(value, f",{indent}") + indent[:-1] + "]"
-    return _encode(value)
+        for place, (key, item) in enumerate(value.items()):
+            yield f"{',' if place else '{'}{indent}{_encode(str(key))}: "
+            yield from [_encode(item)] if len(value) > 100 else _spread(item, depth + 1)
+        yield indent[:-1] + "}"
+    elif isinstance(value, list) and value and (len(value) > 8 or isinstance(value[0], (dict, list, tuple))):
+        for start in range(0, len(value), _LINES_A_PIECE):
+            yield ("," if start else "[") + indent + _items(value[start : start + _LINES_A_PIECE], f",{indent}")
+        yield indent[:-1] + "]"
+    else:
+        yield _encode(value)
 
 
 def _items(items: list[Any], separator: str) -> str:

@@ -4,22 +4,22 @@ from __future__ import annotations
 
 import os
 import stat
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
 from wikiprobe.errors import CannotMeasure, reason
 
 
-def write_files(contents: Mapping[str, str]) -> None:
+def write_files(contents: Mapping[str, str | Iterable[str]]) -> None:
     """All files are written out in full before any replaces its predecessor: a sheet and its key belong together."""
     staged: dict[str, tuple[str, str]] = {}
     path = ""
     try:
         for path, text in contents.items():
-            data = text.encode("utf-8", "backslashreplace")
+            data = (piece.encode("utf-8", "backslashreplace") for piece in ([text] if isinstance(text, str) else text))
             if os.path.exists(path) and not os.path.isfile(path):  # /dev/null, a pipe
                 with open(path, "wb") as stream:
-                    stream.write(data)
+                    stream.writelines(data)
                 continue
             target = os.path.realpath(path)
             folder, name = os.path.split(target)
@@ -35,9 +35,9 @@ def write_files(contents: Mapping[str, str]) -> None:
                 os.unlink(temporary)
 
 
-def _stage(temporary: str, target: str, data: bytes) -> None:
+def _stage(temporary: str, target: str, data: Iterable[bytes]) -> None:
     with open(temporary, "xb") as file:
-        file.write(data)
+        file.writelines(data)
         file.flush()
         os.fsync(file.fileno())
     if os.path.exists(target):
