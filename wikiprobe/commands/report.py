@@ -38,7 +38,7 @@ def run(invocation: Invocation) -> Report:
     vault = invocation.open_vault()
     locations = {flag: invocation.claim_output(flag, path) for flag, path in named.items() if path != "-"}
 
-    result = measure_report(vault)
+    result = measure_report(vault, with_snapshot=bool(args.json or args.require))
     invocation.warn(*result.warnings)
     if args.require:
         unreadable = result.probes["eval"].get("unreadable", {})

@@ -80,7 +80,7 @@ class Resolver:
         """`folder` is that of the linking file."""
         resolution = self.live(target, folder, from_wiki) or self._dead.get(target)
         if resolution is None:
-            resolution = self._dead[target] = _Dead(target, self._near)
+            resolution = self._dead[target] = _Dead(target, self.near)
         return resolution
 
     def live(self, target: str, folder: str, from_wiki: bool) -> Resolution | None:
@@ -152,5 +152,5 @@ class Resolver:
         return {document.path: kind for kind, group in enumerate(self._groups) for document in group}
 
     @once
-    def _near(self) -> NearNames:
+    def near(self) -> NearNames:
         return NearNames(*self._groups)

@@ -26,7 +26,7 @@ def broken_wikilink(wiki: Wiki) -> Iterator[Hit]:
     evidently meant, or else a note of that name that is not ingested yet.
     """
     drafts = _drafts(wiki)
-    near = NearNames(wiki.vault.pages, wiki.vault.source_pages)
+    near = wiki.vault.resolver.near
     message = cache(lambda target: f"[[{target}]] leads nowhere; {_mend(wiki, target, near)}")
     for file, line, target in wiki.links.dead:
         if not drafts or llmwiki_slug(target) not in drafts:
