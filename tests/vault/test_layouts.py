@@ -156,3 +156,19 @@ def test_a_folder_that_does_not_exist(make_vault, flag):
 def test_without_a_wiki_the_likely_folders_are_listed(make_vault):
     message = refusal("rebuild", "--vault", make_vault(empty("docs/kb/concepts/a.md", "Notes/n.md")))
     assert "--wiki. Likely: docs/kb, Notes" in message
+
+
+def test_the_wikis_folder_given_as_the_vault_draws_a_warning(make_vault):
+    vault = make_vault({"tea.md": "[[leaves]]", "raw/leaves.md": ""})
+    whole, inner = (measure("rebuild", "--vault", folder) for folder in (vault, vault / "wiki"))
+    assert (whole["dead"], whole["warnings"]) == (0, [])
+    assert (inner["dead"], "give --vault its parent" in inner["warnings"][0]) == (1, True)
+
+
+@pytest.mark.parametrize("second", ["---\naliases: [Chai]\n---\n", "```markdown\n---\naliases: [Chai]\n---\n```\n"])
+def test_a_second_block_of_frontmatter_is_text_and_is_named(make_vault, second):
+    result = measure(
+        "rebuild", "--vault", make_vault({"tea.md": f"{typed('concept')}\n{second}", "pot.md": "[[Chai]]"})
+    )
+    assert result["dead"] == 1
+    assert result["warnings"][0].endswith("whose fields are not read: wiki/concepts/tea.md")

@@ -14,6 +14,7 @@ MAX_BLOCK_BYTES = 2 * 1024 * 1024
 
 _OPENING = re.compile(r"---[ \t]*\n")
 _LATE_OPENING = re.compile(r"\s+---[ \t]*\n(?=[\w-]+:\s)")
+_SECOND_BLOCK = re.compile(r"\s{0,99}(?:```\w{0,20}\n)?---[ \t]*\n[a-z_]{1,40}:\s")
 _CLOSING = re.compile(r"\n(?:---+|\.\.\.)[ \t]*(?:\n|\Z)")
 
 
@@ -32,6 +33,11 @@ def read_frontmatter(text: str) -> Frontmatter:
     if (opening := _LATE_OPENING.match(text)) and (found := _read_block(text, opening.end())).fields:
         return found._replace(problem=found.problem or "the opening --- is not the first line")
     return _NONE
+
+
+def opens_with_another_block(body: str) -> bool:
+    """Models repeat the frontmatter, bare or in a code fence. As in Obsidian, that is text, and sets no field."""
+    return bool(_SECOND_BLOCK.match(body))
 
 
 def _read_block(text: str, start: int) -> Frontmatter:

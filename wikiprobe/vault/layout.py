@@ -14,6 +14,7 @@ from wikiprobe.vault.store import Store
 
 PAGE_FOLDER_HINTS = ("concepts", "entities")
 ROOT_NOTE_FOLDERS = ("raw", "references", "notes")
+_SIGNS_OF_A_VAULT = (".obsidian", ".llmwiki", "sources", "Notes", *ROOT_NOTE_FOLDERS)
 
 
 def prefix(folder: str) -> str:
@@ -46,6 +47,11 @@ def find_wiki(store: Store, flag: str | None, warnings: list[str]) -> str:
     likely = _likely_wikis(store)
     hint = f"Likely: {', '.join(likely)}" if likely else "It holds no Markdown files at all; check --vault"
     raise CannotMeasure(f"found no wiki in this vault: name its folder with --wiki. {hint}")
+
+
+def lies_in_a_vault(root: str) -> bool:
+    parent, name = os.path.split(os.path.abspath(root))
+    return name == "wiki" and any(os.path.isdir(os.path.join(parent, sign)) for sign in _SIGNS_OF_A_VAULT)
 
 
 def named_folder(store: Store, flag: str, name: str, bases: list[str]) -> str:

@@ -11,6 +11,7 @@ from wikiprobe.text.names import nfc, stem_of, without_md
 from wikiprobe.text.phrases import count, some
 from wikiprobe.vault import citations
 from wikiprobe.vault.document import Document, once
+from wikiprobe.vault.frontmatter import opens_with_another_block
 from wikiprobe.vault.layout import is_markdown, prefix
 from wikiprobe.vault.links import Entry, Link, LinkReader, Target, TargetTest, related_sections
 from wikiprobe.vault.note_finder import NoteFinder
@@ -162,6 +163,11 @@ class Vault:
         if invalid := sorted(store.invalid_frontmatter):
             found.append(
                 f"invalid frontmatter in {count(len(invalid), 'file')}, recovered line by line: {some(invalid)}"
+            )
+        if doubled := [page.path for page in self.pages if opens_with_another_block(page.body)]:
+            found.append(
+                f"the text of {count(len(doubled), 'page')} opens with a block of frontmatter, "
+                f"whose fields are not read: {some(doubled)}"
             )
         if guessed := sorted(store.guessed_encoding):
             found.append(f"{count(len(guessed), 'file')} not in UTF-8, read as Windows-1252: {some(guessed)}")

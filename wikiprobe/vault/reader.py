@@ -73,6 +73,8 @@ def read_vault(
     store.skipped.update({path: why for path, why in store.listing.unreadable.items() if not excluded(path)})
     if options.exclude_path and not any(map(excluded, store.listing.files)):
         warnings.append("--exclude-path matches no file")
+    if not (wiki or plain or note_files) and layout.lies_in_a_vault(store.root):
+        warnings.append(f"this looks like the wiki's folder, so links to notes count as dead: give {flag} its parent")
     found = Layout(wiki, sorted({top_folder(page.path, wiki) for page in pages}), note_folders, is_llmwiki)
     return Vault(store, options, found, pages, source_pages, others, inside, note_files, warnings)
 
