@@ -49,6 +49,15 @@ def test_fixed_spaces_and_terminal_colours_change_nothing():
     assert outcome(text, "Alder Lane: 12,500 kg") == [["Alder Lane", "12 500 kg"], [], []]
 
 
+def test_a_long_list_of_numbers_verifies_itself():
+    text = ",".join(map(str, range(10_000, 15_000)))
+    assert len(check_text(text, [text]).verified) == 5_000
+
+
+def test_a_language_is_no_unit():
+    assert found("the 2 C++ calls at 2 C") == [("2", "number"), ("C++", "name"), ("2 C", "number")]
+
+
 def test_identifiers_are_names_and_their_digits_no_numbers():
     names = ["SHA-256", "proto3", "max_retry", "std::vector", "gRPC", "0x1F", "C++"]
     assert found("use " + ", ".join(names)) == [(name, "name") for name in names]
@@ -147,7 +156,7 @@ def test_a_word_that_opens_a_sentence_is_a_name_unless_the_source_has_it_in_lowe
 @pytest.mark.parametrize(
     ("text", "source", "unverified"),
     [
-        ("Apollo 13 landed.", "Apollo 11 landed, and the crew was at home again on day 13.", ["13"]),
+        ("Apollo 13 landed.", "Apollo 11 landed, and the crew was at home again after a 13 day trip.", ["13"]),
         ("It speaks HTTP/3.", "It speaks HTTP/2, and a call that fails is tried 3 times.", ["3"]),
         ("It speaks HTTP/2.", "It speaks HTTP/1.1 and h2.", []),
         ("See Rule 2.", "The rules:\n1. wash\n2. dry\n3. roll", []),

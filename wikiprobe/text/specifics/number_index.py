@@ -25,6 +25,7 @@ from wikiprobe.text.specifics.numbers import (
     word_before,
 )
 
+_ByValue = dict[str, list[tuple[Found, str]]]  # each place with its unit
 _SIZES = {"kb": 3, "mb": 6}  # 32K and 1M
 _MARK = re.compile("[^0-9]")
 _DATE_OR_HASH = re.compile(r"[0-9]{4}-[01][0-9]-[0-3][0-9]|(?:[0-9]+[a-f]+){2}[0-9a-f]{4,}")
@@ -41,7 +42,7 @@ class NumberIndex:
     def __init__(self, text: str, words: NameIndex) -> None:
         self._text = text
         self._words = words
-        self._read: dict[int, list[Found]] = {}
+        self._read: dict[int, _ByValue] = {}
         self._stated: dict[tuple[str, str], bool] = {}
         self._labels: dict[str, set[str]] = {}
 
@@ -76,10 +77,10 @@ class NumberIndex:
         key = _key(value)
         for start in self._numerals.get(key, ()):
             if start not in self._read:
-                self._read[start] = quantities_at(self._text, start, self._language)
-            yield from _with_value(value, self._read[start])
+                self._read[start] = _by_value(quantities_at(self._text, start, self._language))
+            yield from self._read[start].get(value, ())
         if len(key) <= 4:
-            yield from _with_value(value, self._in_words.get(value, []))
+            yield from self._in_words.get(value, ())
 
     @cached_property
     def _language(self) -> str:
@@ -98,12 +99,8 @@ class NumberIndex:
         return starts
 
     @cached_property
-    def _in_words(self) -> dict[str, list[Found]]:
-        found: dict[str, list[Found]] = {}
-        for number in (*spelled_numbers(lowered(self._text)), *chinese_numbers(self._text)):
-            assert isinstance(number.meaning, Quantity)
-            found.setdefault(number.meaning.values[0], []).append(number)
-        return found
+    def _in_words(self) -> _ByValue:
+        return _by_value([*spelled_numbers(lowered(self._text)), *chinese_numbers(self._text)])
 
     def _counts(self, start: int, value: str) -> bool:
         """The last number of a list says how long it is, and `uint32` how many bits."""
@@ -134,13 +131,11 @@ class NumberIndex:
         start, end, _ = found
         if start in self._list_numbers:
             return [_IN_A_LIST]
-        words = [word_before(self._text, start)]
         if not is_in_a_name(self._text, start):
-            words += [
-                *name_words(self._text[max(0, start - _LABEL_REACH) : start]),
-                *name_words(self._text[end : end + 20])[:1],
-            ]
-        return [word.lower()[:_STEM] for word in words]
+            before, after = self._text[max(0, start - _LABEL_REACH) : start], self._text[end : end + _LABEL_REACH]
+            words = (word_before(self._text, start), *name_words(before), *name_words(after)[:1])
+            return [word.lower()[:_STEM] for word in words if word not in ("a", "I")]
+        return [word_before(self._text, start).lower()[:_STEM]]
 
     @cached_property
     def _numbered(self) -> set[str]:
@@ -164,10 +159,13 @@ def _key(value: str) -> str:
     return (value if value.isdigit() else _MARK.sub("", value)).strip("0")
 
 
-def _with_value(value: str, numbers: list[Found]) -> Iterator[tuple[Found, str]]:
+def _by_value(numbers: list[Found]) -> _ByValue:
+    places: _ByValue = {}
     for found in numbers:
-        if isinstance(found.meaning, Quantity) and value in found.meaning.values:
-            yield found, found.meaning.unit
+        assert isinstance(found.meaning, Quantity)
+        for value in found.meaning.values:
+            places.setdefault(value, []).append((found, found.meaning.unit))
+    return places
 
 
 def _names(unit: str) -> list[str]:

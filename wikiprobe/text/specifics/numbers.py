@@ -24,6 +24,7 @@ _NEXT_WORD = re.compile(
     rf"[*_]{{0,2}}(?: |-)?(?:degrees? (?=[CcFf])|个(?=[小字]))?"
     rf"(°? ?[CF]\b(?![+#])|{WORD}(?: cent\b)?|[%％$€£℃℉]|(?![百千]分)[{UNSPACED}]{{1,3}})"
 )
+_GOES_ON = re.compile(r"[\d+#]")
 _ORDINAL_ENDING = re.compile(r"(?:st|nd|rd|th|er|º)\b")
 _RANGE = re.compile(r" ?(?:[-–—~～至到]|to|and|or|bis) ?[$€£]?[0-9][0-9.,]{0,15}")
 _NUMBER_WORDS = {**CARDINALS, **ORDINALS}
@@ -182,8 +183,8 @@ def _scale_and_unit(text: str, end: int) -> tuple[int, str, int]:
         if is_unspaced(word[0]):
             word = next((word[:size] for size in (3, 2, 1) if word[:size] in UNITS or word[:size] in SCALES), "")
             after = match.start(1) + len(word)
-        elif len(word) == 1 and word.isalpha() and (text[after : after + 1].isdigit() or text[end] == "-"):
-            break  # 1h30, 3-m
+        elif len(word) == 1 and word.isalpha() and (_GOES_ON.match(text, after) or text[end] == "-"):
+            break  # 1h30, 1 C++, 3-m
         if word in SCALES and power < 12:
             power, end = power + SCALES[word], after
         elif match[1] == "M" and after == end + 1:
