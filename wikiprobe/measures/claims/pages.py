@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from functools import cache
 
+from wikiprobe.progress import progress
 from wikiprobe.text.specifics.extract import find_specifics
 from wikiprobe.text.specifics.model import Specific
 from wikiprobe.vault import markdown
@@ -22,7 +23,8 @@ _ENTITY_TYPES = ("entity", "person", "organization", "organisation", "company", 
 
 def note_lengths(vault: Vault) -> dict[str, int]:
     """Of the notes that can be read and hold anything."""
-    return {note.path: len(note.body) for note in vault.notes.readable() if note.body and not note.body.isspace()}
+    notes = filter(None, map(vault.notes.read, progress(vault.notes.paths, "reading notes")))
+    return {note.path: len(note.body) for note in notes if note.body and not note.body.isspace()}
 
 
 def readable_origins(vault: Vault, lengths: Mapping[str, int]) -> dict[str, list[str]]:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from operator import itemgetter
 
-from wikiprobe.text.specifics.forms import lowered, plain_characters
+from wikiprobe.text.specifics.forms import plain_characters
 from wikiprobe.text.specifics.lexicon import ANY_FUNCTION_WORD, ORDINALS, language_of
 from wikiprobe.text.specifics.model import DATE, NAME, NUMBER, QUOTATION, Date, Found, Meaning, Name, Quantity, Specific
 from wikiprobe.text.specifics.names import chinese_names, find_names
@@ -114,7 +114,7 @@ def _labelled(text: str, found: Found) -> Found:
 
 def _in_words(text: str) -> Iterator[Found]:
     """`one`, `first` and their like are seldom meant as figures; nor is a small Chinese numeral without a unit."""
-    for found in spelled_numbers(lowered(text)):
+    for found in spelled_numbers(text):
         word = text[found.start : found.end].lower().split()[0]
         if word not in ("zero", "one") and word not in ORDINALS:
             yield found

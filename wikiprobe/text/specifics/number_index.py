@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from functools import cache, cached_property
 
-from wikiprobe.text.specifics.forms import lowered, name_words
+from wikiprobe.text.specifics.forms import name_words
 from wikiprobe.text.specifics.lexicon import CHINESE_DIGITS, LOOSE_NUMBERS, SPELLINGS, language_of
 from wikiprobe.text.specifics.model import Found, Quantity
 from wikiprobe.text.specifics.name_index import NameIndex
@@ -100,7 +100,7 @@ class NumberIndex:
 
     @cached_property
     def _in_words(self) -> _ByValue:
-        return _by_value([*spelled_numbers(lowered(self._text)), *chinese_numbers(self._text)])
+        return _by_value([*spelled_numbers(self._text), *chinese_numbers(self._text)])
 
     def _counts(self, start: int, value: str) -> bool:
         """The last number of a list says how long it is, and `uint32` how many bits."""

@@ -33,7 +33,7 @@ _BY_FIRST_LETTER = "|".join(  # several times as quick as the plain list
     for letter, words in groupby(sorted(_NUMBER_WORDS), lambda word: word[0])
 )
 _SPELLED = re.compile(rf" ({_BY_FIRST_LETTER})(?![a-z])(?: ({'|'.join(list(CARDINALS)[1:10])})(?![a-z]))?")
-_WORD_BREAKS = '\n-("*'
+_LOWER_AND_SPACED = bytes.maketrans(b'\n-("*', b"     ").lower()
 _CHINESE_POWERS = {"十": 10, "百": 100, "千": 1000}
 _FIRST_NUMERALS = "".join(CHINESE_DIGITS) + "十"
 _CHINESE_UNITS = "|".join(unit for unit in UNITS if is_unspaced(unit[0]))
@@ -89,17 +89,16 @@ def word_before(text: str, start: int) -> str:
     return match[1][::-1] if match else ""
 
 
-def spelled_numbers(lowered: str) -> Iterator[Found]:
-    """English number words, in a text in lower case."""
-    spaced = f" {lowered}"  # a pattern that opens with a plain space is found several times faster than with \b
-    for mark in _WORD_BREAKS:
-        spaced = spaced.replace(mark, " ")
+def spelled_numbers(text: str) -> Iterator[Found]:
+    """English number words."""
+    # A pattern that opens with a plain space is found several times faster than with \b, and faster still in ASCII.
+    spaced = " " + text.encode("ascii", "replace").translate(_LOWER_AND_SPACED).decode()
     position = 0
     while match := _SPELLED.search(spaced, position):
         value, end = _NUMBER_WORDS[match[1]], match.end(1)
         if match[2] and value >= 20:
             value, end = value + CARDINALS[match[2]], match.end()
-        yield (found := _with_unit(lowered, match.start(), end - 1, [str(value)]))
+        yield (found := _with_unit(text, match.start(), end - 1, [str(value)]))
         position = found.end + 1
 
 

@@ -96,7 +96,8 @@ def _in_order(parts: list[str], firsts: dict[str, list[int]], text: str, line_st
     for part in parts:
         if part not in firsts:
             return -1
-        at = text.find(part, max(position, firsts[part][0]))
+        if (at := firsts[part][0]) < position:
+            at = text.find(part, position)
         tries = _TRIES if part[0] in _IN_NUMBER or part[-1] in _IN_NUMBER else 0
         while tries and at >= 0 and any(_splits_number(text, edge, line_starts) for edge in (at, at + len(part))):
             tries -= 1
