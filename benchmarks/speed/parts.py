@@ -14,11 +14,11 @@ from typing import Callable
 
 from benchmarks.speed import jobs, peers, tables, vaults
 from benchmarks.speed.limits import LIMITS
-from benchmarks.speed.running import Caps, Failure, Job, run
+from benchmarks.speed.running import Caps, Cost, Failure, Job, run
 from benchmarks.speed.tables import BASELINE, Outcome
 
 _GENERATOR = ("language.py", "vaults.py", "limits.py", "peers.py")  # kept vaults are made again when these change
-_BASELINE_REPEATS = 5
+_BASELINE_REPEATS = 2
 _LIMIT_COMMANDS = ("rebuild", "lint", "report")  # the report runs every other probe's code
 
 
@@ -112,13 +112,19 @@ class Benchmark:
     def _with_baseline(
         self, label: str, vault: Path, more: Mapping[str, Job], smaller: Mapping[str, Outcome] = {}
     ) -> dict[str, Outcome]:
-        # The baseline goes first, and so brings the files into the system's cache for all alike.
-        outcomes = {BASELINE: self._ours(f"{label}: {BASELINE}", jobs.baseline(vault), self._caps, _BASELINE_REPEATS)}
+        def baseline() -> Outcome:
+            return self._ours(f"{label}: {BASELINE}", jobs.baseline(vault), self._caps, _BASELINE_REPEATS)
+
+        # It goes first, to bring the files into the system's cache, and between the commands too: a baseline that met
+        # a cold cache or a busy machine would flatter every ratio.
+        baselines, outcomes = [baseline()], {}
         for name, job in {**jobs.on_vault(vault), **more}.items():
             if self._is_chosen(name):
                 skipped = _hopeless(smaller.get(name))
                 outcomes[name] = skipped or self._ours(f"{label}: {name}", job, self._caps, self._args.repeats)
-        return outcomes
+                baselines.append(baseline())
+        fastest = min((cost for cost in baselines if isinstance(cost, Cost)), default=baselines[0])
+        return {BASELINE: fastest, **outcomes}
 
     def _ours(self, label: str, job: Job, caps: Caps, repeats: int) -> Outcome:
         outcome = self._run(label, job, caps, repeats)
