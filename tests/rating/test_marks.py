@@ -49,7 +49,7 @@ def marks(text, scale=RATINGS):
         "12. a —[b]— c   ___\n\n12 y",
         "12. a —[b]— c   ___;y",
         '"12. a —[b, d]— c   ___",y',
-        "12. C# —[F#]— issue #4   y",
+        "12. C# —[F#]— track #4   y",
         "12. vitamin n —[n]— plan n   y",
         "12. y # a —[b]— c",
     ],

@@ -8,6 +8,8 @@ from typing import Any
 
 from wikiprobe.output.console import neutralise, without_home_folders
 
+Json = dict[str, Any]
+
 # Raised only when a key changes its meaning or goes away. New keys do not raise it.
 FORMAT = 1
 _encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, check_circular=False).encode

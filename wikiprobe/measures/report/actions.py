@@ -4,16 +4,15 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
 
 from wikiprobe.measures.report.action import CHECK, INGEST, KINDS, MEND, MERGE, Action, place
 from wikiprobe.measures.report.link_actions import link_actions
 from wikiprobe.measures.report.probes import Probes, measured
+from wikiprobe.output.json_text import Json
 from wikiprobe.text.names import plugin_slug
 from wikiprobe.text.phrases import count, some
 from wikiprobe.vault.model import Vault
 
-Json = dict[str, Any]
 _DOUBTFUL_QUOTES = ("absent", "altered", "elsewhere")
 _MOST_CLAIMS_TO_A_NAME = 4  # one that more pages claim is a tag
 _DEAD_LINK, _SAME_TITLE = "broken-wikilink", "duplicate-concept"  # findings with actions of their own

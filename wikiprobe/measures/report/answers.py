@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Any, Callable, NamedTuple
+from typing import Callable, NamedTuple
 
 from wikiprobe.measures.report.probes import Probes
+from wikiprobe.output.json_text import Json
 from wikiprobe.text.phrases import count, figure, percent
-
-Json = dict[str, Any]
 
 
 class Said(NamedTuple):

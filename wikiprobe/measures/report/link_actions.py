@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import Any
 
 from wikiprobe.measures.report.action import CONFIRM, REPAIR, WRITE, Action, place
+from wikiprobe.output.json_text import Json
 from wikiprobe.text.names import last_segment, skeleton, without_md
 from wikiprobe.text.phrases import count
 from wikiprobe.vault import markdown
@@ -17,7 +17,6 @@ from wikiprobe.vault.near import BY_NAME
 from wikiprobe.vault.paths import folder_of
 from wikiprobe.vault.resolver import EXACT
 
-Json = dict[str, Any]
 _ATTACHMENT = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|pdf|mp[34]|wav|canvas|base)\Z", re.I)
 
 

@@ -17,11 +17,11 @@ from wikiprobe.measures.lint import measure_lint
 from wikiprobe.measures.picker import measure_picker
 from wikiprobe.measures.rebuild import measure_rebuild
 from wikiprobe.measures.related import measure_related
+from wikiprobe.output.json_text import Json
 from wikiprobe.progress import progress
 from wikiprobe.second_core import MANY_PAGES, on_second_core
 from wikiprobe.vault.model import Vault
 
-Json = dict[str, Any]
 Probes = dict[str, Json]  # subcommand -> its JSON, or {"error": why it could not measure}
 
 

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Callable
 
+from wikiprobe.output.json_text import Json
 from wikiprobe.output.report.parts import Bar, Chart
-from wikiprobe.output.report.view import Json
 from wikiprobe.text.phrases import count, figure, percent, shorten
 
 _DEGREE_BANDS = ("0", "1", "2–3", "4–7", "8–15", "16–31", "32–63", "64 or more")

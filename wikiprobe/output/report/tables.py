@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Callable
 
+from wikiprobe.output.json_text import Json
 from wikiprobe.output.report.parts import Table, table
-from wikiprobe.output.report.view import Json, Step, where, where_and_what
+from wikiprobe.output.report.view import Step, where, where_and_what
 
 _WORST_VERDICT_FIRST = ("absent", "altered", "elsewhere", "unchecked", "verbatim")
 _WORST_SEVERITY_FIRST = ("error", "warning", "info")

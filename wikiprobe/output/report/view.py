@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from wikiprobe.output.json_text import Json
 from wikiprobe.text.phrases import count
 
-Json = dict[str, Any]
 CAVEAT = "These probes measure structure and wording, not truth. One vault's figures are no yardstick for another's."
 
 
