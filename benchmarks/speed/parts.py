@@ -15,7 +15,7 @@ from typing import Callable
 from benchmarks.speed import jobs, peers, tables, vaults
 from benchmarks.speed.limits import LIMITS
 from benchmarks.speed.running import Caps, Cost, Failure, Job, run
-from benchmarks.speed.tables import BASELINE, Outcome
+from benchmarks.speed.tables import BASELINE, Column, Outcome
 
 _GENERATOR = ("language.py", "vaults.py", "limits.py", "peers.py")  # kept vaults are made again when these change
 _BASELINE_REPEATS = 2
@@ -39,18 +39,18 @@ class Benchmark:
         self._folder = folder / f"seed-{args.seed}-{hashlib.sha256(generator).hexdigest()[:8]}"
 
     def sizes(self) -> str:
-        results: dict[str, dict[str, Outcome]] = {}
+        results: dict[str, Column] = {}
         if not self._args.vault:
             example = jobs.PROJECT / "examples" / "vault"
-            results["example"] = self._with_baseline("example", example, jobs.on_sheets())
-        smaller: Mapping[str, Outcome] = {}
+            results["example"] = self._with_baseline("example", example, jobs.on_sheets(), {})
+        smaller: Column = {}
         for label, vault in self._by_size():
             smaller = results[label] = self._with_baseline(label, vault, {}, smaller)
         return tables.against_baseline("by size", results)
 
     def shapes(self) -> str:
         made = {name: self._vault(name, partial(vaults.LOPSIDED[name], self._args.seed)) for name in self._args.shapes}
-        results = {name: self._with_baseline(name, vault, {}) for name, vault in made.items()}
+        results = {name: self._with_baseline(name, vault, {}, {}) for name, vault in made.items()}
         return tables.against_baseline("lopsided vaults", results)
 
     def peers(self) -> str:
@@ -109,22 +109,20 @@ class Benchmark:
     def _is_chosen(self, command: str) -> bool:
         return not self._args.commands or command in self._args.commands
 
-    def _with_baseline(
-        self, label: str, vault: Path, more: Mapping[str, Job], smaller: Mapping[str, Outcome] = {}
-    ) -> dict[str, Outcome]:
+    def _with_baseline(self, label: str, vault: Path, more: Mapping[str, Job], smaller: Column) -> Column:
         def baseline() -> Outcome:
             return self._ours(f"{label}: {BASELINE}", jobs.baseline(vault), self._caps, _BASELINE_REPEATS)
 
-        # It goes first, to bring the files into the system's cache, and between the commands too: a baseline that met
-        # a cold cache or a busy machine would flatter every ratio.
+        # It goes first, to bring the files into the system's cache, and again after each command. A machine's speed
+        # drifts, so each is set against the faster of its two neighbours.
         baselines, outcomes = [baseline()], {}
         for name, job in {**jobs.on_vault(vault), **more}.items():
             if self._is_chosen(name):
-                skipped = _hopeless(smaller.get(name))
-                outcomes[name] = skipped or self._ours(f"{label}: {name}", job, self._caps, self._args.repeats)
+                skipped = _hopeless(smaller[name][0]) if name in smaller else None
+                outcome = skipped or self._ours(f"{label}: {name}", job, self._caps, self._args.repeats)
                 baselines.append(baseline())
-        fastest = min((cost for cost in baselines if isinstance(cost, Cost)), default=baselines[0])
-        return {BASELINE: fastest, **outcomes}
+                outcomes[name] = outcome, _fastest(baselines[-2:])
+        return {BASELINE: (_fastest(baselines), None), **outcomes}
 
     def _ours(self, label: str, job: Job, caps: Caps, repeats: int) -> Outcome:
         outcome = self._run(label, job, caps, repeats)
@@ -139,6 +137,10 @@ class Benchmark:
         detail = f" ({outcome.detail})" if isinstance(outcome, Failure) and outcome.detail else ""
         print(f"{label}: {tables.both_amounts(outcome)}{detail}", file=sys.stderr)
         return outcome
+
+
+def _fastest(outcomes: list[Outcome]) -> Outcome:
+    return min((cost for cost in outcomes if isinstance(cost, Cost)), default=outcomes[0])
 
 
 def _hopeless(on_smaller_vault: Outcome | None) -> Failure | None:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Union
+from typing import Optional, Union
 
 from benchmarks.speed.running import Cost, Failure
 
 Outcome = Union[Cost, Failure]
 Results = Mapping[str, Mapping[str, Outcome]]  # vault -> command -> outcome
+Column = Mapping[str, tuple[Outcome, Optional[Outcome]]]  # command -> its outcome, and the baseline beside it
 BASELINE = "baseline"
 _QUANTITIES = {"Wall time": 0, "Peak memory": 1}  # a Cost's fields
 
@@ -30,11 +31,12 @@ def both_amounts(outcome: Outcome) -> str:
     return outcome.reason if isinstance(outcome, Failure) else f"{amount(outcome, 0)}, {amount(outcome, 1)}"
 
 
-def against_baseline(subject: str, results: Results) -> str:
+def against_baseline(subject: str, results: Mapping[str, Column]) -> str:
     names = list(dict.fromkeys(name for outcomes in results.values() for name in outcomes))
 
-    def cell(name: str, outcomes: Mapping[str, Outcome], field: int) -> str:
-        return amount(outcomes[name], field, None if name == BASELINE else outcomes[BASELINE])
+    def cell(name: str, column: Column, field: int) -> str:
+        outcome, baseline = column[name]
+        return amount(outcome, field, baseline)
 
     return "\n".join(
         table(

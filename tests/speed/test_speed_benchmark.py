@@ -95,12 +95,12 @@ def test_a_failed_run_has_a_reason_and_no_time(code, caps, reason):
     assert outcome.reason == reason
 
 
-def test_ratios_are_to_the_baseline_of_the_same_vault():
+def test_ratios_are_to_the_baseline_that_ran_beside_the_command():
     text = tables.against_baseline(
         "by size",
         {
-            "small": {"baseline": Cost(0.5, 10), "lint": Cost(2, 55)},
-            "large": {"baseline": Cost(5, 20), "lint": Failure("over 9 s")},
+            "small": {"baseline": (Cost(0.4, 10), None), "lint": (Cost(2, 55), Cost(0.5, 10))},
+            "large": {"baseline": (Cost(5, 20), None), "lint": (Failure("over 9 s"), Cost(5, 20))},
         },
     )
     assert "| lint | 2.00 s (4.0×) | over 9 s |" in text
