@@ -83,7 +83,7 @@ def test_each_repeat_starts_with_nothing_cached():
     ("code", "caps", "reason"),
     [
         ("import time; time.sleep(60)", Caps(0.2, 2000), "over 0.2 s"),
-        ("kept = b'x' * 200_000_000; print('done')", Caps(60, 100), "over 100 MB"),
+        ("kept = b'x' * 200_000_000\nprint('done')", Caps(60, 100), "over 100 MB"),  # a traceback quotes its line
         ("raise ValueError", AMPLE, "exit 1"),
         ("print('done'); raise SystemExit(2)", AMPLE, "exit 2"),
         ("pass", AMPLE, "did not say “done”"),
