@@ -84,10 +84,11 @@ def _measure(invocation: Invocation, vaults: Mapping[str, Vault]) -> dict[str, S
         found = [_probe(vault) for vault in vaults.values()]
     else:
         old, new = vaults["old"], vaults["new"]
-        with on_second_core(lambda: (_probe(old), _records(old)), worthwhile=len(old.pages) > MANY_PAGES) as other:
+        large = len(old.pages) > MANY_PAGES
+        with on_second_core(lambda: (_probe(old), old.store.records()), worthwhile=large) as other:
             after = _probe(new)
             before, records = other()
-        vars(old.store).update(records)
+        old.store.adopt(records)
         old.notes.sha256()  # the stamp needs it, perhaps after the folder is gone
         found = [before, after]
     return {label: _side(invocation, label, probes, json.loads(text)) for label, (probes, text) in zip(vaults, found)}
@@ -97,11 +98,6 @@ def _probe(vault: Vault) -> tuple[Probes, str]:
     probes, snapshot = run_probes(vault, with_snapshot=True, with_lists=False)
     # The text that a report would hold, in which home folders are hidden: a vault then equals its report.
     return probes, json_text(snapshot)
-
-
-def _records(vault: Vault) -> dict[str, object]:
-    """What has been read, hashed and skipped. The stamp, the warnings and the gates rest on it."""
-    return {name: value for name, value in vars(vault.store).items() if isinstance(value, (dict, set))}
 
 
 def _side(invocation: Invocation, label: str, probes: dict[str, Any], snapshot: dict[str, Any]) -> Side:

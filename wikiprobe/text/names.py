@@ -11,6 +11,7 @@ UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1100-\u11ff\u1780-\u17ff\u3005-\u3007\u3040-\u30ff\u3130-\u318f"
     "\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003134f"
 )
+LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 _UNSPACED_RANGES = tuple(zip(UNSPACED[::3], UNSPACED[2::3]))
 # The date in `meeting-20260102` tells notes apart, and is no hash.
 _HASH_SUFFIX = re.compile(r"(?:_[0-9a-f]{6}|-(?!(?:19|20)\d\d[01]\d[0-3]\d)[0-9a-f]{8})\Z")

@@ -8,7 +8,7 @@ from collections.abc import Container, Sequence
 from functools import cache
 from typing import Callable, NamedTuple
 
-from wikiprobe.text.names import fold, last_segment, without_md
+from wikiprobe.text.names import LETTER_OR_DIGIT, fold, last_segment, without_md
 from wikiprobe.vault import markdown
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.paths import folder_of
@@ -17,7 +17,6 @@ from wikiprobe.vault.sections import PROSE, RELATED
 
 _ITEM_OR_BREAK = re.compile(r"\n[ \t>]*(?:([-*+]|\d{1,9}[.)])[ \t]|#{1,6}[ \t]|(?=\n\S))")
 _BARE_LIST = re.compile(r"#[^\n\[]*(?:\n+- \[\[[^\[\]\n]*\]\])*\n*")  # what a compiler writes
-_LETTER = re.compile(r"[^\W_]")
 
 
 TargetTest = Callable[[str], bool]
@@ -179,7 +178,7 @@ def _entries(document: Document, start: int, end: int, links: list[Link]) -> lis
         number = bisect_right(stops, link.start) - 1
         if number != last and number >= 0 and breaks[number][1]:
             around = body[breaks[number].end() : link.start] + body[link.end : stops[number + 1]]
-            entries.append(Entry(link, not around or not _LETTER.search(around)))
+            entries.append(Entry(link, not around or not LETTER_OR_DIGIT.search(around)))
             last = number
     if entries:
         return entries
@@ -187,6 +186,6 @@ def _entries(document: Document, start: int, end: int, links: list[Link]) -> lis
     edges = [start, *(edge for link in links for edge in (link.start, link.end)), end]
     gaps = [body[left:right] for left, right in zip(edges[::2], edges[1::2])]
     return [
-        Entry(link, not _LETTER.search(before.rpartition("\n")[2] + after.partition("\n")[0]))
+        Entry(link, not LETTER_OR_DIGIT.search(before.rpartition("\n")[2] + after.partition("\n")[0]))
         for link, before, after in zip(links, gaps, gaps[1:])
     ]

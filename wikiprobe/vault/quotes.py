@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from wikiprobe.text.names import LETTER_OR_DIGIT
 from wikiprobe.vault import markdown
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.sections import MENTIONS
@@ -18,7 +19,6 @@ _LINK_AT_END = re.compile(r"(?:[—–]|--| -|[(（]) {0,3}\[\[([^\[\]\n]*)\]\][
 _REMARK = re.compile(r"[(（][^()（）]*[)）]|\[\[[^\]]*\]\](?: ?[:：—–-].*)?|.{0,40}[:：]")
 _GLOSS = re.compile(r" ?(?:([(（])|[—–]|--)")
 _FENCE = re.compile(r"(?<!`)``+(?:[\w+#-]*\n|\Z)")
-_LETTER = re.compile(r"[^\W_]")
 
 
 class Quote(NamedTuple):
@@ -41,7 +41,7 @@ def mention_quotes(page: Document) -> list[Quote]:
         if section.kind == MENTIONS:
             for item in _items(page.body, section.start, section.end):
                 text, cites = _read(item)
-                if _LETTER.search(text):
+                if LETTER_OR_DIGIT.search(text):
                     found.append(Quote(text.replace('\\"', '"'), page.line_at(item.offset), cites))
     return found
 

@@ -12,6 +12,8 @@ from wikiprobe.vault.files import Unreadable, decode, parse_json, read_bytes
 from wikiprobe.vault.listing import Listing, is_within
 from wikiprobe.vault.sections import SectionTitles
 
+Records = tuple[dict[str, str], set[str], dict[str, str], dict[str, bytes], dict[str, bytes]]
+
 
 class Store:
     def __init__(self, root: str, titles: SectionTitles) -> None:
@@ -24,6 +26,14 @@ class Store:
         self.writer_files: dict[str, bytes] = {}  # settings and state that were read, with their digests
         self._digests: dict[str, bytes] = {}
         self._titles = titles
+
+    def records(self) -> Records:
+        """What has been read, hashed and skipped. The stamp, the warnings and the gates rest on it."""
+        return self.skipped, self.guessed_encoding, self.invalid_frontmatter, self.writer_files, self._digests
+
+    def adopt(self, records: Records) -> None:
+        """Take over the records of a forked process that did the reading."""
+        self.skipped, self.guessed_encoding, self.invalid_frontmatter, self.writer_files, self._digests = records
 
     def document(self, path: str) -> Document | None:
         """None if the file cannot be read, which is then on record."""

@@ -10,7 +10,7 @@ from wikiprobe.measures.compare.pages import PageMap
 from wikiprobe.measures.compare.snapshot import PageRow
 from wikiprobe.text.names import fold, skeleton, stem_of, without_hash_suffix
 
-EDGES, ORIGINS, QUOTES, SECTIONS = KINDS = ("edges", "origins", "quotes", "sections")
+KINDS = ("edges", "origins", "quotes", "sections")
 _MOST_SEARCHED = 20_000  # characters of a page's quotes in which a changed quote is looked for
 
 _Found = Iterator[tuple[int, str, str]]  # line, what, remark

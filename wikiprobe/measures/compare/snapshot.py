@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 from zlib import crc32
 
-from wikiprobe.text.names import fold
+from wikiprobe.text.names import LETTER_OR_DIGIT, fold
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.layout import is_markdown
 from wikiprobe.vault.links import Link
@@ -21,7 +21,6 @@ _CONTEXT = 24  # characters on each side of a link
 _SHORTEST_CLAUSE = 12  # bytes
 _LONGEST_OUTLINE = 500  # characters; a longer file is not searched for text between its headings
 _CLAUSE = re.compile(r"[^\n.,;:!?。，；：！？、]+")
-_LETTER = re.compile(r"[^\W_]")
 
 
 class LinkRow(NamedTuple):
@@ -154,4 +153,6 @@ def _is_stub(document: Document | None) -> bool:
         return document.is_stub
     starts = [0, *(heading.end for heading in document.headings)]
     ends = [*(heading.start for heading in document.headings), len(document.body)]
-    return document.is_stub or not any(_LETTER.search(document.body, start, end) for start, end in zip(starts, ends))
+    return document.is_stub or not any(
+        LETTER_OR_DIGIT.search(document.body, start, end) for start, end in zip(starts, ends)
+    )

@@ -8,7 +8,6 @@ that the quotation states the fact, the model is believed only if, on the same t
 from __future__ import annotations
 
 import random
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -22,7 +21,7 @@ from wikiprobe.progress import progress
 from wikiprobe.stats import wilson
 from wikiprobe.text.artifacts import Artifact
 from wikiprobe.text.concepts import unwrapped
-from wikiprobe.text.names import skeleton
+from wikiprobe.text.names import LETTER_OR_DIGIT, skeleton
 from wikiprobe.text.passages import Passages
 from wikiprobe.text.specifics.model import NAME
 from wikiprobe.text.specifics.wording import Quoted, Wording
@@ -39,7 +38,6 @@ TASK = Task(
     max_tokens=300,
 )
 _CONTROL = "The lighthouse keeper traded her violin for a striped goat."
-_LETTER = re.compile(r"[^\W_]")
 _FEWEST_WORDS = 3
 _LONGEST_FACT, _LONGEST_SUBJECT = 600, 80
 
@@ -142,7 +140,7 @@ def _page_facts(pages: Iterable[Document]) -> list[Fact]:
     for page in pages:
         # Inline code is part of its sentence; a line that is all code is no sentence.
         lines = zip(prose(page, code=True).split("\n"), prose(page).split("\n"))
-        text = "\n".join(line if _LETTER.search(without_code) else "" for line, without_code in lines)
+        text = "\n".join(line if LETTER_OR_DIGIT.search(without_code) else "" for line, without_code in lines)
         found += _text_facts(text, page.path, page.title[:_LONGEST_SUBJECT])
     return found
 
