@@ -12,8 +12,8 @@ from collections import Counter
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from wikiprobe.measures.health import measure_health
-from wikiprobe.vault.options import VaultOptions
+from wikiprobe.probes.eval.health import measure_health
+from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.reader import read_vault
 
 _LINT = """

@@ -20,12 +20,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wikiprobe.errors import CannotMeasure
-from wikiprobe.measures.claims.pages import asserted, note_lengths, readable_origins, text_of_note
-from wikiprobe.measures.claims.quotes import UNCHECKED, VERBATIM
-from wikiprobe.measures.claims.vault import VaultClaims, measure_claims
+from wikiprobe.probes.claim.pages import asserted, note_lengths, readable_origins, text_of_note
+from wikiprobe.probes.claim.quotes import UNCHECKED, VERBATIM
+from wikiprobe.probes.claim.vault import VaultClaims, measure_claims
 from wikiprobe.text.phrases import part_of
+from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.options import VaultOptions
 from wikiprobe.vault.reader import read_vault
 
 NUMBER, NAME, QUOTATION, MENTION = KINDS = ("changed number", "swapped name", "invented quotation", "invented Mention")

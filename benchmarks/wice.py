@@ -14,8 +14,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from wikiprobe.errors import CannotMeasure
-from wikiprobe.measures.claims.pairs import Pair, PairClaims, measure_pairs, parse_pairs
-from wikiprobe.measures.claims.text import DEFAULT_THRESHOLD
+from wikiprobe.probes.claim.pairs import Pair, PairClaims, measure_pairs, parse_pairs
+from wikiprobe.probes.claim.text import DEFAULT_THRESHOLD
 from wikiprobe.text.phrases import interval, part_of, percent
 
 THRESHOLDS = range(50, 101, 5)

@@ -9,7 +9,7 @@ import pytest
 from support import PROJECT
 
 from wikiprobe import cli
-from wikiprobe.commands import COMMANDS
+from wikiprobe.registry import COMMANDS
 
 needs_a_shell = pytest.mark.skipif(sys.platform == "win32", reason="the examples are for a POSIX shell")
 

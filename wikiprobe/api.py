@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 def open_vault(path: str | os.PathLike[str], **layout: Any) -> Vault:
     """Read a vault. Keywords are the layout flags (`page_folders=["concepts"]`). Raises CannotMeasure."""
-    from wikiprobe.vault.options import VaultOptions
+    from wikiprobe.vault.layout.options import VaultOptions
     from wikiprobe.vault.reader import read_vault
 
     return read_vault(os.fspath(path), VaultOptions(**layout))

@@ -26,8 +26,8 @@ from benchmarks.speed import jobs
 from benchmarks.speed.parts import Benchmark
 from benchmarks.speed.vaults import LOPSIDED
 from wikiprobe.api import provenance_line
-from wikiprobe.commands._flags import number_between, whole_number
 from wikiprobe.errors import CannotMeasure
+from wikiprobe.framework.flags import number_between, whole_number
 
 PARTS = {"sizes": Benchmark.sizes, "shapes": Benchmark.shapes, "peers": Benchmark.peers, "limits": Benchmark.limits}
 

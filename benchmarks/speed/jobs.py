@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from benchmarks.speed.running import Job
-from wikiprobe.commands import COMMANDS
+from wikiprobe.registry import COMMANDS
 
 PROJECT = Path(__file__).resolve().parents[2]
 _STRUCTURE = ("rebuild", "indegree", "picker", "related", "designator-span", "coverage")

@@ -13,8 +13,8 @@ from benchmarks.speed.vaults import Files
 from wikiprobe.api import open_vault
 from wikiprobe.text.names import llmwiki_slug, stem_of
 from wikiprobe.vault.document import Document
+from wikiprobe.vault.markdown.sections import MENTIONS
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.sections import MENTIONS
 
 _CONNECT = (
     "import pathlib, sys, obsidiantools.api as api;"

@@ -1,6 +1,6 @@
 from benchmarks import planted_faults, wice
-from wikiprobe.measures.claims.pairs import measure_pairs, parse_pairs
-from wikiprobe.measures.claims.text import DEFAULT_THRESHOLD
+from wikiprobe.probes.claim.pairs import measure_pairs, parse_pairs
+from wikiprobe.probes.claim.text import DEFAULT_THRESHOLD
 
 
 def test_each_kind_of_fault_is_planted_and_flagged(make_vault):

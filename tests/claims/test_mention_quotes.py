@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wikiprobe.vault.document import Document
+from wikiprobe.vault.markdown.sections import SectionTitles
 from wikiprobe.vault.quotes import mention_quotes
-from wikiprobe.vault.sections import SectionTitles
 
 
 def quotes_in(section, heading="Mentions in Source"):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wikiprobe.measures.claims.text import check_text
+from wikiprobe.probes.claim.text import check_text
 from wikiprobe.text.specifics.extract import find_specifics
 from wikiprobe.text.specifics.source import Source
 

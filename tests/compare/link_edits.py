@@ -4,9 +4,9 @@ from pathlib import Path
 
 from support import write_files
 
-from wikiprobe.vault.options import VaultOptions
+from wikiprobe.vault.layout.options import VaultOptions
+from wikiprobe.vault.markdown.sections import MENTIONS
 from wikiprobe.vault.reader import read_vault
-from wikiprobe.vault.sections import MENTIONS
 
 
 def dead_links(root):

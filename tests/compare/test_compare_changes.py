@@ -6,10 +6,10 @@ import pytest
 from link_edits import add_stubs, dead_links, rewrite, to_first_candidate
 from support import measure, run
 
-from wikiprobe.measures.compare.build import read_snapshot
-from wikiprobe.measures.compare.comparison import Side, compare_builds
-from wikiprobe.measures.compare.snapshot import take_snapshot
-from wikiprobe.vault.options import VaultOptions
+from wikiprobe.report.compare.build import read_snapshot
+from wikiprobe.report.compare.comparison import Side, compare_builds
+from wikiprobe.report.snapshot import take_snapshot
+from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.reader import read_vault
 
 OTHERS = {"oolong.md": "---\naliases: [Wulong]\n---\nHalf oxidised.", "pot.md": "Holds water.", "cup.md": "Is small."}

@@ -12,10 +12,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import PROJECT, measure, refusal, run, write_files
 
-from wikiprobe.measures.compare.build import read_snapshot
-from wikiprobe.measures.compare.comparison import Side, compare_builds
-from wikiprobe.measures.compare.snapshot import take_snapshot
-from wikiprobe.vault.options import VaultOptions
+from wikiprobe.report.compare.build import read_snapshot
+from wikiprobe.report.compare.comparison import Side, compare_builds
+from wikiprobe.report.snapshot import take_snapshot
+from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.reader import read_vault
 
 QUOTE = '\n## Mentions in Source\n- "Kept in /home/someone/tea/ for now" — [[Notes/a]]\n'

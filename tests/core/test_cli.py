@@ -6,7 +6,7 @@ import pytest
 from project_copy import plain_copy
 from support import PROJECT, measure, refusal, run, run_script
 
-from wikiprobe.commands import COMMANDS
+from wikiprobe.registry import COMMANDS
 
 FILES = {"tea.md": "[[pot]] [[绿茶]]\n", "pot.md": "A pot.\n"}  # one dead link, one stray
 
@@ -128,7 +128,7 @@ def test_neither_ctrl_c_nor_a_bug_looks_like_a_measurement(make_vault, monkeypat
         raise error
 
     monkeypatch.delenv("WIKIPROBE_DEBUG")
-    monkeypatch.setattr("wikiprobe.commands.rebuild.measure_rebuild", fail)
+    monkeypatch.setattr("wikiprobe.probes.rebuild.measure_rebuild", fail)
     outcome = run("rebuild", "--vault", make_vault(FILES))
     assert (outcome.code, outcome.out, message in outcome.err) == (code, "", True)
 

@@ -105,11 +105,9 @@ def imports_of(file):
 @pytest.mark.parametrize(
     ("imported", "only_in"),
     [
-        ("wikiprobe.commands", {"commands", "cli.py"}),
-        ("wikiprobe.measures", {"measures", "commands"}),
-        ("argparse", {"commands", "cli.py"}),
-        ("wikiprobe.output.console.print_result", {"cli.py"}),
-        ("wikiprobe.output.writing", {"output", "commands", "cli.py"}),
+        ("argparse", {"framework", "rating", "probes", "report", "cli"}),
+        ("wikiprobe.output.console.print_result", {"cli"}),
+        ("wikiprobe.output.writing", {"framework", "cli"}),
         ("requests", {"models"}),
         ("yaml", {"vault"}),
     ],

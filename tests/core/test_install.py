@@ -8,7 +8,7 @@ import pytest
 from project_copy import commit_copy, git
 from support import PROJECT
 
-from wikiprobe.commands import COMMANDS
+from wikiprobe.registry import COMMANDS
 
 pytestmark = pytest.mark.install
 

@@ -121,7 +121,7 @@ def test_two_cores_give_the_figures_hashes_and_warnings_of_one(monkeypatch, make
 
     on_one_core, forks, fork = result(), [], os.fork
     monkeypatch.setattr(os, "fork", lambda: forks.append(1) or fork())
-    for module in ("measures.graph_yield", "measures.report.probes", "commands._builds"):
+    for module in ("probes.graph_yield.measure", "report.probes", "report.compare.sides"):
         monkeypatch.setattr(f"wikiprobe.{module}.MANY_PAGES", 0)
     assert result() == on_one_core
     assert len(forks) == 1

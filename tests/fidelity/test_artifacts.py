@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import measure, refusal, run, write_files
 
-from wikiprobe.text.artifacts import read_artifact
-from wikiprobe.vault.files import Unreadable
+from wikiprobe.inputs.artifacts import read_artifact
+from wikiprobe.inputs.files import Unreadable
 
 PAGES = {"tea.md": "[[green-tea]] [[café]] [[oolong]]", "pot.md": "[[kettle]] [[lid]] [[spout]]"}
 

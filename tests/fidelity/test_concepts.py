@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import measure, write_files
 
-from wikiprobe.measures.fidelity import similar_names
-from wikiprobe.measures.fidelity.similar_names import SimilarNames
+from wikiprobe.probes.fidelity import similar_names
+from wikiprobe.probes.fidelity.similar_names import SimilarNames
 from wikiprobe.text.concepts import PhraseFinder, capitalised_runs, unwrapped
 
 PAGE = """---

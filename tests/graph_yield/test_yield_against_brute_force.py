@@ -11,13 +11,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import measure
 
-from wikiprobe.graph import Graph
-from wikiprobe.measures.graph_yield import cosines, measure_graph_yield
-from wikiprobe.measures.graph_yield.best_pairs import BestPairs
-from wikiprobe.measures.graph_yield.cooccurrence import Cooccurrence
-from wikiprobe.measures.graph_yield.nearest import find_nearest
+from wikiprobe.probes.graph_yield import cosines
+from wikiprobe.probes.graph_yield.best_pairs import BestPairs
+from wikiprobe.probes.graph_yield.cooccurrence import Cooccurrence
+from wikiprobe.probes.graph_yield.graph import Graph
+from wikiprobe.probes.graph_yield.measure import measure_graph_yield
+from wikiprobe.probes.graph_yield.nearest import find_nearest
 from wikiprobe.text.tfidf import tfidf
-from wikiprobe.vault.options import VaultOptions
+from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.reader import read_vault
 
 

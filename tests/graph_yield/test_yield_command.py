@@ -6,9 +6,9 @@ import pytest
 from planted_wiki import SHEET_LINE, PlantedWiki
 from support import measure, refusal, run, run_script
 
-from wikiprobe.graph import Graph
-from wikiprobe.measures.graph_yield.arms import Arm
-from wikiprobe.measures.graph_yield.blind import draw_blind_list
+from wikiprobe.probes.graph_yield.arms import Arm
+from wikiprobe.probes.graph_yield.blind import draw_blind_list
+from wikiprobe.probes.graph_yield.graph import Graph
 
 # tea–pot shares a note, tea–leaf a word, and pot–kiln neither.
 SMALL = {

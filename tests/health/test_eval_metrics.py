@@ -7,9 +7,9 @@ import pytest
 from health_support import FILLER, TEN_LINES, page
 from support import PROJECT, measure, run
 
-from wikiprobe.measures.health import measure_health
-from wikiprobe.measures.lint import measure_lint
-from wikiprobe.vault.options import VaultOptions
+from wikiprobe.probes.eval.health import measure_health
+from wikiprobe.probes.lint.measure import measure_lint
+from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.reader import read_vault
 
 CITATION_KEYS = ("citation_coverage_percent", "citation_precision_percent", "claim_level_citation_rate")

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from support import measure, refusal, run
 
 from wikiprobe.errors import CannotMeasure
-from wikiprobe.measures.health.thresholds import KEYS, parse_thresholds
+from wikiprobe.probes.eval.thresholds import KEYS, parse_thresholds
 
 FILE = ".llmwiki/eval/thresholds.yaml"
 # Health 96; of the paragraphs 3 in 4 are cited; of the citations 2 in 3 are valid, and 2 in 3 have lines.

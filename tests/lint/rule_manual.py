@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from wikiprobe.measures.lint import measure_lint
-from wikiprobe.measures.lint.registry import RULES
-from wikiprobe.vault.options import VaultOptions
+from wikiprobe.probes.lint.measure import measure_lint
+from wikiprobe.probes.lint.registry import RULES
+from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.reader import read_vault
 
 MANUAL = Path(__file__).resolve().parents[2] / "docs" / "lint.md"

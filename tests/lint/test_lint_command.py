@@ -134,5 +134,5 @@ def test_two_cores_give_what_one_gives(monkeypatch, command):
         }
 
     on_one_core = result()
-    monkeypatch.setattr("wikiprobe.measures.lint.MANY_PAGES", 0)
+    monkeypatch.setattr("wikiprobe.probes.lint.measure.MANY_PAGES", 0)
     assert result() == on_one_core

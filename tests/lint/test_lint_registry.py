@@ -11,8 +11,8 @@ from support import PROJECT, write_files
 from benchmarks.conformance import disagreements
 from benchmarks.conformance_answers import Answers, ask_wikiprobe
 from benchmarks.conformance_projects import DIFFERENCES, EVERY_RULE
-from wikiprobe.measures.lint.registry import RULES
-from wikiprobe.measures.lint.rule import Rule
+from wikiprobe.probes.lint.registry import RULES
+from wikiprobe.probes.lint.rule import Rule
 
 NOT_IN_LLMWIKI_1_3 = {
     *("ambiguous-link", "unresolved-source", "stub-page", "invalid-frontmatter", "leaked-reasoning"),
@@ -33,8 +33,8 @@ def test_a_rule_fires_on_its_example(rule, tmp_path):
 
 
 def test_no_rule_is_left_out_of_the_registry():
-    files = PROJECT.glob("wikiprobe/measures/lint/*_rules.py")
-    modules = [import_module(f"wikiprobe.measures.lint.{file.stem}") for file in files]
+    files = PROJECT.glob("wikiprobe/probes/lint/*_rules.py")
+    modules = [import_module(f"wikiprobe.probes.lint.{file.stem}") for file in files]
     assert {value.id for module in modules for value in vars(module).values() if isinstance(value, Rule)} == set(RULES)
 
 

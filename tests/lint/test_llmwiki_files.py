@@ -11,13 +11,13 @@ from lint_support import lint, page, state
 from support import run
 
 from benchmarks.conformance_projects import EVERY_RULE
+from wikiprobe.inputs.files import Unreadable
+from wikiprobe.vault.compilers.llmwiki.profile import parse_profile
+from wikiprobe.vault.compilers.llmwiki.schema import parse_schema
+from wikiprobe.vault.compilers.llmwiki.state import parse_state
 from wikiprobe.vault.document import Document
-from wikiprobe.vault.files import Unreadable
-from wikiprobe.vault.llmwiki.profile import parse_profile
-from wikiprobe.vault.llmwiki.schema import parse_schema
-from wikiprobe.vault.llmwiki.state import parse_state
-from wikiprobe.vault.sections import SectionTitles
-from wikiprobe.vault.typed_yaml import typed_field, typed_fields
+from wikiprobe.vault.frontmatter.typed import typed_field, typed_fields
+from wikiprobe.vault.markdown.sections import SectionTitles
 
 STATE = state(a=("text", "tea"))
 PROFILE = EVERY_RULE[".llmwiki/profile.json"]

@@ -3,9 +3,9 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
-from wikiprobe.commands import _models
-from wikiprobe.commands._flags import add_output_flags
-from wikiprobe.commands._invocation import Invocation
+from wikiprobe.framework import model_flags
+from wikiprobe.framework.flags import add_output_flags
+from wikiprobe.framework.invocation import Invocation
 from wikiprobe.models.judge import Task
 
 TASK = Task("is-hot", "Is the drink hot?", {"properties": {"hot": {"type": "string", "enum": ["yes", "no"]}}}, 30)
@@ -20,13 +20,13 @@ def invoked(add_flags, *flags):
 
 
 def judge_at(url, *flags):
-    invocation = invoked(_models.add_judge_flags, "--llm-url", url, "--llm-model", "m", *flags)
-    return _models.open_judge(invocation, TASK), invocation
+    invocation = invoked(model_flags.add_judge_flags, "--llm-url", url, "--llm-model", "m", *flags)
+    return model_flags.open_judge(invocation, TASK), invocation
 
 
 def embedder_at(url, *flags):
-    invocation = invoked(_models.add_embedding_flags, "--embed-url", url, *flags)
-    return _models.open_embedder(invocation), invocation
+    invocation = invoked(model_flags.add_embedding_flags, "--embed-url", url, *flags)
+    return model_flags.open_embedder(invocation), invocation
 
 
 def ask(url, *flags, drink="tea"):

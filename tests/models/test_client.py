@@ -5,8 +5,8 @@ import pytest
 from model_support import TASK, YES, ask, embed, invoked, judge_at
 from scripted import DRIP, HANG, HANG_UP, Reply, chat, embeddings, failure
 
-from wikiprobe.commands import _models
 from wikiprobe.errors import CannotMeasure
+from wikiprobe.framework import model_flags
 from wikiprobe.models.address import EMBEDDINGS, address
 
 
@@ -140,16 +140,16 @@ def test_the_key_is_sent_but_never_shown_or_stored(scripted_server, monkeypatch,
 
 def test_there_is_no_default_server():
     with pytest.raises(CannotMeasure, match="--llm-url and --llm-model"):
-        _models.open_judge(invoked(_models.add_judge_flags), TASK)
+        model_flags.open_judge(invoked(model_flags.add_judge_flags), TASK)
     with pytest.raises(CannotMeasure, match="--embed-model needs --embed-url"):
-        _models.open_embedder(invoked(_models.add_embedding_flags, "--embed-model", "m"))
-    assert _models.open_embedder(invoked(_models.add_embedding_flags)) is None
+        model_flags.open_embedder(invoked(model_flags.add_embedding_flags, "--embed-model", "m"))
+    assert model_flags.open_embedder(invoked(model_flags.add_embedding_flags)) is None
 
 
 def test_the_environment_can_name_the_judge(scripted_server, monkeypatch):
     server = scripted_server(chat(YES))
     monkeypatch.setenv("WIKIPROBE_LLM_URL", server.url)
     monkeypatch.setenv("WIKIPROBE_LLM_MODEL", "/models/small.gguf")
-    invocation = invoked(_models.add_judge_flags)
-    assert _models.open_judge(invocation, TASK).ask(TASK, {"drink": "tea"}) == YES
+    invocation = invoked(model_flags.add_judge_flags)
+    assert model_flags.open_judge(invocation, TASK).ask(TASK, {"drink": "tea"}) == YES
     assert (server.requests[0].json["model"], invocation.settings["llm_model"]) == ("/models/small.gguf", "small.gguf")

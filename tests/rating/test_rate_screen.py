@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wikiprobe.output.terminal import BACKSPACE, LEFT_ARROW, PLAIN, REDRAW, RIGHT_ARROW, windows_keys
 from wikiprobe.rating.previews import Previews
 from wikiprobe.rating.screen import item_screen, wrap
 from wikiprobe.rating.sheets import Pair
-from wikiprobe.vault.options import VaultOptions
+from wikiprobe.rating.terminal import BACKSPACE, LEFT_ARROW, PLAIN, REDRAW, RIGHT_ARROW, windows_keys
+from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.reader import read_vault
 
 

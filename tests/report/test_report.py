@@ -150,7 +150,7 @@ def test_any_probe_may_fail_and_leave_the_rest_standing(make_vault, monkeypatch,
     def cannot(*_):
         raise CannotMeasure("no way")
 
-    monkeypatch.setattr(f"wikiprobe.measures.report.probes.measure_{failing}", cannot)
+    monkeypatch.setattr(f"wikiprobe.report.probes.measure_{failing}", cannot)
     probes = measure("report", "--vault", make_vault(PLANTED), "--html", tmp_path / "r.html")["probes"]
     assert list(probes.values()).count({"error": "no way"}) == (2 if failing == "lint" else 1)  # eval rests on lint
     assert "no way" in (tmp_path / "r.html").read_text("utf-8")

@@ -10,7 +10,7 @@ from benchmarks.speed import __main__ as speed
 from benchmarks.speed import jobs, peers, tables, vaults
 from benchmarks.speed.limits import LIMITS
 from benchmarks.speed.running import Caps, Cost, Failure, Job, run
-from wikiprobe.commands import COMMANDS
+from wikiprobe.registry import COMMANDS
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the benchmark needs fork and wait4")
 AMPLE = Caps(60, 2000)

@@ -1,7 +1,7 @@
 import pytest
 from support import measure, refusal, run
 
-from wikiprobe.measures import designators
+from wikiprobe.probes.designator_span import measure as designators
 
 FILES = {
     "node-js.md": "---\naliases: [Node.js, Runtime, Twin]\n---\n",

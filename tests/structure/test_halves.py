@@ -8,5 +8,5 @@ def test_two_cores_give_what_one_gives(monkeypatch, command):
         return {**measure(command, "--vault", PROJECT / "examples" / "vault"), "provenance": None}
 
     on_one_core = result()
-    monkeypatch.setattr("wikiprobe.measures.halves.MANY_PAGES", 2)
+    monkeypatch.setattr("wikiprobe.probes.halves.MANY_PAGES", 2)
     assert result() == on_one_core

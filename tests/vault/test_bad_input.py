@@ -3,7 +3,7 @@ import os
 import pytest
 from support import measure, refusal, run
 
-from wikiprobe.vault.files import MAX_FILE_BYTES, decode
+from wikiprobe.inputs.files import MAX_FILE_BYTES, decode
 
 PROBES = ["rebuild", "indegree", "picker", "related", "coverage", "designator-span"]
 GOOD = {"tea.md": "---\nsources: [raw/n.md]\n---\n## Related\n- [[tea]]", "raw/n.md": "tea"}

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wikiprobe.vault.citations import markers
+from wikiprobe.vault.markdown.citations import markers
 
 
 def cited(text):

@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wikiprobe.vault.frontmatter import MAX_BLOCK_BYTES, lookup, read_frontmatter, texts
-from wikiprobe.vault.frontmatter_plain import PlainFields
-from wikiprobe.vault.frontmatter_recovery import recover_fields
-from wikiprobe.vault.yaml_text import parse_mapping
+from wikiprobe.vault.frontmatter.plain import PlainFields
+from wikiprobe.vault.frontmatter.recovery import recover_fields
+from wikiprobe.vault.frontmatter.yaml_text import parse_mapping
 
 
 def read(block):

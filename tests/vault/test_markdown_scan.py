@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from wikiprobe.vault import markdown
 from wikiprobe.vault.document import Document
-from wikiprobe.vault.sections import SectionTitles
+from wikiprobe.vault.markdown.sections import SectionTitles
 
 
 def document(body, **titles):

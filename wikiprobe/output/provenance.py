@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from wikiprobe import __version__
 from wikiprobe.output.identity import code_hash, commit_state
 from wikiprobe.text.phrases import count, some
-from wikiprobe.vault.options import VaultOptions
+from wikiprobe.vault.layout.options import VaultOptions
 
 if TYPE_CHECKING:
     from wikiprobe.vault.model import Vault

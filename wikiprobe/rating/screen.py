@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from wikiprobe.output.console import neutralise
-from wikiprobe.output.terminal import BOLD, FAINT, PLAIN, Span
 from wikiprobe.output.text import width
 from wikiprobe.rating.previews import Preview, Previews
 from wikiprobe.rating.sheets import Pair
+from wikiprobe.rating.terminal import BOLD, FAINT, PLAIN, Span
 from wikiprobe.text.names import UNSPACED
 
 _WIDEST_PAIR = 100

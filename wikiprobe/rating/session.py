@@ -5,13 +5,13 @@ from __future__ import annotations
 import unicodedata
 from typing import NamedTuple
 
-from wikiprobe.output.terminal import BACKSPACE, BOLD, FAINT, LEFT_ARROW, PLAIN, REDRAW, RIGHT_ARROW, Terminal
 from wikiprobe.rating.mark_file import MarkFile
 from wikiprobe.rating.previews import Previews
 from wikiprobe.rating.scales import LEFT, NO, RATINGS, RIGHT, UNSURE, YES
 from wikiprobe.rating.screen import item_screen
 from wikiprobe.rating.sheet_reader import Entry, Sheet
 from wikiprobe.rating.sheets import BLIND_QUESTION, DUEL_QUESTION
+from wikiprobe.rating.terminal import BACKSPACE, BOLD, FAINT, LEFT_ARROW, PLAIN, REDRAW, RIGHT_ARROW, Terminal
 
 _QUIT = ("q", "\x03", "\x04")
 _UNDO = ("u", BACKSPACE)

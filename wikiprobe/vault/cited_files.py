@@ -10,14 +10,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from wikiprobe.inputs.files import Unreadable, decode
 from wikiprobe.text.names import fold, last_segment, nfc, without_md
-from wikiprobe.vault import citations, markdown
-from wikiprobe.vault.citations import Marker
+from wikiprobe.vault import markdown
+from wikiprobe.vault.compilers.llmwiki.state import source_hash
 from wikiprobe.vault.document import Document, once
-from wikiprobe.vault.files import Unreadable, decode
-from wikiprobe.vault.layout import prefix
+from wikiprobe.vault.layout.folders import prefix
 from wikiprobe.vault.listing import is_within
-from wikiprobe.vault.llmwiki.state import source_hash
+from wikiprobe.vault.markdown import citations
+from wikiprobe.vault.markdown.citations import Marker
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.paths import Index, PathIndex, index_by
 

@@ -10,7 +10,7 @@ from typing import Any, Callable, Generic, TypeVar
 from wikiprobe.text.names import fold, stem_of
 from wikiprobe.vault import markdown
 from wikiprobe.vault.frontmatter import Fields, lookup, read_frontmatter, texts
-from wikiprobe.vault.sections import Section, SectionTitles
+from wikiprobe.vault.markdown.sections import Section, SectionTitles
 
 T = TypeVar("T")
 _SHORT = 4096  # below this, counting newlines beats keeping an index of them

@@ -7,15 +7,15 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from wikiprobe.inputs.files import Unreadable
 from wikiprobe.vault import markdown
 from wikiprobe.vault.cited_files import CitedFiles
+from wikiprobe.vault.compilers.llmwiki.state import State, source_hash
+from wikiprobe.vault.compilers.plugin import content_hash
 from wikiprobe.vault.document import Document
-from wikiprobe.vault.files import Unreadable
-from wikiprobe.vault.layout import prefix
-from wikiprobe.vault.llmwiki.state import State, source_hash
+from wikiprobe.vault.layout.folders import prefix
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.origins import NOTE, SOURCE_PAGE, Origin
-from wikiprobe.vault.plugin import content_hash
 
 _NOTE_SUFFIX = re.compile(r"\.(?:md|markdown|txt|text|pdf)\Z", re.I)
 _OUTSIDE_THE_VAULT = re.compile(r"[/~]|\.\./|[A-Za-z][A-Za-z0-9+.-]*:")

@@ -11,9 +11,9 @@ from typing import Callable, NamedTuple
 from wikiprobe.text.names import LETTER_OR_DIGIT, fold, last_segment, without_md
 from wikiprobe.vault import markdown
 from wikiprobe.vault.document import Document
+from wikiprobe.vault.markdown.sections import PROSE, RELATED
 from wikiprobe.vault.paths import folder_of
 from wikiprobe.vault.resolver import Resolution, Resolver
-from wikiprobe.vault.sections import PROSE, RELATED
 
 _ITEM_OR_BREAK = re.compile(r"\n[ \t>]*(?:([-*+]|\d{1,9}[.)])[ \t]|#{1,6}[ \t]|(?=\n\S))")
 _BARE_LIST = re.compile(r"#[^\n\[]*(?:\n+- \[\[[^\[\]\n]*\]\])*\n*")  # what a compiler writes

@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 from wikiprobe.text.names import nfc, stem_of, without_md
 from wikiprobe.text.phrases import count, some
-from wikiprobe.vault import citations
 from wikiprobe.vault.document import Document, once
 from wikiprobe.vault.frontmatter import opens_with_another_block
-from wikiprobe.vault.layout import is_markdown, prefix
+from wikiprobe.vault.layout.folders import is_markdown, prefix
+from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.links import Entry, Link, LinkReader, Target, TargetTest, related_sections
+from wikiprobe.vault.markdown import citations
 from wikiprobe.vault.note_finder import NoteFinder
 from wikiprobe.vault.notes import Notes
-from wikiprobe.vault.options import VaultOptions
 from wikiprobe.vault.origins import Origins
 from wikiprobe.vault.resolver import Resolver
 from wikiprobe.vault.store import Store

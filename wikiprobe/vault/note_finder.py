@@ -7,10 +7,10 @@ import re
 from collections.abc import Container, Iterable, Sequence
 
 from wikiprobe.text.names import fold, last_segment, skeleton, stem_of, without_hash_suffix, without_md
+from wikiprobe.vault.compilers.plugin import path_fingerprint
 from wikiprobe.vault.document import once
-from wikiprobe.vault.layout import is_markdown
+from wikiprobe.vault.layout.folders import is_markdown
 from wikiprobe.vault.paths import Index, PathIndex, index_by
-from wikiprobe.vault.plugin import path_fingerprint
 
 ABSOLUTE_PATH = re.compile(r"[/~]|[A-Za-z]:/")
 _LONGEST_TAIL = 64

@@ -11,9 +11,9 @@ from urllib.parse import unquote
 from wikiprobe.text.names import fold, fold_all, last_segment, nfc, skeleton, without_hash_suffix, without_md
 from wikiprobe.vault import markdown
 from wikiprobe.vault.document import Document, once
-from wikiprobe.vault.layout import PAGE_FOLDER_HINTS
+from wikiprobe.vault.layout.folders import PAGE_FOLDER_HINTS
+from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.note_finder import ABSOLUTE_PATH, NoteFinder, name_indexes, name_keys
-from wikiprobe.vault.options import VaultOptions
 from wikiprobe.vault.paths import Index, PathIndex, folder_of, index_by
 
 NOTE, SOURCE_PAGE, UNRESOLVED = "note", "source page", "unresolved"

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 
 from wikiprobe.text.phrases import shorten
 from wikiprobe.text.urls import without_urls
-from wikiprobe.vault import citations, markdown
+from wikiprobe.vault import markdown
 from wikiprobe.vault.document import Document
+from wikiprobe.vault.markdown import citations
 
 GAP = markdown.HIDDEN  # stands where code or link text was left out, so that its neighbours do not run together
 _LINK_OPENS, _LINK_CLOSES = "\1", "\2"

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from wikiprobe.text.names import LETTER_OR_DIGIT
 from wikiprobe.vault import markdown
 from wikiprobe.vault.document import Document
-from wikiprobe.vault.sections import MENTIONS
+from wikiprobe.vault.markdown.sections import MENTIONS
 
 _CLOSERS = {'"': '"”', "“": '”"', "„": "“”", "«": "»", "「": "」", "『": "』", "`": "`"}
 _LINE = re.compile(r"(?P<quoted> {0,3}>[> ]*)?(?P<indent>[ \t]*)(?P<bullet>(?:[-*+]|\d{1,3}[.)])(?:[ \t]+|$))?")

@@ -12,12 +12,12 @@ from typing import Callable
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.progress import progress
 from wikiprobe.text.names import nfc
-from wikiprobe.vault import layout
 from wikiprobe.vault.document import Document
-from wikiprobe.vault.layout import is_markdown, prefix
+from wikiprobe.vault.layout import folders as layout
+from wikiprobe.vault.layout.folders import is_markdown, prefix
+from wikiprobe.vault.layout.options import VaultOptions
+from wikiprobe.vault.markdown.sections import SectionTitles
 from wikiprobe.vault.model import Layout, Vault
-from wikiprobe.vault.options import VaultOptions
-from wikiprobe.vault.sections import SectionTitles
 from wikiprobe.vault.store import Store
 
 _NAVIGATION_STEMS = frozenset(["index", "log", "moc", "overview", "hot", "readme", "schema", "agents", "claude"])

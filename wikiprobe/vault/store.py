@@ -7,10 +7,10 @@ import os
 from collections.abc import Iterable
 from typing import Any
 
+from wikiprobe.inputs.files import Unreadable, decode, parse_json, read_bytes
 from wikiprobe.vault.document import Document
-from wikiprobe.vault.files import Unreadable, decode, parse_json, read_bytes
 from wikiprobe.vault.listing import Listing, is_within
-from wikiprobe.vault.sections import SectionTitles
+from wikiprobe.vault.markdown.sections import SectionTitles
 
 Records = tuple[dict[str, str], set[str], dict[str, str], dict[str, bytes], dict[str, bytes]]
 

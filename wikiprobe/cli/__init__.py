@@ -1,0 +1,133 @@
+"""The one entry point: parse the flags, run a command, print its result, and choose the exit code."""
+
+from __future__ import annotations
+
+import argparse
+import gc
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.util import find_spec
+from typing import NoReturn
+
+from wikiprobe import __version__
+from wikiprobe.cli import gate
+from wikiprobe.cli.flag_files import expand_flag_files
+from wikiprobe.errors import CannotMeasure, reason
+from wikiprobe.framework.flags import add_output_flags
+from wikiprobe.framework.invocation import Invocation
+from wikiprobe.output.console import neutralise, print_message, print_result, without_home_folders
+from wikiprobe.output.identity import scripts_folder
+from wikiprobe.output.json_text import json_pieces
+from wikiprobe.output.writing import write_files
+from wikiprobe.registry import COMMANDS, Command
+from wikiprobe.text.phrases import count
+
+MEASURED, GATE_FAILED, CANNOT_MEASURE, INTERRUPTED = 0, 1, 2, 130
+_HOW_TO_INSTALL = "run `make setup`, or `python3 -m pip install .`, in the wikiprobe folder"
+_EPILOG = """\
+@FILE reads flags from a file. Exit 0: measured. 1: measured, and a gate failed. 2: could not measure.
+The probes measure structure and wording, not truth; one vault's figures are no yardstick for another's."""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise CannotMeasure(f"{message} (see --help)")
+
+
+def console(argv: Sequence[str] | None = None) -> NoReturn:
+    """main() for a process of its own."""
+    # A vault is a million small objects that live to the end. Tracing and freeing them takes a third of a run.
+    gc.disable()
+    # numpy's idle threads spin, which costs more than they gain and takes the second core from the probes.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    code = main(argv)
+    gc.freeze()
+    sys.exit(code)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    name, *arguments = (sys.argv[1:] if argv is None else argv) or ["--help"]
+    try:
+        if name in ("-h", "--help", "--version"):
+            print_result(f"wikiprobe {__version__}\n" + ("" if name == "--version" else _overview()))
+            return MEASURED
+        if name not in COMMANDS:
+            raise CannotMeasure(f"no command {name}; there are {', '.join(COMMANDS)}")
+        return _run(COMMANDS[name], arguments)
+    except CannotMeasure as error:
+        print_message(f"error: {error}")
+    except ModuleNotFoundError as error:
+        print_message(f"error: the Python package {error.name} is missing: {_HOW_TO_INSTALL}")
+    except MemoryError:
+        print_message("error: out of memory; --exclude-path or --page-folders measures a part of the vault")
+    except OSError as error:
+        print_message(f"error: {error.filename or 'the system'}: {reason(error)}")
+    except KeyboardInterrupt:
+        print_message("interrupted")
+        return INTERRUPTED
+    except Exception as error:
+        # Python's own exit code for a crash is 1, which a script would read as "measured".
+        if os.environ.get("WIKIPROBE_DEBUG"):
+            raise
+        print_message(f"error: a bug in wikiprobe ({error!r}); please report it. WIKIPROBE_DEBUG=1 shows where")
+    return CANNOT_MEASURE
+
+
+def missing_packages(name: str) -> list[str]:
+    return [package for package in COMMANDS[name].needs if find_spec(package) is None]
+
+
+def build_parser(command: Command) -> argparse.ArgumentParser:
+    module = import_module(command.module)
+    parser = _Parser(
+        prog=f"wikiprobe {command.name}",
+        description=module.__doc__,
+        epilog=_EPILOG,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    module.add_arguments(parser)
+    add_output_flags(parser)
+    return parser
+
+
+def _overview() -> str:
+    rows = [f"  {name:<17}{command.question}\n" for name, command in COMMANDS.items()]
+    return f"\nusage: wikiprobe COMMAND [flags]; wikiprobe COMMAND --help explains one\n\n{''.join(rows)}"
+
+
+def _run(command: Command, arguments: list[str]) -> int:
+    if missing := missing_packages(command.name):
+        raise CannotMeasure(f"missing Python packages ({', '.join(missing)}): {_HOW_TO_INSTALL}")
+    parser = build_parser(command)
+    if "-h" in arguments or "--help" in arguments:
+        print_result(parser.format_help())
+        return MEASURED
+    args = parser.parse_args(expand_flag_files(arguments))
+    requirements = [gate.parse_requirement(text) for text in args.require]
+    invocation = Invocation(scripts_folder() / command.script, args)
+    invocation.claim_json_output()
+    result = import_module(command.module).run(invocation)
+
+    stamp = invocation.stamp()
+    data = invocation.document(result, stamp) if args.json or requirements else {}
+    if requirements:
+        invocation.gate(*filter(None, (gate.failure(requirement, data) for requirement in requirements)))
+    if invocation.gated and invocation.skipped_files:
+        invocation.gate(f"no gate passes with {count(len(invocation.skipped_files), 'file')} skipped")
+    if json_file := invocation.claim_json_output():
+        write_files({json_file: json_pieces(data)})
+    for warning in invocation.warnings():
+        print_message(without_home_folders(f"warning: {warning}"))
+    if args.json == "-":
+        for piece in json_pieces(data):
+            print_result(piece)
+    elif invocation.instead_of_text is not None:
+        print_result(invocation.instead_of_text)
+    else:
+        print_result(neutralise(without_home_folders("\n".join([*stamp.lines(), *invocation.text.lines, ""]))))
+    for failure in invocation.failures:
+        print_message(f"failed: {failure}")
+    return GATE_FAILED if invocation.failures else MEASURED

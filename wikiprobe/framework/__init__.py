@@ -1,0 +1,1 @@
+"""What a probe is made of, and what it is given when it runs."""

@@ -1,0 +1,71 @@
+"""Flags that several commands share."""
+
+from __future__ import annotations
+
+import math
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from typing import Callable
+
+from wikiprobe.vault.layout.options import VaultOptions
+
+
+def whole_number(minimum: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not text.strip().isdecimal() or int(text) < minimum:
+            raise ArgumentTypeError(f"{text} is not a whole number of at least {minimum}")
+        return int(text)
+
+    return parse
+
+
+def number_between(low: float, high: float) -> Callable[[str], float]:
+    def parse(text: str) -> float:
+        try:
+            value = float(text)
+        except ValueError:
+            value = math.nan
+        if not low <= value <= high:
+            raise ArgumentTypeError(f"{text} is not a number from {low:g} to {high:g}")
+        return value
+
+    return parse
+
+
+def _comma_list(text: str) -> list[str]:
+    items = [item.strip() for item in text.split(",") if item.strip()]
+    if not items:
+        raise ArgumentTypeError("the list is empty")
+    return items
+
+
+def add_output_flags(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("output").add_argument
+    add("--json", metavar="FILE", help="also write JSON; - prints only JSON")
+    add("-v", "--verbose", action="store_true", help="list every case, not only the worst few")
+    add("--require", action="append", default=[], metavar="'KEY<=N'", help="exit 1 unless this holds in the JSON")
+
+
+def add_vault_flags(parser: ArgumentParser, *, required: bool = True) -> None:
+    add = parser.add_argument_group("vault", "The layout is detected; line three of the output shows it.").add_argument
+    add("--vault", metavar="DIR", required=required, help="the vault's root folder")
+    add("--wiki", metavar="DIR", help="the wiki's folder in the vault")
+    add("--page-folders", "--folders", metavar="A,B", type=_comma_list, action="extend", help="its folders of pages")
+    add("--sources-folder", metavar="DIR", help="its folder of source pages")
+    add("--notes", metavar="DIR", action="append", help="a folder of notes, which may lie outside (repeatable)")
+    add("--provenance-field", metavar="F", help="the field that lists a page's sources (default: sources)")
+    add("--source-field", metavar="F", help="the field in which a source page names its note")
+    add("--related", metavar="TITLE", action="append", help="the heading of a Related section (repeatable)")
+    add("--sections", metavar="A,B", dest="related", type=_comma_list, action="extend", help="the same, as a list")
+    add("--mentions", metavar="TITLE", action="append", help="the heading of a Mentions section (repeatable)")
+    add("--exclude-path", metavar="GLOB", action="append", help="do not measure these files (repeatable)")
+    add("--links", choices=["default", "obsidian"], help="obsidian: only what Obsidian would open is live")
+
+
+def vault_options(args: Namespace) -> VaultOptions:
+    return VaultOptions(**{name: value for name in VaultOptions._fields if (value := getattr(args, name)) is not None})
+
+
+def add_min_alias_flag(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--min-alias", type=whole_number(1), default=3, metavar="N", help="ignore shorter names (default: 3)"
+    )

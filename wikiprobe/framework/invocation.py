@@ -1,0 +1,158 @@
+"""One run of one command: what it read, what it may write, and what it has to say besides its result."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol
+
+from wikiprobe.errors import CannotMeasure, reason
+from wikiprobe.framework.flags import vault_options
+from wikiprobe.inputs.files import MAX_FILE_BYTES, Unreadable, decode
+from wikiprobe.output.json_text import FORMAT
+from wikiprobe.output.provenance import Stamp, stamp
+from wikiprobe.output.text import Text
+from wikiprobe.output.writing import write_files
+from wikiprobe.vault.layout.options import VaultOptions
+
+if TYPE_CHECKING:
+    from wikiprobe.vault.model import Vault
+
+
+class Result(Protocol):
+    def to_json(self) -> dict[str, Any]: ...
+
+
+class Invocation:
+    def __init__(self, script: Path, args: Namespace) -> None:
+        self.args = args
+        self.text = Text(verbose=args.verbose)
+        self.instead_of_text: str | None = None  # a whole document for stdout, with its own stamp
+        self.settings: dict[str, Any] = {}  # each one that changes a number
+        self.failures: list[str] = []
+        self.gated = False
+        self.may_name_pages = True
+        self._script = script
+        self._warnings: list[str] = []
+        self._vaults: dict[str, Vault] = {}
+        self._hashes: dict[str, str] = {}
+        self._input_files: list[str] = []
+        self._outputs: dict[str, str] = {}  # real location -> flag
+
+    def open_vault(
+        self,
+        root: str | None = None,
+        *,
+        flag: str = "--vault",
+        label: str = "",
+        options: VaultOptions | None = None,
+        or_plain_folder: bool = False,
+        may_be_empty: bool = False,
+    ) -> Vault:
+        """By default the vault of --vault, under the layout flags. A second vault needs a label."""
+        from wikiprobe.vault.reader import read_vault  # the scorers start faster without the reader
+
+        root = self.args.vault if root is None else root
+        options = options or vault_options(self.args)
+        vault = read_vault(root, options, flag, or_plain_folder=or_plain_folder, may_be_empty=may_be_empty)
+        self._vaults[label] = vault
+        return vault
+
+    def read_bytes(self, flag: str, path: str, limit: int = MAX_FILE_BYTES) -> bytes:
+        """A file that the user names; `-` is standard input. Its hash joins the stamp under the flag's name."""
+        location = os.path.expanduser(path)
+        try:
+            if path == "-":
+                data = sys.stdin.buffer.read(limit + 1)
+            else:
+                with open(location, "rb") as file:
+                    data = file.read(limit + 1)
+        except OSError as error:
+            raise CannotMeasure(f"{flag} {path}: {reason(error)}") from None
+        if len(data) > limit:
+            raise CannotMeasure(f"{flag} {path}: over {limit >> 20} MiB")
+        self._input_files.append(location)
+        name = flag.lstrip("-").lower()
+        before = bytes.fromhex(self._hashes.get(name, ""))
+        self._hashes[name] = hashlib.sha256(before + data.replace(b"\r\n", b"\n")).hexdigest()
+        return data
+
+    def read_text(self, flag: str, path: str, limit: int = MAX_FILE_BYTES) -> str:
+        try:
+            decoded = decode(self.read_bytes(flag, path, limit))
+        except Unreadable as error:
+            raise CannotMeasure(f"{flag} {path}: {error}") from None
+        if decoded.guessed:
+            self.warn(f"{os.path.basename(path)} is not in UTF-8, and was read as Windows-1252")
+        return decoded.text
+
+    def claim_output(self, flag: str, path: str, *, is_default: bool = False) -> str:
+        """The location to write to, once it is known to be neither an input nor another output."""
+        location = os.path.expanduser(path)
+        folder = os.path.dirname(os.path.realpath(location))
+        if is_default:
+            self.refuse_inside_vault(flag, location)
+        if os.path.isdir(location) or not os.path.isdir(folder):
+            raise CannotMeasure(f"{flag} {path}: {'is a folder' if os.path.isdir(location) else 'no such folder'}")
+        if os.path.isfile(location):
+            files = [file for file in self._input_files if os.path.isfile(file)]
+            if any(os.path.samefile(location, file) for file in files) or any(
+                vault.reads(location) for vault in self._vaults.values()
+            ):
+                raise CannotMeasure(f"{flag} {path} is one of this command's inputs: choose another file")
+        if os.path.isfile(location) or not os.path.exists(location):
+            owner = self._outputs.setdefault(os.path.realpath(location), flag)
+            if owner != flag:
+                raise CannotMeasure(f"{flag} {path} is also where {owner} writes: choose another file")
+        return location
+
+    def refuse_inside_vault(self, flag: str, location: str) -> None:
+        """For a place that the user did not choose."""
+        if any(vault.store.holds(location) for vault in self._vaults.values()):
+            name = os.path.basename(location)
+            raise CannotMeasure(f"{name} would be written inside the vault: choose a place with {flag}")
+
+    def claim_json_output(self) -> str | None:
+        path = self.args.json
+        return None if path in (None, "-") else self.claim_output("--json", path)
+
+    def write(self, contents: Mapping[str, str]) -> None:
+        """Location (from claim_output) -> text. A clash with --json is found before anything is written."""
+        self.claim_json_output()
+        write_files(contents)
+
+    def warn(self, *messages: str) -> None:
+        self._warnings += messages
+
+    def gate(self, *failures: str) -> None:
+        """Declare that this run is a gate, with the reasons, if any, for which it fails."""
+        self.gated = True
+        self.failures += failures
+
+    @property
+    def skipped_files(self) -> dict[str, str]:
+        return {path: why for vault in self._vaults.values() for path, why in vault.skipped.items()}
+
+    def stamp(self) -> Stamp:
+        return stamp(self._script, self._vaults, self._hashes, self.settings, may_name_pages=self.may_name_pages)
+
+    def warnings(self) -> list[str]:
+        of_vaults = [
+            f"{label}: {warning}" if label else warning
+            for label, vault in self._vaults.items()
+            for warning in vault.warnings()
+        ]
+        return list(dict.fromkeys([*of_vaults, *self._warnings]))
+
+    def document(self, result: Result, stamped: Stamp) -> dict[str, Any]:
+        """The whole JSON."""
+        data = {"format": FORMAT, "provenance": stamped.to_json(), "warnings": self.warnings(), **result.to_json()}
+        if self._vaults:
+            stores = [vault.store for vault in self._vaults.values()]
+            data["skipped_files"] = [{"file": path, "reason": why} for path, why in self.skipped_files.items()]
+            data["invalid_frontmatter"] = sorted({path for store in stores for path in store.invalid_frontmatter})
+        return data

@@ -1,1 +1,0 @@
-"""Vault in, frozen result out. No printing, no flags, no writing."""

@@ -1,1 +1,0 @@
-"""Two builds of one wiki: what changed, and what was lost."""

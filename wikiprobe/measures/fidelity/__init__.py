@@ -1,1 +1,0 @@
-"""How much of a wiki is still there after a round trip through an artifact."""

@@ -1,1 +1,0 @@
-"""The report as Markdown and as HTML, made from its JSON alone."""

@@ -1,0 +1,164 @@
+"""Does the text say only what its sources say?
+
+Specifics are what can be looked up: names, numbers with their units, dates and quotations. Each is verified if the
+source holds it, however it is written there. Score = 100 × verified ÷ all. Code and headings are not checked.
+
+  --source FILE… --text FILE  one generated text. Exit 1 under --threshold, and for a text without specifics
+  --vault DIR                 every page against its own notes, worst first. The control checks the same pages against
+                              other notes of the same length: it is the score that chance and shared jargon give.
+                              Each Mentions quote is verbatim, elsewhere (in another note), altered, absent or unchecked
+  --pairs FILE                JSON Lines of {source, text, label}: how often is the check itself right?
+
+Unverified means "not in the source", not "false". The look-up misses paraphrase, translation, and wrong relations
+between right names. With --llm-judge a model lists the claims and quotes its evidence, and a claim is verified only if
+that quotation is in the source and bears on the claim.
+"""
+
+from __future__ import annotations
+
+import os
+from argparse import ArgumentParser
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from wikiprobe.errors import CannotMeasure
+from wikiprobe.framework.flags import add_vault_flags, number_between, whole_number
+from wikiprobe.framework.invocation import Invocation
+from wikiprobe.framework.model_flags import add_judge_flags, judge_is_named, open_judge
+from wikiprobe.probes.claim import show as layout
+from wikiprobe.probes.claim.pages import asserted
+from wikiprobe.probes.claim.pairs import PairClaims, measure_pairs, parse_pairs
+from wikiprobe.probes.claim.text import DEFAULT_THRESHOLD, Checked, TextClaims, check_text
+from wikiprobe.probes.claim.vault import VaultClaims, measure_claims
+from wikiprobe.text.phrases import NO_NOTE_REACHED, count
+from wikiprobe.vault.document import Document
+from wikiprobe.vault.layout.options import VaultOptions
+from wikiprobe.vault.markdown.sections import SectionTitles
+
+if TYPE_CHECKING:
+    from wikiprobe.models.judge import Judge
+
+_SAMPLE = 20
+_PAIRS_LIMIT = 512 << 20
+_ONLY_WITH = {
+    "feedback": ("text",),
+    "threshold": ("text", "pairs"),
+    **dict.fromkeys(("sample", "seed", *VaultOptions._fields), ("vault",)),
+}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--source", metavar="FILE", nargs="+", action="extend", help="what the text was made from")
+    add("--text", metavar="FILE", help="the generated text; - is standard input")
+    add("--pairs", metavar="FILE", help="JSON Lines of {source, text, label}")
+    threshold = f"the lowest score that passes (default: {DEFAULT_THRESHOLD:g})"
+    add("--threshold", metavar="N", type=number_between(0, 100), help=threshold)
+    add("--feedback", metavar="FILE", help="write what is unverified as constraints for a second try")
+    add("--llm-judge", action="store_true", help="have a model list the claims and quote its evidence")
+    add("--sample", metavar="N", type=whole_number(1), help=f"pages of a vault to judge (default: {_SAMPLE})")
+    add("--seed", metavar="N", type=whole_number(0), help="chooses them (default: 0)")
+    add_vault_flags(parser, required=False)
+    add_judge_flags(parser)
+
+
+def run(invocation: Invocation) -> TextClaims | VaultClaims | PairClaims:
+    args = invocation.args
+    modes = [mode for mode in ("text", "vault", "pairs") if getattr(args, mode) is not None]
+    if len(modes) != 1 or (args.source is None) != (args.text is None):
+        raise CannotMeasure("give one of: --source FILE… with --text FILE, --vault DIR, or --pairs FILE")
+    for flag, fitting in _ONLY_WITH.items():
+        if getattr(args, flag) is not None and modes[0] not in fitting:
+            hint = "; gate a vault with --require 'score>=N'" if flag == "threshold" else ""
+            raise CannotMeasure(f"--{flag.replace('_', '-')} does nothing with --{modes[0]}{hint}")
+    if not args.llm_judge and (judge_is_named(invocation) or args.sample is not None or args.seed is not None):
+        raise CannotMeasure("--llm-url, --llm-model, --sample and --seed need --llm-judge")
+    if args.vault is not None:
+        return _vault(invocation)
+    threshold = invocation.settings["threshold"] = DEFAULT_THRESHOLD if args.threshold is None else args.threshold
+    return _text(invocation, threshold) if args.text is not None else _pairs(invocation, threshold)
+
+
+def _open_judge(invocation: Invocation) -> Judge:
+    from wikiprobe.probes.claim.judged import TASKS
+
+    return open_judge(invocation, *TASKS)
+
+
+def _require_verdicts(invocation: Invocation, judge: Judge, results: list[Checked]) -> None:
+    """Listing a text's claims is an answer from the judge, but no verdict."""
+    failed = [claim for result in results for claim in result.unchecked]
+    if failed and not any(result.total for result in results):
+        raise CannotMeasure(f"nothing could be judged: {failed[0].reason}")
+    if failed:
+        judge.require_some()
+        invocation.warn(f"{count(len(failed), 'claim')} not judged, and in no score; the first: {failed[0].reason}")
+
+
+def _text(invocation: Invocation, threshold: float) -> TextClaims:
+    args = invocation.args
+    if [args.text, *args.source].count("-") > 1:
+        raise CannotMeasure("only one of --source and --text can be standard input")
+    sources = [_read_source(invocation, path) for path in args.source]
+    document = Document("text.md", invocation.read_text("--text", args.text), SectionTitles())
+    feedback = None if args.feedback is None else invocation.claim_output("--feedback", args.feedback)
+    if args.llm_judge:
+        from wikiprobe.probes.claim.judged import judge_text
+
+        judge = _open_judge(invocation)
+        checked = judge_text(asserted(document), sources, judge)
+        _require_verdicts(invocation, judge, [checked])
+    else:
+        checked = check_text(asserted(document), sources)
+    result = TextClaims(checked, threshold)
+    if feedback:
+        invocation.write({feedback: layout.feedback(result)})
+    invocation.gate(*([] if result.passed else [layout.why_failed(result)]))
+    layout.show_text(result, os.path.basename(args.text), invocation.text)
+    return result
+
+
+def _read_source(invocation: Invocation, path: str) -> str:
+    text = invocation.read_text("--source", path)
+    if text.startswith("%PDF-"):
+        raise CannotMeasure(f"--source {path}: a PDF; give its text, for instance from pdftotext")
+    if not text.strip():
+        raise CannotMeasure(f"--source {path}: empty, so nothing could be verified")
+    return text
+
+
+def _vault(invocation: Invocation) -> VaultClaims:
+    args = invocation.args
+    vault = invocation.open_vault()
+    judge = _open_judge(invocation) if args.llm_judge else None
+    result = measure_claims(vault)
+    invocation.warn(*result.warnings)
+    if judge:
+        from wikiprobe.probes.claim.sample import judge_sample
+
+        if not result.pages:
+            raise CannotMeasure(f"nothing could be judged: {NO_NOTE_REACHED}")
+        size, seed = args.sample or _SAMPLE, args.seed or 0
+        invocation.settings.update(sample=size, seed=seed)
+        sample = judge_sample(vault, result, judge, size, seed)
+        judge.require_some()
+        _require_verdicts(invocation, judge, list(sample.pages.values()))
+        result = replace(result, judged=sample)
+    layout.show_vault(result, invocation.text)
+    return result
+
+
+def _pairs(invocation: Invocation, threshold: float) -> PairClaims:
+    path = invocation.args.pairs
+    pairs = parse_pairs(invocation.read_text("--pairs", path, _PAIRS_LIMIT), f"--pairs {path}")
+    if invocation.args.llm_judge:
+        from wikiprobe.probes.claim.judged import judge_text
+
+        judge = _open_judge(invocation)
+        result = measure_pairs(pairs, threshold, partial(judge_text, judge=judge))
+        _require_verdicts(invocation, judge, [outcome.checked for outcome in result.outcomes])
+    else:
+        result = measure_pairs(pairs, threshold)
+    layout.show_pairs(result, invocation.text)
+    return result

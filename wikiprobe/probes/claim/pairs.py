@@ -1,0 +1,114 @@
+"""Texts with their sources and, to test the check itself, a label."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Callable, NamedTuple
+
+from wikiprobe.errors import CannotMeasure
+from wikiprobe.probes.claim.text import DEFAULT_THRESHOLD, Checked, check_text
+from wikiprobe.progress import progress
+from wikiprobe.stats import newcombe, share
+from wikiprobe.text.names import nfc
+
+
+class Pair(NamedTuple):
+    line: int
+    source: str
+    text: str
+    label: bool | None
+
+
+class Outcome(NamedTuple):
+    line: int
+    label: bool | None
+    passed: bool | None  # None if the judge failed
+    checked: Checked
+
+
+@dataclass(frozen=True)
+class PairClaims:
+    outcomes: list[Outcome]
+    threshold: float
+
+    def right(self, label: bool) -> tuple[int, int]:
+        """Of the decided pairs with this label, how many came out so."""
+        passed = [outcome.passed for outcome in self.outcomes if outcome.label is label and outcome.passed is not None]
+        return passed.count(label), len(passed)
+
+    @property
+    def not_judged(self) -> int:
+        return sum(outcome.passed is None for outcome in self.outcomes)
+
+    @property
+    def balanced_accuracy(self) -> float | None:
+        supported, unsupported = share(*self.right(True)), share(*self.right(False))
+        return None if supported is None or unsupported is None else (supported + unsupported) / 2
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        """Balanced accuracy is (1 + the difference between the two labels' pass rates) / 2."""
+        failed, unsupported = self.right(False)
+        difference = newcombe(*self.right(True), unsupported - failed, unsupported)
+        return ((1 + difference[0]) / 2, (1 + difference[1]) / 2) if difference else None
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "mode": "pairs",
+            "threshold": self.threshold,
+            "balanced_accuracy": self.balanced_accuracy,
+            "interval": self.interval,
+            "supported": dict(zip(("passed", "total"), self.right(True))),
+            "unsupported": dict(zip(("failed", "total"), self.right(False))),
+            "not_judged": self.not_judged,
+            "pairs": [
+                {"line": outcome.line, "label": outcome.label, "passed": outcome.passed, **outcome.checked.to_json()}
+                for outcome in self.outcomes
+            ],
+        }
+
+
+def measure_pairs(
+    pairs: Sequence[Pair],
+    threshold: float = DEFAULT_THRESHOLD,
+    check: Callable[[str, Sequence[str]], Checked] = check_text,
+) -> PairClaims:
+    outcomes = []
+    for pair in progress(pairs, "checking pairs"):
+        checked = check(pair.text, [pair.source])
+        outcomes.append(Outcome(pair.line, pair.label, checked.passes(threshold), checked))
+    return PairClaims(outcomes, threshold)
+
+
+def parse_pairs(text: str, name: str) -> list[Pair]:
+    pairs = []
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.strip():
+            try:
+                pairs.append(_pair(number, line))
+            except ValueError as error:
+                raise CannotMeasure(f"{name}, line {number}: {error}") from None
+    if not pairs:
+        raise CannotMeasure(f'{name}: no pairs; write one {{"source": …, "text": …, "label": true}} on each line')
+    return pairs
+
+
+def _pair(number: int, line: str) -> Pair:
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        raise ValueError(
+            f"not JSON ({getattr(error, 'msg', 'too deep or too long').lower()}); write one object on each line"
+        ) from None
+    if not isinstance(record, dict):
+        raise ValueError("not a JSON object; write one object on each line")
+    for key in ("source", "text"):
+        if not isinstance(record.get(key), str):
+            raise ValueError(f'"{key}" is {"not a string" if key in record else "missing"}')
+    label = record.get("label")
+    if label not in (None, True, False):
+        raise ValueError('"label" must be true (supported) or false, without quotes')
+    source, text = (nfc(record[key].encode("utf-8", "replace").decode()) for key in ("source", "text"))
+    return Pair(number, source, text, None if label is None else bool(label))

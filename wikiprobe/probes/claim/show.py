@@ -1,0 +1,196 @@
+"""What claim-probe prints in each of its modes, and the feedback that it writes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from wikiprobe.output.text import Text
+from wikiprobe.probes.claim.pairs import PairClaims
+from wikiprobe.probes.claim.quotes import ABSENT, ALTERED, ELSEWHERE, UNCHECKED, QuoteVerdict
+from wikiprobe.probes.claim.text import Claim, TextClaims, score_of
+from wikiprobe.probes.claim.vault import VaultClaims
+from wikiprobe.text.phrases import (
+    NO_NOTE_REACHED,
+    count,
+    figure,
+    interval,
+    not_available,
+    part_of,
+    percent,
+    shorten,
+    some,
+)
+
+if TYPE_CHECKING:
+    from wikiprobe.probes.claim.sample import JudgedSample
+
+_LIMITS = "Unverified: not in the source. This misses paraphrase, and wrong relations between right names."
+_MOST_CLAIMS = 20
+
+
+def _rounded(score: float | None) -> str:
+    return percent(None if score is None else score / 100).removesuffix(" %")
+
+
+def _score(verified: int, total: int, noun: str, why_not: str) -> str:
+    if not total:
+        return not_available(why_not)
+    return f"{_rounded(score_of(verified, total))} ({verified:,} of {count(total, noun)} verified)"
+
+
+def why_failed(result: TextClaims) -> str:
+    checked = result.checked
+    if checked.score is None:
+        return f"the text has no {'claims' if checked.by_judge else 'specifics'} that can be checked"
+    if checked.score < result.threshold:
+        return f"the score, {_rounded(checked.score)}, is under {result.threshold:g}"
+    return f"passing hangs on {count(len(checked.unchecked), 'claim')} not judged"
+
+
+def feedback(result: TextClaims) -> str:
+    """Empty if there is nothing to mend, so that no earlier feedback is left standing."""
+    if result.checked.score is None:
+        return "The last draft held nothing that could be checked. Give the names, numbers and dates of the source.\n"
+    if not result.checked.unverified:
+        return ""
+    items = "".join(f"- {claim.kind}: {claim.text}\n" for claim in result.checked.unverified)
+    return (
+        "The source does not support these parts of the last draft. "
+        f"Leave each one out, or put in its place what the source says:\n{items}"
+        "Add no name, number, date or quotation that is not in the source.\n"
+    )
+
+
+def show_text(result: TextClaims, name: str, text: Text) -> None:
+    checked = result.checked
+    noun = "claim" if checked.by_judge else "specific"
+    rows = [("score", _score(len(checked.verified), checked.total, noun, f"no {noun}s"))]
+    unchecked = "not judged" if checked.by_judge else "in another language"
+    if checked.unchecked:
+        rows.append((unchecked, f"{len(checked.unchecked):,}, in no score"))
+    text.figures([*rows, ("threshold", f"{result.threshold:g}"), ("passed", "yes" if result.passed else "no")])
+    _show_claims("Unverified", [(name, claim) for claim in checked.unverified], text)
+    if text.verbose:
+        _show_claims(unchecked.capitalize(), [(name, claim) for claim in checked.unchecked], text)
+        _show_claims("Verified", [(name, claim) for claim in checked.verified], text)
+    if not checked.by_judge:
+        text.note(_LIMITS)
+
+
+def _show_claims(title: str, claims: Sequence[tuple[str, Claim]], text: Text) -> None:
+    text.worst(
+        title,
+        ["", "", ""],
+        claims,
+        lambda item: [f"{item[0]}:{item[1].line}", item[1].reason or item[1].kind, shorten(item[1].text)],
+        _MOST_CLAIMS,
+    )
+
+
+def show_vault(result: VaultClaims, text: Text) -> None:
+    why_not = "no specifics" if result.pages else NO_NOTE_REACHED
+    pages = len(result.pages) + len(result.not_checked)
+    rows = [
+        ("score", _score(result.verified, result.specifics, "specific", why_not)),
+        ("  control", _score(*result.control, "specific", "too few other notes" if result.specifics else why_not)),
+        ("pages checked", part_of(len(result.pages), pages)),
+        ("  without specifics", figure(sum(not page.checked.total for page in result.pages))),
+        ("pages not checked", f"{len(result.not_checked):,}" + " (no readable origin)" * bool(result.not_checked)),
+    ]
+    if result.other_language:
+        rows.append(("in another language", f"{count(result.other_language, 'specific')}, in no score"))
+    text.figures(rows)
+    _show_quote_counts(result, text)
+    if result.judged:
+        _show_judged(result.judged, text)
+    text.worst(
+        "Pages, worst first",
+        ["score", "specifics", "page", "unverified"],
+        [page for page in result.pages if page.checked.unverified],
+        lambda page: [
+            _rounded(page.checked.score),
+            page.checked.total,
+            f"{page.file}:{page.checked.unverified[0].line}",
+            some([shorten(claim.text, 30) for claim in page.checked.unverified]),
+        ],
+    )
+    if text.verbose:
+        _show_claims("Unverified", [(p.file, claim) for p in result.pages for claim in p.checked.unverified], text)
+        text.worst("Not checked", [""], result.not_checked, lambda path: [path])
+    _show_quotes(result, text)
+    text.worst(
+        "Possibly cut short: nothing from their second half reached a page", [""], result.cut_short, lambda path: [path]
+    )
+    text.note(_LIMITS)
+
+
+def _show_quote_counts(result: VaultClaims, text: Text) -> None:
+    if not result.quotes:
+        text.figures([("Mentions quotes", not_available("the pages have none"))])
+        return
+    counts = result.quote_counts
+    checked = len(result.quotes) - counts[UNCHECKED]
+    rows = [
+        (verdict, figure(number) if verdict == UNCHECKED else part_of(number, checked, "none checked"))
+        for verdict, number in counts.items()
+    ]
+    text.figures(
+        [*rows, ("verbatim, by fifth of the note", " · ".join(map(figure, result.position)))], "Mentions quotes"
+    )
+
+
+def _show_quotes(result: VaultClaims, text: Text) -> None:
+    def having(verdict: str) -> list[QuoteVerdict]:
+        return sorted(
+            (quote for quote in result.quotes if quote.verdict == verdict), key=lambda quote: quote.share or 0
+        )
+
+    def row(quote: QuoteVerdict) -> list[str]:
+        found = f"{quote.note}:{quote.note_line}" if quote.note else ""
+        return [f"{quote.file}:{quote.line}", shorten(quote.text, 80), found, shorten(quote.passage or "", 80)]
+
+    text.worst("Absent quotes", ["", ""], having(ABSENT), lambda quote: row(quote)[:2])
+    text.worst("Altered quotes", ["where", "quote", "note", "passage"], having(ALTERED), row)
+    text.worst("Quotes from another note", ["where", "quote", "note"], having(ELSEWHERE), lambda quote: row(quote)[:3])
+
+
+def _show_judged(sample: JudgedSample, text: Text) -> None:
+    bounds = interval(sample.interval).removesuffix(" %") if sample.interval else not_available("fewer than two pages")
+    rows = [
+        ("score", _score(sample.verified, sample.claims, "claim", "no claims")),
+        ("95 % interval", bounds),
+        ("not judged", figure(sample.not_judged)),
+    ]
+    text.figures(rows, f"Judge, on {count(len(sample.pages), 'page')}")
+    claims = [(path, claim) for path, page in sample.pages.items() for claim in page.unverified]
+    _show_claims("Claims that the judge did not verify", claims, text)
+
+
+def show_pairs(result: PairClaims, text: Text) -> None:
+    decided = [outcome for outcome in result.outcomes if outcome.passed is not None]
+    rows = [
+        ("passed", part_of(sum(bool(outcome.passed) for outcome in decided), len(decided), "none judged")),
+        ("nothing to check, so failed", figure(sum(not outcome.checked.total for outcome in decided))),
+    ]
+    if result.not_judged:
+        rows.append(("not judged", f"{result.not_judged:,}, in no figure"))
+    accuracy = f"{percent(result.balanced_accuracy)} (95 % interval {interval(result.interval)})"
+    rows += [
+        ("supported, and passed", part_of(*result.right(True), "none labelled true")),
+        ("unsupported, and failed", part_of(*result.right(False), "none labelled false")),
+        ("balanced accuracy", accuracy if result.interval else not_available("needs pairs of both labels")),
+    ]
+    text.figures(rows)
+    labelled = any(outcome.label is not None for outcome in decided)
+    text.worst(
+        "Against their label" if labelled else "Failed",
+        ["line", "score", "outcome", "unverified"],
+        [outcome for outcome in decided if (outcome.label is (not outcome.passed) if labelled else not outcome.passed)],
+        lambda outcome: [
+            outcome.line,
+            _rounded(outcome.checked.score),
+            "passed" if outcome.passed else "failed",
+            some([shorten(claim.text, 40) for claim in outcome.checked.unverified]),
+        ],
+    )

@@ -1,0 +1,173 @@
+"""How many mentions became recorded sources?
+
+Two layers over pairs of a page and a note: the note holds one of the page's names (case-sensitive, at word
+boundaries, URLs removed); the note is among the page's origins. Read the control first. It is the share of
+the recorded pairs that the literal search finds, and what it misses there it misses everywhere.
+
+An unrecorded mention need not be a fault: the gap is the material that extraction had to choose from.
+It cannot see synonyms, inflections or translations that are not aliases.
+"""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from wikiprobe.errors import CannotMeasure
+from wikiprobe.framework.flags import add_min_alias_flag, add_vault_flags
+from wikiprobe.framework.invocation import Invocation
+from wikiprobe.probes.picker import require_notes
+from wikiprobe.stats import share
+from wikiprobe.text.phrases import NO_NOTE_REACHED, figure, part_of, percent
+from wikiprobe.vault.mentions import mentioned_pages
+from wikiprobe.vault.model import Vault
+from wikiprobe.vault.origins import NOTE
+
+WEAK_CONTROL = 0.8
+
+
+class PageCoverage(NamedTuple):
+    file: str
+    name: str
+    title: str
+    mentions: list[str]  # notes, by path
+    sources: list[str]
+    checked: int  # of the sources, those whose text could be read
+    found: int  # of those, the ones that mention the page
+
+    @property
+    def gap(self) -> int:
+        return len(self.mentions) - self.found
+
+
+@dataclass(frozen=True)
+class Coverage:
+    pages: list[PageCoverage]
+    note_names: dict[str, str]
+    origins_without_note: list[tuple[str, str]]  # page, origin
+    has_origins: bool  # something leads to a note
+
+    @property
+    def mentions(self) -> int:
+        return sum(len(page.mentions) for page in self.pages)
+
+    @property
+    def control_total(self) -> int | None:
+        return sum(page.checked for page in self.pages) if self.has_origins else None
+
+    @property
+    def recorded(self) -> int | None:
+        """Pairs in both layers: the control's hits, and the mentions that are recorded."""
+        return sum(page.found for page in self.pages) if self.has_origins else None
+
+    @property
+    def unrecorded(self) -> int | None:
+        return None if self.recorded is None else self.mentions - self.recorded
+
+    @property
+    def not_checked(self) -> int:
+        return sum(len(page.sources) - page.checked for page in self.pages)
+
+    @property
+    def never_mentioned(self) -> list[str]:
+        return [page.file for page in self.pages if not page.mentions]
+
+    @property
+    def warnings(self) -> list[str]:
+        control = share(self.recorded, self.control_total)
+        if control is None or control >= WEAK_CONTROL:
+            return []
+        return [f"literal search finds only {percent(control)} of the recorded pairs, so the mentions are understated"]
+
+    def gaps_by_page(self) -> list[PageCoverage]:
+        return sorted((page for page in self.pages if page.gap and self.has_origins), key=lambda page: -page.gap)
+
+    def gaps_by_note(self) -> list[tuple[str, int]]:
+        gaps = Counter(note for page in self.gaps_by_page() for note in set(page.mentions).difference(page.sources))
+        return sorted(gaps.items(), key=lambda row: (-row[1], row[0]))
+
+    def to_json(self) -> dict[str, Any]:
+        names = self.note_names
+        return {
+            "control_found": self.recorded,
+            "control_total": self.control_total,
+            "control_share": share(self.recorded, self.control_total),
+            "not_checked": self.not_checked,
+            "origins_without_note": len(self.origins_without_note),
+            "mentions": self.mentions,
+            "recorded": self.recorded,
+            "recorded_share": share(self.recorded, self.mentions),
+            "unrecorded": self.unrecorded,
+            "never_mentioned": len(self.never_mentioned),
+            "gaps_by_note": self.gaps_by_note(),
+            "origins_without_note_list": [{"file": file, "origin": name} for file, name in self.origins_without_note],
+            "pages": {
+                page.name: {
+                    "title": page.title,
+                    "file": page.file,
+                    "mentions": [names[note] for note in page.mentions],
+                    "sources": [names[note] for note in page.sources],
+                }
+                for page in self.pages
+            },
+        }
+
+
+def measure_coverage(vault: Vault, min_alias: int = 3) -> Coverage:
+    require_notes(vault)
+    by_note = mentioned_pages(vault, min_alias)
+    if not by_note:
+        raise CannotMeasure("no note has text that can be read (PDFs are not searched): check --notes")
+    by_page: list[list[str]] = [[] for _ in vault.pages]
+    for note, numbers in by_note.items():
+        for number in numbers:
+            by_page[number].append(note)
+    names = vault.short_names(vault.page_at)
+    pages = []
+    for page, mentions in zip(vault.pages, by_page):
+        sources = vault.origins.notes_of_page(page.path)
+        checked, found = sum(note in by_note for note in sources), len(set(sources).intersection(mentions))
+        pages.append(PageCoverage(page.path, names[page.path], page.title, mentions, sources, checked, found))
+    lost = [
+        (path, o.name) for path, origins in vault.origins.of_page.items() for o in sorted(origins) if o.kind != NOTE
+    ]
+    has_origins = any(page.sources for page in pages)
+    return Coverage(pages, vault.short_names(vault.notes.paths), lost, has_origins)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_min_alias_flag(parser)
+    add_vault_flags(parser)
+
+
+def run(invocation: Invocation) -> Coverage:
+    invocation.settings["min_alias"] = invocation.args.min_alias
+    result = measure_coverage(invocation.open_vault(), invocation.args.min_alias)
+    invocation.warn(*result.warnings)
+    text = invocation.text
+    no_control = "no recorded note can be read" if result.has_origins else NO_NOTE_REACHED
+    no_mentions = "no mentions" if result.has_origins else NO_NOTE_REACHED
+    text.figures(
+        [
+            ("control: recorded pairs found", part_of(result.recorded, result.control_total, no_control)),
+            ("  origins that led to no note", figure(len(result.origins_without_note))),
+            ("  pairs not checked (no text)", figure(result.not_checked)),
+            ("mentions", figure(result.mentions)),
+            ("  recorded", part_of(result.recorded, result.mentions, no_mentions)),
+            ("  not recorded", part_of(result.unrecorded, result.mentions, no_mentions)),
+            ("pages never mentioned", part_of(len(result.never_mentioned), len(result.pages))),
+        ]
+    )
+    text.worst(
+        "Largest gaps by page",
+        ["not recorded", "mentions", "page"],
+        result.gaps_by_page(),
+        lambda page: [page.gap, len(page.mentions), page.file],
+    )
+    text.worst("Largest gaps by note", ["not recorded", "note"], result.gaps_by_note(), lambda row: [row[1], row[0]])
+    if text.verbose:
+        text.worst("Never mentioned", [""], result.never_mentioned, lambda path: [path])
+        text.worst("Origins that led to no note", ["page", "origin"], result.origins_without_note, lambda row: row)
+    return result

@@ -1,0 +1,177 @@
+"""How healthy, and better or worse than last time?
+
+  health score      100, less 4 for each dead link, broken citation or duplicate, 2 for a contradiction and 1 for
+                    most other findings of lint. It is 0 after 25 dead links, whatever the wiki's size
+  mean page health  the same score for each page, averaged: the figure to watch on a large wiki
+  coverage          prose paragraphs with a citation
+  precision         citations whose file and lines exist
+  claim-level       citations that name lines
+  utilization       sources that some page cites, or, without citation markers, lists as its origin
+  support           with --suite full: a model's score, 0 to 2, of whether the cited lines bear out the paragraph
+
+Each run joins a history, and is shown with its change from the last run with the same settings.
+A violated threshold, or a corrupt file of llmwiki's, is exit 1.
+
+Without --suite full it cannot tell whether a citation supports its paragraph, and with it only on a sample.
+"""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING, Any
+
+from wikiprobe.errors import CannotMeasure
+from wikiprobe.framework.flags import add_vault_flags, whole_number
+from wikiprobe.framework.invocation import Invocation, Result
+from wikiprobe.framework.model_flags import add_judge_flags, judge_is_named, open_judge
+from wikiprobe.inputs.files import Unreadable
+from wikiprobe.output.history import History, NotWritten, append_to_history
+from wikiprobe.probes.eval.drafts import JUDGE_ERROR, measure_drafts
+from wikiprobe.probes.eval.health import measure_health
+from wikiprobe.probes.eval.runs import Run, as_run, change, fault_of_run, vault_key
+from wikiprobe.probes.eval.show import show_drafts, show_report
+from wikiprobe.probes.eval.stored import Document, clear_cache, history_location, show_stored, warn_of_damage
+from wikiprobe.probes.eval.support import SUPPORT, live_pairs, measure_support, pair_hashes
+from wikiprobe.probes.eval.thresholds import THRESHOLDS_FILE, check_thresholds, doubts, parse_thresholds
+from wikiprobe.text.phrases import count
+from wikiprobe.vault.model import Vault
+
+if TYPE_CHECKING:
+    from wikiprobe.models.judge import Judge
+
+_NOT_JUDGED = {"citation_support_mean": None, "citation_judge_errors": None, "citation_support": None}
+_CLASHES = {"--candidates": ["--thresholds"], "--show": ["--thresholds", "--candidates", "--clear-cache"]}
+_VIEWS_OF = {"--n": ["history", "judgements"], "--score": ["judgements"], "--page": ["judgements"]}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_vault_flags(parser)
+    add = parser.add_argument_group("evaluation").add_argument
+    add("--suite", choices=["fast", "full"], default="fast", help="full: also have a model judge citations")
+    add("--sample", metavar="N", type=whole_number(1), default=20, help="claim–span pairs to judge (default: 20)")
+    add("--thresholds", metavar="FILE", help=f"bounds that the run must keep (default: {THRESHOLDS_FILE})")
+    add("--candidates", action="store_true", help="assess llmwiki's pending drafts instead of the pages")
+    add = parser.add_argument_group("what is stored").add_argument
+    add("--history", metavar="FILE", help="where runs are kept (default: in your state folder, by vault)")
+    add("--no-history", action="store_true", help="do not record this run, or compare it")
+    add("--show", choices=["report", "history", "judgements", "cache"], help="read back, and measure nothing")
+    add("--n", metavar="N", type=whole_number(1), help="only the latest N runs or judgements")
+    add("--score", type=int, choices=[0, 1, 2], help="only judgements with this score")
+    add("--page", metavar="NAME", help="only judgements of this page")
+    add("--clear-cache", action="store_true", help="forget this vault's judgements; with --suite full, judge anew")
+    add_judge_flags(parser)
+
+
+def run(invocation: Invocation) -> Result:
+    args = invocation.args
+    _refuse_clashes(args)
+    only_clears = args.clear_cache and args.suite == "fast"
+    vault = invocation.open_vault(may_be_empty=bool(args.candidates or args.show or only_clears))
+    if args.show:
+        return show_stored(invocation, vault)
+    if only_clears:
+        return clear_cache(invocation, vault)
+    invocation.settings["suite"] = args.suite
+    return _assess_drafts(invocation, vault) if args.candidates else _evaluate(invocation, vault)
+
+
+def _refuse_clashes(args: Namespace) -> None:
+    def given(flag: str) -> bool:
+        value = getattr(args, flag[2:].replace("-", "_"))
+        return value is not None and value is not False
+
+    for flag, others in _CLASHES.items():
+        for other in filter(given, others if given(flag) else ()):
+            raise CannotMeasure(f"{flag} does not go with {other}: leave one out")
+    for flag, views in _VIEWS_OF.items():
+        if given(flag) and args.show not in views:
+            raise CannotMeasure(f"{flag} needs --show {' or '.join(views)}")
+
+
+def _open_judge(invocation: Invocation, vault: Vault) -> Judge | None:
+    if invocation.args.suite == "fast":
+        if judge_is_named(invocation):
+            invocation.warn("the model was not asked: that takes --suite full")
+        return None
+    invocation.settings["sample"] = invocation.args.sample
+    judge = open_judge(invocation, SUPPORT)
+    if invocation.args.clear_cache:
+        clear_cache(invocation, vault)
+    return judge
+
+
+def _assess_drafts(invocation: Invocation, vault: Vault) -> Result:
+    if not vault.layout.is_llmwiki:
+        raise CannotMeasure("--candidates needs an llmwiki project, and this vault has no .llmwiki/")
+    drafts = measure_drafts(vault, _open_judge(invocation, vault), invocation.args.sample, vault_key(vault))
+    show_drafts(drafts, invocation.text)
+    if drafts.corrupt:
+        invocation.gate(*(f"{path}: {cause}" for path, cause in drafts.corrupt.items()))
+    if errors := drafts.statuses[JUDGE_ERROR]:
+        invocation.gate(f"the judge failed on {count(errors, 'pair')}")
+    return drafts
+
+
+def _evaluate(invocation: Invocation, vault: Vault) -> Result:
+    args = invocation.args
+    bounds = _read_thresholds(invocation, vault)
+    history = None if args.no_history else history_location(invocation, vault)
+    judge = _open_judge(invocation, vault)
+    health = measure_health(vault)
+    wiki = health.lint.wiki
+    invocation.warn(*health.warnings, *doubts(bounds))
+    report: dict[str, Any] = {"suite": args.suite, **_NOT_JUDGED, **health.to_json()}
+    if judge:
+        hashes = pair_hashes(live_pairs(wiki), wiki.cited)
+        report.update(measure_support(hashes, wiki.cited, judge, args.sample, vault_key(vault)).to_json())
+        if hashes:
+            judge.require_some()
+
+    outcome = check_thresholds(bounds, report)
+    report.update(thresholds=outcome._asdict() if bounds else None, delta=None, compared_with=None)
+    invocation.warn(*(f"the threshold {key} was not evaluated: {why}" for key, why in outcome.not_evaluated.items()))
+    if bounds or wiki.project.faults:
+        invocation.gate(*outcome.violations.values(), *wiki.project.faults)
+    recorded = history is not None and _record(invocation, history, report, vault)
+    show_report(report, invocation.text, has_history=recorded)
+    return Document(report)
+
+
+def _read_thresholds(invocation: Invocation, vault: Vault) -> dict[str, float]:
+    path = invocation.args.thresholds
+    if path is not None:
+        bounds = parse_thresholds(invocation.read_text("--thresholds", path), f"--thresholds {path}")
+        if not bounds:
+            raise CannotMeasure(f"--thresholds {path} sets none; write lines such as `health_score: 85`")
+        return bounds
+    try:
+        text = vault.store.writer_text(THRESHOLDS_FILE)
+    except Unreadable as error:
+        raise CannotMeasure(f"{THRESHOLDS_FILE}: {error}; mend it, or name another with --thresholds") from None
+    bounds = {} if text is None else parse_thresholds(text, THRESHOLDS_FILE)
+    if text is not None and not bounds:
+        invocation.warn(f"{THRESHOLDS_FILE} sets no threshold")
+    return bounds
+
+
+def _record(invocation: Invocation, location: str, report: dict[str, Any], vault: Vault) -> bool:
+    """Appends the run and adds its change to the report. Only a history that the user named has to take it."""
+    invocation.claim_json_output()  # a run that is about to be refused is not recorded
+    this = as_run(report, invocation.stamp().to_json(), vault)
+
+    def with_change(earlier: History) -> Run:
+        warn_of_damage(invocation, location, earlier)
+        if earlier.ends_damaged and any(text.strip().startswith("delta.") for text in invocation.args.require):
+            invocation.gate("the last run in the history is damaged, so the change from it is not known")
+        changes = change(this, earlier.records, vault)
+        report.update(changes)
+        return {**this, **changes}
+
+    try:
+        append_to_history(location, fault_of_run, with_change)
+    except NotWritten as error:
+        if invocation.args.history is not None:
+            raise
+        invocation.warn(f"{error}; this run was not recorded (see --history and --no-history)")
+        return False
+    return True

@@ -1,0 +1,88 @@
+"""A run as the history keeps it, and its change from the last one that can be compared with it."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import zlib
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from wikiprobe.vault.frontmatter.typed import is_number
+from wikiprobe.vault.model import Vault
+
+Run = dict[str, Any]
+TRACKED = (
+    "health_score",
+    "mean_page_health",
+    "citation_coverage_percent",
+    "citation_precision_percent",
+    "claim_level_citation_rate",
+    "source_utilization_rate",
+    "citation_support_mean",
+)
+_KEPT_OF_A_LIST = 5
+_PAGES_TO_KNOW_A_VAULT_BY = 16
+_DETECTED = ("page_folders", "notes")  # a wiki that gains a folder is still the same wiki
+
+
+def vault_key(vault: Vault) -> str:
+    """Stands for the vault's place on this machine, without showing it."""
+    return hashlib.sha256(os.fsencode(os.path.realpath(vault.store.root))).hexdigest()[:12]
+
+
+def _page_keys(vault: Vault) -> set[int]:
+    return {zlib.crc32(page.path.encode("utf-8")) for page in vault.pages}
+
+
+def as_run(report: Mapping[str, Any], provenance: Mapping[str, Any], vault: Vault) -> Run:
+    """Every figure, but only the head of each list, so that a run takes a few kilobytes whatever the wiki's size."""
+    kept = {key: value for key, value in report.items() if key not in ("source_use", "citations_by_page")}
+    settings = {k: v for k, v in provenance["settings"].items() if k not in _DETECTED or getattr(vault.options, k)}
+    pages = sorted(_page_keys(vault))[:_PAGES_TO_KNOW_A_VAULT_BY]
+    series = {"vault": vault_key(vault), "pages": pages, "settings": settings}
+    return {"provenance": provenance, "series": series, **_heads(kept), "citation_support": report["citation_support"]}
+
+
+def _heads(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _heads(item) for key, item in value.items()}
+    return [_heads(item) for item in value[:_KEPT_OF_A_LIST]] if isinstance(value, list) else value
+
+
+def fault_of_run(run: Run) -> str | None:
+    """What keeps a line of the history from being read as a run."""
+    provenance, series = run.get("provenance"), run.get("series")
+    if not isinstance(provenance, dict) or not all(isinstance(provenance.get(key), str) for key in ("time", "sha256")):
+        return "no `provenance`"
+    if (
+        not isinstance(series, dict)
+        or not isinstance(series.get("pages"), list)
+        or not all(map(is_number, series["pages"]))
+    ):
+        return "no `series`"
+    if run.get("suite") not in ("fast", "full"):
+        return "no `suite`"
+    faulty = (key for key in TRACKED if key not in run or not (run[key] is None or is_number(run[key])))
+    return next((f"`{key}` is not a number" for key in faulty), None)
+
+
+def change(run: Run, earlier: Sequence[Run], vault: Vault) -> dict[str, Any]:
+    pages = _page_keys(vault)
+    last = next((other for other in reversed(earlier) if _comparable(run, other, pages)), None)
+    if last is None:
+        return {"delta": None, "compared_with": None}
+    delta = {key: None if run[key] is None or last[key] is None else run[key] - last[key] for key in TRACKED}
+    then = last["provenance"]
+    same_code = then["sha256"] == run["provenance"]["sha256"]
+    return {"delta": delta, "compared_with": {"time": then["time"], "same_code": same_code}}
+
+
+def _comparable(run: Run, other: Run, pages: set[int]) -> bool:
+    """The same settings on the same wiki, with the same files unread.
+
+    A wiki that has moved, as in CI, is known by still having most of the pages that it had.
+    """
+    this, that = run["series"], other["series"]
+    same_wiki = this["vault"] == that.get("vault") or 2 * len(pages.intersection(that["pages"])) > len(that["pages"])
+    return same_wiki and this["settings"] == that.get("settings") and run["unreadable"] == other.get("unreadable")

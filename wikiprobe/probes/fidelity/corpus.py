@@ -1,0 +1,95 @@
+"""The pages of one side, each with its concepts."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from wikiprobe.errors import CannotMeasure
+from wikiprobe.text.concepts import PhraseFinder, capitalised_runs, concept
+from wikiprobe.text.names import fold, last_segment, without_md
+from wikiprobe.vault.document import Document
+from wikiprobe.vault.layout.folders import is_markdown
+from wikiprobe.vault.links import Link
+from wikiprobe.vault.markdown.sections import MENTIONS
+from wikiprobe.vault.model import Vault
+from wikiprobe.vault.prose import prose
+from wikiprobe.vault.resolver import Resolution
+
+_ATTACHMENT = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|pdf|mp[34]|canvas|txt)\Z", re.I)
+
+
+class Page(NamedTuple):
+    document: Document
+    id: str
+    concepts: frozenset[str]
+
+    @property
+    def path(self) -> str:
+        return self.document.path
+
+
+class ConceptReader:
+    """Knows both sides: a link to a source page stays one when its page is copied to a folder that has none."""
+
+    def __init__(self, *vaults: Vault) -> None:
+        self._vaults = vaults
+        self._source_pages = {page.path for vault in vaults for page in vault.source_pages}
+        paths = [*self._source_pages, *(note for vault in vaults for note in vault.notes.paths)]
+        pages = [page.path for vault in vaults for page in vault.pages]
+        self._source_folders = ({"sources", "raw"} | _folder_names(paths)) - _folder_names(pages)
+        self._known: dict[tuple[Vault, str, Resolution], str] = {}
+
+    def pages(self, vault: Vault, documents: Iterable[Document]) -> list[Page]:
+        return [
+            Page(page, vault.page_id(page.path), self.concepts(vault, page, vault.links(page))) for page in documents
+        ]
+
+    def concepts(self, vault: Vault, document: Document, links: Sequence[Link]) -> frozenset[str]:
+        found = capitalised_runs(prose(document, link_text=False))
+        found.update(map(concept, document.tags))
+        for link in links:
+            is_wikilink = link.start < 0 or document.body.startswith("]]", link.end - 2)
+            if link.zone != MENTIONS and (is_wikilink or link.resolution.path in vault.page_at):
+                key = (vault, link.target, link.resolution)
+                if key not in self._known:
+                    self._known[key] = self._concept_of(*key)
+                found.add(self._known[key])
+        return frozenset(found - {""})
+
+    def _concept_of(self, vault: Vault, target: str, resolution: Resolution) -> str:
+        """Empty for a link to a source page, a note or an attachment."""
+        if resolution.path is not None:
+            left_out = self._is_source(vault, resolution.path)
+        else:
+            folder = last_segment(target.rpartition("/")[0]).lower()
+            left_out = folder in self._source_folders or bool(_ATTACHMENT.search(target))
+            left_out = left_out or any(self._means_source(side, target) for side in self._vaults)
+        return "" if left_out else concept(without_md(last_segment(target)))
+
+    def _means_source(self, vault: Vault, target: str) -> bool:
+        resolution = vault.resolver.resolve(target, vault.layout.wiki)
+        meant = resolution.path or next(iter(resolution.candidates), None)
+        return meant is not None and self._is_source(vault, meant)
+
+    def _is_source(self, vault: Vault, path: str) -> bool:
+        return path not in vault.page_at and (
+            path in self._source_pages or path in vault.notes or not is_markdown(path)
+        )
+
+
+def _folder_names(paths: Iterable[str]) -> set[str]:
+    return {last_segment(path.rpartition("/")[0]).lower() for path in paths} | {""}
+
+
+def on_topic(vault: Vault, topic: str | None) -> Sequence[Document]:
+    if topic is None:
+        return vault.pages
+    if not fold(topic):
+        raise CannotMeasure("--topic is empty: give a word, or leave the flag out")
+    finder = PhraseFinder([topic])
+    pages = [page for page in vault.pages if finder.found_in("\0".join([*page.names, *page.tags, page.body]))]
+    if not pages:
+        raise CannotMeasure(f"--topic {topic} matches no page: none has that whole word in its name, tags or text")
+    return pages

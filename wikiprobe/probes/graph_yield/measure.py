@@ -1,0 +1,115 @@
+"""The wiki's graph (layer A) against full-text search (B) and nearest neighbours (C)."""
+
+from __future__ import annotations
+
+import os
+from random import Random
+
+from wikiprobe.errors import CannotMeasure
+from wikiprobe.probes.graph_yield.arms import Arm
+from wikiprobe.probes.graph_yield.cautions import cautions
+from wikiprobe.probes.graph_yield.cooccurrence import Cooccurrence, Survey
+from wikiprobe.probes.graph_yield.graph import Edge, Graph, edge
+from wikiprobe.probes.graph_yield.nearest import Embedder, find_nearest, page_text, text_cosines
+from wikiprobe.probes.graph_yield.result import TFIDF, FoundEdge, GraphYield, Tally
+from wikiprobe.progress import progress
+from wikiprobe.rating.keys import COOCCURRENCE, EMBEDDING, GRAPH, REWIRED
+from wikiprobe.second_core import MANY_PAGES, on_second_core
+from wikiprobe.text.phrases import count
+from wikiprobe.vault.edges import edge_kind, origins_by_number
+from wikiprobe.vault.links import Link
+from wikiprobe.vault.markdown.sections import RELATED
+from wikiprobe.vault.mentions import mentioned_pages
+from wikiprobe.vault.model import Vault
+
+BODY = "body"
+_FEW_RELATED = 0.1  # of all linked pairs
+
+
+def measure_graph_yield(
+    vault: Vault,
+    embedder: Embedder | None = None,
+    *,
+    edges: str | None = None,
+    k: int = 10,
+    hub: int = 30,
+    seed: int = 0,
+    min_alias: int = 3,
+) -> GraphYield:
+    """`edges` is RELATED or BODY. By default it is RELATED, unless that leaves no edge."""
+    size = len(vault.pages)
+    edges_from, links, warnings = _graph_links(vault, edges)
+    graph = Graph(size, links)
+
+    def all_but_layer_c() -> tuple[Cooccurrence, Survey, Graph]:
+        layer = Cooccurrence(size, mentioned_pages(vault, min_alias).values())
+        return layer, layer.survey(len(links), Random(f"ties {seed}")), graph.rewired(Random(f"swaps {seed}"))
+
+    with on_second_core(all_but_layer_c, worthwhile=size > MANY_PAGES) as the_rest:
+        texts = [page_text(page, link_text=edges_from == RELATED) for page in progress(vault.pages, "reading pages")]
+        nearest = find_nearest(text_cosines(texts, embedder), k, len(links))
+        cooccurrence, survey, rewired = the_rest()
+    vault.notes.sha256()  # opens those that only the other process has read, so that they are on record here
+    graphs = {
+        GRAPH: graph,
+        COOCCURRENCE: Graph(size, survey.strongest),
+        EMBEDDING: Graph(size, nearest.closest),
+        REWIRED: rewired,
+    }
+    near = Graph(size, nearest.pairs).neighbours
+
+    def unknown(page: int, others: set[int]) -> list[int]:
+        return cooccurrence.apart_from(page, others.difference(near[page]))
+
+    origins, notes = origins_by_number(vault), cooccurrence.notes
+    result = GraphYield(
+        files=list(vault.page_at),
+        edges_from=edges_from,
+        backend=os.path.basename(embedder.model) if embedder else TFIDF,
+        edges=[
+            FoundEdge(links[a, b], edge_kind(origins[a], origins[b]), cooccurrence.joins(a, b), (a, b) in nearest.pairs)
+            for a, b in graph.edges
+        ],
+        all_pairs=Tally(
+            pairs=size * (size - 1) // 2,
+            cooccurrence=survey.pairs if notes else None,
+            knn=len(nearest.pairs),
+            both=sum(cooccurrence.joins(*pair) for pair in nearest.pairs) if notes else None,
+        ),
+        notes=notes,
+        mentioned=cooccurrence.mentioned,
+        title_only=[page.path for page, text in zip(vault.pages, texts) if "\n" not in text],
+        isolated=[vault.pages[number].path for number in nearest.isolated],
+        arms={name: Arm(arm, hub, unknown) for name, arm in graphs.items()},
+        warnings=warnings,
+    )
+    warnings += cautions(result, unread_notes=len(vault.notes) - notes)
+    return result
+
+
+def _graph_links(vault: Vault, asked: str | None) -> tuple[str, dict[Edge, Link], list[str]]:
+    """Where the edges come from, each edge with the first link that makes it, and what to say about that."""
+    every: dict[Edge, Link] = {}
+    related: dict[Edge, Link] = {}
+    numbers = vault.page_numbers
+    for number, page in enumerate(vault.pages):
+        for link in vault.links(page):
+            other = numbers.get(link.resolution.path or "", number)
+            if other != number:
+                pair = edge(number, other)
+                every.setdefault(pair, link)
+                if link.zone == RELATED:
+                    related.setdefault(pair, link)
+    if not every:
+        raise CannotMeasure("no live link joins two pages, so there is no graph: rebuild-probe.py shows the dead links")
+    if asked == BODY:
+        return BODY, every, []
+    if not related:
+        cause, mend = "no Related section links to another page", "name their heading with --related"
+        if asked:
+            raise CannotMeasure(f"{cause}: {mend}, or use --edges body")
+        return BODY, every, [f"{cause}, so every link is an edge (--edges body). If there are such sections, {mend}"]
+    if len(related) < _FEW_RELATED * len(every):
+        few = f"Related sections join only {len(related):,} of the {count(len(every), 'linked pair')}"
+        return RELATED, related, [f"{few}; --edges body takes them all"]
+    return RELATED, related, []

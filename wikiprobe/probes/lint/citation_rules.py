@@ -1,0 +1,113 @@
+"""Rules about citation markers and provenance."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from wikiprobe.probes.lint.context import NO_NOTES, Wiki
+from wikiprobe.probes.lint.rule import ERROR, LLMWIKI, PROVIDER_JUDGEMENT, WARNING, Hit, Scope, rule
+from wikiprobe.text.phrases import count, shorten
+from wikiprobe.vault import markdown
+from wikiprobe.vault.markdown.citations import Citation
+from wikiprobe.vault.origins import UNRESOLVED
+
+_CITING = "llmwiki, or pages with markers"
+_HOST_AND_PATH = re.compile(r"[a-z0-9-]+(?:\.[a-z0-9-]+)*\.[a-z]{2,}/\S*(?<!\.md)")
+_MOST_UNCITED = 2
+
+
+@rule(
+    "broken-citation",
+    ERROR,
+    cost=4,
+    scope=Scope(_CITING, lambda wiki: wiki.why_citations_go_unchecked),
+    example={"wiki/concepts/tea.md": "Tea is a leaf. ^[leaves.md:1-9]", "sources/leaves.md": "Tea is a leaf."},
+)
+def broken_citation(wiki: Wiki) -> Iterator[Hit]:
+    """A citation names a file that is not among the sources, or lines past its end.
+
+    Pages with `provenanceState: imported` are passed over: their sources stayed behind.
+    """
+    for page, start, citation in wiki.citations:
+        if citation.file and (fault := _fault(wiki, citation)) and page.text_field("provenanceState") != "imported":
+            yield Hit(page.path, page.line_at(start), f"^[{shorten(citation.text)}] {fault}", citation.text)
+
+
+def _fault(wiki: Wiki, citation: Citation) -> str | None:
+    path = wiki.cited.find(citation.file)
+    if path is None:
+        meant = wiki.cited.meant_by(citation.file)
+        return "names no source" + (f"; did you mean {meant}?" if meant else "")
+    for _, last in () if citation.malformed else citation.ranges:
+        if wiki.cited.ends_before(path, last):
+            return f"runs past the end of {path}, which has {count(wiki.cited.line_count(path) or 0, 'line')}"
+    return None
+
+
+@rule(
+    "malformed-claim-citation",
+    ERROR,
+    cost=1,
+    scope=Scope(_CITING, lambda wiki: wiki.why_no_citations),
+    example={"wiki/concepts/tea.md": "Tea is a leaf. ^[leaves.md#Harvest]", "sources/leaves.md": "Tea is a leaf."},
+)
+def malformed_claim_citation(wiki: Wiki) -> Iterator[Hit]:
+    """A citation is empty, or its lines cannot be read.
+
+    The forms are `a.md`, `a.md:3`, `a.md:3-5`, `a.md:3-5,12`, `a.md#L3` and `a.md#L3-L5`, with commas between files.
+    """
+    typed = wiki.citations_in([typed.page for typed in wiki.project.typed_pages])
+    for page, start, citation in (*wiki.citations, *typed):
+        if citation.malformed:
+            if citation.ranges:
+                fault = "has an impossible range: lines count from 1, and the lower comes first"
+            else:
+                fault = "cannot be read; write a.md, a.md:3-5, a.md:3-5,12 or a.md#L3-L5"
+            yield Hit(page.path, page.line_at(start), f"^[{shorten(citation.text)}] {fault}", citation.text)
+
+
+@rule(
+    "excess-inferred-paragraphs",
+    WARNING,
+    cost=1,
+    scope=LLMWIKI,
+    tier=PROVIDER_JUDGEMENT,
+    example={"wiki/concepts/tea.md": "Tea is a leaf.\n\nIt is picked by hand.\n\nIt is dried in the sun."},
+)
+def excess_inferred_paragraphs(wiki: Wiki) -> Iterator[Hit]:
+    """More than two prose paragraphs have no citation marker."""
+    for page in wiki.pages:
+        uncited = [paragraph for paragraph in wiki.paragraphs[page.path] if not paragraph.markers]
+        if len(uncited) > _MOST_UNCITED:
+            message = f"{len(uncited):,} prose paragraphs cite nothing; at most {_MOST_UNCITED} may"
+            yield Hit(page.path, page.line_at(uncited[0].start), message)
+
+
+def _without_notes(wiki: Wiki) -> str | None:
+    return None if wiki.vault.notes or wiki.vault.source_pages else NO_NOTES
+
+
+@rule(
+    "unresolved-source",
+    WARNING,
+    cost=0,
+    scope=Scope("vaults with notes or source pages", _without_notes),
+    example={"wiki/concepts/tea.md": "---\nsources: [harvest.md]\n---\nA leaf.", "Notes/leaves.md": "Tea is a leaf."},
+)
+def unresolved_source(wiki: Wiki) -> Iterator[Hit]:
+    """An entry of a page's `sources` is neither a source page, a note nor a URL."""
+    field, origins = wiki.vault.options.provenance_field, wiki.vault.origins
+    for page in wiki.pages:
+        if any(origin.kind == UNRESOLVED for origin in origins.of_page[page.path]):
+            line = page.line_of_field(field)
+            for entry, origin in dict.fromkeys(origins.listed_by(page)):
+                if origin and origin.kind == UNRESOLVED and not _is_elsewhere(wiki, entry):
+                    message = f"`{field}` lists {shorten(entry)}, which leads to no source page or note"
+                    yield Hit(page.path, line, message, entry)
+
+
+def _is_elsewhere(wiki: Wiki, entry: str) -> bool:
+    """On the web, or in a file that is there but is not measured."""
+    is_url = (markdown.URL_SCHEME.match(entry) and " " not in entry) or _HOST_AND_PATH.fullmatch(entry)
+    return bool(is_url or wiki.vault.resolver.paths.matches(entry, ""))

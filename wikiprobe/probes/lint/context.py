@@ -1,0 +1,66 @@
+"""A vault as the rules see it: what several of them need, worked out once."""
+
+from __future__ import annotations
+
+from wikiprobe.probes.lint.link_survey import LinkSurvey, survey_links
+from wikiprobe.vault.cited_files import CitedFiles, Paragraph
+from wikiprobe.vault.compilers.llmwiki.project import Project
+from wikiprobe.vault.document import Document, once
+from wikiprobe.vault.freshness import Drift, drift_by_source_pages, drift_by_state
+from wikiprobe.vault.markdown.citations import Citation
+from wikiprobe.vault.model import Vault
+
+NO_NOTES = "the vault has no notes; see --notes"
+
+
+class Wiki:
+    def __init__(self, vault: Vault) -> None:
+        self.vault = vault
+        self.is_llmwiki = vault.layout.is_llmwiki
+        self.project = Project(vault)
+        self.cited = CitedFiles(vault)
+        self.notes_by_name = vault.notes.by_name  # opens every note, so the unreadable ones are known
+        self.pages = self.project.pages  # without a profile's typed pages, which have rules of their own
+
+    @once
+    def documents(self) -> list[Document]:
+        """All that a model wrote: pages, typed pages and source pages."""
+        written = [*self.vault.pages, *self.vault.source_pages, *(typed.page for typed in self.project.typed_pages)]
+        return list({document.path: document for document in written}.values())
+
+    @once
+    def links(self) -> LinkSurvey:
+        return survey_links(self.vault, self.pages)
+
+    @once
+    def citations(self) -> list[tuple[Document, int, Citation]]:
+        return self.citations_in(self.pages)
+
+    def citations_in(self, pages: list[Document]) -> list[tuple[Document, int, Citation]]:
+        """Each with its page and its offset there."""
+        return [(page, start, c) for page in pages for start, _, entries in self.cited.markers(page) for c in entries]
+
+    @property
+    def why_no_citations(self) -> str | None:
+        return None if self.is_llmwiki or self.citations else "no citation markers in this layout"
+
+    @property
+    def why_citations_go_unchecked(self) -> str | None:
+        """A wiki that is exported or published without its notes has not lost each of them."""
+        travels_alone = not self.is_llmwiki or any(page.is_llmwiki_export for page in self.pages)
+        return self.why_no_citations or (NO_NOTES if travels_alone and not self.vault.notes else None)
+
+    @once
+    def paragraphs(self) -> dict[str, list[Paragraph]]:
+        return {page.path: self.cited.paragraphs(page) for page in self.pages}
+
+    @property
+    def has_content_hashes(self) -> bool:
+        return any("contentHash" in page.fields for page in self.vault.source_pages)
+
+    @once
+    def drift(self) -> list[Drift]:
+        if not self.is_llmwiki:
+            return list(drift_by_source_pages(self.vault))
+        state = self.project.state
+        return list(drift_by_state(self.vault, self.pages, state, self.cited)) if state else []

@@ -1,0 +1,113 @@
+"""Rules about links."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache, partial
+
+from wikiprobe.probes.lint.context import Wiki
+from wikiprobe.probes.lint.rule import ERROR, INFO, LLMWIKI, WARNING, Hit, Scope, rule
+from wikiprobe.text.names import llmwiki_slug, nfc, stem_of, without_md
+from wikiprobe.text.phrases import count, some
+from wikiprobe.vault.links import target_name
+from wikiprobe.vault.near import BY_NAME, NearNames
+
+
+@rule(
+    "broken-wikilink",
+    ERROR,
+    cost=4,
+    example={"wiki/concepts/tea.md": "Boil water in a [[concepts/kettle]].", "wiki/entities/kettle.md": "A pot."},
+)
+def broken_wikilink(wiki: Wiki) -> Iterator[Hit]:
+    """A link leads nowhere.
+
+    These are the dead links that `rebuild` counts, so none in a Mentions section. The finding names the page that is
+    evidently meant, or else a note of that name that is not ingested yet.
+    """
+    drafts = _drafts(wiki)
+    near = wiki.vault.resolver.near
+    message = cache(lambda target: f"[[{target}]] leads nowhere; {_mend(wiki, target, near)}")
+    for file, line, target in wiki.links.dead:
+        if not drafts or llmwiki_slug(target) not in drafts:
+            yield Hit(file, line, partial(message, target), target)
+
+
+def _mend(wiki: Wiki, target: str, near: NearNames) -> str:
+    vault = wiki.vault
+    if guess := near.guess(without_md(target)):
+        name = stem_of if wiki.is_llmwiki else vault.page_id  # llmwiki itself follows no link with a folder
+        doubt = "" if guess.via == BY_NAME else f" (by its {guess.via})"
+        return f"did you mean {' or '.join(f'[[{name(path)}]]' for path in guess.candidates[:3])}{doubt}?"
+    for note in wiki.notes_by_name.get(target_name(target), ()):
+        if vault.ingested and note not in vault.ingested:
+            return f"ingest {note}"
+    return "write that page or remove the link"
+
+
+def _drafts(wiki: Wiki) -> dict[str, str]:
+    return {nfc(draft.slug): draft.id for draft in wiki.project.candidates if not draft.is_typed}
+
+
+@rule(
+    "pending-target",
+    INFO,
+    cost=0,
+    scope=LLMWIKI,
+    example={
+        "wiki/concepts/tea.md": "Boil water in a [[Kettle]].",
+        ".llmwiki/candidates/kettle-0a1b2c3d.json": '{"id": "kettle-0a1b2c3d", "title": "Kettle", "slug": "kettle", '
+        '"body": "A pot.", "sources": []}',
+    },
+)
+def pending_target(wiki: Wiki) -> Iterator[Hit]:
+    """A link leads to a draft that waits for review.
+
+    It takes the place of `broken-wikilink`.
+    """
+    drafts = _drafts(wiki)
+    for file, line, target in wiki.links.dead if drafts else ():
+        if draft := drafts.get(llmwiki_slug(target)):
+            yield Hit(file, line, f"[[{target}]] waits for the review of {draft}", target)
+
+
+@rule(
+    "ambiguous-link",
+    WARNING,
+    cost=0,
+    example={
+        "wiki/concepts/tea.md": "Some grows on [[java]].",
+        "wiki/concepts/java.md": "A coffee.",
+        "wiki/entities/java.md": "An island.",
+    },
+)
+def ambiguous_link(wiki: Wiki) -> Iterator[Hit]:
+    """A link fits more than one file."""
+    for file, line, target, opens, others in wiki.links.ambiguous:
+        yield Hit(file, line, f"[[{target}]] opens {opens} but also fits {some(others)}; link by path", target)
+
+
+def _without_schema(wiki: Wiki) -> str | None:
+    return LLMWIKI.why_not(wiki) or (None if wiki.project.schema else "the schema cannot be read")
+
+
+@rule(
+    "schema-cross-link-minimum",
+    WARNING,
+    cost=1,
+    scope=Scope(LLMWIKI.label, _without_schema),
+    example={"wiki/concepts/tea-or-coffee.md": "---\nkind: comparison\n---\nBoth are hot."},
+)
+def schema_cross_link_minimum(wiki: Wiki) -> Iterator[Hit]:
+    """A page has fewer links than its `kind` needs.
+
+    Unless the schema says otherwise, a concept needs none, an entity 1, a comparison 2 and an overview 3. Repeated
+    and dead links count.
+    """
+    if schema := wiki.project.schema:
+        for page in wiki.pages:
+            kind = schema.kind(str(page.fields.get("kind")))
+            needed = schema.minimums[kind]
+            if needed and (found := sum(link.start >= 0 for link in wiki.vault.links(page))) < needed:
+                message = f"has {count(found, 'link')}, and a page of kind {kind} needs {needed}"
+                yield Hit(page.path, page.line_of_field("kind"), message)

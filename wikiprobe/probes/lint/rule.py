@@ -1,0 +1,75 @@
+"""What a rule is, and what it finds."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Iterable
+from typing import Any, Callable, NamedTuple
+
+from wikiprobe.probes.lint.context import Wiki
+
+ERROR, WARNING, INFO = SEVERITIES = ("error", "warning", "info")
+DETERMINISTIC, PROVIDER_JUDGEMENT, DERIVED_VIEW = TIERS = ("deterministic", "provider-judgement", "derived-view")
+
+
+class Hit(NamedTuple):
+    file: str
+    line: int
+    message: str | Callable[[], str]  # a function where the wording is costly, as few messages are ever read
+    subject: str = ""  # what it is about within the file, free of lines and counts: a baseline goes by it
+
+
+class Finding(NamedTuple):
+    file: str
+    line: int
+    rule: str
+    severity: str
+    wording: str | Callable[[], str]
+    subject: str
+
+    @property
+    def message(self) -> str:
+        return self.wording if isinstance(self.wording, str) else self.wording()
+
+    def to_json(self) -> dict[str, Any]:
+        file, line, rule, severity, _, subject = self
+        message = self.message
+        return {"rule": rule, "severity": severity, "file": file, "line": line, "message": message, "subject": subject}
+
+
+class Scope(NamedTuple):
+    """The vaults on which a rule has a meaning."""
+
+    label: str
+    why_not: Callable[[Wiki], str | None]
+
+
+ANY_VAULT = Scope("any vault", lambda wiki: None)
+LLMWIKI = Scope("llmwiki", lambda wiki: None if wiki.is_llmwiki else "not an llmwiki project")
+Check = Callable[[Wiki], Iterable[Hit]]
+
+
+class Rule(NamedTuple):
+    id: str
+    severity: str
+    cost: int  # points of health that each finding takes
+    tier: str
+    scope: Scope
+    example: dict[str, str]  # path -> text: a small vault on which the rule finds something
+    check: Check
+
+    @property
+    def explanation(self) -> str:
+        return inspect.getdoc(self.check) or ""
+
+    def findings(self, wiki: Wiki) -> list[Finding]:
+        name, severity, new = self.id, self.severity, tuple.__new__  # Finding(...) takes twice as long
+        return [
+            new(Finding, (file, line, name, severity, text, subject)) for file, line, text, subject in self.check(wiki)
+        ]
+
+
+def rule(
+    name: str, severity: str, *, cost: int, example: dict[str, str], scope: Scope = ANY_VAULT, tier: str = DETERMINISTIC
+) -> Callable[[Check], Rule]:
+    return lambda check: Rule(name, severity, cost, tier, scope, example, check)

@@ -1,0 +1,236 @@
+"""How do Related lists grow with a page's sources?
+
+An entry is a list item with a link in a Related section (in a section with no list, each link). Pages are
+bucketed by their number of origins. Bucket 1 is the control: no merge has touched it. The cap applies to one
+section, so the sections over it are counted too. The order check asks whether a list runs from the most
+shared origins to the fewest; read it against chance, which is 100 % for a list that is all ties.
+
+It cannot tell which entries a cap should keep.
+"""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from wikiprobe import __version__
+from wikiprobe.framework.flags import add_vault_flags, whole_number
+from wikiprobe.framework.invocation import Invocation
+from wikiprobe.output.text import Text
+from wikiprobe.probes.halves import over_halves
+from wikiprobe.stats import mean, median, share
+from wikiprobe.text.phrases import figure, part_of, percent, some
+from wikiprobe.vault.document import Document
+from wikiprobe.vault.links import Link
+from wikiprobe.vault.model import Vault
+
+BUCKETS = ("0", "1", "2", "3", "4", "5-7", ">=8")
+LENGTHS = ("2", "3", "4", "5-7", ">=8")
+_NO_SECTIONS = "no Related section has a link; name their heading with --related"
+
+
+def bucket_of(number: int) -> str:
+    return str(number) if number < 5 else "5-7" if number < 8 else ">=8"
+
+
+class Order(NamedTuple):
+    length: int  # bare entries
+    kept: bool  # shared origins never rise down the list
+    alphabetical: bool
+    chance: float
+    all_ties: bool
+
+
+class RelatedSection(NamedTuple):
+    file: str
+    line: int  # of its first entry
+    entries: int
+    order: Order | None
+
+
+class PageEntries(NamedTuple):
+    file: str
+    origins: int
+    entries: int
+
+
+@dataclass(frozen=True)
+class Related:
+    cap: int
+    pages: list[PageEntries]
+    sections: list[RelatedSection]
+
+    @property
+    def over_cap(self) -> list[RelatedSection]:
+        """Longest first."""
+        return sorted((s for s in self.sections if s.entries > self.cap), key=lambda section: -section.entries)
+
+    @property
+    def pages_over_cap(self) -> int:
+        return len({section.file for section in self.over_cap})
+
+    @property
+    def orders(self) -> list[Order]:
+        return [section.order for section in self.sections if section.order]
+
+    def curve(self) -> dict[str, dict[str, Any]]:
+        grouped: dict[str, list[int]] = {bucket: [] for bucket in BUCKETS}
+        for page in self.pages:
+            grouped[bucket_of(page.origins)].append(page.entries)
+        return {
+            bucket: {
+                "pages": len(lengths),
+                "mean": mean(lengths),
+                "median": median(lengths),
+                "max": max(lengths, default=None),
+                "at_cap_share": share(sum(length >= self.cap for length in lengths), len(lengths)),
+                "distribution": {str(length): pages for length, pages in sorted(Counter(lengths).items())},
+            }
+            for bucket, lengths in grouped.items()
+        }
+
+    def order_by_length(self) -> dict[str, dict[str, Any]]:
+        grouped: dict[str, list[Order]] = {length: [] for length in LENGTHS}
+        for order in self.orders:
+            grouped[bucket_of(order.length)].append(order)
+        return {
+            length: {
+                "sections": len(orders),
+                "kept_share": mean([order.kept for order in orders]),
+                "alphabetical_share": mean([order.alphabetical for order in orders]),
+                "chance_share": mean([order.chance for order in orders]),
+                "all_ties": sum(order.all_ties for order in orders),
+            }
+            for length, orders in grouped.items()
+        }
+
+    def to_json(self) -> dict[str, Any]:
+        orders = self.orders
+        return {
+            "version": __version__,
+            "cap": self.cap,
+            "pages": len(self.pages),
+            "sections": len(self.sections),
+            "over_cap": len(self.over_cap),
+            "pages_over_cap": self.pages_over_cap,
+            "order_sections": len(orders),
+            "order_kept": sum(order.kept for order in orders),
+            "order_chance": sum(order.chance for order in orders),
+            "order_all_ties": sum(order.all_ties for order in orders),
+            "order_by_length": self.order_by_length(),
+            "curve": self.curve(),
+            "page_list": [page._asdict() for page in self.pages],
+            "section_list": [
+                {"file": file, "line": line, "entries": entries, "order_kept": order.kept if order else None}
+                for file, line, entries, order in self.sections
+            ],
+        }
+
+
+def measure_related(vault: Vault, cap: int = 5) -> Related:
+    parts = over_halves(lambda pages: _tally(vault, pages), vault.pages)
+    return Related(cap, [page for pages, _ in parts for page in pages], [one for _, many in parts for one in many])
+
+
+def _tally(vault: Vault, documents: Sequence[Document]) -> tuple[list[PageEntries], list[RelatedSection]]:
+    origins = vault.origins.of_page
+    pages, sections = [], []
+    for page in documents:
+        own, total = origins[page.path], 0
+        for entries in vault.related(page):
+            total += len(entries)
+            bare = [link for link, is_bare in entries if is_bare]
+            targets = [link.resolution.path for link in bare]
+            shared = [1 if path is None else len(own & origins[path]) if path in origins else 0 for path in targets]
+            sections.append(RelatedSection(page.path, entries[0].link.line, len(entries), _order(bare, shared)))
+        pages.append(PageEntries(page.path, len(own), total))
+    return pages, sections
+
+
+def _ascending(labels: Iterable[str]) -> bool:
+    previous = ""
+    for label in labels:
+        if label < previous:
+            return False
+        previous = label
+    return True
+
+
+def _order(links: list[Link], shared: list[int]) -> Order | None:
+    if len(links) < 2:
+        return None
+    # The product of the ties' factorials ÷ n!, a factor at a time because a hub's list has thousands of entries.
+    ties: dict[int, int] = {}
+    chance = 1.0
+    for place, value in enumerate(shared, 1):
+        ties[value] = tied = ties.get(value, 0) + 1
+        chance *= tied / place
+    alphabetical = _ascending(link.label.casefold() for link in links)
+    return Order(len(links), shared == sorted(shared, reverse=True), alphabetical, chance, len(ties) == 1)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--cap", type=whole_number(1), default=5, metavar="N", help="entries a section (default: 5)")
+    add_vault_flags(parser)
+
+
+def run(invocation: Invocation) -> Related:
+    invocation.settings["cap"] = invocation.args.cap
+    result = measure_related(invocation.open_vault(), invocation.args.cap)
+    text, sections, orders = invocation.text, len(result.sections), result.orders
+    if not sections:
+        invocation.warn(_NO_SECTIONS)
+    no_order = "no section has two bare entries"
+    text.figures(
+        [
+            ("sections over the cap", part_of(len(result.over_cap), sections, _NO_SECTIONS)),
+            ("pages it would shorten", part_of(result.pages_over_cap, len(result.pages) if sections else 0)),
+            ("sections in order", part_of(sum(order.kept for order in orders), len(orders), no_order)),
+            ("  by chance", part_of(sum(order.chance for order in orders), len(orders))),
+            ("  all ties", part_of(sum(order.all_ties for order in orders), len(orders))),
+        ]
+    )
+    if sections:
+        _show_tables(result, text)
+    return result
+
+
+def _show_tables(result: Related, text: Text) -> None:
+    def spread(distribution: dict[str, int]) -> str:
+        steps = [f"{entries}:{pages}" for entries, pages in distribution.items()]
+        return some(steps, len(steps) if text.verbose else 7)
+
+    text.table(
+        ["origins", "pages", "mean", "median", "max", "reach cap", "entries:pages"],
+        [
+            [
+                bucket,
+                row["pages"],
+                figure(row["mean"]),
+                figure(float(row["median"])),
+                row["max"],
+                percent(row["at_cap_share"]),
+                spread(row["distribution"]),
+            ]
+            for bucket, row in result.curve().items()
+            if row["pages"]
+        ],
+        "Entries a page",
+    )
+    shares = ("kept_share", "chance_share", "alphabetical_share")
+    by_length = [(length, row) for length, row in result.order_by_length().items() if row["sections"]]
+    text.worst(
+        "Order",
+        ["length", "sections", "in order", "chance", "alphabetical", "all ties"],
+        by_length,
+        lambda item: [item[0], item[1]["sections"], *(percent(item[1][key]) for key in shares), item[1]["all_ties"]],
+    )
+    text.worst(
+        "Longest sections",
+        ["entries", "where"],
+        result.over_cap,
+        lambda section: [section.entries, f"{section.file}:{section.line}"],
+    )

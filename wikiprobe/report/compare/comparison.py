@@ -1,0 +1,114 @@
+"""Two builds side by side: their headline numbers, and what those hide."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from wikiprobe.report.compare.build import Build
+from wikiprobe.report.compare.dead_links import FATES, REPAIRED, SAME_PLACE, DeadLink, dead_link_fates
+from wikiprobe.report.compare.losses import KINDS, Loss, find_losses
+from wikiprobe.report.compare.pages import map_pages
+from wikiprobe.text.phrases import count, some
+
+
+class Side(NamedTuple):
+    build: Build
+    numbers: Mapping[str, float | None]
+
+
+class Metric(NamedTuple):
+    old: float | None
+    new: float | None
+
+    @property
+    def change(self) -> float | None:
+        return None if self.old is None or self.new is None else self.new - self.old
+
+
+class Renamed(NamedTuple):
+    old: str
+    new: str
+    evidence: str
+
+
+class Removed(NamedTuple):
+    file: str
+    merged_into: str | None
+
+
+@dataclass(frozen=True)
+class Comparison:
+    metrics: dict[str, Metric]
+    dead_links: list[DeadLink]
+    added: list[str]
+    added_stubs: list[str]
+    removed: list[Removed]
+    renamed: list[Renamed]
+    surviving: int  # the renamed pages among them
+    losses: list[Loss]
+    warnings: list[str]
+
+    @property
+    def fates(self) -> dict[str, int]:
+        counts = Counter(link.fate for link in self.dead_links)
+        return {fate: counts[fate] for fate in FATES}
+
+    @property
+    def retargeted(self) -> int:
+        """The repairs that nothing but their place ties to the dead link. Any page would have done."""
+        return sum((link.fate, link.how) == (REPAIRED, SAME_PLACE) for link in self.dead_links)
+
+    @property
+    def lost(self) -> dict[str, int]:
+        counts = Counter(loss.kind for loss in self.losses)
+        return {kind: counts[kind] for kind in KINDS}
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "metrics": {name: {**metric._asdict(), "change": metric.change} for name, metric in self.metrics.items()},
+            "dead_links": self.fates,
+            "retargeted": self.retargeted,
+            "pages": {
+                "added": len(self.added),
+                "removed": len(self.removed),
+                "renamed": len(self.renamed),
+                "surviving": self.surviving,
+            },
+            "lost": {**self.lost, "cases": [loss._asdict() for loss in self.losses]},
+            "dead_link_list": [link._asdict() for link in self.dead_links],
+            "added_pages": self.added,
+            "added_stubs": self.added_stubs,
+            "removed_pages": [page._asdict() for page in self.removed],
+            "renamed_pages": [page._asdict() for page in self.renamed],
+        }
+
+
+def compare_builds(before: Side, after: Side) -> Comparison:
+    old, new = before.build, after.build
+    pages = map_pages(old, new)
+    surviving = sum(number in pages.successors for number in range(len(old.pages)))
+    warnings = []
+    if skipped := sorted(old.skipped | new.skipped):
+        warnings.append(f"{count(len(skipped), 'file')} unreadable in one build, so not compared: {some(skipped)}")
+    if not surviving:
+        warnings.append("the two builds have no page in common: are they of the same wiki?")
+    return Comparison(
+        metrics={name: Metric(number, after.numbers[name]) for name, number in before.numbers.items()},
+        dead_links=dead_link_fates(old, new, pages),
+        added=[new.files[number] for number in pages.added],
+        added_stubs=[new.files[number] for number in pages.added if number in new.stubs],
+        removed=[
+            Removed(old.files[number], new.files[pages.merged[number]] if number in pages.merged else None)
+            for number in pages.removed
+        ],
+        renamed=[
+            Renamed(old.files[number], new.files[pages.successors[number]], evidence)
+            for number, evidence in pages.renamed.items()
+        ],
+        surviving=surviving,
+        losses=find_losses(old, new, pages),
+        warnings=warnings,
+    )

@@ -1,0 +1,1 @@
+"""What is particular to one compiler: the obsidian-llm-wiki plugin, or llmwiki."""

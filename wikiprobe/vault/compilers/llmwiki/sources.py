@@ -1,0 +1,47 @@
+"""Which notes llmwiki takes for sources, by `config.json`."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from wikiprobe.text.names import nfc
+from wikiprobe.vault.compilers.llmwiki._shape import expect, expect_texts
+from wikiprobe.vault.layout.folders import prefix
+from wikiprobe.vault.model import Vault
+from wikiprobe.vault.store import Store
+
+CONFIG_FILE = ".llmwiki/config.json"
+
+
+class Selection(NamedTuple):
+    recursive: bool = False
+    excluded: tuple[str, ...] = ()  # files and folders, each with a closing slash
+
+    def reaches(self, name: str) -> bool:
+        return (self.recursive or "/" not in name) and not (name + "/").startswith(self.excluded)
+
+
+def read_selection(store: Store) -> Selection:
+    data = store.writer_json(CONFIG_FILE)
+    if data is None:
+        return Selection()
+    chosen = expect(expect(data, dict, "the file").get("sources", {}), dict, "`sources`")
+    excluded = expect_texts(chosen.get("exclude", []), "`sources.exclude`")
+    recursive = expect(chosen.get("recursive", False), bool, "`sources.recursive`")
+    return Selection(recursive, tuple(nfc(name).removeprefix("./").rstrip("/") + "/" for name in excluded))
+
+
+def list_sources(vault: Vault, selection: Selection) -> tuple[list[str], list[str]]:
+    """The sources, and the symlinks among them, to files or folders, which llmwiki leaves out."""
+    folders, listing = [prefix(folder) for folder in vault.layout.note_folders], vault.store.listing
+
+    def reached(path: str) -> bool:
+        return any(path.startswith(folder) and selection.reaches(path[len(folder) :]) for folder in folders)
+
+    candidates = filter(reached, (*listing.linked_files, *listing.folders, *listing.repeats))
+    links = {path for path in candidates if os.path.islink(listing.files.get(path) or Path(vault.store.root, path))}
+    linked_folders = tuple(prefix(link) for link in links if link not in listing.files)
+    sources = [path for path in vault.notes.paths if reached(path) and path.endswith(".md") and path not in links]
+    return [path for path in sources if not path.startswith(linked_folders)], sorted(links)

@@ -1,0 +1,1 @@
+"""Which folders and files of a vault play which part."""

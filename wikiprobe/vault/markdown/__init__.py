@@ -1,0 +1,211 @@
+"""The Markdown scan: what is code, where the headings are, and what is a link. Linear in the text."""
+
+from __future__ import annotations
+
+import re
+import sys
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from wikiprobe.text.names import nfc
+from wikiprobe.vault.markdown.blocks import Blocks, Span
+
+HIDDEN = "\0"  # stands in for each character of code, maths and comments
+
+WIKILINK = re.compile(r"\[\[(?!\[)([^\[\]\n]*(?:(?:\](?!\])|\[(?!\[))[^\[\]\n]*)*)\]\]")
+# The same links as WIKILINK. Its group stops at the first pipe.
+_WIKILINK_TARGET = re.compile(
+    r"\[\[(?!\[)([^\[\]\n|]*(?:(?:\](?!\])|\[(?!\[))[^\[\]\n|]*)*)"
+    r"(?:\|[^\[\]\n]*(?:(?:\](?!\])|\[(?!\[))[^\[\]\n]*)*)?\]\]"
+)
+_LOCAL_DESTINATION = re.compile(r"\]\((?!https?:|#)")
+URL_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
+_DESTINATION = re.compile(
+    r"\]\([ \t]*(?:<([^<>\n]*)>|((?=[^\s)<])[^\s()]*(?:\([^\s()]*\)[^\s()]*)*(?<![ \t])))"
+    r"""(?:[ \t]+(?:"[^"\n]*"|'[^'\n]*'|\([^()\n]*\)))?[ \t]*\)"""
+)
+_BRACKET = re.compile(r"[\[\]]")
+_HEADING = re.compile(r"\n {0,3}#{1,6}(?![^ \t\n]).*")
+_OPENING_TITLE = re.compile(r"(?:[ \t]*\n){0,9}(# (.*[^#\s]) *)(?:\n|\Z)")
+_H1_LINE = re.compile(r"\n {0,3}(?:#(?!#)|=)")
+# "``*" is "`+", but a pattern that opens with a literal is searched several times faster.
+_INLINE_TOKEN = re.compile(r"\\[\\`\[\]$<]|``*|\$\$|<!--|\[\[[^\[\]\n`\\<]*\]\]")
+_MAY_HIDE = re.compile(r"[\\`$<]")
+_BACKTICKS = re.compile("``*")
+_NOT_HARMLESS = re.compile(r"[\n\[\]]")  # inside a code span
+_UNDERLINE = re.compile(r"\n {0,3}[-=]+[ \t]*(?:\n|\Z)")
+
+
+class Heading(NamedTuple):
+    start: int
+    end: int
+    level: int
+    title: str
+
+
+class Masked(NamedTuple):
+    """The text with everything hidden overwritten, at the same offsets."""
+
+    text: str
+    underlined: list[tuple[int, int, int, str]]
+
+
+def mask(text: str, *, for_links: bool = False) -> Masked:
+    """`for_links` leaves the paragraphs without a bracket as they are."""
+    blocks = Blocks(text)
+    spans = list(blocks.hidden)
+    for start, end in blocks.inline:
+        if (not for_links or text.find("[", start, end) >= 0) and _MAY_HIDE.search(text, start, end):
+            spans.extend(_hidden_inline(text, start, end))
+    return Masked(overwrite(text, spans, HIDDEN), blocks.underlined)
+
+
+def hides_nothing(text: str) -> bool:
+    """A quick sufficient test that masking would change no link and no heading. Most pages pass it."""
+    if "    " in text or "\t" in text:
+        return False
+    # One character is found several times faster than a longer needle.
+    if ("~" in text and "~~~" in text) or ("<" in text and "<!--" in text) or ("$" in text and "$$" in text):
+        return False
+    if "\\" in text and ("\\[" in text or "\\]" in text or "\\`" in text):
+        return False
+    if "`" in text:
+        pieces = text.split("`")
+        if len(pieces) % 2 == 0 or "" in pieces[1:-1] or _NOT_HARMLESS.search("".join(pieces[1::2])):
+            return False
+    return not _UNDERLINE.search(text)
+
+
+def overwrite(text: str, spans: Iterable[Span], filler: str) -> str:
+    """Fill the spans, which may overlap, and keep their line ends."""
+    pieces, position = [], 0
+    for start, end in sorted(spans):
+        if end > position:
+            start = max(start, position)
+            pieces.append(text[position:start])
+            if text.find("\n", start, end) < 0:
+                pieces.append(filler * (end - start))
+            else:
+                pieces.append("\n".join([filler * len(line) for line in text[start:end].split("\n")]))
+            position = end
+    return "".join([*pieces, text[position:]]) if pieces else text
+
+
+def _hidden_inline(text: str, position: int, end: int) -> Iterator[Span]:
+    # Closers are looked up, or known to be absent, so a run of unmatched openers stays linear.
+    runs: dict[int, list[int]] = {}
+    for run in _BACKTICKS.finditer(text, position, end):
+        runs.setdefault(len(run[0]), []).append(run.start())
+    unclosed = set()
+    while token := _INLINE_TOKEN.search(text, position, end):
+        opener, position = token[0], token.end()
+        if opener[0] == "`":
+            starts = runs.get(len(opener), [])
+            following = bisect_right(starts, token.start())
+            if following < len(starts):
+                position = starts[following] + len(opener)
+                yield token.start(), position
+        elif opener in ("\\[", "\\]"):
+            yield token.span()
+        elif opener in ("$$", "<!--") and opener not in unclosed:
+            closer = "$$" if opener == "$$" else "-->"
+            found = text.find(closer, token.start() + 2, end)
+            if found < 0:
+                unclosed.add(opener)
+            else:
+                position = found + len(closer)
+                yield token.start(), position
+
+
+def headings(text: str, masked: Masked) -> list[Heading]:
+    found = [
+        Heading(match.start(), match.end() - 1, *_level_and_title(text[match.start() : match.end() - 1]))
+        for match in _HEADING.finditer("\n" + masked.text)
+    ]
+    return sorted([*found, *map(Heading._make, masked.underlined)]) if masked.underlined else found
+
+
+def outline(text: str, masked: Masked) -> list[tuple[int, tuple[int, str]]]:
+    """The start, and the level and title, of each of `headings`, at half the cost."""
+    if masked.text is not text or masked.underlined:
+        return [(start, (level, title)) for start, _, level, title in headings(text, masked)]
+    return [(match.start(), _level_and_title(match[0])) for match in _HEADING.finditer("\n" + text)]
+
+
+@lru_cache(maxsize=1024)  # pages are written from a template
+def _level_and_title(line: str) -> tuple[int, str]:
+    line = line.strip()
+    rest = line.lstrip("#")
+    unclosed = rest.rstrip("#")
+    return len(line) - len(rest), (unclosed if unclosed[-1:] in (" ", "\t") else rest).strip()
+
+
+def opening_title(text: str) -> Heading | None:
+    """A shortcut for the usual page, which starts with a plain H1 that no code can hide."""
+    match = _OPENING_TITLE.match(text)
+    return Heading(match.start(1), match.end(1), 1, match[2].strip()) if match else None
+
+
+def may_have_h1(text: str) -> bool:
+    return bool(_H1_LINE.search("\n" + text))
+
+
+def may_link(text: str) -> bool:
+    """False spares masking a text, such as a web clipping, whose only links are URLs."""
+    return "[[" in text or bool(_LOCAL_DESTINATION.search(text))
+
+
+def raw_targets(text: str, visible: str) -> list[str]:
+    """The raw targets of `links`."""
+    if visible is text and not _LOCAL_DESTINATION.search(text):
+        return _WIKILINK_TARGET.findall(text)
+    return [raw for _, _, raw in links(text, visible)]
+
+
+def links(text: str, visible: str, first: int = 0, last: int = sys.maxsize) -> list[tuple[int, int, str]]:
+    """Start, end and raw target of each link, in order. `link_target` finishes the target, which may leave nothing."""
+    found = [(match.start(), match.end(), match[1]) for match in _WIKILINK_TARGET.finditer(visible, first, last)]
+    if visible is not text:
+        found = [
+            (start, end, text[start + 2 : start + 2 + len(raw)] if HIDDEN in raw else raw) for start, end, raw in found
+        ]
+    if _LOCAL_DESTINATION.search(visible, first, last):
+        wikilink_ends = {end for _, end, _ in found}
+        for start, label_end, end, destination in markdown_links(visible, first, last):
+            if label_end + 1 not in wikilink_ends and not URL_SCHEME.match(destination):
+                path = nfc(unquote(destination.partition("#")[0]))
+                found.append((start, end, path.replace("#", HIDDEN)))  # a decoded # is part of the name
+        found.sort()
+    return found
+
+
+def markdown_links(visible: str, first: int = 0, last: int = sys.maxsize) -> Iterator[tuple[int, int, int, str]]:
+    """Start, end of the label, end and destination of each `[label](destination)`."""
+    opened: list[int] = []
+    position = first
+    for match in _DESTINATION.finditer(visible, first, last):
+        paragraph = visible.rfind("\n\n", position, match.start())
+        if paragraph >= 0:
+            opened, position = [], paragraph
+        for bracket in _BRACKET.finditer(visible, position, match.start()):
+            if bracket[0] == "[":
+                opened.append(bracket.start())
+            elif opened:
+                opened.pop()
+        position = match.start() + 1
+        if opened:
+            yield opened.pop(), match.start(), match.end(), match[1] or match[2] or ""
+
+
+def link_target(raw: str) -> str:
+    """Without the anchor, the padding, and the backslash that escapes a pipe in a table."""
+    return raw.partition("#")[0].rstrip("\\").strip().replace(HIDDEN, "#")
+
+
+def wikilink_label(inner: str) -> str:
+    """What a reader sees of a wikilink."""
+    target, _, label = inner.partition("|")
+    return label.strip() or link_target(target).rpartition("/")[2]
