@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from importlib.util import find_spec
 from typing import NoReturn
 
 from wikiprobe import cli
@@ -14,7 +15,7 @@ __all__ = ["open_vault", "provenance_line", "run"]
 
 def run(command: str) -> NoReturn:
     """Run one command with this process's arguments, and exit with its code."""
-    if cli.missing_packages(command):
+    if cli.missing_packages(command) or not find_spec("bs4"):  # the scorers want it for a file that is not in UTF-8
         _restart_in_project_environment()
     cli.console([command, *sys.argv[1:]])
 

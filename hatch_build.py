@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import json
-import runpy
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -19,16 +19,18 @@ class StampHook(BuildHookInterface):  # type: ignore[type-arg]
         if version == "editable":
             return
         root = Path(self.root)
-        identity = runpy.run_path(str(root / "wikiprobe" / "output" / "identity.py"))
+        sys.path.insert(0, self.root)
+        from wikiprobe.output.identity import BUILD_STAMP, SHIPPED_SCRIPTS, checkout_state
+
         scripts = sorted(path for path in root.glob("*.py") if path.name != Path(__file__).name)
         include = build_data["force_include"]
         if self.target_name == "wheel":
-            include.update({str(path): f"wikiprobe/{identity['SHIPPED_SCRIPTS']}/{path.name}" for path in scripts})
+            include.update({str(path): f"wikiprobe/{SHIPPED_SCRIPTS}/{path.name}" for path in scripts})
         # A wheel built from an sdist keeps the stamp that the sdist carries.
-        if not (root / "wikiprobe" / identity["BUILD_STAMP"]).exists():
+        if not (root / "wikiprobe" / BUILD_STAMP).exists():
             self.scratch = tempfile.mkdtemp()
-            stamp = Path(self.scratch, identity["BUILD_STAMP"])
-            commit, dirty = identity["checkout_state"](root, [path.name for path in scripts])
+            stamp = Path(self.scratch, BUILD_STAMP)
+            commit, dirty = checkout_state(root, [path.name for path in scripts])
             stamp.write_text(json.dumps({"commit": commit, "dirty": dirty}), "utf-8")
             include[str(stamp)] = f"wikiprobe/{stamp.name}"
 

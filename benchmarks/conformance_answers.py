@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from wikiprobe.probes.eval.health import measure_health
+from wikiprobe.probes.lint.measure import measure_lint
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.reader import read_vault
 
@@ -90,7 +91,9 @@ def _their_metrics(report: dict[str, Any]) -> dict[str, Any]:
 
 
 def ask_wikiprobe(project: Path) -> Answers:
-    health = measure_health(read_vault(str(project), VaultOptions()))
+    vault = read_vault(str(project), VaultOptions())
+    lint = measure_lint(vault)
+    health = measure_health(vault, lint)
     report = health.to_json()
     graph, corpus = report["graph"], report["corpus"]
     metrics = {
@@ -107,7 +110,7 @@ def ask_wikiprobe(project: Path) -> Answers:
         "hubs": [list(hub) for hub in health.graph.hubs],
         **{key: corpus[key] for key in ("pages", "sources", "characters", "pending_reviews")},
     }
-    return Answers(sorted(_finding(finding._asdict()) for finding in health.lint.findings), metrics)
+    return Answers(sorted(_finding(finding._asdict()) for finding in lint.findings), metrics)
 
 
 def _rounded(value: float | None, digits: int) -> float | None:

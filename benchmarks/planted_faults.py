@@ -20,7 +20,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wikiprobe.errors import CannotMeasure
-from wikiprobe.probes.claim.pages import asserted, note_lengths, readable_origins, text_of_note
+from wikiprobe.probes.claim.pages import asserted, readable_origins, text_of_note
 from wikiprobe.probes.claim.quotes import UNCHECKED, VERBATIM
 from wikiprobe.probes.claim.vault import VaultClaims, measure_claims
 from wikiprobe.text.phrases import part_of
@@ -139,7 +139,7 @@ def flagged(fault: Fault, result: VaultClaims) -> bool:
 def _pages(vault: Vault) -> list[Page]:
     """Those whose origins can all be read."""
     notes = {note.path: text_of_note(note).lower() for note in vault.notes.readable()}
-    origins = readable_origins(vault, note_lengths(vault))
+    origins = readable_origins(vault)
     pages = []
     for page in vault.pages:
         if 0 < len(origins[page.path]) == len(vault.origins.of_page[page.path]):

@@ -14,23 +14,23 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from wikiprobe.errors import CannotMeasure
-from wikiprobe.probes.claim.pairs import Pair, PairClaims, measure_pairs, parse_pairs
+from wikiprobe.probes.claim.pairs import LabelledText, PairClaims, measure_pairs, parse_pairs
 from wikiprobe.probes.claim.text import DEFAULT_THRESHOLD
 from wikiprobe.text.phrases import interval, part_of, percent
 
 THRESHOLDS = range(50, 101, 5)
 
 
-def halves(pairs: Sequence[Pair]) -> tuple[list[Pair], list[Pair]]:
+def halves(pairs: Sequence[LabelledText]) -> tuple[list[LabelledText], list[LabelledText]]:
     """By a hash of the source, so that claims about one page stay on one side."""
-    tuning: list[Pair] = []
-    held_out: list[Pair] = []
+    tuning: list[LabelledText] = []
+    held_out: list[LabelledText] = []
     for pair in pairs:
         (held_out if hashlib.sha256(pair.source.encode()).digest()[0] % 2 else tuning).append(pair)
     return tuning, held_out
 
 
-def best_threshold(pairs: Sequence[Pair]) -> int:
+def best_threshold(pairs: Sequence[LabelledText]) -> int:
     """The lowest of equals."""
     return max(THRESHOLDS, key=lambda threshold: measure_pairs(pairs, threshold).balanced_accuracy or 0)
 

@@ -5,22 +5,21 @@ from __future__ import annotations
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from wikiprobe.vault.model import Vault
+from wikiprobe.output.provenance import stamp
+from wikiprobe.vault.layout.options import VaultOptions
+from wikiprobe.vault.model import Vault
+from wikiprobe.vault.reader import read_vault
 
 
 def open_vault(path: str | os.PathLike[str], **layout: Any) -> Vault:
     """Read a vault. Keywords are the layout flags (`page_folders=["concepts"]`). Raises CannotMeasure."""
-    from wikiprobe.vault.layout.options import VaultOptions
-    from wikiprobe.vault.reader import read_vault
 
-    return read_vault(os.fspath(path), VaultOptions(**layout))
+    return read_vault(os.fspath(path), VaultOptions.of(**layout))
 
 
 def provenance_line(script: str | os.PathLike[str] | None = None, vault: Vault | None = None, **settings: Any) -> str:
     """The stamp for `script` (by default the running one). Call it after measuring, so it names all that was read."""
-    from wikiprobe.output.provenance import stamp
 
     return "\n".join(stamp(Path(script or sys.argv[0]).resolve(), {"": vault} if vault else {}, {}, settings).lines())

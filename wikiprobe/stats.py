@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import math
+import statistics
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import accumulate
+from typing import TypeVar
 
+T = TypeVar("T")
 Z_95 = 1.959963984540054
 
 
@@ -14,16 +17,18 @@ def share(part: float | None, whole: float | None) -> float | None:
     return part / whole if part is not None and whole else None
 
 
+def count_each(kinds: Iterable[T], values: Iterable[object]) -> dict[T, int]:
+    """In the order of `kinds`, and with 0 for those that do not occur."""
+    counts = Counter(values)
+    return {kind: counts[kind] for kind in kinds}
+
+
 def mean(values: Sequence[float]) -> float | None:
     return share(sum(values), len(values))
 
 
-def median(values: Iterable[float]) -> float | None:
-    ordered = sorted(values)
-    middle = len(ordered) // 2
-    if len(ordered) % 2:
-        return ordered[middle]
-    return (ordered[middle - 1] + ordered[middle]) / 2 if ordered else None
+def median(values: Sequence[float]) -> float | None:
+    return statistics.median(values) if values else None
 
 
 def gini(values: Iterable[int]) -> float | None:

@@ -10,7 +10,6 @@ from benchmarks.speed.running import Job
 from wikiprobe.registry import COMMANDS
 
 PROJECT = Path(__file__).resolve().parents[2]
-_STRUCTURE = ("rebuild", "indegree", "picker", "related", "designator-span", "coverage")
 _ARMS = ("A graph", "B co-occurrence", "C embedding", "0 rewired")
 
 
@@ -20,13 +19,8 @@ def baseline(vault: Path) -> Job:
 
 def on_vault(vault: Path) -> dict[str, Job]:
     """Each command that reads a vault, with its defaults. The two that need a second side get the same vault again."""
-    flags = ["--vault", str(vault)]
-    return {
-        **{name: _job(name, flags) for name in (*_STRUCTURE, "lint", "eval", "claim", "graph-yield", "report")},
-        "report-html": _job("report", [*flags, "--html", "report.html"]),
-        "fidelity": _job("fidelity", ["book", *flags, "--derived", str(vault)]),
-        "compare": _job("compare", [str(vault), str(vault)]),
-    }
+    jobs = {name: _job(name, command.arguments_for(vault)) for name, command in COMMANDS.items() if command.on_a_vault}
+    return {**jobs, "report-html": _job("report", ["--vault", str(vault), "--html", "report.html"])}
 
 
 def on_sheets() -> dict[str, Job]:

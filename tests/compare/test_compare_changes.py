@@ -6,9 +6,8 @@ import pytest
 from link_edits import add_stubs, dead_links, rewrite, to_first_candidate
 from support import measure, run
 
-from wikiprobe.report.compare.build import read_snapshot
 from wikiprobe.report.compare.comparison import Side, compare_builds
-from wikiprobe.report.snapshot import take_snapshot
+from wikiprobe.report.snapshot import read_snapshot, take_snapshot
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.reader import read_vault
 

@@ -12,9 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import PROJECT, measure, refusal, run, write_files
 
-from wikiprobe.report.compare.build import read_snapshot
 from wikiprobe.report.compare.comparison import Side, compare_builds
-from wikiprobe.report.snapshot import take_snapshot
+from wikiprobe.report.snapshot import read_snapshot, take_snapshot
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.reader import read_vault
 

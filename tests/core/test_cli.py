@@ -128,7 +128,7 @@ def test_neither_ctrl_c_nor_a_bug_looks_like_a_measurement(make_vault, monkeypat
         raise error
 
     monkeypatch.delenv("WIKIPROBE_DEBUG")
-    monkeypatch.setattr("wikiprobe.probes.rebuild.measure_rebuild", fail)
+    monkeypatch.setitem(vars(COMMANDS["rebuild"].load().PROBE), "measure", fail)
     outcome = run("rebuild", "--vault", make_vault(FILES))
     assert (outcome.code, outcome.out, message in outcome.err) == (code, "", True)
 

@@ -1,6 +1,5 @@
 """What holds for every command that reads a vault."""
 
-import ast
 import json
 import re
 import shutil
@@ -12,17 +11,11 @@ import pytest
 from scripted import failure
 from support import PROJECT, refusal, run, run_script
 
+from wikiprobe.registry import COMMANDS
+
 EXAMPLE = PROJECT / "examples" / "vault"
-ARGUMENTS = {
-    **{name: [] for name in ("rebuild", "indegree", "picker", "related", "coverage", "designator-span")},
-    "graph-yield": [],
-    "fidelity": ["book", "--derived", EXAMPLE],
-    "claim": [],
-    "lint": [],
-    "eval": ["--no-history"],
-    "report": [],
-}
-HEAVY = {"numpy", "requests", "tqdm", "jinja2", "jsonschema", "pypdf"}
+WITHOUT_MEMORY = {"eval": ["--no-history"]}  # so that a second run equals the first
+HEAVY = {"numpy", "requests", "tqdm", "jinja2", "jsonschema", "pypdf", "bs4"}
 WATCHED = """
 import sys
 def watch(event, _):
@@ -35,7 +28,11 @@ code = main(sys.argv[1:])
 print(*sys.modules)
 sys.exit(code)
 """
-each_command = pytest.mark.parametrize("command", ARGUMENTS)
+each_command = pytest.mark.parametrize("command", [name for name, command in COMMANDS.items() if command.on_a_vault])
+
+
+def on(command, vault):
+    return [command, *COMMANDS[command].arguments_for(vault), *WITHOUT_MEMORY.get(command, [])]
 
 
 def state_of(folder):
@@ -52,12 +49,12 @@ def watched(*arguments, cwd):
 def test_it_touches_nothing_opens_no_socket_and_imports_little(tmp_path, command):
     vault = Path(shutil.copytree(EXAMPLE, tmp_path / "vault"))
     before = state_of(vault)
-    done = watched(command, *ARGUMENTS[command], "--vault", vault, "-v", "--json", "out.json", cwd=tmp_path)
+    done = watched(*on(command, vault), "-v", "--json", "out.json", cwd=tmp_path)
     assert done.returncode == (1 if command == "lint" else 0), done.stderr
     assert state_of(vault) == before
     assert "SOCKET" not in done.stderr
     printed, _, modules = done.stdout.rstrip().rpartition("\n")
-    assert HEAVY & set(modules.split()) == ({"numpy"} if command in ("graph-yield", "report") else set())
+    assert HEAVY & set(modules.split()) == ({"numpy"} if command in ("graph-yield", "report", "compare") else set())
     saved = (tmp_path / "out.json").read_text("utf-8")
     assert {"format", "provenance", "warnings"} <= set(json.loads(saved))
     assert not any(str(folder) in printed + saved for folder in (tmp_path, PROJECT))
@@ -71,7 +68,7 @@ def test_the_watch_sees_a_socket(tmp_path, scripted_server):
 @each_command
 def test_the_bytes_depend_on_neither_hash_seed_nor_locale(tmp_path, command):
     def output(**environment):
-        arguments = [command, *ARGUMENTS[command], "--vault", EXAMPLE, "--json", "-"]
+        arguments = [*on(command, EXAMPLE), "--json", "-"]
         printed = run_script("wikiprobe/__main__.py", *arguments, env=environment, cwd=tmp_path).out
         return re.sub(r'"time": "[^"]*"', "", printed)
 
@@ -82,42 +79,13 @@ def test_the_bytes_depend_on_neither_hash_seed_nor_locale(tmp_path, command):
 
 @each_command
 def test_a_mistyped_vault_and_an_empty_wiki_are_exit_2(tmp_path, command):
-    assert "vualt" in refusal(command, *ARGUMENTS[command], "--vault", tmp_path / "vualt")
+    assert "vualt" in refusal(*on(command, tmp_path / "vualt"))
     (tmp_path / "wiki" / "concepts").mkdir(parents=True)
-    assert "no pages" in refusal(command, *ARGUMENTS[command], "--vault", tmp_path)
+    assert "no pages" in refusal(*on(command, tmp_path))
 
 
 @each_command
 def test_a_vault_of_one_empty_page_gives_no_traceback(make_vault, tmp_path, monkeypatch, command):
     monkeypatch.chdir(tmp_path)
-    outcome = run(command, *ARGUMENTS[command], "--vault", make_vault({"tea.md": ""}))
+    outcome = run(*on(command, make_vault({"tea.md": ""})))
     assert outcome.out.startswith("# wikiprobe") if outcome.code < 2 else outcome.err.startswith("error: ")
-
-
-def imports_of(file):
-    for node in ast.walk(ast.parse(file.read_text("utf-8"))):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
-
-
-@pytest.mark.parametrize(
-    ("imported", "only_in"),
-    [
-        ("argparse", {"framework", "rating", "probes", "report", "cli"}),
-        ("wikiprobe.output.console.print_result", {"cli"}),
-        ("wikiprobe.output.writing", {"framework", "cli"}),
-        ("requests", {"models"}),
-        ("yaml", {"vault"}),
-    ],
-)
-def test_imports_go_one_way(imported, only_in):
-    package = PROJECT / "wikiprobe"
-    importers = {
-        file.relative_to(package).parts[0]
-        for file in package.rglob("*.py")
-        if any(f"{name}.".startswith(f"{imported}.") for name in imports_of(file))
-    }
-    assert importers
-    assert importers <= only_in

@@ -8,6 +8,7 @@ import time
 import pytest
 from support import PROJECT, measure
 
+from wikiprobe.registry import COMMANDS
 from wikiprobe.second_core import on_second_core
 
 pytestmark = pytest.mark.skipif(len(getattr(os, "sched_getaffinity", lambda _: ())(0)) < 2, reason="needs two cores")
@@ -105,24 +106,23 @@ def test_neither_ctrl_c_nor_a_killed_parent_leaves_a_process_or_a_traceback(send
         assert parent.communicate(timeout=60)[0] == printed  # returns once no process holds the pipe
 
 
-@pytest.mark.parametrize("command", ["graph-yield", "report", "compare"])
-def test_two_cores_give_the_figures_hashes_and_warnings_of_one(monkeypatch, make_vault, command):
+@pytest.mark.parametrize(("command", "times"), {"claim": 1, "report": 1, "compare": 2}.items())
+def test_two_cores_give_the_figures_hashes_and_warnings_of_one(monkeypatch, make_vault, command, times):
     example = PROJECT / "examples" / "vault"
     files = {path.relative_to(example).as_posix(): path.read_bytes() for path in example.rglob("*.md")}
     odd = {"Notes/latin.md": b"caf\xe9", "Notes/broken.md": "---\na: [\n---\n", ".llmwiki/state.json": "{"}
     vault = make_vault({**files, **odd})
     (vault / "Notes" / "dangling.md").symlink_to("nowhere")
-    arguments = {"graph-yield": ["--vault", vault, "--blind", os.devnull], "report": ["--vault", vault]}
 
     def result():
-        data = measure(command, *arguments.get(command, [vault, vault]))
+        data = measure(command, *COMMANDS[command].arguments_for(vault))
         data["provenance"].update(dict.fromkeys(["time", "commit", "dirty", "sha256"]))  # of the run and of the code
         return data
 
     on_one_core, forks, fork = result(), [], os.fork
     monkeypatch.setattr(os, "fork", lambda: forks.append(1) or fork())
-    for module in ("probes.graph_yield.measure", "report.probes", "report.compare.sides"):
+    for module in ("probes.claim", "report.measure"):
         monkeypatch.setattr(f"wikiprobe.{module}.MANY_PAGES", 0)
     assert result() == on_one_core
-    assert len(forks) == 1
+    assert len(forks) == times
     assert "Notes/dangling.md" in [skipped["file"] for skipped in on_one_core["skipped_files"]]

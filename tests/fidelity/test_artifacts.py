@@ -116,6 +116,20 @@ def test_a_missing_artifact_is_exit_2_and_json_never_replaces_it(arguments):
     assert "one of this command's inputs" in refusal(*flags, artifact, "--json", artifact)
 
 
+@pytest.mark.parametrize(
+    ("markup", "seen", "prose"),
+    [
+        ("<h1>Big <a href='x'>Pot</a> Sale</h1><p>One<br>Two", "Big Pot Sale|One Two", "One|Two"),
+        ('<li>Earl <B title="a>b">Grey</B><li><img alt="A Cup">', "Earl Grey|A Cup", "Earl Grey"),
+        ('<script>"<!--"</script><template>Green Tea Leaves</template>', "Green Tea Leaves", "Green Tea Leaves"),
+    ],
+)
+def test_html_is_parted_where_a_reader_sees_it_parted(markup, seen, prose):
+    artifact = read_artifact(markup.encode(), "a.html")
+    parted = ["|".join(filter(None, map(str.strip, text.split("\0")))) for text in (artifact.text, artifact.prose)]
+    assert (parted, artifact.cautions) == ([seen, prose], ())
+
+
 PIECES = ["<", ">", "<p>", "</", "<![", "<!--", "<script>", "&#", '"', ",", ";", "[", "]", "{", "\\ud800", "\n", "a"]
 
 

@@ -5,9 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import measure, write_files
 
-from wikiprobe.probes.fidelity import similar_names
-from wikiprobe.probes.fidelity.similar_names import SimilarNames
-from wikiprobe.text.concepts import PhraseFinder, capitalised_runs, unwrapped
+from wikiprobe.probes.fidelity import pairing
+from wikiprobe.probes.fidelity.pairing import closest_names
+from wikiprobe.text.concepts import PhraseFinder, capitalised_runs
+from wikiprobe.text.sentences import unwrapped
 
 PAGE = """---
 tags: [Hot_Drink, "#leaf"]
@@ -90,14 +91,15 @@ NAMES = st.text("abc 茶", min_size=1, max_size=12)
 def test_the_closest_name_is_the_one_that_difflib_finds_among_all(name, others, edits):
     others = others + [name[:at] + letters[: at % 3] + name[at + 1 :] for at, letters in edits]
     best = max(SequenceMatcher(None, name, other).ratio() for other in others)
-    found = SimilarNames(others).closest(name)
+    found = closest_names([name], others).get(name)
     assert (found and found[0]) == (best if best >= 0.8 else None)
 
 
 def test_difflib_is_asked_about_few_of_many_like_names(monkeypatch):
     asked = []
-    monkeypatch.setattr(similar_names, "SequenceMatcher", lambda *a: asked.append(a) or SequenceMatcher(*a))
-    names = SimilarNames(f"concepts {number:04}" for number in range(3000))
+    monkeypatch.setattr(pairing, "SequenceMatcher", lambda *a: asked.append(a) or SequenceMatcher(*a))
+    names = [f"concepts {number:04}" for number in range(3000)]
+    found = closest_names([f"concept {number:04}" for number in range(0, 3000, 10)], names)
     for number in range(0, 3000, 10):
-        assert names.closest(f"concept {number:04}")[1] == f"concepts {number:04}"
+        assert found[f"concept {number:04}"][1] == f"concepts {number:04}"
     assert len(asked) < 10 * 300

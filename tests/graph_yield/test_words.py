@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wikiprobe.text.words import words
+from wikiprobe.text.words import name_words, token_spans, tokens, words
 
 
 @pytest.mark.parametrize(
@@ -32,3 +32,15 @@ def test_ascii_is_split_like_a_plain_pattern_would(text):
 @given(st.text(), st.text())
 def test_no_word_spans_a_line_break(one, other):
     assert sorted(words(f"{one}\n{other}")) == sorted(words(one) + words(other))
+
+
+def test_the_three_uses_part_a_text_at_the_same_places():
+    text = "Café_Noir, 绿茶 हिन्दी-2"
+    assert words(text) == ["café", "noir", "हिन्दी", "2", "绿茶"]
+    assert name_words(text) == ("Cafe", "Noir", "हिन्दी", "2")
+    assert tokens(text) == ["Café", "Noir", "绿", "茶", "हिन्दी", "2"]
+
+
+@given(st.text())
+def test_the_spans_are_those_of_the_tokens(text):
+    assert [text[start:end] for start, end in token_spans(text)] == tokens(text)

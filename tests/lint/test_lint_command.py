@@ -4,7 +4,7 @@ import json
 
 import pytest
 from lint_support import LONG, lint, page
-from support import PROJECT, measure, refusal, run, write_files
+from support import measure, refusal, run, write_files
 
 
 @pytest.fixture
@@ -123,16 +123,3 @@ def test_nothing_excuses_what_could_not_be_read(make_vault, tmp_path, path, rule
     for flags in (["--baseline", tmp_path / "b.json"], ["--ignore", rule]):
         outcome = run("lint", "--vault", vault, *flags)
         assert (outcome.code, path in outcome.err) == (1, True)
-
-
-@pytest.mark.parametrize("command", [["lint"], ["eval", "--no-history"]])
-def test_two_cores_give_what_one_gives(monkeypatch, command):
-    def result():
-        return {
-            **run(*command, "--vault", PROJECT / "examples/llmwiki-project", "--json", "-").json,
-            "provenance": None,
-        }
-
-    on_one_core = result()
-    monkeypatch.setattr("wikiprobe.probes.lint.measure.MANY_PAGES", 0)
-    assert result() == on_one_core

@@ -4,9 +4,10 @@ import subprocess
 import sys
 
 import pytest
+from project_copy import plain_copy
 from rating_support import A, B, C, blind_files, duel_files, marks_file
 from scipy.stats import binomtest, fisher_exact
-from support import PROJECT, measure, refusal, run, run_script, write_files
+from support import measure, refusal, run, run_script, write_files
 
 
 @pytest.fixture(autouse=True)
@@ -180,8 +181,10 @@ def test_the_scorers_and_forced_choice_need_no_packages(tmp_path):
     def bare(*arguments):
         return subprocess.run([sys.executable, "-S", "-E", *map(str, arguments)], capture_output=True, check=False)
 
+    project = plain_copy(tmp_path / "project")  # without a .venv to restart in
+
     def result(script, *flags):
-        done = bare(PROJECT / script, *flags, "--json", "-")
+        done = bare(project / script, *flags, "--json", "-")
         assert done.returncode == 0, done.stderr
         return json.loads(done.stdout)
 
@@ -191,3 +194,6 @@ def test_the_scorers_and_forced_choice_need_no_packages(tmp_path):
         result("score-blind.py", "--ratings", marks_file(tmp_path, "y"), "--key", "blind-key.json")["arms"][A]["y"] == 1
     )
     assert result("score-duels.py", "--choices", marks_file(tmp_path, "LR"), "--key", "duels-key.json")["duels"] == 2
+    (tmp_path / "wide.txt").write_text("1 y", "utf-16")
+    refused = bare(project / "score-blind.py", "--ratings", "wide.txt", "--key", "blind-key.json")
+    assert (refused.returncode, b"wide.txt: not in UTF-8: save it so" in refused.stderr) == (2, True)

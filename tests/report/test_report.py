@@ -6,6 +6,7 @@ import pytest
 from support import PROJECT, measure, refusal, run
 
 from wikiprobe.errors import CannotMeasure
+from wikiprobe.report.measure import report_probes
 
 EXAMPLE = PROJECT / "examples" / "vault"
 PROBES = [
@@ -91,6 +92,13 @@ def test_among_equals_the_action_that_reaches_more_pages_leads(make_vault):
     ]
 
 
+@pytest.mark.parametrize("file", ["talk.wav", "Plan.TXT", "cup.jpeg"])
+def test_the_report_and_fidelity_agree_on_what_is_an_attachment(make_vault, file):
+    vault = make_vault({"tea.md": f"![[{file}]] [[pot]]"})
+    assert f"Restore the file {file}" in [action["title"] for action in measure("report", "--vault", vault)["actions"]]
+    assert measure("fidelity", "book", "--vault", vault, "--derived", vault)["pages"][0]["kept"] == ["pot"]
+
+
 def test_no_repair_is_promised_to_a_page_that_no_link_can_name(make_vault):
     vault = make_vault({"a|b.md": "text", "tea.md": "[[entities/ab]]"})
     report = measure("report", "--vault", vault)
@@ -142,15 +150,12 @@ def test_a_vault_without_notes_or_links_gets_reasons_and_no_false_zero(make_vaul
         assert "found no notes" in text
 
 
-@pytest.mark.parametrize(
-    "failing",
-    ["rebuild", "indegree", "picker", "related", "coverage", "designators", "graph_yield", "claims", "lint", "health"],
-)
+@pytest.mark.parametrize("failing", report_probes())
 def test_any_probe_may_fail_and_leave_the_rest_standing(make_vault, monkeypatch, tmp_path, failing):
-    def cannot(*_):
+    def cannot(*_, **__):
         raise CannotMeasure("no way")
 
-    monkeypatch.setattr(f"wikiprobe.report.probes.measure_{failing}", cannot)
+    monkeypatch.setitem(vars(report_probes()[failing]), "measure", cannot)
     probes = measure("report", "--vault", make_vault(PLANTED), "--html", tmp_path / "r.html")["probes"]
     assert list(probes.values()).count({"error": "no way"}) == (2 if failing == "lint" else 1)  # eval rests on lint
     assert "no way" in (tmp_path / "r.html").read_text("utf-8")

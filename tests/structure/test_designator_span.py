@@ -1,7 +1,7 @@
 import pytest
 from support import measure, refusal, run
 
-from wikiprobe.probes.designator_span import measure as designators
+from wikiprobe.probes import designator_span
 
 FILES = {
     "node-js.md": "---\naliases: [Node.js, Runtime, Twin]\n---\n",
@@ -30,7 +30,7 @@ def test_expect(make_vault, names, code):
 
 def test_verify_passes_and_can_fail(monkeypatch):
     assert measure("designator-span", "--verify")["failed"] == 0
-    monkeypatch.setattr(designators, "plugin_slug", str)
+    monkeypatch.setattr(designator_span, "plugin_slug", str)
     assert measure("designator-span", "--verify", code=1)["failed"] > 0
 
 

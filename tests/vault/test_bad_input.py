@@ -95,10 +95,18 @@ def test_other_bytes_are_windows_1252(make_vault):
     assert "Windows-1252: wiki/concepts/a.md" in result["warnings"][0]
 
 
+def test_one_byte_that_is_not_utf_8_makes_the_whole_file_windows_1252_and_names_it(make_vault):
+    result = measure("rebuild", "--vault", make_vault({"a.md": "[[é]] ".encode() + b"\xe9"}))
+    assert result["dead_links"][0]["target"] == "Ã©"
+    assert "Windows-1252: wiki/concepts/a.md" in result["warnings"][0]
+
+
 @pytest.mark.parametrize(
     ("data", "text"),
     [
-        ("绿茶".encode() + b"\xe9", "绿茶é"),
+        ("绿茶é".encode("utf-16"), "绿茶é"),
+        ("绿茶é".encode("utf-32"), "绿茶é"),
+        (b"caf\xe9 \x81", "café \x81"),  # a byte that Windows-1252 leaves undefined
         (b"a\x00b", "a\0b"),
         (b"a\rb\r\nc", "a\rb\nc"),
         (b"a\rb\r", "a\nb\n"),

@@ -172,3 +172,12 @@ def test_a_second_block_of_frontmatter_is_text_and_is_named(make_vault, second):
     )
     assert result["dead"] == 1
     assert result["warnings"][0].endswith("whose fields are not read: wiki/concepts/tea.md")
+
+
+@pytest.mark.parametrize("listed", [lambda name: name, lambda name: [name], lambda name: (name,)])
+def test_a_keyword_takes_one_name_as_it_takes_a_list(make_vault, listed):
+    files = {"tea.md": "## Also Read\n[[pot]]\n## A\n[[pot]]", "wiki/entities/pot.md": "", "raw/a.md": "", "b/c.md": ""}
+    root = make_vault(files)
+    vault = open_vault(root, related=listed("Also Read"), page_folders=listed("concepts"), notes=listed(root / "raw"))
+    assert [link.zone for page in vault.pages for link in vault.links(page)] == ["related", "prose"]
+    assert list(vault.notes.paths) == ["raw/a.md"]

@@ -19,7 +19,6 @@ def resolve(make_vault):
         vault = open_vault(make_vault({"other.md": "", **files, place: link}), **layout)
         document = vault.page_at.get(place) or vault.notes.read(place)
         (found,) = vault.links(document)
-        assert vault.targets(document) == [(found.target, found.resolution.path)]
         return found.resolution
 
     return run

@@ -123,7 +123,6 @@ def test_links_are_those_of_a_commonmark_parser(lines):
     parts = ("Top\n\n" + "\n".join(lines) + "\n").replace("\t>", "\t- >").split("@")
     text = "".join(f"{part}t{number}" for number, part in enumerate(parts[:-1])) + parts[-1]
     assert targets(text) == by_pyromark(text)[0]
-    assert markdown.raw_targets(text, markdown.mask(text, for_links=True).text) == targets(text)
 
 
 @given(st.lists(CONTENT))
@@ -150,10 +149,8 @@ def test_the_shortcuts_change_nothing(text):
     links, headings = markdown.links(body, masked.text), markdown.headings(body, masked)
     assert [link[:2] for link in markdown.links(body, page.visible)] == [link[:2] for link in links]
     assert page.headings == headings
-    unmasked = markdown.Masked(page.visible, masked.underlined)
-    assert markdown.outline(body, unmasked) == [(start, (level, title)) for start, _, level, title in headings]
     assert page.title_heading == next((heading for heading in headings if heading.level == 1), None)
-    quick = markdown.raw_targets(body, page.visible) if markdown.may_link(body) else []
+    quick = [raw for _, _, raw in markdown.links(body, page.visible)] if markdown.may_link(body) else []
     assert list(filter(None, quick)) == [raw for _, _, raw in markdown.links(body, page.visible) if raw]
     wikilinks = {(*match.span(), match[1].partition("|")[0]) for match in markdown.WIKILINK.finditer(body)}
     assert wikilinks <= set(markdown.links(body, body))

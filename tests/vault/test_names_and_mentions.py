@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from wikiprobe.text import matching
 from wikiprobe.text.matching import NameMatcher
-from wikiprobe.text.names import fold, fold_all, plugin_slug, skeleton, skeleton_all, without_hash_suffix
+from wikiprobe.text.names import fold, plugin_slug, skeleton, without_hash_suffix
 from wikiprobe.text.phrases import part_of, percent
 from wikiprobe.text.urls import without_urls
 from wikiprobe.vault.compilers.plugin import content_hash, path_fingerprint
@@ -27,11 +27,6 @@ def test_one_skeleton(one, other):
 @pytest.mark.parametrize(("one", "other"), [("C", "C++"), ("C++", "C#"), ("1.10", "11.0"), ("か", "が")])
 def test_different_skeletons(one, other):
     assert skeleton(one) != skeleton(other)
-
-
-@given(st.lists(st.text("aÉß茶12 \t-_.\x01", max_size=6)))
-def test_many_names_at_once(names):
-    assert (fold_all(names), skeleton_all(names)) == (list(map(fold, names)), list(map(skeleton, names)))
 
 
 def test_a_date_is_no_hash_suffix():

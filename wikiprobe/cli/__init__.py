@@ -7,7 +7,6 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
-from importlib import import_module
 from importlib.util import find_spec
 from typing import NoReturn
 
@@ -16,7 +15,8 @@ from wikiprobe.cli import gate
 from wikiprobe.cli.flag_files import expand_flag_files
 from wikiprobe.errors import CannotMeasure, reason
 from wikiprobe.framework.flags import add_output_flags
-from wikiprobe.framework.invocation import Invocation
+from wikiprobe.framework.invocation import Invocation, warnings_of
+from wikiprobe.framework.probe import Program
 from wikiprobe.output.console import neutralise, print_message, print_result, without_home_folders
 from wikiprobe.output.identity import scripts_folder
 from wikiprobe.output.json_text import json_pieces
@@ -80,17 +80,22 @@ def missing_packages(name: str) -> list[str]:
 
 
 def build_parser(command: Command) -> argparse.ArgumentParser:
-    module = import_module(command.module)
     parser = _Parser(
         prog=f"wikiprobe {command.name}",
-        description=module.__doc__,
+        description=command.load().__doc__,
         epilog=_EPILOG,
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    module.add_arguments(parser)
+    _program(command).add_arguments(parser)
     add_output_flags(parser)
     return parser
+
+
+def _program(command: Command) -> Program:
+    module = command.load()
+    program: Program = module.PROBE.program if hasattr(module, "PROBE") else module.PROGRAM
+    return program
 
 
 def _overview() -> str:
@@ -109,7 +114,8 @@ def _run(command: Command, arguments: list[str]) -> int:
     requirements = [gate.parse_requirement(text) for text in args.require]
     invocation = Invocation(scripts_folder() / command.script, args)
     invocation.claim_json_output()
-    result = import_module(command.module).run(invocation)
+    result = _program(command).run(invocation)
+    invocation.warn_first(*warnings_of(result))
 
     stamp = invocation.stamp()
     data = invocation.document(result, stamp) if args.json or requirements else {}

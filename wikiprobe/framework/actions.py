@@ -1,58 +1,50 @@
-"""One thing to do, and the kinds of them."""
+"""What a probe advises an owner to do."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from wikiprobe.text.phrases import count
 
-REPAIR, CONFIRM, WRITE, INGEST = "repair-links", "confirm-links", "write-page", "ingest-note"
-CHECK, MERGE, MEND = "check-page", "merge-pages", "mend-findings"
+
+class Location(NamedTuple):
+    file: str
+    line: int | None = None
+    text: str | None = None
+
+    @property
+    def where(self) -> str:
+        return f"{self.file}:{self.line}" if self.line else self.file
+
+    @property
+    def where_and_what(self) -> str:
+        return f"{self.where} · {self.text}" if self.text else self.where
 
 
-class Action(NamedTuple):
-    kind: str
+class ActionKind(NamedTuple):
+    id: str
     title: str
-    size: int  # of its effect, in the unit of its kind
-    effect: str
-    files: list[dict[str, Any]]
-    details: dict[str, Any]
-
-    def to_json(self) -> dict[str, Any]:
-        kind, title, size, effect, files, details = self
-        return {"kind": kind, "title": title, "effect": effect, "count": size, **details, "files": files}
-
-
-class Kind(NamedTuple):
-    title: str
-    sentence: str
+    sentence: str  # takes the count of `item`, then that of `unit`
     item: str
     unit: str
     advice: str
+    rank: int = 1000  # kinds differ in their units, so their order is fixed: the cheapest and surest is lowest
 
-    def effect(self, actions: list[Action]) -> str:
+    def effect(self, actions: Sequence[Action]) -> str:
         total = sum(action.size for action in actions)
         items = count(len(actions), self.item)
         return self.sentence.format(items, count(total, self.unit)) if total else f"{items} left"
 
 
-# Their effects are in different units, so the kinds have a fixed order: the cheapest and surest first.
-KINDS = {
-    REPAIR: Kind("Repair links", "{} would revive {}", "replacement", "link",
-                 "Each names one existing page by its stem or title, under another folder or spelling."),
-    CONFIRM: Kind("Confirm likely links", "{} could revive {}", "decision", "link",
-                  "These match an alias, or several pages. Models hand out aliases freely, so look first."),
-    WRITE: Kind("Write the missing pages", "{} would revive {}", "new page", "link",
-                "An empty stub would only hide the gap."),
-    INGEST: Kind("Ingest next", "{} would answer {}", "note", "request",
-                 "A request is a page or note that already links to it."),
-    CHECK: Kind("Check against the sources", "{1} on {0}", "page", "doubt",
-                "A doubt is a specific that the page's notes do not hold, or a quote that is not verbatim."),
-    MERGE: Kind("Merge likely duplicates", "{} would free {}", "merge", "shared name",
-                "They may be homonyms instead: then remove the alias, or rename one."),
-    MEND: Kind("Mend the other findings", "{1} under {0}", "rule", "finding", "lint-probe.py explains each."),
-}  # fmt: skip
+class Action(NamedTuple):
+    kind: ActionKind
+    title: str
+    size: int  # of its effect, in the unit of its kind
+    effect: str
+    files: Sequence[Location]  # at least one
+    details: Mapping[str, Any] = {}  # further keys of its JSON
 
-
-def place(file: str, line: int | None = None, text: str | None = None) -> dict[str, Any]:
-    return {"file": file, "line": line, "text": text}
+    def to_json(self) -> dict[str, Any]:
+        head = {"kind": self.kind.id, "title": self.title, "effect": self.effect, "count": self.size}
+        return {**head, **self.details, "files": [location._asdict() for location in self.files]}

@@ -1,13 +1,14 @@
-"""What a section of the HTML report is made of."""
+"""The charts and tables that stand under an answer in the HTML report."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Union
 
-from wikiprobe.text.phrases import shorten
+from wikiprobe.text.phrases import percent, shorten
 
 Cell = Union[str, int, float, None, list[str]]
+GOOD_TO_BAD = ("teal", "blue", "amber", "red")
 
 # With some twenty tables, this keeps the file under 5 MB whatever the size of the vault.
 _BYTES_A_TABLE = 220_000
@@ -37,12 +38,22 @@ class Chart(NamedTuple):
         return [(sum(widths[:number]) if self.stacked else 0, width) for number, width in enumerate(widths)]
 
 
+def count_chart(title: str, counts: Mapping[str, int], colours: Sequence[str]) -> Chart:
+    total = sum(counts.values())
+    bars = [
+        Bar(label.replace("_", " "), [number], f"{number:,} ({percent(number / total)})", colour)
+        for (label, number), colour in zip(counts.items(), colours)
+        if total
+    ]
+    return Chart(title, [("count", "blue")], bars)
+
+
 class Table(NamedTuple):
     title: str
     header: Sequence[str]
     rows: list[list[Cell]]
     total: int  # rows before the cut
-    json_key: str  # where all of them are
+    json_key: str  # where the probe's JSON has all of them
 
 
 def table(title: str, json_key: str, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> Table:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from typing import Callable
+from typing import Any, Callable, NamedTuple
 
 from wikiprobe.vault.layout.options import VaultOptions
 
@@ -29,6 +29,28 @@ def number_between(low: float, high: float) -> Callable[[str], float]:
         return value
 
     return parse
+
+
+class Setting(NamedTuple):
+    """A flag of one probe. Its value reaches the measure as a keyword."""
+
+    flag: str
+    parse: Callable[[str], Any]
+    default: Any
+    help: str
+    metavar: str = "N"
+    changes_a_number: bool = True  # and so stands in the provenance line
+
+    @property
+    def name(self) -> str:
+        return self.flag.removeprefix("--").replace("-", "_")
+
+    def add_to(self, parser: ArgumentParser) -> None:
+        explained = f"{self.help} (default: {self.default})"
+        parser.add_argument(self.flag, type=self.parse, default=self.default, metavar=self.metavar, help=explained)
+
+
+MIN_ALIAS = Setting("--min-alias", whole_number(1), 3, "ignore shorter names")
 
 
 def _comma_list(text: str) -> list[str]:
@@ -62,10 +84,4 @@ def add_vault_flags(parser: ArgumentParser, *, required: bool = True) -> None:
 
 
 def vault_options(args: Namespace) -> VaultOptions:
-    return VaultOptions(**{name: value for name in VaultOptions._fields if (value := getattr(args, name)) is not None})
-
-
-def add_min_alias_flag(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--min-alias", type=whole_number(1), default=3, metavar="N", help="ignore shorter names (default: 3)"
-    )
+    return VaultOptions.of(**{name: getattr(args, name) for name in VaultOptions._fields})

@@ -8,7 +8,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
 from wikiprobe.errors import CannotMeasure, reason
 from wikiprobe.framework.flags import vault_options
@@ -18,13 +18,18 @@ from wikiprobe.output.provenance import Stamp, stamp
 from wikiprobe.output.text import Text
 from wikiprobe.output.writing import write_files
 from wikiprobe.vault.layout.options import VaultOptions
-
-if TYPE_CHECKING:
-    from wikiprobe.vault.model import Vault
+from wikiprobe.vault.model import Vault
+from wikiprobe.vault.reader import read_vault
 
 
 class Result(Protocol):
+    """It may have `warnings` too, a list of sentences, which whoever runs it passes on."""
+
     def to_json(self) -> dict[str, Any]: ...
+
+
+def warnings_of(result: Result) -> list[str]:
+    return list(getattr(result, "warnings", ()))
 
 
 class Invocation:
@@ -54,7 +59,6 @@ class Invocation:
         may_be_empty: bool = False,
     ) -> Vault:
         """By default the vault of --vault, under the layout flags. A second vault needs a label."""
-        from wikiprobe.vault.reader import read_vault  # the scorers start faster without the reader
 
         root = self.args.vault if root is None else root
         options = options or vault_options(self.args)
@@ -127,6 +131,10 @@ class Invocation:
 
     def warn(self, *messages: str) -> None:
         self._warnings += messages
+
+    def warn_first(self, *messages: str) -> None:
+        """For a result's own warnings, which bear on its figures more than those about the run."""
+        self._warnings[:0] = messages
 
     def gate(self, *failures: str) -> None:
         """Declare that this run is a gate, with the reasons, if any, for which it fails."""

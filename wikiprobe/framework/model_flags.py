@@ -10,12 +10,12 @@ from wikiprobe.errors import CannotMeasure
 from wikiprobe.framework.flags import number_between, whole_number
 from wikiprobe.framework.invocation import Invocation
 from wikiprobe.models.address import CHAT, EMBEDDINGS, Address, address
+from wikiprobe.models.cache import Cache
+from wikiprobe.models.judge import Judge, Task, prompt_hash
 
 if TYPE_CHECKING:
-    from wikiprobe.models.cache import Cache
     from wikiprobe.models.client import Client
     from wikiprobe.models.embedder import Embedder
-    from wikiprobe.models.judge import Judge, Task
 
 _KEY_VARIABLE = "WIKIPROBE_API_KEY"
 _EMBEDDING_MODEL = "text-embedding-bge-m3"
@@ -56,8 +56,6 @@ def judge_is_named(invocation: Invocation) -> bool:
 
 
 def open_judge(invocation: Invocation, *tasks: Task) -> Judge:
-    from wikiprobe.models.judge import Judge, prompt_hash
-
     args = invocation.args
     url = args.llm_url or os.environ.get("WIKIPROBE_LLM_URL")
     model = args.llm_model or os.environ.get("WIKIPROBE_LLM_MODEL")
@@ -87,7 +85,6 @@ def open_embedder(invocation: Invocation) -> Embedder | None:
 
 
 def open_cache(invocation: Invocation) -> Cache:
-    from wikiprobe.models.cache import Cache
     from wikiprobe.user_folders import cache_folder
 
     if invocation.args.cache:

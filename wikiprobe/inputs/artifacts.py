@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import csv
 import io
-import json
 import logging
 import os
 import re
 import unicodedata
-from html.parser import HTMLParser
-from typing import Any, NamedTuple
+import warnings
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wikiprobe.inputs.files import Unreadable, decode
+from wikiprobe.inputs.json_values import NotJson, parse_json_values
 from wikiprobe.text.names import nfc
+
+if TYPE_CHECKING:
+    from bs4 import BeautifulSoup
 
 _BREAK = "\n\n\0\n\n"  # between cells and blocks: no phrase runs across it
 _FORMATS = "Markdown, text, HTML, SVG, JSON, CSV or PDF"
@@ -23,10 +26,20 @@ _HYPHEN_AT_LINE_END = re.compile(r"(?<=\w)-\n(?=\w)")
 _FENCE = re.compile(r"^```\w*$", re.M)
 _FIELD_NAME = re.compile(r"[a-z_$@][A-Za-z0-9_-]*")
 _TAG = re.compile(r"</?(?:b|i|u|em|strong|span|div|p|br|li|ul|ol)\b[^<>]*>")
-_INLINE = re.compile("a|abbr|b|cite|code|del|dfn|em|font|i|ins|kbd|mark|q|s|small|span|strong|sub|sup|u|wbr")
-_NOT_PROSE = re.compile("a|code|pre|title|h[1-6]")
+_WHOLE_TAG = r"""</?(?:{})(?=[\s/>])(?:[^<>"]|"[^"<]*")*>"""
+# get_text() parts the text at every tag, so those that stand within a phrase go first.
+_INLINE, _INLINE_BUT_NO_PROSE, _LABEL_WRAP, _LINE_BREAK = (
+    re.compile(_WHOLE_TAG.format(names), re.I)
+    for names in (
+        "abbr|b|cite|del|dfn|em|font|i|ins|kbd|mark|q|s|small|span|strong|sub|sup|u|wbr",
+        "a|code",
+        "tspan",
+        "br",
+    )
+)
 _UNSEEN = ("script", "style", "metadata")
-_NOT_BLANK = re.compile(r"\S")
+_NOT_PROSE = ("a", "code", "pre", "title", "h1", "h2", "h3", "h4", "h5", "h6")
+_COMMENT_OPENS, _TAG_OPENS = re.compile("<!--"), re.compile("<[A-Za-z/!?]")
 
 
 class Artifact(NamedTuple):
@@ -46,7 +59,7 @@ def read_artifact(data: bytes, name: str) -> Artifact:
         raise Unreadable(f"not a text format: export it as {_FORMATS}")
     else:
         try:
-            text, _, guessed = decode(data)
+            text, guessed = decode(data)
         except Unreadable as error:
             raise Unreadable(f"{error}: export it as {_FORMATS}") from None
         artifact = _by_format(text.replace("\r", "\n"), suffix)
@@ -75,18 +88,10 @@ def _of_cells(cells: list[str]) -> Artifact:
 
 
 def _json_values(text: str) -> list[Any]:
-    """One value, or several in a row as in JSON Lines. Models like to put a code fence around it."""
-    text = _FENCE.sub("", text)
-    decoder, values, position = json.JSONDecoder(strict=False), [], 0
     try:
-        while start := _NOT_BLANK.search(text, position):
-            value, position = decoder.raw_decode(text, start.start())
-            values.append(value)
-    except json.JSONDecodeError as error:
-        raise Unreadable(f"not JSON: {error.msg.lower()} at line {error.lineno}; as .txt it is read as it is") from None
-    except (RecursionError, ValueError):
-        raise Unreadable("not JSON that can be read: nested too deeply, or a number too long") from None
-    return values
+        return parse_json_values(_FENCE.sub("", text))  # models like to put a code fence around it
+    except NotJson as error:
+        raise Unreadable(f"{error}; as .txt it is read as it is") from None
 
 
 def _json_strings(values: list[Any]) -> list[str]:
@@ -113,61 +118,40 @@ def _table_cells(text: str) -> list[str]:
         raise Unreadable(f"not CSV: {error}") from None
 
 
-class _VisibleText(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self.text: list[str] = []
-        self.prose: list[str] = []
-        self.script_size = 0
-        self._unseen = ""
-        self._not_prose: set[str] = set()
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self._separate(tag)
-        if tag in _UNSEEN:
-            self._unseen = tag
-        elif _NOT_PROSE.fullmatch(tag):
-            self._not_prose.add(tag)
-        elif alternative := dict(attrs).get("alt"):
-            self.text += [alternative, _BREAK]
-
-    def handle_endtag(self, tag: str) -> None:
-        self._separate(tag)
-        self._not_prose.discard(tag)
-        if tag == self._unseen:
-            self._unseen = ""
-
-    def handle_data(self, data: str) -> None:
-        if self._unseen == "script":
-            self.script_size += len(data)
-        elif not self._unseen:
-            spaced = re.sub(r"\s+", " ", data)
-            self.text.append(spaced)
-            self.prose.append("\0" if self._not_prose else spaced)
-
-    def unknown_decl(self, data: str) -> None:
-        if data.startswith("CDATA["):
-            self.handle_data(data.removeprefix("CDATA["))
-
-    def _separate(self, tag: str) -> None:
-        if not _INLINE.fullmatch(tag):
-            self.text.append(" " if tag in ("br", "tspan") else _BREAK)  # these two wrap a label
-            self.prose.append(" " if tag == "tspan" else _BREAK)
-
-
 def _markup(text: str) -> Artifact:
-    parser = _VisibleText()
+    cautions = []
+    if unclosed := _unclosed_markup(text):
+        text = text[: unclosed.start()]
+        line = text.count("\n") + 1
+        cautions.append(f"was read only to line {line}, where a tag or comment opens and never closes")
+    text = _LABEL_WRAP.sub(" ", _INLINE.sub("", text))
+    whole = _soup(_LINE_BREAK.sub(" ", _INLINE_BUT_NO_PROSE.sub("", text)), _UNSEEN)
+    seen = "\0".join([whole.get_text("\0"), *(str(tag["alt"]) for tag in whole(alt=True))])
+    prose = _soup(text, (*_UNSEEN, *_NOT_PROSE)).get_text("\0")
+    if sum(len(script.string or "") for script in whole("script")) > sum(
+        len(part.strip()) for part in seen.split("\0")
+    ):
+        cautions.insert(0, "holds more script than text, and words in scripts are not read: give its data as JSON")
+    seen, prose = (nfc(" ".join(parted.split())).replace("\0", _BREAK) for parted in (seen, prose))
+    return Artifact(seen, prose, cautions=tuple(cautions))
+
+
+def _soup(text: str, left_out: tuple[str, ...]) -> BeautifulSoup:
+    """get_text() passes over what it takes for a script."""
+    import bs4
+
     try:
-        # The tag flushes the last text. close() would too, but takes quadratic time on tags that never end.
-        parser.feed(text + "<hr>")
-    except (AssertionError, NotImplementedError):
-        raise Unreadable(f"not HTML that can be read, at line {parser.getpos()[0]}") from None
-    seen, cautions = nfc("".join(parser.text)), []
-    if parser.script_size > sum(len(part.strip()) for part in parser.text if part != _BREAK):
-        cautions.append("holds more script than text, and words in scripts are not read: give its data as JSON")
-    if parser.rawdata:
-        cautions.append(f"was read only to line {parser.getpos()[0]}, where a tag or comment opens and never closes")
-    return Artifact(seen, nfc("".join(parser.prose)), cautions=tuple(cautions))
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # that the text looks like XML, or like a file's name
+            return bs4.BeautifulSoup(text, "html.parser", string_containers=dict.fromkeys(left_out, bs4.Script))
+    except bs4.ParserRejectedMarkup:
+        raise Unreadable("not HTML that can be read") from None
+
+
+def _unclosed_markup(text: str) -> re.Match[str] | None:
+    """Python's parser would show it as text, and take quadratic time over many of them."""
+    comment = _COMMENT_OPENS.search(text, max(text.rfind("-->"), text.rfind("</script")) + 1)
+    return comment or _TAG_OPENS.search(text, text.rfind(">") + 1)
 
 
 def _pdf(data: bytes) -> Artifact:

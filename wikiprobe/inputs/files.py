@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import codecs
-import json
 import os
+import re
 import stat
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from wikiprobe.errors import reason
 from wikiprobe.text.names import nfc
@@ -14,8 +13,7 @@ from wikiprobe.text.names import nfc
 MAX_FILE_BYTES = 32 * 1024 * 1024
 # Without O_NONBLOCK, opening a named pipe would wait for a writer.
 _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
-_CONTROL_BYTES = bytes([*range(9), *range(14, 27), *range(28, 32)])
-_WINDOWS_1252 = "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256))
+_CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 
 
 class Unreadable(Exception):
@@ -24,7 +22,6 @@ class Unreadable(Exception):
 
 class Decoded(NamedTuple):
     text: str  # NFC, with LF line ends and no BOM
-    utf8: bytes  # the same text, to hash
     guessed: bool  # read as Windows-1252
 
 
@@ -51,39 +48,29 @@ def read_bytes(location: str) -> bytes:
 
 
 def decode(data: bytes) -> Decoded:
-    guessed, unchanged = False, False
     try:
-        text = data.decode("utf-8")
-        unchanged = True
+        text, encoding = data.decode("utf-8"), "utf-8"
     except UnicodeDecodeError:
-        if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            text = data.decode("utf-32" if data.startswith(codecs.BOM_UTF32_LE) else "utf-16", "replace")
-        else:
-            text, guessed = _decode_damaged(data.removeprefix(codecs.BOM_UTF8)), True
-    if (guessed or (unchanged and b"\0" in data)) and _is_binary(data):
+        text, encoding = _in_another_encoding(data)
+    guessed = not encoding.startswith("utf")
+    if (guessed or "\0" in text) and _is_binary(text):
         raise Unreadable("binary, not text")
-    normal = text.replace("\r\n" if "\n" in text else "\r", "\n") if b"\r" in data else text
-    normal = nfc(normal.removeprefix("\ufeff"))
-    return Decoded(normal, data if unchanged and normal == text else normal.encode("utf-8"), guessed)
+    if "\r" in text:
+        text = text.replace("\r\n" if "\n" in text else "\r", "\n")
+    return Decoded(nfc(text.removeprefix("\ufeff")), guessed)
 
 
-def parse_json(text: str) -> Any:
+def _in_another_encoding(data: bytes) -> tuple[str, str]:
     try:
-        return json.loads(text)
-    except json.JSONDecodeError as error:
-        raise Unreadable(f"not JSON: {error.msg.lower().removesuffix(' at')} at line {error.lineno}") from None
-    except (RecursionError, ValueError):
-        raise Unreadable("not JSON that can be read: nested too deeply, or a number too long") from None
+        from bs4 import UnicodeDammit  # not sooner: the scorers run without packages, and the import takes 0.1 s
+    except ModuleNotFoundError:
+        raise Unreadable("not in UTF-8: save it so, or install wikiprobe's packages with `make setup`") from None
+    read = UnicodeDammit(data, user_encodings=["windows-1252", "latin-1"])  # Latin-1 leaves nothing to a guess
+    return read.unicode_markup or "", read.original_encoding or ""
 
 
-def _decode_damaged(data: bytes) -> str:
-    """Only the bytes that are not UTF-8 are read as Windows-1252, so one stray byte does not garble a Chinese page."""
-    escaped = data.decode("utf-8", "surrogateescape")
-    return escaped.translate({0xDC00 + byte: _WINDOWS_1252[byte] for byte in range(128, 256)})
-
-
-def _is_binary(data: bytes) -> bool:
+def _is_binary(text: str) -> bool:
     """Real notes hold a stray NUL now and then, so it takes more than one."""
-    sample = data[:8192]
-    controls = len(sample) - len(sample.translate(None, _CONTROL_BYTES))
+    sample = text[:8192]
+    controls = len(_CONTROL_CHARACTER.findall(sample))
     return controls > 1 and controls * 50 > len(sample)

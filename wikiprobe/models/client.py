@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 import time
 from collections.abc import Mapping
@@ -15,6 +14,7 @@ from urllib3.util import Retry
 
 from wikiprobe import __version__
 from wikiprobe.errors import CannotMeasure
+from wikiprobe.inputs.json_values import NotJson, parse_json
 from wikiprobe.models.address import Address
 from wikiprobe.models.errors import RequestFailed, TimedOut, TooLarge
 from wikiprobe.text.phrases import shorten
@@ -156,8 +156,8 @@ class Client:
 
 def _json_object(body: bytes) -> dict[str, Any] | None:
     try:
-        data = json.loads(body)
-    except (ValueError, RecursionError):
+        data = parse_json(body)
+    except NotJson:
         return None
     return data if isinstance(data, dict) else None
 

@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wikiprobe.errors import CannotMeasure
+from wikiprobe.inputs.json_values import NotJson, parse_json
 from wikiprobe.models.cache import Cache, cache_key
 from wikiprobe.models.errors import RequestFailed, TimedOut, TooLarge
 from wikiprobe.text.phrases import count, shorten
@@ -128,8 +129,8 @@ class Judge:
             return NotJudged("the reply was cut off; see --llm-max-tokens")
         texts = (_unwrapped(str(message.get(field) or "")) for field in ("content", "reasoning_content", "reasoning"))
         try:
-            reply: dict[str, Any] = json.loads(next(filter(None, texts), ""), parse_constant=int)
-        except (ValueError, RecursionError):
+            reply: dict[str, Any] = parse_json(next(filter(None, texts), ""), allow_nan=False)
+        except NotJson:
             return NotJudged("the reply is not JSON")
         if fault := next(Draft202012Validator(schema).iter_errors(reply), None):
             return NotJudged(f"the reply does not fit the schema ({fault.validator} at {shorten(fault.json_path, 40)})")
@@ -166,8 +167,8 @@ def _marked_as_data(data: Mapping[str, str]) -> str:
 
 def _unwrapped(text: str) -> str:
     """Without the model's thinking, whose opening tag may be missing, and without what stands around a code fence."""
-    with suppress(ValueError, RecursionError):
-        json.loads(text)
+    with suppress(NotJson):
+        parse_json(text)
         return text  # a tag or a fence in it is part of a quotation
     text = text.split("</think>", 1)[-1].strip()
     fenced = None if text.startswith("{") else _FENCED.search(text)

@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import Any, BinaryIO, Callable, NamedTuple
 
 from wikiprobe.errors import CannotMeasure, reason
+from wikiprobe.inputs.json_values import NotJson, parse_json
 from wikiprobe.output.console import without_home_folders
 
 Record = dict[str, Any]
@@ -92,8 +93,8 @@ def _parse(stored: bytes, location: str, check: Check) -> History:
     for number, line in lines.items():
         is_ours = is_ours or _MARK.encode() in line
         try:
-            record = json.loads(line, parse_constant=int)
-        except (ValueError, RecursionError):
+            record = parse_json(line, allow_nan=False)
+        except NotJson:
             history.damaged[number] = "cut off, or not JSON"
             is_foreign = is_foreign or not _OPENING.startswith(line.rstrip(b"\0"))
             continue

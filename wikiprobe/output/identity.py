@@ -1,13 +1,14 @@
-"""Which code is running: its commit and its hash. The build hook loads this file too, so it imports no sibling."""
+"""Which code is running: its commit and its hash. The build hook imports this, so it needs no package."""
 
 from __future__ import annotations
 
 import hashlib
 import json
 import os
-import subprocess
 from collections.abc import Sequence
 from pathlib import Path
+
+from wikiprobe.inputs.git import git
 
 PACKAGE = Path(__file__).resolve().parent.parent
 SHIPPED_SCRIPTS = "_scripts"  # in an installed package: the scripts and _common.py
@@ -60,14 +61,3 @@ def checkout_state(root: Path, scripts: Sequence[str]) -> tuple[str, bool]:
     if status.returncode or commit == "(initial)":
         return NO_GIT, False
     return commit[:7], any(not line.startswith("#") and "__pycache__" not in line for line in lines)
-
-
-def git(folder: Path, arguments: Sequence[str], feed: bytes = b"") -> subprocess.CompletedProcess[bytes]:
-    """git without a caller's GIT_DIR (hooks set it), without touching the index, and without a file monitor."""
-    kept = ("GIT_CONFIG", "GIT_CEILING", "GIT_EXEC")
-    environment = {
-        key: value for key, value in os.environ.items() if not key.startswith("GIT_") or key.startswith(kept)
-    }
-    environment.update(GIT_OPTIONAL_LOCKS="0", GIT_NO_LAZY_FETCH="1", LC_ALL="C")
-    command = ["git", "-c", "core.fsmonitor=false", *arguments]
-    return subprocess.run(command, cwd=folder, env=environment, input=feed, capture_output=True, check=False)

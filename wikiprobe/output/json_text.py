@@ -37,17 +37,8 @@ def _spread(value: Any, depth: int) -> Iterator[str]:
         yield indent[:-1] + "}"
     elif isinstance(value, list) and value and (len(value) > 8 or isinstance(value[0], (dict, list, tuple))):
         for start in range(0, len(value), _LINES_A_PIECE):
-            yield ("," if start else "[") + indent + _items(value[start : start + _LINES_A_PIECE], f",{indent}")
+            rows = map(_encode, value[start : start + _LINES_A_PIECE])
+            yield ("," if start else "[") + indent + f",{indent}".join(rows)
         yield indent[:-1] + "]"
     else:
         yield _encode(value)
-
-
-def _items(items: list[Any], separator: str) -> str:
-    """Rows with one first key are encoded in one call, which takes half the time, and parted where that key recurs."""
-    if isinstance(items[0], dict) and items[0]:
-        opening = "{" + _encode(str(next(iter(items[0])))) + ": "
-        rows = _encode(items)[1:-1].split("}, " + opening)
-        if len(rows) == len(items):
-            return ("}" + separator + opening).join(rows)
-    return separator.join(map(_encode, items))

@@ -5,15 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from wikiprobe import __version__
 from wikiprobe.output.identity import code_hash, commit_state
 from wikiprobe.text.phrases import count, some
 from wikiprobe.vault.layout.options import VaultOptions
-
-if TYPE_CHECKING:
-    from wikiprobe.vault.model import Vault
+from wikiprobe.vault.model import Vault
 
 _SHOWN_WHEN_SET = ("sources_folder", "provenance_field", "source_field", "related", "mentions", "exclude_path")
 

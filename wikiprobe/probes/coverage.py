@@ -10,18 +10,19 @@ It cannot see synonyms, inflections or translations that are not aliases.
 
 from __future__ import annotations
 
-from argparse import ArgumentParser
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from wikiprobe.errors import CannotMeasure
-from wikiprobe.framework.flags import add_min_alias_flag, add_vault_flags
-from wikiprobe.framework.invocation import Invocation
-from wikiprobe.probes.picker import require_notes
+from wikiprobe.framework.answers import Answer, question
+from wikiprobe.framework.evidence import Table, table
+from wikiprobe.framework.flags import MIN_ALIAS
+from wikiprobe.framework.probe import Probe
+from wikiprobe.output.text import Text
 from wikiprobe.stats import share
 from wikiprobe.text.phrases import NO_NOTE_REACHED, figure, part_of, percent
-from wikiprobe.vault.mentions import mentioned_pages
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.origins import NOTE
 
@@ -63,6 +64,10 @@ class Coverage:
         return sum(page.found for page in self.pages) if self.has_origins else None
 
     @property
+    def control_share(self) -> float | None:
+        return share(self.recorded, self.control_total)
+
+    @property
     def unrecorded(self) -> int | None:
         return None if self.recorded is None else self.mentions - self.recorded
 
@@ -76,7 +81,7 @@ class Coverage:
 
     @property
     def warnings(self) -> list[str]:
-        control = share(self.recorded, self.control_total)
+        control = self.control_share
         if control is None or control >= WEAK_CONTROL:
             return []
         return [f"literal search finds only {percent(control)} of the recorded pairs, so the mentions are understated"]
@@ -93,7 +98,7 @@ class Coverage:
         return {
             "control_found": self.recorded,
             "control_total": self.control_total,
-            "control_share": share(self.recorded, self.control_total),
+            "control_share": self.control_share,
             "not_checked": self.not_checked,
             "origins_without_note": len(self.origins_without_note),
             "mentions": self.mentions,
@@ -115,9 +120,9 @@ class Coverage:
         }
 
 
-def measure_coverage(vault: Vault, min_alias: int = 3) -> Coverage:
-    require_notes(vault)
-    by_note = mentioned_pages(vault, min_alias)
+def measure_coverage(vault: Vault, min_alias: int) -> Coverage:
+    vault.notes.require_some()
+    by_note = vault.mentioned_pages(min_alias)
     if not by_note:
         raise CannotMeasure("no note has text that can be read (PDFs are not searched): check --notes")
     by_page: list[list[str]] = [[] for _ in vault.pages]
@@ -137,16 +142,7 @@ def measure_coverage(vault: Vault, min_alias: int = 3) -> Coverage:
     return Coverage(pages, vault.short_names(vault.notes.paths), lost, has_origins)
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    add_min_alias_flag(parser)
-    add_vault_flags(parser)
-
-
-def run(invocation: Invocation) -> Coverage:
-    invocation.settings["min_alias"] = invocation.args.min_alias
-    result = measure_coverage(invocation.open_vault(), invocation.args.min_alias)
-    invocation.warn(*result.warnings)
-    text = invocation.text
+def _show(result: Coverage, text: Text) -> None:
     no_control = "no recorded note can be read" if result.has_origins else NO_NOTE_REACHED
     no_mentions = "no mentions" if result.has_origins else NO_NOTE_REACHED
     text.figures(
@@ -170,4 +166,32 @@ def run(invocation: Invocation) -> Coverage:
     if text.verbose:
         text.worst("Never mentioned", [""], result.never_mentioned, lambda path: [path])
         text.worst("Origins that led to no note", ["page", "origin"], result.origins_without_note, lambda row: row)
-    return result
+
+
+def _tables(result: Coverage) -> Iterator[Table]:
+    def row(page: PageCoverage) -> list[object]:
+        gap = sorted(result.note_names[note] for note in set(page.mentions).difference(page.sources))
+        return [page.file, len(page.mentions), len(page.sources), page.gap, gap]
+
+    header = ["page", "mentions", "sources", "not recorded", "in these notes"]
+    yield table("Pages, largest gap first", "pages", header, map(row, sorted(result.pages, key=lambda page: -page.gap)))
+
+
+@question("coverage", "Did mentions become sources?", tables=_tables, rank=70)
+def _question(result: Coverage) -> Answer:
+    """A mention is a page's name in a note. One that is not recorded as a source need not be a fault."""
+    if not result.mentions:
+        return Answer.unknown("no note mentions a page")
+    if result.recorded is None:
+        return Answer.unknown("no page's origin leads to a note")
+    reading = f"search finds {percent(result.control_share)} of recorded pairs"
+    return Answer.of_share(result.recorded, result.mentions, "mention", "recorded", reading)
+
+
+PROBE = Probe(
+    measure=measure_coverage,
+    show=_show,
+    settings=[MIN_ALIAS],
+    questions=[_question],
+    headlines={"recorded_share": "recorded_share"},
+)

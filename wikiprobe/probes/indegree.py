@@ -10,18 +10,23 @@ It cannot tell whether sibling links are useless: readers do follow them.
 
 from __future__ import annotations
 
-from argparse import ArgumentParser
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from wikiprobe.framework.flags import add_vault_flags, whole_number
-from wikiprobe.framework.invocation import Invocation
+from wikiprobe.framework.answers import Answer, question
+from wikiprobe.framework.evidence import Bar, Chart, Table, table
+from wikiprobe.framework.flags import Setting, whole_number
+from wikiprobe.framework.probe import Probe
+from wikiprobe.output.text import Text
 from wikiprobe.stats import gini, share
-from wikiprobe.text.phrases import figure, part_of, percent
-from wikiprobe.vault.edges import CROSS_SOURCE, SIBLING, UNKNOWN, edge_kind, linked_pages, origins_by_number
+from wikiprobe.text.phrases import figure, part_of, percent, shorten
+from wikiprobe.vault.edges import CROSS_SOURCE, SIBLING, UNKNOWN, edge_kind, origins_by_number, page_edges
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.origins import UNRESOLVED
+
+_DEGREE_BANDS = ("0", "1", "2–3", "4–7", "8–15", "16–31", "32–63", "64 or more")
 
 
 @dataclass(frozen=True)
@@ -36,15 +41,29 @@ class Degrees:
     def linked(self) -> list[tuple[str, int]]:
         return [(page, degree) for page, degree in self.ranked if degree]
 
+    @property
+    def peak(self) -> int:
+        return self.ranked[0][1]
+
+    @property
+    def no_incoming(self) -> list[str]:
+        return [page for page, degree in self.ranked if not degree]
+
+    @property
+    def gini(self) -> float | None:
+        return gini([degree for _, degree in self.ranked])
+
+    def share_of_top(self, pages: int) -> float | None:
+        return share(sum(degree for _, degree in self.ranked[:pages]), self.edges)
+
     def to_json(self, top: int) -> dict[str, Any]:
-        degrees = [degree for _, degree in self.ranked]
         return {
             "edges": self.edges,
-            "peak": degrees[0],
-            "no_incoming": degrees.count(0),
-            "gini": gini(degrees),
-            "top5_share": share(sum(degrees[:5]), self.edges),
-            "top10_share": share(sum(degrees[:10]), self.edges),
+            "peak": self.peak,
+            "no_incoming": len(self.no_incoming),
+            "gini": self.gini,
+            "top5_share": self.share_of_top(5),
+            "top10_share": self.share_of_top(10),
             "top": [list(row) for row in self.linked[:top]],
         }
 
@@ -65,11 +84,16 @@ class Indegree:
         """False if no edge can be classed: the cross-source figures would then be false zeros."""
         return not self.all.edges or self.unknown_edges < self.all.edges
 
+    @property
+    def in_degrees(self) -> list[tuple[str, int, int]]:
+        """Each page with its in-degree by all edges, and by cross-source edges."""
+        crossing = dict(self.cross_source.ranked)
+        return [(page, degree, crossing[page]) for page, degree in self.all.ranked]
+
     def to_json(self) -> dict[str, Any]:
         cross = self.cross_source.to_json(self.top)
         if not self.origins_known:
             cross.update(peak=None, no_incoming=None)
-        cross_degrees = dict(self.cross_source.ranked)
         return {
             "pages": len(self.all.ranked),
             "sibling_edges": self.sibling_edges,
@@ -78,18 +102,16 @@ class Indegree:
             "all": self.all.to_json(self.top),
             "cross_source": cross,
             "pages_without_origin": self.pages_without_origin,
-            "in_degrees": [[page, degree, cross_degrees[page]] for page, degree in self.all.ranked],
+            "in_degrees": self.in_degrees,
             "edge_list": self.edge_list,
         }
 
 
-def measure_indegree(vault: Vault, top: int = 10) -> Indegree:
+def measure_indegree(vault: Vault, top: int) -> Indegree:
     ids = [vault.page_id(page.path) for page in vault.pages]
     origins = origins_by_number(vault)
     edges = [
-        (source, target, edge_kind(origins[source], origins[target]))
-        for source, targets in enumerate(linked_pages(vault))
-        for target in sorted(targets)
+        (source, target, edge_kind(origins[source], origins[target])) for source, target in sorted(page_edges(vault))
     ]
     kinds = Counter(kind for _, _, kind in edges)
     crossing = [(source, target) for source, target, kind in edges if kind == CROSS_SOURCE]
@@ -111,14 +133,8 @@ def measure_indegree(vault: Vault, top: int = 10) -> Indegree:
     )
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--top", type=whole_number(0), default=10, metavar="N", help="pages to list (default: 10)")
-    add_vault_flags(parser)
-
-
-def run(invocation: Invocation) -> Indegree:
-    result = measure_indegree(invocation.open_vault(), invocation.args.top)
-    text, edges, crossing = invocation.text, result.all.edges, result.cross_source.edges
+def _show(result: Indegree, text: Text) -> None:
+    edges, crossing = result.all.edges, result.cross_source.edges
     classed = edges if result.origins_known else None
     why_not = "no edge has origins at both ends; see --provenance-field" if edges else "no edges"
     text.figures(
@@ -130,18 +146,66 @@ def run(invocation: Invocation) -> Indegree:
             ("  unknown", part_of(result.unknown_edges, edges, "no edges")),
         ]
     )
-    pages = len(result.all.ranked)
     labels = ["peak in-degree", "top-5 share", "top-10 share", "no incoming edge", "Gini"]
-    cross = _column(result.cross_source.to_json(0), pages) if result.origins_known else ["n/a"] * len(labels)
-    text.table(["", "all edges", "cross-source"], zip(labels, _column(result.all.to_json(0), pages), cross))
+    cross = _column(result.cross_source) if result.origins_known else ["n/a"] * len(labels)
+    text.table(["", "all edges", "cross-source"], zip(labels, _column(result.all), cross))
     for title, degrees in (("Strongest, all edges", result.all), ("Strongest, cross-source", result.cross_source)):
         text.worst(title, ["in", "page"], degrees.linked, lambda row: [row[1], row[0]], result.top)
     if text.verbose:
-        text.worst("No incoming edge", [""], [page for page, degree in result.all.ranked if not degree], lambda p: [p])
+        text.worst("No incoming edge", [""], result.all.no_incoming, lambda page: [page])
         text.worst("No origin", [""], result.pages_without_origin, lambda page: [page])
-    return result
 
 
-def _column(figures: dict[str, Any], pages: int) -> list[str]:
-    shares = [percent(figures["top5_share"]), percent(figures["top10_share"])]
-    return [figure(figures["peak"]), *shares, part_of(figures["no_incoming"], pages), figure(figures["gini"], 3)]
+def _column(degrees: Degrees) -> list[str]:
+    shares = [percent(degrees.share_of_top(5)), percent(degrees.share_of_top(10))]
+    return [
+        figure(degrees.peak),
+        *shares,
+        part_of(len(degrees.no_incoming), len(degrees.ranked)),
+        figure(degrees.gini, 3),
+    ]
+
+
+def _tables(result: Indegree) -> Iterator[Table]:
+    known = result.origins_known
+    rows = ([page, every, cross if known else None] for page, every, cross in result.in_degrees)
+    yield table("Pages by in-degree", "in_degrees", ["page", "all", "cross-source"], rows)
+
+
+def _charts(result: Indegree) -> Iterator[Chart]:
+    series = [("all edges", "blue")]
+    if result.origins_known:
+        series.append(("cross-source edges only", "amber"))
+
+    def bar(label: str, values: list[int]) -> Bar:
+        return Bar(label, values[: len(series)], " → ".join(map(figure, values[: len(series)])))
+
+    def by_band(degrees: Degrees) -> Counter[int]:
+        return Counter(min(degree.bit_length(), len(_DEGREE_BANDS) - 1) for _, degree in degrees.ranked)
+
+    strongest = [bar(shorten(page, 60), [every, cross]) for page, every, cross in result.in_degrees[:8] if every]
+    yield Chart("In-degree of the strongest pages", series, strongest, names_pages=True)
+    every, cross = by_band(result.all), by_band(result.cross_source)
+    bands = [bar(label, [every[band], cross[band]]) for band, label in enumerate(_DEGREE_BANDS[: max(every) + 1])]
+    yield Chart("Pages by in-degree", series, bands)
+
+
+@question("hubs", "Where do links pile up?", tables=_tables, charts=_charts, rank=30)
+def _question(result: Indegree) -> Answer:
+    """Siblings are pages drawn from one note. Compilers link them by rule, which makes hubs look stronger."""
+    if not result.all.edges:
+        return Answer.unknown("no page links to another")
+    if not result.origins_known:
+        base, peak = "in-degree of the top hub", figure(result.all.peak)
+        return Answer(peak, "peak", base, f"peak in-degree {peak}", "without origins, siblings cannot be told")
+    reading = f"peak in-degree {result.all.peak:,}, without them {result.cross_source.peak:,}"
+    return Answer.of_share(result.sibling_edges, result.all.edges, "edge", "among siblings", reading)
+
+
+PROBE = Probe(
+    measure=measure_indegree,
+    show=_show,
+    settings=[Setting("--top", whole_number(0), 10, "pages to list", changes_a_number=False)],
+    questions=[_question],
+    headlines={"edges": "all.edges", "cross_source_edges": "cross_source.edges", "no_incoming": "all.no_incoming"},
+)

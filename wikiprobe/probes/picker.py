@@ -10,20 +10,28 @@ It judges the choice of notes, and cannot tell whether another order would have 
 
 from __future__ import annotations
 
-from argparse import ArgumentParser
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, NamedTuple
 
-from wikiprobe.errors import CannotMeasure
-from wikiprobe.framework.flags import add_vault_flags
-from wikiprobe.framework.invocation import Invocation
+from wikiprobe.framework.actions import Action, ActionKind, Location
+from wikiprobe.framework.answers import Answer, question
+from wikiprobe.framework.evidence import Table, table
+from wikiprobe.framework.probe import Probe, Results
+from wikiprobe.output.text import Text
+from wikiprobe.probes import coverage
 from wikiprobe.stats import median
-from wikiprobe.text.names import fold, last_segment
-from wikiprobe.text.phrases import NO_NOTE_REACHED, figure, part_of, some
-from wikiprobe.vault.links import Target, bearing, target_name
+from wikiprobe.text.names import last_segment
+from wikiprobe.text.phrases import NO_NOTE_REACHED, count, figure, part_of, some
+from wikiprobe.vault.links import Link
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.paths import MOST_CANDIDATES
+
+INGEST = ActionKind(
+    "ingest-note", "Ingest next", "{} would answer {}", "note", "request",
+    "A request is a page or note that already links to it.", rank=40,
+)  # fmt: skip
 
 
 class Wanted(NamedTuple):
@@ -36,7 +44,7 @@ class Wanted(NamedTuple):
         return len(self.pages) + len(self.notes)
 
 
-class Selection(NamedTuple):
+class NoteSet(NamedTuple):
     notes: list[str]
     hits: float | None
     median_references: float | None
@@ -45,8 +53,8 @@ class Selection(NamedTuple):
 @dataclass(frozen=True)
 class Picker:
     references: dict[str, int]
-    ingested: Selection
-    alphabetical: Selection
+    ingested: NoteSet
+    alphabetical: NoteSet
     ingest_next: list[Wanted]
 
     @property
@@ -87,65 +95,50 @@ class Picker:
 
 
 def measure_picker(vault: Vault) -> Picker:
-    require_notes(vault)
+    vault.notes.require_some()
     references = dict.fromkeys(vault.notes.paths, 0)
     ingested = vault.ingested
     wanted = {path: Wanted(path, [], []) for path in references if ingested and path not in ingested}
-    names = [*vault.notes.by_name.items(), *((fold(last_segment(path)), [path]) for path in references)]
-    named_like_a_note = bearing({name for name, _ in names})
-    named_like_wanted = bearing({name for name, notes in names if any(note in wanted for note in notes)})
+    notes_by_name = vault.notes.by_name
 
-    @cache
-    def answers(target: Target) -> list[str]:
+    def asked_for(links: Iterable[Link]) -> set[str]:
         """A live link asks for the note that it opens, and a dead one for the notes of its name, if few."""
-        notes = [target.path] if target.path else vault.notes.by_name.get(target_name(target.text), [])
-        return [path for path in notes if path in wanted] if len(notes) <= MOST_CANDIDATES else []
-
-    def asked_for(targets: list[Target]) -> set[str]:
-        return set().union(*map(answers, targets)) if wanted else set()
+        meant = ([link.resolution.path] if link.resolution.path else notes_by_name.get(link.name, []) for link in links)
+        return {note for notes in meant if len(notes) <= MOST_CANDIDATES for note in notes if note in wanted}
 
     for note in vault.notes.readable():
-        targets = vault.targets(note, named_like_a_note)
-        for _, path in targets:
+        links = vault.links(note)
+        for path in (link.resolution.path for link in links):
             if path in references and path != note.path:
                 references[path] += 1
-        for path in asked_for(targets) - {note.path}:
+        for path in asked_for(links) - {note.path}:
             wanted[path].notes.append(note.path)
-    for page in vault.pages if wanted else ():
-        for path in asked_for(vault.targets(page, named_like_wanted)):
-            wanted[path].pages.append(page.path)
+    if wanted:
+        for page in vault.pages:
+            for path in asked_for(vault.links(page)):
+                wanted[path].pages.append(page.path)
     by_file_name = sorted(references, key=lambda path: (last_segment(path), path))
     return Picker(
         references,
-        _selection(sorted(ingested), references),
-        _selection(by_file_name[: len(ingested)], references),
+        _note_set(sorted(ingested), references),
+        _note_set(by_file_name[: len(ingested)], references),
         sorted(wanted.values(), key=lambda entry: (-entry.askers, -references[entry.note], entry.note)),
     )
 
 
-def require_notes(vault: Vault) -> None:
-    if not vault.notes.paths:
-        raise CannotMeasure("found no notes in this vault: name their folder with --notes")
-
-
-def _selection(notes: list[str], references: dict[str, int]) -> Selection:
+def _note_set(notes: list[str], references: dict[str, int]) -> NoteSet:
     chosen = [references[note] for note in notes]
     if not notes or not any(references.values()):
-        return Selection(notes, None, median(chosen))
+        return NoteSet(notes, None, median(chosen))
     ranking = sorted(references.values(), reverse=True)
     cut_off = ranking[len(notes) - 1]
     places_left = len(notes) - ranking.index(cut_off)
     hits = sum(value > cut_off for value in chosen) + chosen.count(cut_off) * places_left / ranking.count(cut_off)
-    return Selection(notes, hits, median(chosen))
+    return NoteSet(notes, hits, median(chosen))
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    add_vault_flags(parser)
-
-
-def run(invocation: Invocation) -> Picker:
-    result = measure_picker(invocation.open_vault())
-    text, notes, size = invocation.text, len(result.references), result.size
+def _show(result: Picker, text: Text) -> None:
+    notes, size = len(result.references), result.size
     why_not = "no note links to another" if size else NO_NOTE_REACHED
     text.figures(
         [
@@ -177,4 +170,51 @@ def run(invocation: Invocation) -> Picker:
         result.ingest_next,
         lambda wanted: [len(wanted.pages), len(wanted.notes), wanted.note, some([*wanted.pages, *wanted.notes], 1)],
     )
-    return result
+
+
+def _tables(result: Picker) -> Iterator[Table]:
+    ingested = set(result.ingested.notes)
+    notes = sorted(result.references.items(), key=lambda item: -item[1])
+    rows = ([note, references, note in ingested if ingested else None] for note, references in notes)
+    yield table("Notes, most cited first", "references", ["note", "references", "ingested"], rows)
+
+
+def _actions(result: Picker, results: Results) -> Iterator[Action]:
+    """In many vaults nothing links to a note. Then the one that mentions most pages leads."""
+    covered = results.of(coverage.PROBE)
+    mentioned = Counter(dict(covered.gaps_by_note()) if covered else {})
+    for wanted in sorted(result.ingest_next, key=lambda wanted: -mentioned[wanted.note]):
+        note, pages, notes = wanted
+        if wanted.askers:
+            askers = (count(len(files), noun) for files, noun in ((pages, "page"), (notes, "note")) if files)
+            effect = f"answers {' and '.join(askers)}"
+        elif mentioned[note]:
+            effect = f"could add to {count(mentioned[note], 'page')} that it mentions"
+        else:
+            effect = "adds a source"
+        files = [Location(file) for file in [*pages, *notes] or [note]]
+        yield Action(INGEST, f"Ingest {note}", wanted.askers, effect, files, {"note": note})
+
+
+@question("picker", "Are the right notes in?", tables=_tables, rank=80)
+def _question(result: Picker) -> Answer:
+    """With N notes ingested, the most cited are the N that other notes link to most."""
+    if result.size is None:
+        return Answer.unknown("no page's origin leads to a note")
+    if result.size == len(result.references):
+        reading = "none is left"
+    elif result.ingested.hits is None:
+        reading = "no note links to another, so none ranks first"
+    else:
+        hits, chance = (figure(hits).removesuffix(".0") for hits in (result.ingested.hits, result.chance_hits))
+        reading = f"{hits} are among the most cited, {chance} by chance"
+    return Answer.of_share(result.size, len(result.references), "note", "ingested", reading)
+
+
+PROBE = Probe(
+    measure=measure_picker,
+    show=_show,
+    questions=[_question],
+    actions=_actions,
+    headlines={"ingested": "ingested"},
+)

@@ -10,21 +10,20 @@ It cannot tell which entries a cap should keep.
 
 from __future__ import annotations
 
-from argparse import ArgumentParser
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from wikiprobe import __version__
-from wikiprobe.framework.flags import add_vault_flags, whole_number
-from wikiprobe.framework.invocation import Invocation
+from wikiprobe.framework.answers import Answer, question
+from wikiprobe.framework.evidence import Bar, Chart, Table, table
+from wikiprobe.framework.flags import Setting, whole_number
+from wikiprobe.framework.probe import Probe
 from wikiprobe.output.text import Text
-from wikiprobe.probes.halves import over_halves
 from wikiprobe.stats import mean, median, share
-from wikiprobe.text.phrases import figure, part_of, percent, some
-from wikiprobe.vault.document import Document
-from wikiprobe.vault.links import Link
+from wikiprobe.text.phrases import count, figure, part_of, percent, some
+from wikiprobe.vault.links import Link, related_sections
 from wikiprobe.vault.model import Vault
 
 BUCKETS = ("0", "1", "2", "3", "4", "5-7", ">=8")
@@ -57,6 +56,25 @@ class PageEntries(NamedTuple):
     entries: int
 
 
+class Bucket(NamedTuple):
+    """The entries a page, among the pages with so many origins."""
+
+    pages: int
+    mean: float | None
+    median: float | None
+    max: int | None
+    at_cap_share: float | None
+    distribution: dict[str, int]  # entries -> pages
+
+
+class OrderShares(NamedTuple):
+    sections: int
+    kept_share: float | None
+    alphabetical_share: float | None
+    chance_share: float | None
+    all_ties: int
+
+
 @dataclass(frozen=True)
 class Related:
     cap: int
@@ -76,34 +94,38 @@ class Related:
     def orders(self) -> list[Order]:
         return [section.order for section in self.sections if section.order]
 
-    def curve(self) -> dict[str, dict[str, Any]]:
+    @property
+    def warnings(self) -> list[str]:
+        return [] if self.sections else [_NO_SECTIONS]
+
+    def curve(self) -> dict[str, Bucket]:
         grouped: dict[str, list[int]] = {bucket: [] for bucket in BUCKETS}
         for page in self.pages:
             grouped[bucket_of(page.origins)].append(page.entries)
         return {
-            bucket: {
-                "pages": len(lengths),
-                "mean": mean(lengths),
-                "median": median(lengths),
-                "max": max(lengths, default=None),
-                "at_cap_share": share(sum(length >= self.cap for length in lengths), len(lengths)),
-                "distribution": {str(length): pages for length, pages in sorted(Counter(lengths).items())},
-            }
+            bucket: Bucket(
+                pages=len(lengths),
+                mean=mean(lengths),
+                median=median(lengths),
+                max=max(lengths, default=None),
+                at_cap_share=share(sum(length >= self.cap for length in lengths), len(lengths)),
+                distribution={str(length): pages for length, pages in sorted(Counter(lengths).items())},
+            )
             for bucket, lengths in grouped.items()
         }
 
-    def order_by_length(self) -> dict[str, dict[str, Any]]:
+    def order_by_length(self) -> dict[str, OrderShares]:
         grouped: dict[str, list[Order]] = {length: [] for length in LENGTHS}
         for order in self.orders:
             grouped[bucket_of(order.length)].append(order)
         return {
-            length: {
-                "sections": len(orders),
-                "kept_share": mean([order.kept for order in orders]),
-                "alphabetical_share": mean([order.alphabetical for order in orders]),
-                "chance_share": mean([order.chance for order in orders]),
-                "all_ties": sum(order.all_ties for order in orders),
-            }
+            length: OrderShares(
+                sections=len(orders),
+                kept_share=mean([order.kept for order in orders]),
+                alphabetical_share=mean([order.alphabetical for order in orders]),
+                chance_share=mean([order.chance for order in orders]),
+                all_ties=sum(order.all_ties for order in orders),
+            )
             for length, orders in grouped.items()
         }
 
@@ -120,8 +142,8 @@ class Related:
             "order_kept": sum(order.kept for order in orders),
             "order_chance": sum(order.chance for order in orders),
             "order_all_ties": sum(order.all_ties for order in orders),
-            "order_by_length": self.order_by_length(),
-            "curve": self.curve(),
+            "order_by_length": {length: row._asdict() for length, row in self.order_by_length().items()},
+            "curve": {bucket: row._asdict() for bucket, row in self.curve().items()},
             "page_list": [page._asdict() for page in self.pages],
             "section_list": [
                 {"file": file, "line": line, "entries": entries, "order_kept": order.kept if order else None}
@@ -130,33 +152,19 @@ class Related:
         }
 
 
-def measure_related(vault: Vault, cap: int = 5) -> Related:
-    parts = over_halves(lambda pages: _tally(vault, pages), vault.pages)
-    return Related(cap, [page for pages, _ in parts for page in pages], [one for _, many in parts for one in many])
-
-
-def _tally(vault: Vault, documents: Sequence[Document]) -> tuple[list[PageEntries], list[RelatedSection]]:
+def measure_related(vault: Vault, cap: int) -> Related:
     origins = vault.origins.of_page
     pages, sections = [], []
-    for page in documents:
+    for page in vault.pages:
         own, total = origins[page.path], 0
-        for entries in vault.related(page):
+        for entries in related_sections(page, vault.links(page)):
             total += len(entries)
             bare = [link for link, is_bare in entries if is_bare]
             targets = [link.resolution.path for link in bare]
             shared = [1 if path is None else len(own & origins[path]) if path in origins else 0 for path in targets]
             sections.append(RelatedSection(page.path, entries[0].link.line, len(entries), _order(bare, shared)))
         pages.append(PageEntries(page.path, len(own), total))
-    return pages, sections
-
-
-def _ascending(labels: Iterable[str]) -> bool:
-    previous = ""
-    for label in labels:
-        if label < previous:
-            return False
-        previous = label
-    return True
+    return Related(cap, pages, sections)
 
 
 def _order(links: list[Link], shared: list[int]) -> Order | None:
@@ -168,21 +176,12 @@ def _order(links: list[Link], shared: list[int]) -> Order | None:
     for place, value in enumerate(shared, 1):
         ties[value] = tied = ties.get(value, 0) + 1
         chance *= tied / place
-    alphabetical = _ascending(link.label.casefold() for link in links)
-    return Order(len(links), shared == sorted(shared, reverse=True), alphabetical, chance, len(ties) == 1)
+    labels = [link.label.casefold() for link in links]
+    return Order(len(links), shared == sorted(shared, reverse=True), labels == sorted(labels), chance, len(ties) == 1)
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--cap", type=whole_number(1), default=5, metavar="N", help="entries a section (default: 5)")
-    add_vault_flags(parser)
-
-
-def run(invocation: Invocation) -> Related:
-    invocation.settings["cap"] = invocation.args.cap
-    result = measure_related(invocation.open_vault(), invocation.args.cap)
-    text, sections, orders = invocation.text, len(result.sections), result.orders
-    if not sections:
-        invocation.warn(_NO_SECTIONS)
+def _show(result: Related, text: Text) -> None:
+    sections, orders = len(result.sections), result.orders
     no_order = "no section has two bare entries"
     text.figures(
         [
@@ -195,7 +194,6 @@ def run(invocation: Invocation) -> Related:
     )
     if sections:
         _show_tables(result, text)
-    return result
 
 
 def _show_tables(result: Related, text: Text) -> None:
@@ -208,25 +206,30 @@ def _show_tables(result: Related, text: Text) -> None:
         [
             [
                 bucket,
-                row["pages"],
-                figure(row["mean"]),
-                figure(float(row["median"])),
-                row["max"],
-                percent(row["at_cap_share"]),
-                spread(row["distribution"]),
+                row.pages,
+                figure(row.mean),
+                figure(float(row.median or 0)),
+                row.max,
+                percent(row.at_cap_share),
+                spread(row.distribution),
             ]
             for bucket, row in result.curve().items()
-            if row["pages"]
+            if row.pages
         ],
         "Entries a page",
     )
-    shares = ("kept_share", "chance_share", "alphabetical_share")
-    by_length = [(length, row) for length, row in result.order_by_length().items() if row["sections"]]
+
+    def order_row(item: tuple[str, OrderShares]) -> list[object]:
+        length, row = item
+        shares = (row.kept_share, row.chance_share, row.alphabetical_share)
+        return [length, row.sections, *map(percent, shares), row.all_ties]
+
+    by_length = [(length, row) for length, row in result.order_by_length().items() if row.sections]
     text.worst(
         "Order",
         ["length", "sections", "in order", "chance", "alphabetical", "all ties"],
         by_length,
-        lambda item: [item[0], item[1]["sections"], *(percent(item[1][key]) for key in shares), item[1]["all_ties"]],
+        order_row,
     )
     text.worst(
         "Longest sections",
@@ -234,3 +237,36 @@ def _show_tables(result: Related, text: Text) -> None:
         result.over_cap,
         lambda section: [section.entries, f"{section.file}:{section.line}"],
     )
+
+
+def _tables(result: Related) -> Iterator[Table]:
+    sections = sorted(result.sections, key=lambda section: -section.entries)
+    rows = ([f"{section.file}:{section.line}", section.entries] for section in sections)
+    yield table("Lists, longest first", "section_list", ["where", "entries"], rows)
+
+
+def _charts(result: Related) -> Iterator[Chart]:
+    bars = [
+        Bar(f"{bucket} origin{'s' * (bucket != '1')}", [row.mean], f"{figure(row.mean)} on {count(row.pages, 'page')}")
+        for bucket, row in result.curve().items()
+        if row.mean is not None
+    ]
+    yield Chart("Mean Related entries a page, by its number of origins", [("mean", "blue")], bars)
+
+
+@question("related", "Do Related lists stay short?", tables=_tables, charts=_charts, rank=90)
+def _question(result: Related) -> Answer:
+    """Lists tend to grow as a page is merged from more notes. Pages with one origin are the control."""
+    if not result.sections:
+        return Answer.unknown("no page has a Related list")
+    reading = f"the longest has {max(section.entries for section in result.sections):,}"
+    return Answer.of_share(len(result.over_cap), len(result.sections), "list", f"longer than {result.cap}", reading)
+
+
+PROBE = Probe(
+    measure=measure_related,
+    show=_show,
+    settings=[Setting("--cap", whole_number(1), 5, "entries a section")],
+    questions=[_question],
+    headlines={"over_cap": "over_cap"},
+)

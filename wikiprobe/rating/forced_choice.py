@@ -21,6 +21,7 @@ from typing import Any
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.framework.flags import whole_number
 from wikiprobe.framework.invocation import Invocation
+from wikiprobe.framework.probe import Program
 from wikiprobe.output.text import Text
 from wikiprobe.rating.dealing import Pool, deal, pools, seen_pairs
 from wikiprobe.rating.keys import in_usual_order, read_blind_key
@@ -54,7 +55,7 @@ class Dealt:
         return {"duels": self.duels, "excluded": self.excluded, "arms": arms, "sheet": self.sheet, "key": self.key}
 
 
-def add_arguments(parser: ArgumentParser) -> None:
+def _add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--blind", metavar="FILE", required=True, help="the blind list to deal from")
     add("--key", metavar="FILE", required=True, help="its key")
@@ -66,7 +67,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_force_flag(parser)
 
 
-def run(invocation: Invocation) -> Dealt:
+def _run(invocation: Invocation) -> Dealt:
     args = invocation.args
     items = _read_items(invocation)
     arms = _chosen_arms(args.arms, in_usual_order(item.arm for item in items))
@@ -130,3 +131,6 @@ def _show(result: Dealt, text: Text) -> None:
             ("key", f"{result.key} (leave it closed until the sheet is rated)"),
         ]
     )
+
+
+PROGRAM = Program(_add_arguments, _run)

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from wikiprobe.errors import CannotMeasure
+from wikiprobe.inputs.json_values import NotJson, parse_json
 
 GRAPH, COOCCURRENCE, EMBEDDING, REWIRED = ARMS = ("A graph", "B co-occurrence", "C embedding", "0 rewired")
 _KEY_SUFFIX = "-key.json"
@@ -76,10 +77,10 @@ def read_duel_key(text: str, source: str) -> Key[Sides]:
 def _entries(text: str, source: str, arm_fields: list[str]) -> dict[int, dict[str, Any]]:
     mend = "name the …-key.json that was written beside the sheet"
     try:
-        data = json.loads(text)
-    except json.JSONDecodeError as error:
-        raise CannotMeasure(f"{source}, line {error.lineno}: not JSON ({error.msg}); {mend}") from None
-    except (RecursionError, ValueError):
+        data = parse_json(text)
+    except NotJson as error:
+        if error.line:
+            raise CannotMeasure(f"{source}, line {error.line}: not JSON ({error.cause}); {mend}") from None
         data = None
     if not (data and isinstance(data, list) and all(isinstance(entry, dict) for entry in data)):
         raise CannotMeasure(f"{source} holds no list of numbered items; {mend}")

@@ -10,7 +10,7 @@ from wikiprobe.errors import CannotMeasure
 from wikiprobe.rating import scales
 from wikiprobe.rating.scales import Scale, UnreadableMark
 from wikiprobe.rating.sheet_reader import Entry, Line, Sheet, bad_line, find_sheet, named_sheet, numbered_lines
-from wikiprobe.rating.tables import Columns, Table, choose_columns, find_table
+from wikiprobe.rating.tables import Columns, MarkTable, choose_columns, find_table
 
 MODEL_LABEL = "# model-labelled by "
 _MODEL = re.compile(f"^{MODEL_LABEL}(.+)", re.M)
@@ -96,7 +96,7 @@ class _Reader:
             marks += [mark for mark in found or [] if mark.value]
         return marks
 
-    def needs_columns(self, table: Table) -> bool:
+    def needs_columns(self, table: MarkTable) -> bool:
         """Whether there is more to it than a number and a mark on each line."""
         if table.rows and table.header and len(table.header.filled) > 2:
             return True
@@ -106,7 +106,7 @@ class _Reader:
         unusual = (row for row in table.rows if row.is_numbered and self._numbered(row.line) is None)
         return any(len(row.cells) > 2 or scales.lone_number(row.cells[0]) is None for row in unusual)
 
-    def in_columns(self, table: Table, columns: Columns) -> list[Mark]:
+    def in_columns(self, table: MarkTable, columns: Columns) -> list[Mark]:
         marks: list[Mark] = []
         for row in table.rows:
             number = scales.lone_number(row.cell(columns.number))

@@ -26,17 +26,21 @@ from wikiprobe.errors import CannotMeasure
 from wikiprobe.framework.flags import add_vault_flags
 from wikiprobe.framework.invocation import Invocation
 from wikiprobe.framework.model_flags import add_judge_flags, judge_is_named, open_judge
+from wikiprobe.framework.probe import Program
 from wikiprobe.inputs.files import Unreadable, decode, read_bytes
+from wikiprobe.models.judge import NotJudged
 from wikiprobe.output.text import Text
 from wikiprobe.progress import progress
 from wikiprobe.rating.keys import key_path
 from wikiprobe.rating.mark_file import MarkFile, header
+from wikiprobe.rating.model_rating import model_mark, task_for
 from wikiprobe.rating.previews import Previews
 from wikiprobe.rating.scales import RATINGS, UNSURE
 from wikiprobe.rating.session import Session
 from wikiprobe.rating.sheet_files import as_typed, command_line
 from wikiprobe.rating.sheet_reader import Sheet, read_sheet
 from wikiprobe.rating.terminal import find_screen, full_screen
+from wikiprobe.stats import count_each
 from wikiprobe.text.phrases import count, figure, part_of, some
 
 
@@ -49,8 +53,7 @@ class Rated:
 
     @property
     def counts(self) -> dict[str, int]:
-        times = Counter(self.marks.values())
-        return {mark: times[mark] for mark in self.sheet.scale.words.values()}
+        return count_each(self.sheet.scale.words.values(), self.marks.values())
 
     @property
     def unmarked(self) -> int:
@@ -68,7 +71,7 @@ class Rated:
         }
 
 
-def add_arguments(parser: ArgumentParser) -> None:
+def _add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("sheet", metavar="SHEET", help="a blind list or a duel sheet")
     parser.add_argument("--out", metavar="FILE", required=True, help="where the marks go; taken up again if it exists")
     parser.add_argument("--force", action="store_true", help="start over, replacing the marks in --out")
@@ -76,7 +79,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_judge_flags(parser)
 
 
-def run(invocation: Invocation) -> Rated:
+def _run(invocation: Invocation) -> Rated:
     args = invocation.args
     sheet = read_sheet(invocation.read_text("SHEET", args.sheet), os.path.basename(args.sheet))
     previews = Previews(invocation.open_vault() if args.vault else None)
@@ -100,9 +103,6 @@ def _by_key_press(invocation: Invocation, sheet: Sheet, previews: Previews) -> R
 
 
 def _by_model(invocation: Invocation, sheet: Sheet, previews: Previews) -> Rated:
-    from wikiprobe.models.judge import NotJudged
-    from wikiprobe.rating.model_rating import model_mark, task_for
-
     judge = open_judge(invocation, task_for(sheet.scale))
     settings = invocation.settings
     method = f"prompt {settings['prompt']}, context {settings['llm_context']}, {previews.origin}"
@@ -177,3 +177,6 @@ def _show(result: Rated, sheet: str, out: str, text: Text) -> None:
     else:
         scorer = ["score-blind", "--ratings"] if is_blind else ["score-duels", "--choices"]
         text.line("Next: " + command_line(*scorer, as_typed(out), "--key", as_typed(key_path(sheet))))
+
+
+PROGRAM = Program(_add_arguments, _run)

@@ -24,10 +24,10 @@ from typing import Any, NamedTuple
 
 from wikiprobe import stats
 from wikiprobe.framework.invocation import Invocation
+from wikiprobe.framework.probe import Program
 from wikiprobe.output.text import Text
 from wikiprobe.rating.keys import GRAPH, REWIRED, Key, in_usual_order, key_path, read_blind_key, sheet_path
-from wikiprobe.rating.rater_files import read_raters, show_agreement
-from wikiprobe.rating.raters import Agreement, Rater, agreement_json, agreements
+from wikiprobe.rating.raters import Agreement, Rater, agreement_json, agreements, read_raters, show_agreement
 from wikiprobe.rating.scales import NO, RATINGS, UNSURE, YES
 from wikiprobe.rating.sheet_files import as_typed, command_line
 from wikiprobe.text.phrases import interval, not_available, percent
@@ -117,13 +117,13 @@ def _difference(arms: Mapping[str, ArmScore], first: str, second: str) -> Differ
     return Difference((first, second), gap, stats.newcombe(len(a.y), a.decided, len(b.y), b.decided))
 
 
-def add_arguments(parser: ArgumentParser) -> None:
+def _add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--ratings", metavar="FILE", action="append", required=True, help="one rater's marks (repeatable)")
     add("--key", metavar="FILE", required=True, help="the key that graph-yield wrote beside the blind list")
 
 
-def run(invocation: Invocation) -> BlindScores:
+def _run(invocation: Invocation) -> BlindScores:
     args, text = invocation.args, invocation.text
     key = read_blind_key(invocation.read_text("--key", args.key), os.path.basename(args.key))
     result = score_blind(key.arms, read_raters(invocation, "--ratings", args.ratings, key, RATINGS))
@@ -198,3 +198,6 @@ def _show_next_round(result: BlindScores, key: Key[str], key_file: str, text: Te
 def _next_name(sheet: str) -> str:
     numbered = re.fullmatch(r"(.*)-(\d{1,3})\.md", sheet)
     return f"{numbered[1]}-{int(numbered[2]) + 1}.md" if numbered else sheet.removesuffix(".md") + "-2.md"
+
+
+PROGRAM = Program(_add_arguments, _run)

@@ -23,10 +23,10 @@ from typing import Any, NamedTuple
 
 from wikiprobe import stats
 from wikiprobe.framework.invocation import Invocation
+from wikiprobe.framework.probe import Program
 from wikiprobe.output.text import Text
 from wikiprobe.rating.keys import Sides, read_duel_key
-from wikiprobe.rating.rater_files import read_raters, show_agreement
-from wikiprobe.rating.raters import Agreement, Rater, agreement_json, agreements
+from wikiprobe.rating.raters import Agreement, Rater, agreement_json, agreements, read_raters, show_agreement
 from wikiprobe.rating.scales import CHOICES, LEFT, RIGHT, UNSURE
 from wikiprobe.text.phrases import figure, interval, not_available, part_of
 
@@ -118,13 +118,13 @@ def _score(key: Mapping[int, Sides], rater: Rater) -> DuelScore:
     )
 
 
-def add_arguments(parser: ArgumentParser) -> None:
+def _add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--choices", metavar="FILE", action="append", required=True, help="one rater's marks (repeatable)")
     add("--key", metavar="FILE", required=True, help="the key that forced-choice wrote beside the duel sheet")
 
 
-def run(invocation: Invocation) -> DuelScores:
+def _run(invocation: Invocation) -> DuelScores:
     args = invocation.args
     key = read_duel_key(invocation.read_text("--key", args.key), os.path.basename(args.key))
     result = score_duels(key.arms, read_raters(invocation, "--choices", args.choices, key, CHOICES))
@@ -170,3 +170,6 @@ def _p_value(p: float | None, why_not: str) -> str:
         return not_available(why_not)
     digits = 4 if 0.0495 <= p < 0.0505 else 3  # show on which side of 0.05 it falls
     return "p < 0.001" if p < 0.001 else f"p = {p:.{digits}f}"
+
+
+PROGRAM = Program(_add_arguments, _run)

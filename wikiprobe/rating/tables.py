@@ -34,7 +34,7 @@ class Row(NamedTuple):
         return _holds_a_number(self.cells)
 
 
-class Table(NamedTuple):
+class MarkTable(NamedTuple):
     above: Sequence[Line]  # titles; also a header that is only guessed to be one
     header: Row | None
     rows: list[Row]  # below the header
@@ -46,7 +46,7 @@ class Columns(NamedTuple):
     warning: str = ""
 
 
-def find_table(lines: Sequence[Line], source: str) -> Table | None:
+def find_table(lines: Sequence[Line], source: str) -> MarkTable | None:
     """None if no delimiter sets a heading or a number apart."""
     sample = [line.text for line in lines if not line.text.startswith("# ")][:_LINES_SAMPLED]
     evidence = {delimiter: _evidence(delimiter, sample) for delimiter in DELIMITERS}
@@ -56,13 +56,13 @@ def find_table(lines: Sequence[Line], source: str) -> Table | None:
     rows = _rows(lines, delimiter, source)
     place = _header_place(rows)
     if place is None:
-        return Table([], None, rows)
+        return MarkTable([], None, rows)
     header = rows[place]
     above = lines[: header.line.number - _is_known_header(header.cells)]
-    return Table(above, header, [row for row in rows[place + 1 :] if row.cells != header.cells])
+    return MarkTable(above, header, [row for row in rows[place + 1 :] if row.cells != header.cells])
 
 
-def choose_columns(table: Table, scale: Scale, source: str) -> Columns:
+def choose_columns(table: MarkTable, scale: Scale, source: str) -> Columns:
     """By its heading, or else as the only column that holds such a thing. Never by its position."""
     heads = list(map(_head, table.header.cells)) if table.header else []
     numbers = _rows_by_column(table, lambda cell: lone_number(cell) is not None)
@@ -93,7 +93,7 @@ def choose_columns(table: Table, scale: Scale, source: str) -> Columns:
     return Columns(number, mark)
 
 
-def _rows_by_column(table: Table, fits: Callable[[str], bool]) -> dict[int, list[Row]]:
+def _rows_by_column(table: MarkTable, fits: Callable[[str], bool]) -> dict[int, list[Row]]:
     found: dict[int, list[Row]] = {}
     for row in table.rows:
         for column, cell in enumerate(row.cells):

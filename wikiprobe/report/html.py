@@ -8,29 +8,21 @@ from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined
 
+from wikiprobe.framework.evidence import Chart, Table, table
 from wikiprobe.output.console import neutralise, without_home_folders
-from wikiprobe.report.charts import CHARTS
-from wikiprobe.report.tables import TABLES, step_table
+from wikiprobe.report.measure import Answered, Step
 from wikiprobe.report.view import CAVEAT, View
 from wikiprobe.text.phrases import figure
 
 
 def report_html(view: View) -> str:
     style, script = _asset("report.css"), _asset("report.js")
-    charts, tables = {}, {}
-    for answer in view.answers:
-        name, probe = answer["id"], view.probes[answer["probe"]]
-        drawn = CHARTS[name](probe) if name in CHARTS and answer["headline"] != "n/a" else ()
-        listed = TABLES[name](probe) if view.with_names and not answer["error"] else ()
-        charts[name] = [chart for chart in drawn if chart.bars and (view.with_names or not chart.names_pages)]
-        tables[name] = [table for table in listed if table.total]
     environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=StrictUndefined)
     environment.filters["figure"] = figure
     page = environment.from_string(_asset("report.html")).render(
         view=view,
-        steps=[(step, step_table(step) if step.actions else None) for step in view.steps],
-        charts=charts,
-        tables=tables,
+        steps=[(step, _step_table(step) if step.actions else None) for step in view.steps],
+        sections=[(one, _charts(one, view), _tables(one, view)) for one in view.answers],
         caveat=CAVEAT,
         style=style,
         script=script,
@@ -39,6 +31,26 @@ def report_html(view: View) -> str:
         script_hash=_digest(script),
     )
     return neutralise(without_home_folders(page.lstrip())) + "\n"
+
+
+def _step_table(step: Step) -> Table:
+    rows = ([action.size, action.title, [place.where_and_what for place in action.files]] for action in step.actions)
+    title = step.actions[0].title + (", and more" if len(step.actions) > 1 else "")
+    return table(title, "actions", ["effect", "what", "where"], rows)
+
+
+def _charts(answered: Answered, view: View) -> list[Chart]:
+    if not (answered.question.charts and answered.answer.is_known):
+        return []
+    drawn = answered.question.charts(answered.measured.result)
+    return [chart for chart in drawn if chart.bars and (view.with_names or not chart.names_pages)]
+
+
+def _tables(answered: Answered, view: View) -> list[Table]:
+    if not (answered.question.tables and view.with_names) or answered.measured.error:
+        return []
+    listed = answered.question.tables(answered.measured.result)
+    return [one._replace(json_key=f"probes.{answered.probe}.{one.json_key}") for one in listed if one.total]
 
 
 def _asset(name: str) -> str:

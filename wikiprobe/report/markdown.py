@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from wikiprobe.output.console import neutralise, without_home_folders
-from wikiprobe.report.view import CAVEAT, View, where
+from wikiprobe.report.view import CAVEAT, View
 from wikiprobe.text.phrases import shorten
 
 _ACTIONS_A_STEP, _FILES_AN_ACTION = 5, 3
@@ -15,20 +15,17 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>|&~$@#]")
 def report_markdown(view: View) -> str:
     lines = ["## wikiprobe report", "", *(f"    {line}".replace("\n", " ") for line in view.stamp), ""]
     lines += ["| Question | Figure | Reading |", "|---|---|---|"]
-    for answer in view.answers:
-        reading = (
-            _code(answer["reading"]).replace("|", "\\|")
-            if answer["reading"] == answer["error"]
-            else _plain(answer["reading"])
-        )
-        lines.append(f"| {answer['question']} | {_plain(answer['figure'])} | {reading} |")
+    for _, question, measured, answer in view.answers:
+        is_error = answer.reading == measured.error
+        reading = _code(answer.reading).replace("|", "\\|") if is_error else _plain(answer.reading)
+        lines.append(f"| {question.text} | {_plain(answer.figure)} | {reading} |")
     lines += ["", "### What to do next", ""]
     for rank, step in enumerate(view.steps, 1):
-        lines.append(f"{rank}. **{step.title}**: {step.effect}. {step.advice}")
+        lines.append(f"{rank}. **{step.kind.title}**: {step.effect}. {step.kind.advice}")
         for action in step.actions[:_ACTIONS_A_STEP]:
-            places = list(dict.fromkeys(map(where, action["files"])))
+            places = list(dict.fromkeys(place.where for place in action.files))
             files = ", ".join(map(_code, places[:_FILES_AN_ACTION])) + _more(len(places) - _FILES_AN_ACTION, " and ")
-            lines.append(f"   - {_code(action['title'])} {action['effect']}: {files}")
+            lines.append(f"   - {_code(action.title)} {action.effect}: {files}")
         if len(step.actions) > _ACTIONS_A_STEP:
             lines.append(_more(len(step.actions) - _ACTIONS_A_STEP, "   - … and "))
     if not view.steps:

@@ -1,42 +1,128 @@
-"""The whole picture of one vault: every model-free probe, its answers in words, and what to do next."""
+"""The whole picture of one vault: each probe that has a question, with its defaults, on one reading of the vault."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from itertools import groupby
+from typing import Any, NamedTuple
 
-from wikiprobe.framework.actions import KINDS, Action
-from wikiprobe.report.actions import rank_actions
-from wikiprobe.report.answers import answers
-from wikiprobe.report.probes import Probes, run_probes
+from wikiprobe.errors import CannotMeasure
+from wikiprobe.framework.actions import Action, ActionKind
+from wikiprobe.framework.answers import Answer, Question
+from wikiprobe.framework.invocation import Result, warnings_of
+from wikiprobe.framework.probe import Probe, Results
+from wikiprobe.output.json_text import Json
+from wikiprobe.progress import progress
+from wikiprobe.registry import COMMANDS
+from wikiprobe.report.snapshot import take_snapshot
+from wikiprobe.second_core import MANY_PAGES, on_second_core
 from wikiprobe.vault.model import Vault
+
+
+def report_probes() -> dict[str, Probe[Any]]:
+    """By the names of their commands."""
+    modules = {name: command.load() for name, command in COMMANDS.items() if command.module.startswith("probes.")}
+    probes = {name: module.PROBE for name, module in modules.items() if hasattr(module, "PROBE")}
+    return {name: probe for name, probe in probes.items() if probe.questions}
+
+
+class Measured(NamedTuple):
+    """One probe's result, or why it has none."""
+
+    result: Result | None
+    error: str | None = None
+
+    @property
+    def warnings(self) -> list[str]:
+        return [] if self.result is None else warnings_of(self.result)
+
+    def to_json(self) -> Json:
+        return {"error": self.error} if self.result is None else {"warnings": self.warnings, **self.result.to_json()}
+
+
+class Answered(NamedTuple):
+    probe: str
+    question: Question[Any]
+    measured: Measured
+    answer: Answer
+
+    def to_json(self) -> Json:
+        asked = {"id": self.question.id, "probe": self.probe, "question": self.question.text}
+        return {**asked, **self.answer._asdict(), "note": self.question.note, "error": self.measured.error}
+
+
+class Step(NamedTuple):
+    """The actions of one kind, the one with the largest effect first."""
+
+    kind: ActionKind
+    effect: str
+    actions: list[Action]
+
+    def to_json(self) -> Json:
+        return {"kind": self.kind.id, "title": self.kind.title, "effect": self.effect, "advice": self.kind.advice}
 
 
 @dataclass(frozen=True)
 class Report:
-    probes: Probes
-    actions: list[Action]
-    snapshot: dict[str, Any]
+    probes: dict[str, Probe[Any]]
+    measured: dict[str, Measured]
+    results: Results
+    snapshot: Json
 
     @property
     def warnings(self) -> list[str]:
-        return [f"{name}: {warning}" for name, probe in self.probes.items() for warning in probe.get("warnings", ())]
+        return [f"{name}: {warning}" for name, measured in self.measured.items() for warning in measured.warnings]
 
-    def findings(self) -> dict[str, Any]:
-        """All that the text, the Markdown and the HTML are made from."""
-        steps = [
-            {"kind": name, "title": kind.title, "effect": kind.effect(of_kind), "advice": kind.advice}
-            for name, kind in KINDS.items()
-            if (of_kind := [action for action in self.actions if action.kind == name])
-        ]
-        actions = [action.to_json() for action in self.actions]
-        return {"answers": answers(self.probes), "steps": steps, "actions": actions, "probes": self.probes}
+    @cached_property
+    def answers(self) -> list[Answered]:
+        found = []
+        for name, measured in self.measured.items():
+            for question in self.probes[name].questions:
+                answer = Answer.unknown("could not measure") if measured.error else question.answer(measured.result)
+                found.append(Answered(name, question, measured, answer))
+        return sorted(found, key=lambda answered: answered.question.rank)
 
-    def to_json(self) -> dict[str, Any]:
-        return {**self.findings(), "snapshot": self.snapshot}
+    @cached_property
+    def steps(self) -> list[Step]:
+        actions: list[Action] = []
+        for name, probe in self.probes.items():
+            if probe.actions and not self.measured[name].error:
+                actions += probe.actions(self.measured[name].result, self.results)
+        actions.sort(key=lambda action: (action.kind.rank, action.kind.id, -action.size))
+        by_kind = ((kind, list(of_kind)) for kind, of_kind in groupby(actions, key=lambda action: action.kind))
+        return [Step(kind, kind.effect(of_kind), of_kind) for kind, of_kind in by_kind]
+
+    def to_json(self) -> Json:
+        return {
+            "answers": [answered.to_json() for answered in self.answers],
+            "steps": [step.to_json() for step in self.steps],
+            "actions": [action.to_json() for step in self.steps for action in step.actions],
+            "probes": {name: measured.to_json() for name, measured in self.measured.items()},
+            "snapshot": self.snapshot,
+        }
 
 
 def measure_report(vault: Vault, *, with_snapshot: bool = True) -> Report:
-    """Only the JSON needs the snapshot."""
-    probes, snapshot = run_probes(vault, with_snapshot=with_snapshot)
-    return Report(probes, rank_actions(vault, probes), snapshot)
+    """Only the JSON and compare need the snapshot."""
+    probes, results = report_probes(), Results(vault)
+    slow = [name for name, probe in probes.items() if probe.is_slow]
+    vault.notes.read_all()  # once, for all the probes
+
+    def measure(names: Iterable[str]) -> dict[str, Measured]:
+        return {name: _attempt(probes[name], results) for name in names}
+
+    with on_second_core(lambda: measure(slow), worthwhile=len(vault.pages) > MANY_PAGES) as of_the_slow:
+        measured = measure(progress([name for name in probes if name not in slow], "probes"))
+        snapshot = take_snapshot(vault) if with_snapshot else {}
+        measured.update(of_the_slow())
+    found = {probes[name]: result for name, (result, _) in measured.items() if result is not None}
+    return Report(probes, {name: measured[name] for name in probes}, Results(vault, found), snapshot)
+
+
+def _attempt(probe: Probe[Any], results: Results) -> Measured:
+    try:
+        return Measured(results.measure(probe))
+    except CannotMeasure as error:
+        return Measured(None, str(error))

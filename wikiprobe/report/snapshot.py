@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
 from zlib import crc32
 
-from wikiprobe.text.names import LETTER_OR_DIGIT, fold
+from wikiprobe.text.names import fold, without_md
 from wikiprobe.vault.document import Document
-from wikiprobe.vault.layout.folders import is_markdown
 from wikiprobe.vault.links import Link
 from wikiprobe.vault.model import Vault
+from wikiprobe.vault.paths import is_markdown, prefix
 from wikiprobe.vault.quotes import mention_quotes
 
 # Raised when a row or a digest changes, since the digests of two formats cannot be compared.
@@ -19,8 +19,8 @@ SNAPSHOT_FORMAT = 1
 SKETCH_SIZE = 16
 _CONTEXT = 24  # characters on each side of a link
 _SHORTEST_CLAUSE = 12  # bytes
-_LONGEST_OUTLINE = 500  # characters; a longer file is not searched for text between its headings
-_CLAUSE = re.compile(r"[^\n.,;:!?。，；：！？、]+")
+_CLAUSE = re.compile(r"[^\n.,;:!?。，；：！？、]+")  # part of the format: saved sketches were cut by it
+T = TypeVar("T")
 
 
 class LinkRow(NamedTuple):
@@ -62,12 +62,22 @@ class PageRow(NamedTuple):
     sections: list[SectionRow]
 
 
+_FIELD_TYPES: dict[type, tuple[type, ...]] = {
+    LinkRow: (int, str, str, str, int, int, list),
+    OriginRow: (int, str, str),
+    QuoteRow: (int, str),
+    SectionRow: (int, str, int, bool),
+    PageRow: (str, list, int, list, list, list, list, list),
+}
+
+
 def take_snapshot(vault: Vault) -> dict[str, Any]:
     """`files` lists the pages, in the order of `pages`, and then the other files that links lead to."""
     numbers = dict(vault.page_numbers)
     pages = [_page_row(vault, page, numbers) for page in vault.pages]
     documents = {document.path: document for document in (*vault.pages, *vault.source_pages, *vault.other_documents)}
-    stubs = [number for path, number in numbers.items() if _is_stub(documents.get(path) or _note(vault, path))]
+    reached = ((number, documents.get(path) or _note(vault, path)) for path, number in numbers.items())
+    stubs = [number for number, document in reached if document and (document.is_stub or document.is_blank)]
     return {
         "format": SNAPSHOT_FORMAT,
         "wiki": vault.layout.wiki,
@@ -145,14 +155,58 @@ def _note(vault: Vault, path: str) -> Document | None:
     return vault.notes.read(path) if is_markdown(path) and path in vault.notes else None
 
 
-def _is_stub(document: Document | None) -> bool:
-    """Marked as one, or nothing but headings: a click on a dead link in Obsidian leaves such a file."""
-    if document is None:
-        return False
-    if len(document.body) > _LONGEST_OUTLINE:
-        return document.is_stub
-    starts = [0, *(heading.end for heading in document.headings)]
-    ends = [*(heading.start for heading in document.headings), len(document.body)]
-    return document.is_stub or not any(
-        LETTER_OR_DIGIT.search(document.body, start, end) for start, end in zip(starts, ends)
+class Build(NamedTuple):
+    """Files go by their number in `files`. The first ones are the pages."""
+
+    wiki: str
+    files: list[str]
+    pages: list[PageRow]
+    stubs: frozenset[int]
+    skipped: frozenset[str]
+
+    def id_of(self, path: str) -> str:
+        """The same in two builds whose wiki folders have different names."""
+        return without_md(path.removeprefix(prefix(self.wiki)))
+
+    def is_page(self, number: int) -> bool:
+        return 0 <= number < len(self.pages)
+
+
+def read_snapshot(snapshot: Mapping[str, Any]) -> Build:
+    """It may come from a file. Raises ValueError if it is not as take_snapshot wrote it."""
+    try:
+        files = _all(str, snapshot["files"])
+        pages = [_page(page, len(files)) for page in _rows(PageRow, snapshot["pages"])]
+        stubs, skipped = _all(int, snapshot["stubs"]), _all(str, snapshot["skipped"])
+        (wiki,) = _all(str, [snapshot["wiki"]])
+    except (KeyError, TypeError) as error:
+        raise ValueError from error
+    if len(pages) > len(files):
+        raise ValueError
+    return Build(wiki, files, pages, frozenset(stubs), frozenset(skipped))
+
+
+def _page(page: PageRow, files: int) -> PageRow:
+    links = _rows(LinkRow, page.links)
+    if not all(-1 <= link.opens < files and all(0 <= n < files for n in link.candidates) for link in links):
+        raise ValueError
+    return page._replace(
+        aliases=_all(str, page.aliases),
+        sketch=_all(int, page.sketch),
+        links=links,
+        origins=_rows(OriginRow, page.origins),
+        quotes=_rows(QuoteRow, page.quotes),
+        sections=_rows(SectionRow, page.sections),
     )
+
+
+def _rows(kind: type[T], rows: Iterable[Any]) -> list[T]:
+    if any(tuple(map(type, row)) != _FIELD_TYPES[kind] for row in rows):
+        raise ValueError
+    return [kind(*row) for row in rows]
+
+
+def _all(kind: type[T], values: Any) -> list[T]:
+    if not isinstance(values, list) or not all(isinstance(value, kind) for value in values):
+        raise ValueError
+    return values

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from wikiprobe.text.matching import NameMatcher
 from wikiprobe.text.names import UNSPACED, fold
+from wikiprobe.text.sentences import unwrapped
 
 _ARTICLES = ("The", "A", "An")
 _CAPITALS = "".join(letter for letter in map(chr, range(0x10000)) if letter.istitle() and letter.isalpha())
@@ -14,9 +15,6 @@ _IN_WORD = rf"(?:[^\W_{UNSPACED}]|[\u0300-\u036f])"
 _WORD_REST = rf"{_IN_WORD}*(?:[-_'’]{_IN_WORD}+)*[+#]{{0,2}}"
 # One word matches too. If it did not, the search would start again inside it, which takes quadratic time.
 _RUN = re.compile(rf"[{_CAPITALS}](?<!{_IN_WORD}.){_WORD_REST}(?:[ \xa0]+[{_CAPITALS}]{_WORD_REST})*")
-_WRAPPED_LINE = 60  # a line break after so many characters is taken for the editor's, not the author's
-_LINE_ENDS = ("  ", ".", "!", "?", "。")
-_BLOCK_START = re.compile(r"[-*+] |[>|#]|\d+[.)]|$")
 _SPACE_AT_UNSPACED = re.compile(f" (?:(?=[{UNSPACED}])|(?<=[{UNSPACED}] ))")
 
 
@@ -35,19 +33,6 @@ def capitalised_runs(text: str) -> set[str]:
         if len(words) > 1:
             found.add(concept(" ".join(words)).removesuffix("'s"))
     return found
-
-
-def unwrapped(text: str) -> str:
-    """Hard-wrapped lines joined to the line on which they start. The other lines keep their numbers."""
-    groups: list[list[str]] = []
-    may_continue = False
-    for line in text.split("\n"):
-        if may_continue and not _BLOCK_START.match(line.lstrip()):
-            groups[-1].append(line.lstrip())
-        else:
-            groups.append([line])
-        may_continue = len(line) >= _WRAPPED_LINE and not line.endswith(_LINE_ENDS)
-    return "".join([" ".join(group) + "\n" * len(group) for group in groups])
 
 
 class PhraseFinder:

@@ -16,7 +16,6 @@ _UNSPACED_RANGES = tuple(zip(UNSPACED[::3], UNSPACED[2::3]))
 # The date in `meeting-20260102` tells notes apart, and is no hash.
 _HASH_SUFFIX = re.compile(r"(?:_[0-9a-f]{6}|-(?!(?:19|20)\d\d[01]\d[0-3]\d)[0-9a-f]{8})\Z")
 _MANY_MARKS = re.compile(r"([^\x00-\x7f\w\s]{100})")
-_APART = "\x01"  # between names that are worked on as one text
 _BETWEEN_DIGITS = re.compile(r"[-_. :/](?<=\d.)[-_. :/]*(?=\d)")
 
 
@@ -51,13 +50,6 @@ def fold(name: str) -> str:
     return " ".join(name.casefold().replace("-", " ").replace("_", " ").split())
 
 
-def fold_all(names: list[str]) -> list[str]:
-    """`fold` of each, several times as fast."""
-    joined = fold(_APART.join(names)).replace(_APART + " ", _APART).replace(" " + _APART, _APART)
-    keys = joined.split(_APART)
-    return keys if len(keys) == len(names) else list(map(fold, names))
-
-
 def _skeleton_of(character: str) -> str:
     if "\u4e00" <= character <= "\u9fa5":  # thousands of them in a Chinese wiki, and none has another form
         return character
@@ -72,19 +64,11 @@ def _is_accent(character: str) -> bool:
 
 
 _SKELETON = CharacterMap(_skeleton_of)
-_SKELETONS = CharacterMap(lambda character: _APART if character == _APART else _skeleton_of(character))
 
 
 def skeleton(name: str) -> str:
     """Without case, accents, spacing and punctuation. `C`, `C++` and `C#` stay apart, as do `1.10` and `11.0`."""
     return _BETWEEN_DIGITS.sub("\0", name).translate(_SKELETON)
-
-
-def skeleton_all(names: list[str]) -> list[str]:
-    """`skeleton` of each, several times as fast."""
-    joined = _BETWEEN_DIGITS.sub("\0", _APART.join(names))
-    keys = joined.translate(_SKELETONS).split(_APART)
-    return keys if len(keys) == len(names) else list(map(skeleton, names))
 
 
 def without_hash_suffix(stem: str) -> str:

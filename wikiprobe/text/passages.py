@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
+from wikiprobe.text.sentences import last_sentence_end
 from wikiprobe.text.words import words
 
 GAP = "\n[…]\n"  # stands where text was left out
 _LONGEST = 400
-_BREAKS = (("\n\n",), ("\n",), (". ", "? ", "! ", "。", "？", "！"), (" ", "，"))  # the best first
 _STEM = 6
 
 
@@ -63,14 +63,18 @@ def _spans(text: str, longest: int) -> Iterator[tuple[int, int]]:
     start = 0
     while start < len(text):
         end = start + longest
-        if end < len(text):
-            for marks in _BREAKS:
-                ends = [at + len(mark) for mark in marks if (at := text.rfind(mark, start + longest // 3, end)) >= 0]
-                if ends:
-                    end = max(ends)
-                    break
-        yield start, min(end, len(text))
+        end = _best_break(text, start + longest // 3, end) if end < len(text) else len(text)
+        yield start, end
         start = end
+
+
+def _best_break(text: str, first: int, last: int) -> int:
+    """After a paragraph, else a line, a sentence or a word."""
+
+    def after(*marks: str) -> int:
+        return max((at + len(mark) for mark in marks if (at := text.rfind(mark, first, last)) >= 0), default=0)
+
+    return after("\n\n") or after("\n") or last_sentence_end(text, first, last) or after(" ", "，") or last
 
 
 def _ranked(terms: list[str], holders: dict[str, list[int]], size: int) -> list[int]:

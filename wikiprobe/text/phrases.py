@@ -25,6 +25,10 @@ def percent(share: float | None) -> str:
     return ">99.9 %" if 0.9995 <= share < 1 else f"{100 * share:.1f} %"
 
 
+def out_of_100(score: float | None, why_not: str = "") -> str:
+    return not_available(why_not) if score is None else percent(score / 100).removesuffix(" %")
+
+
 def part_of(part: float | None, whole: int | None, why_not: str = "") -> str:
     """`3 of 40 (7.5 %)`, or n/a with the reason."""
     if part is None or not whole:

@@ -1,37 +1,69 @@
-"""Split text into the units by which two texts are compared."""
+"""Split text into words: runs of letters, digits and marks. Scripts written without spaces have their own units."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from operator import add
+from typing import Callable
 
 from wikiprobe.text.names import UNSPACED, CharacterMap, is_unspaced, is_word_character
 
 # The unspaced scripts' blocks hold a little punctuation too: Thai, Myanmar and Khmer stops, the katakana dot.
-_PUNCTUATION = "\u0e3f\u0e4f\u0e5a\u0e5b\u104a-\u104f\u17d4-\u17d6\u17d8-\u17db\u30a0\u30fb"
-_STOP = re.compile(f"[{_PUNCTUATION}]")
+_STOP = re.compile("[\u0e3f\u0e4f\u0e5a\u0e5b\u104a-\u104f\u17d4-\u17d6\u17d8-\u17db\u30a0\u30fb]")
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 
 
-def _in_spaced_word(character: str) -> str:
-    if "\ufe00" <= character <= "\ufe0f":  # an emoji's variation selector counts as a letter's mark in Unicode
-        return " "
-    if character == "_" or is_unspaced(character) or not is_word_character(character):
-        return " "
-    return unicodedata.normalize("NFKC", character).casefold()
+def is_in_words(character: str) -> bool:
+    """An emoji's variation selector is not, though Unicode counts it as a letter's mark."""
+    return character != "_" and is_word_character(character) and not "\ufe00" <= character <= "\ufe0f"
 
 
-_SPACED = CharacterMap(_in_spaced_word)
+def without_accents(character: str) -> str:
+    """And a full-width form as the plain one."""
+    return "".join(part for part in unicodedata.normalize("NFKD", character) if not "\u0300" <= part <= "\u036f")
+
+
+def _splitter(spell: Callable[[str], str], *, with_unspaced: bool = False) -> Callable[[str], list[str]]:
+    """The tokeniser. Its uses differ in how they spell a letter, and in whether unspaced characters are words."""
+
+    def written(character: str) -> str:
+        if not is_in_words(character):
+            return " "
+        if is_unspaced(character):
+            return f" {character} " if with_unspaced else " "
+        return spell(character) or " "
+
+    table = CharacterMap(written)
+    return lambda text: text.translate(table).split()
+
+
+_folded_words = _splitter(lambda character: unicodedata.normalize("NFKC", character).casefold())
+_cased_words = _splitter(without_accents)
+tokens = _splitter(str, with_unspaced=True)  # in order and as written; each unspaced character is one
+
+
+def token_spans(text: str) -> Iterator[tuple[int, int]]:
+    end = 0
+    for token in tokens(text):
+        start = text.index(token, end)
+        end = start + len(token)
+        yield start, end
 
 
 def words(text: str) -> list[str]:
-    """A bag of words, with repeats: case-folded runs of letters and digits, then the character pairs.
+    """A bag of words, with repeats: the case-folded words, then the character pairs.
 
     Scripts written without spaces give their overlapping character pairs; a lone character stands for itself.
     """
-    found = text.translate(_SPACED).split()
+    found = _folded_words(text)
     if not text.isascii():
         for run in _UNSPACED_RUN.findall(_STOP.sub(" ", text)):
             found += map(add, run, run[1:]) if len(run) > 1 else run
     return found
+
+
+def name_words(text: str) -> tuple[str, ...]:
+    """The words of scripts that are written with spaces, in their own case. C, C++ and C# stay apart."""
+    return tuple(_cased_words(text.replace("C++", "Cpp ").replace("c++", "cpp ").replace("C#", "Csharp ")))

@@ -7,6 +7,7 @@ import posixpath
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,13 +15,12 @@ from wikiprobe.inputs.files import Unreadable, decode
 from wikiprobe.text.names import fold, last_segment, nfc, without_md
 from wikiprobe.vault import markdown
 from wikiprobe.vault.compilers.llmwiki.state import source_hash
-from wikiprobe.vault.document import Document, once
-from wikiprobe.vault.layout.folders import prefix
+from wikiprobe.vault.document import Document
 from wikiprobe.vault.listing import is_within
 from wikiprobe.vault.markdown import citations
 from wikiprobe.vault.markdown.citations import Marker
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.paths import Index, PathIndex, index_by
+from wikiprobe.vault.paths import Index, PathIndex, index_by, prefix
 
 _NOTE_NAME = re.compile(r"[^\[]+\.(?:md|markdown|txt|pdf)", re.I)
 _BLANK_LINE = re.compile(r"\n\s*\n")
@@ -40,19 +40,13 @@ class Paragraph(NamedTuple):
 class CitedFiles:
     def __init__(self, vault: Vault) -> None:
         self._vault = vault
-        self._markers: dict[Document, list[Marker]] = {}
-        self._found: dict[str, str | None] = {}
-        self._line_counts: dict[str, int | None] = {}
-        self._hashes: dict[str, str | None] = {}
+        # Each is asked for once a citation, and reads a file or searches for one.
+        self.markers, self.find = cache(self._markers), cache(self._find)
+        self.line_count, self.sha256 = cache(self._line_count), cache(self._sha256)
 
-    def markers(self, page: Document) -> list[Marker]:
+    def _markers(self, page: Document) -> list[Marker]:
         """Those in the whole file that lie within a line."""
-        if "^" not in page.body and "^" not in page.head:
-            return []
-        if page not in self._markers:
-            found = citations.markers(page.head + page.body, -len(page.head), within_lines=True)
-            self._markers[page] = self._citing(page, found)
-        return self._markers[page]
+        return self._citing(page, citations.markers(page.head + page.body, -len(page.head), within_lines=True))
 
     def paragraphs(self, page: Document) -> list[Paragraph]:
         """Prose as llmwiki defines it: the blocks between blank lines that start with a letter."""
@@ -68,7 +62,7 @@ class CitedFiles:
                     markers = known[bisect_left(starts, start) : bisect_left(starts, end)]
                 else:
                     markers = self._citing(page, citations.markers(text, start))
-                found.append(tuple.__new__(Paragraph, (start, text, markers)))
+                found.append(Paragraph(start, text, markers))
         return found
 
     def _citing(self, page: Document, found: Iterator[Marker]) -> list[Marker]:
@@ -82,12 +76,10 @@ class CitedFiles:
             return bool(names) or not _in_code(page, marker.start)
         return any(" " not in name or self.find(name) for name in names) and not _in_code(page, marker.start)
 
-    def find(self, name: str) -> str | None:
+    def _find(self, name: str) -> str | None:
         """The vault-relative path of a cited file. Nothing outside the notes folders is found, so none is opened."""
-        if name not in self._found:
-            leaves = name.startswith("/") or ".." in name.split("/")
-            self._found[name] = None if leaves or not name else self._locate(posixpath.normpath(nfc(name)))
-        return self._found[name]
+        leaves = name.startswith("/") or ".." in name.split("/")
+        return None if leaves or not name else self._locate(posixpath.normpath(nfc(name)))
 
     def _locate(self, name: str) -> str | None:
         if not self._vault.layout.is_llmwiki:
@@ -112,20 +104,20 @@ class CitedFiles:
                 return spelling
         return None
 
-    @once
+    @cached_property
     def _note_paths(self) -> PathIndex:
         """Also the files outside the wiki that are not measured as notes."""
         vault, wiki = self._vault, prefix(self._vault.layout.wiki)
         return PathIndex(path for path in vault.store.listing.files if path in vault.notes or not path.startswith(wiki))
 
-    @once
+    @cached_property
     def _notes_by_name(self) -> Index:
         return index_by((fold(without_md(last_segment(path))), path) for path in self._vault.notes.paths)
 
     def _text(self, path: str) -> str | None:
         """With the frontmatter, which line numbers count. None for a file that is not text."""
         if path in self._vault.notes:
-            note = self._vault.notes.read(path, keep=False)
+            note = self._vault.notes.read(path)
             return note.head + note.body if note else None
         try:
             return None if path.lower().endswith(".pdf") else decode(self._vault.store.raw(path)).text
@@ -135,25 +127,21 @@ class CitedFiles:
     def lines(self, path: str) -> list[str]:
         return (self._text(path) or "").split("\n")
 
-    def line_count(self, path: str) -> int | None:
+    def _line_count(self, path: str) -> int | None:
         """None for a file that is not text."""
-        if path not in self._line_counts:
-            text = self._text(path)
-            self._line_counts[path] = None if text is None else text.count("\n") + (text[-1:] not in ("", "\n"))
-        return self._line_counts[path]
+        text = self._text(path)
+        return None if text is None else text.count("\n") + (text[-1:] not in ("", "\n"))
 
     def ends_before(self, path: str, line: int) -> bool:
-        length = self._line_counts.get(path) or self.line_count(path)
+        length = self.line_count(path)
         return length is not None and length < line
 
-    def sha256(self, path: str) -> str | None:
+    def _sha256(self, path: str) -> str | None:
         """The hash that llmwiki would record now. None for a file that had to be skipped."""
-        if path not in self._hashes:
-            try:
-                self._hashes[path] = source_hash(self._vault.store.raw(path))
-            except Unreadable:
-                self._hashes[path] = None
-        return self._hashes[path]
+        try:
+            return source_hash(self._vault.store.raw(path))
+        except Unreadable:
+            return None
 
 
 def _in_code(page: Document, offset: int) -> bool:

@@ -4,33 +4,17 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterable
+from functools import cached_property
 from itertools import accumulate
-from typing import Any, Callable, Generic, TypeVar
 
-from wikiprobe.text.names import fold, stem_of
+from wikiprobe.text.names import LETTER_OR_DIGIT, fold, stem_of
 from wikiprobe.vault import markdown
 from wikiprobe.vault.frontmatter import Fields, lookup, read_frontmatter, texts
 from wikiprobe.vault.markdown.sections import Section, SectionTitles
 
-T = TypeVar("T")
 _SHORT = 4096  # below this, counting newlines beats keeping an index of them
+_LONGEST_OUTLINE = 500  # characters; a longer file is not searched for text between its headings
 _STUB_NOTICES = ("Auto-generated stub page", "Stub created by Fix Dead Links", "Stub created by the ingest candidate")
-
-
-class once(Generic[T]):
-    """functools.cached_property without its lock, which before Python 3.12 costs more than most values here."""
-
-    def __init__(self, compute: Callable[[Any], T]) -> None:
-        self._compute = compute
-        self._name = compute.__name__
-        self.__doc__ = compute.__doc__
-
-    def __get__(self, instance: object, owner: type | None = None) -> T:
-        if instance is None:
-            raise AttributeError(self._name)
-        value = self._compute(instance)
-        object.__setattr__(instance, self._name, value)  # touching __dict__ would slow every attribute of the instance
-        return value
 
 
 class Document:
@@ -60,16 +44,16 @@ class Document:
     def flag(self, name: str) -> bool:
         return self.text_field(name).lower() == "true"
 
-    @once
+    @cached_property
     def aliases(self) -> list[str]:
         aliases = self.field("aliases")
         return list(dict.fromkeys(aliases + self.field("alias") if "alias" in self.fields else aliases))
 
-    @once
+    @cached_property
     def tags(self) -> list[str]:
         return _distinct(tag.lstrip("#") for tag in self.field("tags") + self.field("tag"))
 
-    @once
+    @cached_property
     def title(self) -> str:
         if declared := self.text_field("title"):
             return declared
@@ -80,19 +64,28 @@ class Document:
             return heading.title
         return self.stem.replace("-", " ")
 
-    @once
+    @cached_property
     def names(self) -> list[str]:
         return _distinct([self.title, *self.aliases, self.stem.replace("-", " ")])
 
-    @once
+    @cached_property
     def is_stub(self) -> bool:
-        return self.flag("stub") or ("tub " in self.body and any(notice in self.body for notice in _STUB_NOTICES))
+        """Marked as a placeholder."""
+        return self.flag("stub") or any(notice in self.body for notice in _STUB_NOTICES)
 
-    @once
+    @property
+    def is_blank(self) -> bool:
+        """Nothing but headings: a click on a dead link in Obsidian leaves such a file."""
+        if len(self.body) > _LONGEST_OUTLINE:
+            return False
+        headings = [(heading.start, heading.end) for heading in self.headings]
+        return not LETTER_OR_DIGIT.search(markdown.overwrite(self.body, headings, ""))
+
+    @cached_property
     def masked(self) -> markdown.Masked:
         return markdown.mask(self.body)
 
-    @once
+    @cached_property
     def _visible(self) -> markdown.Masked:
         return markdown.Masked(self.body, []) if markdown.hides_nothing(self.body) else self.masked
 
@@ -101,11 +94,11 @@ class Document:
         """The body with at least the code that could hide a link or a heading masked."""
         return self._visible.text
 
-    @once
+    @cached_property
     def headings(self) -> list[markdown.Heading]:
         return markdown.headings(self.body, self._visible)
 
-    @once
+    @cached_property
     def title_heading(self) -> markdown.Heading | None:
         """The heading that names the page, and so opens no section."""
         if opening := markdown.opening_title(self.body):
@@ -120,16 +113,15 @@ class Document:
             return first if fold(first.title) == fold(declared) else None
         return next((heading for heading in self.headings if heading.level == 1), None)
 
-    @once
+    @cached_property
     def sections(self) -> list[Section]:
-        outline = markdown.outline(self.body, self._visible)
-        return self._titles.sections(outline, self.title_heading, len(self.body))
+        return self._titles.sections(self.headings, self.title_heading, len(self.body))
 
-    @once
+    @cached_property
     def _line_starts(self) -> list[int]:
         return list(accumulate((len(line) + 1 for line in (self.head + self.body).split("\n")), initial=0))
 
-    @once
+    @cached_property
     def _body_line(self) -> int:
         return self.head.count("\n") + 1
 

@@ -1,25 +1,27 @@
-"""The page graph that several measures share."""
+"""The page graph: which pages a live link joins, and whether the two come from one note."""
 
 from __future__ import annotations
 
 from collections.abc import Container
 
+from wikiprobe.vault.links import Link
+from wikiprobe.vault.markdown.sections import MENTIONS, PROSE, RELATED
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.origins import Origin
 
 SIBLING, CROSS_SOURCE, UNKNOWN = "sibling", "cross_source", "unknown"
 
 
-def linked_pages(vault: Vault, zones: Container[str] | None = None) -> list[set[int]]:
-    """For each page, the numbers of the other pages that its live links reach, from any zone or from these."""
-    numbers, found = vault.page_numbers, []
-    for number, page in enumerate(vault.pages):
-        if zones is None:
-            paths = {path for _, path in vault.targets(page)}
-        else:
-            paths = {link.resolution.path for link in vault.links(page) if link.zone in zones}
-        found.append({numbers[path] for path in paths if path in numbers} - {number})
-    return found
+def page_edges(vault: Vault, zones: Container[str] = (PROSE, RELATED, MENTIONS)) -> dict[tuple[int, int], Link]:
+    """Each ordered pair of different pages, by their numbers, with the first link in these zones that joins it."""
+    numbers = vault.page_numbers
+    edges: dict[tuple[int, int], Link] = {}
+    for source, page in enumerate(vault.pages):
+        for link in vault.links(page):
+            target = numbers.get(link.resolution.path or "", source)
+            if target != source and link.zone in zones:
+                edges.setdefault((source, target), link)
+    return edges
 
 
 def origins_by_number(vault: Vault) -> list[frozenset[Origin]]:

@@ -13,13 +13,12 @@ from wikiprobe.vault.cited_files import CitedFiles
 from wikiprobe.vault.compilers.llmwiki.state import State, source_hash
 from wikiprobe.vault.compilers.plugin import content_hash
 from wikiprobe.vault.document import Document
-from wikiprobe.vault.layout.folders import prefix
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.origins import NOTE, SOURCE_PAGE, Origin
+from wikiprobe.vault.paths import prefix
 
 _NOTE_SUFFIX = re.compile(r"\.(?:md|markdown|txt|text|pdf)\Z", re.I)
 _OUTSIDE_THE_VAULT = re.compile(r"[/~]|\.\./|[A-Za-z][A-Za-z0-9+.-]*:")
-_BULK_BYTES = 3_000_000
 
 
 class Drift(NamedTuple):
@@ -34,7 +33,7 @@ class Drift(NamedTuple):
 def drift_by_state(vault: Vault, pages: Sequence[Document], state: State, cited: CitedFiles) -> Iterator[Drift]:
     changes = {source: _change(vault, cited, source, recorded) for source, recorded in state.hashes.items()}
     gone = {source for source in state.hashes if cited.find(source) is None}
-    for page in _compiled(vault, pages) if gone or any(changes.values()) else ():
+    for page in _compiled(vault, pages):
         owners = state.owners.get(page.stem, ())
         deleted = [source for source in owners if source in gone]
         changed = [change for source in owners if (change := changes[source])]
@@ -71,11 +70,9 @@ def drift_by_source_pages(vault: Vault) -> Iterator[Drift]:
     changed: dict[Origin, str] = {}
     deleted: dict[Origin, str] = {}
     current = set()
-    hashed = {page: note for page in vault.source_pages if (note := _hashed_note(vault, page))}
-    bulk = sum(os.path.getsize(vault.store.listing.files[note]) for note in hashed.values()) > _BULK_BYTES
     for page in vault.source_pages:
         if note := vault.origins.note_of[page.path]:
-            if page in hashed and _has_changed(vault, page, note, bulk=bulk):
+            if _hashed_note(vault, page) and _has_changed(vault, page, note):
                 changed[Origin(NOTE, note)] = note
                 yield Drift(page, [note], [], False)
             elif "contentHash" in page.fields:
@@ -83,7 +80,9 @@ def drift_by_source_pages(vault: Vault) -> Iterator[Drift]:
         elif name := _deleted_note(vault, page):
             deleted[Origin(SOURCE_PAGE, page.path)] = name
             yield Drift(page, [], [name], True)
-    for page in vault.pages if changed or deleted else ():
+    if not (changed or deleted):
+        return
+    for page in vault.pages:
         origins = vault.origins.of_page[page.path]
         edited = sorted(changed[origin] for origin in origins - current if origin in changed)
         gone = sorted(deleted[origin] for origin in origins if origin in deleted)
@@ -98,17 +97,17 @@ def _hashed_note(vault: Vault, source_page: Document) -> str | None:
     return note if usable and source_page.text_field("contentHash") else None
 
 
-def _has_changed(vault: Vault, source_page: Document, note: str, *, bulk: bool) -> bool:
+def _has_changed(vault: Vault, source_page: Document, note: str) -> bool:
     try:
         text = vault.store.raw(note).decode("utf-8", "replace")
     except Unreadable:
         return False
     spellings = [text[1:], text] if text.startswith("\ufeff") else [text]
-    if any(content_hash(spelling, bulk=bulk) == source_page.text_field("contentHash") for spelling in spellings):
+    if any(content_hash(spelling) == source_page.text_field("contentHash") for spelling in spellings):
         return False
     # Renaming a note makes Obsidian rewrite the links to it, which `linkHash` sees through.
     recorded = source_page.text_field("linkHash")
-    return not recorded or all(content_hash(_flatten_links(text), bulk=bulk) != recorded for text in spellings)
+    return not recorded or all(content_hash(_flatten_links(text)) != recorded for text in spellings)
 
 
 def _flatten_links(text: str) -> str:

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Container, Sequence
-from functools import cache
-from typing import Callable, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from wikiprobe.text.names import LETTER_OR_DIGIT, fold, last_segment, without_md
 from wikiprobe.vault import markdown
@@ -16,10 +15,6 @@ from wikiprobe.vault.paths import folder_of
 from wikiprobe.vault.resolver import Resolution, Resolver
 
 _ITEM_OR_BREAK = re.compile(r"\n[ \t>]*(?:([-*+]|\d{1,9}[.)])[ \t]|#{1,6}[ \t]|(?=\n\S))")
-_BARE_LIST = re.compile(r"#[^\n\[]*(?:\n+- \[\[[^\[\]\n]*\]\])*\n*")  # what a compiler writes
-
-
-TargetTest = Callable[[str], bool]
 
 
 class Link(NamedTuple):
@@ -39,6 +34,10 @@ class Link(NamedTuple):
         return self.document.line_at(self.start)
 
     @property
+    def where(self) -> str:
+        return f"{self.file}:{self.line}"
+
+    @property
     def name(self) -> str:
         return target_name(self.target)
 
@@ -51,18 +50,11 @@ class Link(NamedTuple):
         return markdown.wikilink_label(written[2:-2]) if written.endswith("]]") else written[1:].rpartition("](")[0]
 
 
-class Entry(NamedTuple):
+class RelatedEntry(NamedTuple):
     """One item of a Related section."""
 
     link: Link  # its first
     bare: bool  # a link and nothing else
-
-
-class Target(NamedTuple):
-    """A link without its place."""
-
-    text: str
-    path: str | None  # None if it is dead
 
 
 def target_name(target: str) -> str:
@@ -70,76 +62,35 @@ def target_name(target: str) -> str:
     return fold(last_segment(without_md(target))) or target
 
 
-def bearing(names: Container[str]) -> TargetTest:
-    """Passes the targets that, whole or by their last segment, are among these folded names."""
-
-    @cache
-    def test(raw: str) -> bool:
-        target = markdown.link_target(raw)
-        return target_name(target) in names or fold(without_md(target)) in names
-
-    return test
-
-
 class LinkReader:
     def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
-        self._known: dict[tuple[str, bool], dict[str, tuple[str, Resolution | None]]] = {}
-        self._known_targets: dict[tuple[str, bool], dict[str, Target]] = {}
+        self._known: dict[tuple[str, str, bool], tuple[str, Resolution | None]] = {}
 
-    def targets(self, document: Document, among: TargetTest | None, *, from_wiki: bool) -> list[Target]:
-        """Of the links that `read` gives. Those that fail `among` may be left out, unresolved."""
+    def read(self, document: Document, *, from_wiki: bool) -> list[Link]:
+        """Those of a page's `related:` field come first. A note has no such field, and no sections."""
+        in_body = self._in_body(document, from_wiki)
         if from_wiki and "related" in document.fields:
-            return [Target(link.target, link.resolution.path) for link in self.read(document, from_wiki=True)]
+            return [*self._in_related_field(document, in_body), *in_body]
+        return in_body
+
+    def _in_body(self, document: Document, from_wiki: bool) -> list[Link]:
         if not markdown.may_link(document.body):
             return []
-        folder = folder_of(document.path)
-        known = self._known_targets.setdefault((folder, from_wiki), {})
-        # A page's mask serves other measures too; a note is large, and read once.
-        visible = document.visible if from_wiki else markdown.mask(document.body, for_links=True).text
-        written = markdown.raw_targets(document.body, visible)
-        if among:
-            written = list(filter(among, written))
-        for raw in written:
-            if raw not in known:
-                target = markdown.link_target(raw)
-                resolution = self._resolver.live(target, folder, from_wiki) if target else None
-                known[raw] = Target(target, resolution.path if resolution else None)
-        return [target for target in map(known.__getitem__, written) if target.text]
-
-    def read(self, document: Document, *, from_wiki: bool, related_only: bool = False) -> list[Link]:
-        folder = folder_of(document.path)
-        known = self._known.setdefault((folder, from_wiki), {})
-        if not markdown.may_link(document.body):
-            written = []
-        elif related_only:
-            spans = [(start, end) for kind, start, end in document.sections if kind == RELATED]
-            written = [link for span in spans for link in markdown.links(document.body, document.visible, *span)]
-        else:
-            written = markdown.links(document.body, document.visible)
-        sections = iter(document.sections if from_wiki and written else ())
+        folder, found = folder_of(document.path), []
+        sections = iter(document.sections if from_wiki else [])
         beyond = (PROSE, len(document.body), len(document.body) + 1)
         zone, zone_start, zone_end = next(sections, beyond)
-        found, new = [], tuple.__new__  # Link(...) takes twice as long, and this runs once a link
-        for start, end, raw in written:
-            target, resolution = known.get(raw) or known.setdefault(raw, self._resolve(raw, folder, from_wiki))
+        for start, end, raw in markdown.links(document.body, document.visible):
+            target, resolution = self._resolve(raw, folder, from_wiki)
             if resolution:
                 while start >= zone_end:
                     zone, zone_start, zone_end = next(sections, beyond)
-                found.append(
-                    new(Link, (document, start, end, target, PROSE if start < zone_start else zone, resolution))
-                )
-        if from_wiki and "related" in document.fields:
-            return [*self._related_field(document, folder, found), *found]
+                found.append(Link(document, start, end, target, PROSE if start < zone_start else zone, resolution))
         return found
 
-    def _resolve(self, raw: str, folder: str, from_wiki: bool) -> tuple[str, Resolution | None]:
-        target = markdown.link_target(raw)
-        return target, self._resolver.resolve(target, folder, from_wiki=from_wiki) if target else None
-
-    def _related_field(self, document: Document, folder: str, in_body: list[Link]) -> list[Link]:
+    def _in_related_field(self, document: Document, in_body: list[Link]) -> list[Link]:
         listed = {link.resolution.path or link.name for link in in_body if link.zone == RELATED}
-        known = self._known[folder, True]
         field = max(document.head.find("related:"), 0)
         offsets = {
             match[0]: match.start() for match in reversed(list(markdown.WIKILINK.finditer(document.head, field)))
@@ -147,30 +98,38 @@ class LinkReader:
         found = []
         for value in document.field("related"):
             for match in markdown.WIKILINK.finditer(value):
-                raw = match[1].partition("|")[0]
-                target, resolution = known.get(raw) or known.setdefault(raw, self._resolve(raw, folder, True))
+                target, resolution = self._resolve(match[1].partition("|")[0], folder_of(document.path), True)
                 if resolution and (resolution.path or target_name(target)) not in listed:
                     start = offsets.get(match[0], field) - len(document.head)
                     found.append(Link(document, start, start + len(match[0]), target, RELATED, resolution))
         return found
 
+    def _resolve(self, raw: str, folder: str, from_wiki: bool) -> tuple[str, Resolution | None]:
+        """Without a resolution if the link has nothing but an anchor."""
+        known = self._known.get((raw, folder, from_wiki))
+        if known is None:
+            target = markdown.link_target(raw)
+            resolution = self._resolver.resolve(target, folder, from_wiki=from_wiki) if target else None
+            known = self._known[raw, folder, from_wiki] = target, resolution
+        return known
 
-def related_sections(document: Document, links: Sequence[Link]) -> list[list[Entry]]:
+
+def related_sections(document: Document, links: Sequence[Link]) -> list[list[RelatedEntry]]:
     """The entries of each Related section that has any. The `related:` field is one more section."""
     related = [link for link in links if link.zone == RELATED]
+    if not related:
+        return []
     starts = [link.start for link in related]
     in_field = related[: bisect_left(starts, 0)]
-    found = [[Entry(link, True) for link in in_field]] if in_field else []
-    for _, start, end in document.sections if related else ():
+    found = [[RelatedEntry(link, True) for link in in_field]] if in_field else []
+    for _, start, end in document.sections:
         if inside := related[bisect_left(starts, start) : bisect_left(starts, end)]:
             found.append(_entries(document, start, end, inside))
     return found
 
 
-def _entries(document: Document, start: int, end: int, links: list[Link]) -> list[Entry]:
+def _entries(document: Document, start: int, end: int, links: list[Link]) -> list[RelatedEntry]:
     body = document.body
-    if _BARE_LIST.fullmatch(body, start, end):
-        return [tuple.__new__(Entry, (link, True)) for link in links]
     breaks = list(_ITEM_OR_BREAK.finditer(document.visible, start, end))
     stops = [*(match.start() for match in breaks), end]
     entries, last = [], -1
@@ -178,7 +137,7 @@ def _entries(document: Document, start: int, end: int, links: list[Link]) -> lis
         number = bisect_right(stops, link.start) - 1
         if number != last and number >= 0 and breaks[number][1]:
             around = body[breaks[number].end() : link.start] + body[link.end : stops[number + 1]]
-            entries.append(Entry(link, not around or not LETTER_OR_DIGIT.search(around)))
+            entries.append(RelatedEntry(link, not around or not LETTER_OR_DIGIT.search(around)))
             last = number
     if entries:
         return entries
@@ -186,6 +145,6 @@ def _entries(document: Document, start: int, end: int, links: list[Link]) -> lis
     edges = [start, *(edge for link in links for edge in (link.start, link.end)), end]
     gaps = [body[left:right] for left, right in zip(edges[::2], edges[1::2])]
     return [
-        Entry(link, not LETTER_OR_DIGIT.search(before.rpartition("\n")[2] + after.partition("\n")[0]))
+        RelatedEntry(link, not LETTER_OR_DIGIT.search(before.rpartition("\n")[2] + after.partition("\n")[0]))
         for link, before, after in zip(links, gaps, gaps[1:])
     ]

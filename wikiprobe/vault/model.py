@@ -5,19 +5,20 @@ from __future__ import annotations
 import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from wikiprobe.text.names import nfc, stem_of, without_md
 from wikiprobe.text.phrases import count, some
-from wikiprobe.vault.document import Document, once
+from wikiprobe.vault.document import Document
 from wikiprobe.vault.frontmatter import opens_with_another_block
-from wikiprobe.vault.layout.folders import is_markdown, prefix
 from wikiprobe.vault.layout.options import VaultOptions
-from wikiprobe.vault.links import Entry, Link, LinkReader, Target, TargetTest, related_sections
+from wikiprobe.vault.links import Link, LinkReader
 from wikiprobe.vault.markdown import citations
 from wikiprobe.vault.note_finder import NoteFinder
 from wikiprobe.vault.notes import Notes
 from wikiprobe.vault.origins import Origins
+from wikiprobe.vault.paths import is_markdown, prefix
 from wikiprobe.vault.resolver import Resolver
 from wikiprobe.vault.store import Store
 
@@ -54,12 +55,13 @@ class Vault:
         self._note_files = note_files
         self._layout_warnings = warnings
         self._links: dict[str, list[Link]] = {}
+        self._mentions: dict[int, dict[str, list[int]]] = {}
 
-    @once
+    @cached_property
     def page_at(self) -> dict[str, Document]:
         return {page.path: page for page in self.pages}
 
-    @once
+    @cached_property
     def page_numbers(self) -> dict[str, int]:
         return {page.path: number for number, page in enumerate(self.pages)}
 
@@ -73,7 +75,7 @@ class Vault:
         repeats = Counter(stem.lower() for stem in stems.values())
         return {path: stem if repeats[stem.lower()] == 1 else self.page_id(path) for path, stem in stems.items()}
 
-    @once
+    @cached_property
     def resolver(self) -> Resolver:
         return Resolver(
             self.store.listing.files,
@@ -85,34 +87,33 @@ class Vault:
             llmwiki=self.layout.is_llmwiki,
         )
 
-    @once
+    @cached_property
     def _link_reader(self) -> LinkReader:
         return LinkReader(self.resolver)
 
     def links(self, document: Document) -> Sequence[Link]:
+        """The one table of links. Those of the wiki's files are kept; a note's would keep the note in memory."""
         if document.path not in self._wiki_files:
             return self._link_reader.read(document, from_wiki=False)
-        links = self._links.get(document.path)
-        if links is None:
-            links = self._links[document.path] = self._link_reader.read(document, from_wiki=True)
-        return links
+        if document.path not in self._links:
+            self._links[document.path] = self._link_reader.read(document, from_wiki=True)
+        return self._links[document.path]
 
-    def related(self, page: Document) -> list[list[Entry]]:
-        """The entries of each Related section, without reading the page's other links."""
-        links = self._links.get(page.path) or self._link_reader.read(page, from_wiki=True, related_only=True)
-        return related_sections(page, links)
+    def mentioned_pages(self, min_alias: int) -> dict[str, list[int]]:
+        """Each note that could be read -> the numbers of the pages that it names."""
+        from wikiprobe.vault.mentions import find_mentions  # its matcher is a package that most probes do without
 
-    def targets(self, document: Document, among: TargetTest | None = None) -> list[Target]:
-        """Where each link leads. Much quicker than `links`, for a measure that needs no more."""
-        return self._link_reader.targets(document, among, from_wiki=document.path in self._wiki_files)
+        if min_alias not in self._mentions:
+            self._mentions[min_alias] = find_mentions(self.pages, self.notes, min_alias)
+        return self._mentions[min_alias]
 
-    @once
+    @cached_property
     def origins(self) -> Origins:
         left_out = self.store.listing.files.keys() - self._wiki_files - set(self._note_files)
         notes = NoteFinder(self._note_files, self.layout.note_folders, left_out)
         return Origins(self.pages, self.source_pages, notes, self.options)
 
-    @once
+    @cached_property
     def notes(self) -> Notes:
         """Every Markdown note, and the text files and PDFs that something names as its source."""
         others = {path for path in self._note_files if not is_markdown(path)}
@@ -132,7 +133,7 @@ class Vault:
     def notes_were_read(self) -> bool:
         return "notes" in self.__dict__ and self.notes.were_read
 
-    @once
+    @cached_property
     def sha256(self) -> str:
         documents = (*self.pages, *self.source_pages, *self.other_documents)
         return self.store.hash_of(document.path for document in documents)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from wikiprobe.text.names import fold, skeleton, skeleton_all, without_hash_suffix
+from wikiprobe.text.names import fold, skeleton, without_hash_suffix
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.paths import MOST_CANDIDATES, Index, folder_of, index_by
 
@@ -71,20 +71,16 @@ class NearNames:
         return [path for path in ranked if fold(self._stems[path]) == fold(name)] or ranked
 
     def _index(self, group: int, part: str) -> Index:
-        index = self._indexes.get((group, part))
-        if index is None:
-            documents = self._groups[group]
-            if part == "aliases":
-                names = [alias for document in documents for alias in document.aliases]
-                paths = [document.path for document in documents for _ in document.aliases]
-            else:
-                names, paths = [getattr(d, part) for d in documents], [document.path for document in documents]
-            if (group, part) == (1, "stem"):
-                names = [form for stem in names for form in (stem, without_hash_suffix(stem))]
-                paths = [path for path in paths for _ in range(2)]
-            keys = [key or fold(name) for key, name in zip(skeleton_all(names), names)]
-            index = self._indexes[group, part] = index_by(zip(keys, paths))
-        return index
+        if (group, part) not in self._indexes:
+            named = ((name, one.path) for one in self._groups[group] for name in _names(one, part, group == 1))
+            self._indexes[group, part] = index_by((_key(name), path) for name, path in named)
+        return self._indexes[group, part]
+
+
+def _names(document: Document, part: str, is_source_page: bool) -> list[str]:
+    if part == "stem":
+        return [document.stem, without_hash_suffix(document.stem)] if is_source_page else [document.stem]
+    return [document.title] if part == "title" else document.aliases
 
 
 def _folder_names(documents: Sequence[Document]) -> set[str]:

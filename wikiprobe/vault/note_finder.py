@@ -5,12 +5,11 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Container, Iterable, Sequence
+from functools import cached_property
 
 from wikiprobe.text.names import fold, last_segment, skeleton, stem_of, without_hash_suffix, without_md
 from wikiprobe.vault.compilers.plugin import path_fingerprint
-from wikiprobe.vault.document import once
-from wikiprobe.vault.layout.folders import is_markdown
-from wikiprobe.vault.paths import Index, PathIndex, index_by
+from wikiprobe.vault.paths import Index, PathIndex, index_by, is_markdown
 
 ABSOLUTE_PATH = re.compile(r"[/~]|[A-Za-z]:/")
 _LONGEST_TAIL = 64
@@ -65,7 +64,7 @@ class NoteFinder:
                 return note
         return None
 
-    @once
+    @cached_property
     def by_name(self) -> list[Index]:
         """A PDF or text file goes by its stem too, unless a Markdown note has that stem."""
         taken = {fold(stem_of(path)) for path in self._files if is_markdown(path)}
@@ -76,6 +75,6 @@ class NoteFinder:
                 names.append((stem_of(path), path))
         return name_indexes(names)
 
-    @once
+    @cached_property
     def _by_fingerprint(self) -> dict[tuple[str, str], str]:
         return {(skeleton(without_md(last_segment(path))), path_fingerprint(path)): path for path in self._files}

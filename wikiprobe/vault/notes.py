@@ -1,12 +1,14 @@
-"""The owner's notes. They can be far larger than the wiki, so only so much of their text is kept."""
+"""The owner's notes. They can be far larger than the wiki, so past a limit a note is read again each time."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
+from wikiprobe.errors import CannotMeasure
 from wikiprobe.progress import progress
 from wikiprobe.text.names import fold, stem_of
-from wikiprobe.vault.document import Document, once
+from wikiprobe.vault.document import Document
 from wikiprobe.vault.paths import Index, index_by
 from wikiprobe.vault.store import Store
 
@@ -21,6 +23,7 @@ class Notes:
         self._room = _KEPT_CHARACTERS
         self._aliases: dict[str, list[str]] = {}  # of each note that has been opened
         self._titles: dict[str, list[str]] = {}
+        self._lengths: dict[str, int] = {}
 
     def __len__(self) -> int:
         return len(self.paths)
@@ -28,11 +31,11 @@ class Notes:
     def __contains__(self, path: object) -> bool:
         return path in self._members
 
-    @once
+    @cached_property
     def _members(self) -> frozenset[str]:
         return frozenset(self.paths)
 
-    def read(self, path: str, *, keep: bool = True) -> Document | None:
+    def read(self, path: str) -> Document | None:
         """None for a PDF, and for a file that had to be skipped."""
         note = self._kept.get(path)
         if note is None:
@@ -40,19 +43,19 @@ class Notes:
             if path.lower().endswith(".pdf") or (note := self._store.document(path)) is None:
                 return None
             self._aliases[path], self._titles[path] = note.aliases, note.field("title")
-            if keep and len(note.body) <= self._room:
+            self._lengths[path] = 0 if note.body.isspace() else len(note.body)
+            if len(note.body) <= self._room:
                 self._room -= len(note.body)
                 self._kept[path] = note
         return note
 
     def readable(self, label: str = "reading notes") -> Iterator[Document]:
-        """For one pass over all notes, so none is kept."""
-        return (note for path in progress(self.paths, label) if (note := self.read(path, keep=False)))
+        return (note for path in progress(self.paths, label) if (note := self.read(path)))
 
-    @once
+    @cached_property
     def by_name(self) -> Index:
         """Folded stem, alias or declared title -> notes."""
-        self._read_the_rest()
+        self.read_all()
         return index_by(
             (fold(name), path)
             for path in self.paths
@@ -64,23 +67,33 @@ class Notes:
         key = fold(name)
         return self._by_stem.get(key) or self._by_alias.get(key, [])
 
-    @once
+    @cached_property
     def _by_stem(self) -> Index:
         return index_by((fold(stem_of(path)), path) for path in self.paths)
 
-    @once
+    @cached_property
     def _by_alias(self) -> Index:
-        self._read_the_rest()
+        self.read_all()
         return index_by((fold(alias), path) for path in self.paths for alias in self._aliases[path])
+
+    def lengths(self) -> dict[str, int]:
+        """In characters, of the notes that can be read and hold anything."""
+        self.read_all()
+        return {path: self._lengths[path] for path in self.paths if self._lengths.get(path)}
+
+    def require_some(self) -> None:
+        if not self.paths:
+            raise CannotMeasure("found no notes in this vault: name their folder with --notes")
 
     @property
     def were_read(self) -> bool:
         return bool(self._aliases)
 
     def sha256(self) -> str:
-        self._read_the_rest()
+        self.read_all()
         return self._store.hash_of(self.paths)
 
-    def _read_the_rest(self) -> None:
+    def read_all(self) -> None:
+        """Afterwards the vault knows every file that it had to skip, or to read with a warning."""
         for path in progress([path for path in self.paths if path not in self._aliases], "reading notes"):
-            self.read(path, keep=False)
+            self.read(path)

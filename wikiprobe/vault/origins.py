@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, cached_property
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from wikiprobe.text.names import fold, fold_all, last_segment, nfc, skeleton, without_hash_suffix, without_md
+from wikiprobe.text.names import fold, last_segment, nfc, skeleton, without_hash_suffix, without_md
 from wikiprobe.vault import markdown
-from wikiprobe.vault.document import Document, once
+from wikiprobe.vault.document import Document
 from wikiprobe.vault.layout.folders import PAGE_FOLDER_HINTS
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.note_finder import ABSOLUTE_PATH, NoteFinder, name_indexes, name_keys
@@ -53,9 +54,9 @@ class Origins:
         self._notes = notes
         self._options = options
         self._source_paths = PathIndex(page.path for page in source_pages)
-        self._known: dict[tuple[str, str], list[tuple[str, Origin | None]]] = {}
+        self._listed = cache(self._list)  # the pages of one note list the same sources
 
-    @once
+    @cached_property
     def note_of(self) -> dict[str, str | None]:
         """Source page -> its note."""
         found = {page.path: self._find_note(page) for page in self._source_pages}
@@ -69,28 +70,16 @@ class Origins:
         claims = Counter(doubtful.get(path, note) for path, note in found.items())
         return {path: doubtful[path] if path in doubtful and claims[note] else note for path, note in found.items()}
 
-    @once
+    @cached_property
     def of_page(self) -> dict[str, frozenset[Origin]]:
-        found = {}
-        known: dict[tuple[str, ...], frozenset[Origin]] = {}  # the pages of one note list the same sources
-        for page in self._pages:
-            key = (folder_of(page.path), *page.field(self._options.provenance_field))
-            origins = known.get(key)
-            if origins is None:
-                origins = known[key] = frozenset(origin for _, origin in self._listed(key[1:], key[0]) if origin)
-            found[page.path] = origins
-        return found
+        return {page.path: frozenset(origin for _, origin in self.listed_by(page) if origin) for page in self._pages}
 
-    @once
+    @cached_property
     def ingested(self) -> frozenset[str]:
         listed = {origin.name for origins in set(self.of_page.values()) for origin in origins if origin.kind == NOTE}
         return self.with_source_page | listed
 
-    def is_ingested(self, note: str) -> bool:
-        """Reads the pages' provenance only if no source page settles it."""
-        return note in self.with_source_page or note in self.ingested
-
-    @once
+    @cached_property
     def with_source_page(self) -> frozenset[str]:
         return frozenset(note for note in self.note_of.values() if note)
 
@@ -99,16 +88,11 @@ class Origins:
 
     def listed_by(self, page: Document) -> list[tuple[str, Origin | None]]:
         """Each entry of a page's provenance with its origin; None for a stub's referrer."""
-        return self._listed(page.field(self._options.provenance_field), folder_of(page.path))
+        folder = folder_of(page.path)
+        return [pair for value in page.field(self._options.provenance_field) for pair in self._listed(value, folder)]
 
-    def _listed(self, values: Sequence[str], folder: str) -> list[tuple[str, Origin | None]]:
-        found = []
-        for value in values:
-            known = self._known.get((value, folder))
-            if known is None:
-                known = self._known[value, folder] = [(entry, self.origin(entry, folder)) for entry in entries([value])]
-            found += known
-        return found
+    def _list(self, value: str, folder: str) -> list[tuple[str, Origin | None]]:
+        return [(entry, self.origin(entry, folder)) for entry in entries([value])]
 
     def named_by(self, source_page: Document) -> tuple[str, list[str]]:
         """A source page's source field and its entries."""
@@ -166,28 +150,28 @@ class Origins:
             note = self._notes.at(entry, folder_of(page.path)) or self._notes.named(without_md(last_segment(entry)))
         return note or self._notes.named(page.stem)
 
-    @once
+    @cached_property
     def _sources_by_name(self) -> list[Index]:
         return name_indexes((page.stem, page.path) for page in self._source_pages)
 
-    @once
+    @cached_property
     def _sources_by_entry(self) -> dict[str, str]:
         return {without_md(entry): page.path for page in self._source_pages for entry in self.named_by(page)[1][:1]}
 
-    @once
+    @cached_property
     def _sources_by_title(self) -> Index:
         return index_by((fold(name), page.path) for page in self._source_pages for name in page.names)
 
-    @once
+    @cached_property
     def _folders(self) -> set[str]:
         """The names of the folders that pages are in."""
         folders = {folder_of(page.path) for page in self._pages}
         return {last_segment(folder).lower() for folder in folders}.union(PAGE_FOLDER_HINTS)
 
-    @once
+    @cached_property
     def _page_paths(self) -> PathIndex:
         return PathIndex(page.path for page in self._pages)
 
-    @once
+    @cached_property
     def _page_names(self) -> set[str]:
-        return set(fold_all([name for page in self._pages for name in (page.stem, *page.aliases)]))
+        return {fold(name) for page in self._pages for name in (page.stem, *page.aliases)}

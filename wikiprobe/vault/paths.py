@@ -9,10 +9,35 @@ from wikiprobe.text.names import without_md
 
 Index = dict[str, list[str]]
 MOST_CANDIDATES = 20
+_ATTACHMENT_SUFFIXES = (
+    *(".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp"),
+    *(".mp3", ".mp4", ".wav"),
+    *(".pdf", ".txt", ".canvas", ".base"),
+)
 
 
 def folder_of(path: str) -> str:
     return path.rpartition("/")[0]
+
+
+def prefix(folder: str) -> str:
+    """What the paths under a folder start with. The vault's root is the empty folder."""
+    return folder + "/" if folder else ""
+
+
+def top_folder(path: str, wiki: str) -> str:
+    """The wiki's top-level folder that holds a file; `.` for its root."""
+    folder, slash, _ = path[len(prefix(wiki)) :].partition("/")
+    return folder if slash else "."
+
+
+def is_markdown(path: str) -> bool:
+    return path[-3:].lower() == ".md"
+
+
+def is_attachment(path: str) -> bool:
+    """By its name alone, as for a dead link."""
+    return path.lower().endswith(_ATTACHMENT_SUFFIXES)
 
 
 def index_by(pairs: Iterable[tuple[str, str]]) -> Index:

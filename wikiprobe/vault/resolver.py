@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Callable, NamedTuple
 
-from wikiprobe.text.names import fold, fold_all, llmwiki_slug, without_md
-from wikiprobe.vault.document import Document, once
+from wikiprobe.text.names import fold, llmwiki_slug, without_md
+from wikiprobe.vault.document import Document
 from wikiprobe.vault.near import NearNames
 from wikiprobe.vault.paths import MOST_CANDIDATES, Index, PathIndex, folder_of, index_by
 
@@ -78,12 +79,12 @@ class Resolver:
 
     def resolve(self, target: str, folder: str, *, from_wiki: bool = True) -> Resolution:
         """`folder` is that of the linking file."""
-        resolution = self.live(target, folder, from_wiki) or self._dead.get(target)
+        resolution = self._live(target, folder, from_wiki) or self._dead.get(target)
         if resolution is None:
             resolution = self._dead[target] = _Dead(target, self.near)
         return resolution
 
-    def live(self, target: str, folder: str, from_wiki: bool) -> Resolution | None:
+    def _live(self, target: str, folder: str, from_wiki: bool) -> Resolution | None:
         """None for a dead link."""
         match = self._ambiguous.get((target, from_wiki))
         if match is None:
@@ -131,26 +132,20 @@ class Resolver:
                     return index[wanted]
         return []
 
-    @once
+    @cached_property
     def _loose_indexes(self) -> list[tuple[Callable[[str], str], list[Index]]]:
         """In order of preference. A page's own stem beats another page's alias: models hand out aliases freely."""
-        kinds = []
+        named = []
         for group in self._groups:
-            kinds.append(([document.stem for document in group], [document.path for document in group]))
-            aliases = [alias for document in group for alias in document.aliases]
-            kinds.append((aliases, [document.path for document in group for _ in document.aliases]))
-        folded = [index_by(zip(fold_all(names), paths)) for names, paths in kinds]
-        if not self._llmwiki:
-            return [(fold, folded)]
-        return [
-            (fold, folded),
-            (llmwiki_slug, [index_by(zip(map(llmwiki_slug, names), paths)) for names, paths in kinds]),
-        ]
+            named.append([(document.stem, document.path) for document in group])
+            named.append([(alias, document.path) for document in group for alias in document.aliases])
+        keys = [fold, llmwiki_slug] if self._llmwiki else [fold]
+        return [(key, [index_by((key(name), path) for name, path in pairs) for pairs in named]) for key in keys]
 
-    @once
+    @cached_property
     def _kinds(self) -> dict[str, int]:
         return {document.path: kind for kind, group in enumerate(self._groups) for document in group}
 
-    @once
+    @cached_property
     def near(self) -> NearNames:
         return NearNames(*self._groups)

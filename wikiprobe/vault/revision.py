@@ -17,12 +17,12 @@ from typing import NamedTuple
 
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.inputs.files import MAX_FILE_BYTES
-from wikiprobe.output.identity import git
+from wikiprobe.inputs.git import git
 from wikiprobe.text.names import nfc
-from wikiprobe.vault.layout.folders import prefix
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.listing import is_within
 from wikiprobe.vault.model import Vault
+from wikiprobe.vault.paths import prefix
 
 _SYMLINK, _SUBMODULE = "120000", "160000"
 _READ_SUFFIXES = (".md", ".markdown", ".txt", ".text", ".json", ".jsonl", ".yaml", ".yml")  # others need only exist

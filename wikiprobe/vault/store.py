@@ -7,12 +7,11 @@ import os
 from collections.abc import Iterable
 from typing import Any
 
-from wikiprobe.inputs.files import Unreadable, decode, parse_json, read_bytes
+from wikiprobe.inputs.files import Unreadable, decode, read_bytes
+from wikiprobe.inputs.json_values import parse_json
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.listing import Listing, is_within
 from wikiprobe.vault.markdown.sections import SectionTitles
-
-Records = tuple[dict[str, str], set[str], dict[str, str], dict[str, bytes], dict[str, bytes]]
 
 
 class Store:
@@ -27,22 +26,14 @@ class Store:
         self._digests: dict[str, bytes] = {}
         self._titles = titles
 
-    def records(self) -> Records:
-        """What has been read, hashed and skipped. The stamp, the warnings and the gates rest on it."""
-        return self.skipped, self.guessed_encoding, self.invalid_frontmatter, self.writer_files, self._digests
-
-    def adopt(self, records: Records) -> None:
-        """Take over the records of a forked process that did the reading."""
-        self.skipped, self.guessed_encoding, self.invalid_frontmatter, self.writer_files, self._digests = records
-
     def document(self, path: str) -> Document | None:
         """None if the file cannot be read, which is then on record."""
         try:
-            text, utf8, guessed = decode(read_bytes(self.listing.files[path]))
+            text, guessed = decode(read_bytes(self.listing.files[path]))
         except Unreadable as error:
             self.skipped[path] = str(error)
             return None
-        self._digests[path] = hashlib.sha256(utf8).digest()
+        self._digests[path] = hashlib.sha256(text.encode("utf-8")).digest()
         document = Document(path, text, self._titles)
         if guessed:
             self.guessed_encoding.add(path)
@@ -71,9 +62,9 @@ class Store:
         if not os.path.lexists(location):
             return None
         self.writer_files[path] = b""
-        decoded = decode(read_bytes(location))
-        self.writer_files[path] = hashlib.sha256(decoded.utf8).digest()
-        return decoded.text
+        text = decode(read_bytes(location)).text
+        self.writer_files[path] = hashlib.sha256(text.encode("utf-8")).digest()
+        return text
 
     def writer_json(self, path: str) -> Any:
         text = self.writer_text(path)

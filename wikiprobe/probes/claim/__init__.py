@@ -20,26 +20,30 @@ import os
 from argparse import ArgumentParser
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.framework.flags import add_vault_flags, number_between, whole_number
 from wikiprobe.framework.invocation import Invocation
 from wikiprobe.framework.model_flags import add_judge_flags, judge_is_named, open_judge
+from wikiprobe.framework.probe import Probe, Program
+from wikiprobe.models.judge import Judge
+from wikiprobe.probes.claim import report
 from wikiprobe.probes.claim import show as layout
+from wikiprobe.probes.claim.judged import TASKS, judge_text
 from wikiprobe.probes.claim.pages import asserted
 from wikiprobe.probes.claim.pairs import PairClaims, measure_pairs, parse_pairs
+from wikiprobe.probes.claim.quotes import check_quotes
+from wikiprobe.probes.claim.sample import judge_sample
 from wikiprobe.probes.claim.text import DEFAULT_THRESHOLD, Checked, TextClaims, check_text
-from wikiprobe.probes.claim.vault import VaultClaims, measure_claims
+from wikiprobe.probes.claim.vault import VaultClaims, check_pages, joined, measure_claims
+from wikiprobe.second_core import MANY_PAGES, on_second_core
 from wikiprobe.text.phrases import NO_NOTE_REACHED, count
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.markdown.sections import SectionTitles
 
-if TYPE_CHECKING:
-    from wikiprobe.models.judge import Judge
-
 _SAMPLE = 20
+_MANY_CHARACTERS = 5_000_000  # of notes, from which a second core pays
 _PAIRS_LIMIT = 512 << 20
 _ONLY_WITH = {
     "feedback": ("text",),
@@ -48,7 +52,7 @@ _ONLY_WITH = {
 }
 
 
-def add_arguments(parser: ArgumentParser) -> None:
+def _add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--source", metavar="FILE", nargs="+", action="extend", help="what the text was made from")
     add("--text", metavar="FILE", help="the generated text; - is standard input")
@@ -63,7 +67,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_judge_flags(parser)
 
 
-def run(invocation: Invocation) -> TextClaims | VaultClaims | PairClaims:
+def _run(invocation: Invocation) -> TextClaims | VaultClaims | PairClaims:
     args = invocation.args
     modes = [mode for mode in ("text", "vault", "pairs") if getattr(args, mode) is not None]
     if len(modes) != 1 or (args.source is None) != (args.text is None):
@@ -78,12 +82,6 @@ def run(invocation: Invocation) -> TextClaims | VaultClaims | PairClaims:
         return _vault(invocation)
     threshold = invocation.settings["threshold"] = DEFAULT_THRESHOLD if args.threshold is None else args.threshold
     return _text(invocation, threshold) if args.text is not None else _pairs(invocation, threshold)
-
-
-def _open_judge(invocation: Invocation) -> Judge:
-    from wikiprobe.probes.claim.judged import TASKS
-
-    return open_judge(invocation, *TASKS)
 
 
 def _require_verdicts(invocation: Invocation, judge: Judge, results: list[Checked]) -> None:
@@ -104,9 +102,7 @@ def _text(invocation: Invocation, threshold: float) -> TextClaims:
     document = Document("text.md", invocation.read_text("--text", args.text), SectionTitles())
     feedback = None if args.feedback is None else invocation.claim_output("--feedback", args.feedback)
     if args.llm_judge:
-        from wikiprobe.probes.claim.judged import judge_text
-
-        judge = _open_judge(invocation)
+        judge = open_judge(invocation, *TASKS)
         checked = judge_text(asserted(document), sources, judge)
         _require_verdicts(invocation, judge, [checked])
     else:
@@ -131,17 +127,16 @@ def _read_source(invocation: Invocation, path: str) -> str:
 def _vault(invocation: Invocation) -> VaultClaims:
     args = invocation.args
     vault = invocation.open_vault()
-    judge = _open_judge(invocation) if args.llm_judge else None
-    result = measure_claims(vault)
-    invocation.warn(*result.warnings)
+    judge = open_judge(invocation, *TASKS) if args.llm_judge else None
+    is_large = sum(vault.notes.lengths().values()) > _MANY_CHARACTERS or len(vault.pages) > MANY_PAGES
+    with on_second_core(lambda: check_quotes(vault), worthwhile=is_large) as quotes:
+        result = joined(vault, check_pages(vault), quotes())
     if judge:
-        from wikiprobe.probes.claim.sample import judge_sample
-
         if not result.pages:
             raise CannotMeasure(f"nothing could be judged: {NO_NOTE_REACHED}")
         size, seed = args.sample or _SAMPLE, args.seed or 0
         invocation.settings.update(sample=size, seed=seed)
-        sample = judge_sample(vault, result, judge, size, seed)
+        sample = judge_sample(vault, judge, size, seed)
         judge.require_some()
         _require_verdicts(invocation, judge, list(sample.pages.values()))
         result = replace(result, judged=sample)
@@ -153,12 +148,26 @@ def _pairs(invocation: Invocation, threshold: float) -> PairClaims:
     path = invocation.args.pairs
     pairs = parse_pairs(invocation.read_text("--pairs", path, _PAIRS_LIMIT), f"--pairs {path}")
     if invocation.args.llm_judge:
-        from wikiprobe.probes.claim.judged import judge_text
-
-        judge = _open_judge(invocation)
+        judge = open_judge(invocation, *TASKS)
         result = measure_pairs(pairs, threshold, partial(judge_text, judge=judge))
         _require_verdicts(invocation, judge, [outcome.checked for outcome in result.outcomes])
     else:
         result = measure_pairs(pairs, threshold)
     layout.show_pairs(result, invocation.text)
     return result
+
+
+PROBE = Probe(
+    measure=measure_claims,
+    own_program=Program(_add_arguments, _run),
+    questions=[report.specifics_question, report.quotes_question],
+    actions=report.check_actions,
+    headlines={
+        "specifics": "specifics",
+        "claim_score": "score",
+        "verbatim_quotes": "quotes.verbatim",
+        "altered_quotes": "quotes.altered",
+        "absent_quotes": "quotes.absent",
+    },
+    is_slow=True,
+)

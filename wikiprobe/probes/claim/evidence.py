@@ -3,34 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 
 from wikiprobe.probes.claim.text import check_text
 from wikiprobe.text.names import is_unspaced
+from wikiprobe.text.sentences import sentences
 from wikiprobe.text.specifics.forms import squashed, without_markup
 from wikiprobe.text.specifics.lexicon import ANY_FUNCTION_WORD, NEGATIONS
 from wikiprobe.text.specifics.model import NAME
 from wikiprobe.text.specifics.wording import Quoted, Wording
 from wikiprobe.text.words import words
 
-# A full stop after an initial or after Dr, Mr or St ends none, nor does a line end before a small letter.
-_SENTENCE_END = re.compile(
-    r"(?:(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[DMS][rst]\.)(?<!\n\d\.)|(?<=[.!?][\"”]))\s(?![a-z])|(?<=[。！？])|\n(?![a-z])"
-)
-_LEAD = re.compile(r"^[\s>*+#|-]*(?:\d{1,3}[.)] )?")
 _CHINESE_NEGATION = re.compile(r"(?:不会|不能|没有|无法|[不没未])([\u4e00-\u9fff]{2})")
 _SHARED_TERMS = 0.4  # of a claim's terms must stand in its evidence
 _STEM = 4
-
-
-def sentences(text: str) -> Iterator[tuple[str, int]]:
-    """Each without its list marker, and with its line."""
-    line, position = 1, 0
-    for piece in filter(None, map(str.strip, _SENTENCE_END.split(text))):
-        start = text.index(piece, position)
-        line += text.count("\n", position, start)
-        yield " ".join(_LEAD.sub("", piece).rstrip("| ").replace("**", "").replace("\0", "…").split()), line
-        line, position = line + piece.count("\n"), start + len(piece)
 
 
 def terms(text: str) -> set[str]:

@@ -10,9 +10,10 @@ import re
 from collections.abc import Sequence
 
 from wikiprobe.models.judge import Judge, NotJudged, Task
-from wikiprobe.probes.claim.evidence import fault_of_evidence, sentences, terms
+from wikiprobe.probes.claim.evidence import fault_of_evidence, terms
 from wikiprobe.probes.claim.text import Checked, Claim
 from wikiprobe.text.passages import Passages
+from wikiprobe.text.sentences import sentences
 from wikiprobe.text.specifics.forms import squashed
 
 LIST_CLAIMS = Task(

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
-from functools import cache
 
-from wikiprobe.progress import progress
 from wikiprobe.text.specifics.extract import find_specifics
 from wikiprobe.text.specifics.model import Specific
-from wikiprobe.vault import markdown
 from wikiprobe.vault.document import Document
+from wikiprobe.vault.links import Link
+from wikiprobe.vault.markdown.sections import PROSE
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.paths import folder_of
-from wikiprobe.vault.prose import GAP, prose, prose_spans
+from wikiprobe.vault.prose import GAP, prose
 
 _REFERENCES = frozenset(
     ("source", "sources", "references", "bibliography", "further reading", "来源", "参考资料", "参考文献", "quellen")
@@ -21,14 +19,9 @@ _REFERENCES = frozenset(
 _ENTITY_TYPES = ("entity", "person", "organization", "organisation", "company", "place", "product")
 
 
-def note_lengths(vault: Vault) -> dict[str, int]:
-    """Of the notes that can be read and hold anything."""
-    notes = filter(None, map(vault.notes.read, progress(vault.notes.paths, "reading notes")))
-    return {note.path: len(note.body) for note in notes if note.body and not note.body.isspace()}
-
-
-def readable_origins(vault: Vault, lengths: Mapping[str, int]) -> dict[str, list[str]]:
+def readable_origins(vault: Vault) -> dict[str, list[str]]:
     """A source page is a model's summary of a note, so it verifies nothing."""
+    lengths = vault.notes.lengths()
     return {
         page.path: [note for note in vault.origins.notes_of_page(page.path) if note in lengths] for page in vault.pages
     }
@@ -54,57 +47,37 @@ def asserted(document: Document, *, link_text: bool = True) -> str:
     return "\n".join(lines)
 
 
-class PageSpecifics:
+def page_specifics(vault: Vault, page: Document) -> list[Specific]:
     """A link's label counts if it names an entity. That of a concept has its capitals for being a title."""
-
-    def __init__(self, vault: Vault) -> None:
-        self._vault = vault
-        self._to_entity = cache(self._leads_to_an_entity)
-
-    def of(self, page: Document) -> list[Specific]:
-        text, folder = asserted(page, link_text=False), folder_of(page.path)
-        labels: dict[int, list[str]] = {}
-        for span in prose_spans(page) if GAP in text else ():
-            for start, end, raw in markdown.links(page.body, page.visible, *span):
-                if self._to_entity(raw, folder):
-                    labels.setdefault(page.line_at(start) - 1, []).append(_label(page.body[start:end]))
-        if labels:
-            lines = text.split("\n")
-            for number, found in labels.items():
-                if GAP in lines[number]:
-                    lines[number] = GAP.join([lines[number], *found])
-            text = "\n".join(lines)
-        return find_specifics(text)
-
-    def _leads_to_an_entity(self, raw: str, folder: str) -> bool:
-        if not (target := markdown.link_target(raw)):
-            return False
-        path, pages = self._vault.resolver.resolve(target, folder).path, self._vault.page_at
-        if "entities/" in (path or target):
-            return True
-        if path is None:
-            return "/" not in target
-        return path in pages and pages[path].text_field("type").lower() in _ENTITY_TYPES
+    labels: dict[int, list[str]] = {}
+    for link in vault.links(page):
+        if link.zone == PROSE and _leads_to_an_entity(vault, link):
+            labels.setdefault(link.line - 1, []).append(link.label)
+    lines = asserted(page, link_text=False).split("\n")
+    for number, found in labels.items():
+        if GAP in lines[number]:
+            lines[number] = GAP.join([lines[number], *found])
+    return find_specifics("\n".join(lines))
 
 
-def _label(link: str) -> str:
-    return markdown.wikilink_label(link[2:-2]) if link.endswith("]]") else link[1:].rpartition("](")[0]
+def _leads_to_an_entity(vault: Vault, link: Link) -> bool:
+    path, pages = link.resolution.path, vault.page_at
+    if "entities/" in (path or link.target):
+        return True
+    if path is None:
+        return "/" not in link.target
+    return path in pages and pages[path].text_field("type").lower() in _ENTITY_TYPES
 
 
 class Controls:
     def __init__(self, lengths: Mapping[str, int]) -> None:
         self._lengths = lengths
         self._ordered = sorted((length, path) for path, length in lengths.items())
-        self._known: dict[tuple[str, ...], list[str]] = {}
 
     def instead_of(self, origins: Sequence[str]) -> list[str]:
         """For each origin the other note of the nearest length. Empty if there are not as many others."""
-        key = tuple(origins)
-        if key not in self._known:
-            self._known[key] = self._choose(origins) if 2 * len(origins) <= len(self._ordered) else []
-        return self._known[key]
-
-    def _choose(self, origins: Sequence[str]) -> list[str]:
+        if 2 * len(origins) > len(self._ordered):
+            return []
         own = set(origins)
         reach = 2 * len(origins)
         places = {bisect_left(self._ordered, (self._lengths[origin], origin)) for origin in origins}

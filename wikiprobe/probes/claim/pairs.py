@@ -2,26 +2,26 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Callable, NamedTuple
 
 from wikiprobe.errors import CannotMeasure
+from wikiprobe.inputs.json_values import NotJson, parse_json
 from wikiprobe.probes.claim.text import DEFAULT_THRESHOLD, Checked, check_text
 from wikiprobe.progress import progress
 from wikiprobe.stats import newcombe, share
 from wikiprobe.text.names import nfc
 
 
-class Pair(NamedTuple):
+class LabelledText(NamedTuple):
     line: int
     source: str
     text: str
     label: bool | None
 
 
-class Outcome(NamedTuple):
+class PairVerdict(NamedTuple):
     line: int
     label: bool | None
     passed: bool | None  # None if the judge failed
@@ -30,7 +30,7 @@ class Outcome(NamedTuple):
 
 @dataclass(frozen=True)
 class PairClaims:
-    outcomes: list[Outcome]
+    outcomes: list[PairVerdict]
     threshold: float
 
     def right(self, label: bool) -> tuple[int, int]:
@@ -71,18 +71,18 @@ class PairClaims:
 
 
 def measure_pairs(
-    pairs: Sequence[Pair],
+    pairs: Sequence[LabelledText],
     threshold: float = DEFAULT_THRESHOLD,
     check: Callable[[str, Sequence[str]], Checked] = check_text,
 ) -> PairClaims:
     outcomes = []
     for pair in progress(pairs, "checking pairs"):
         checked = check(pair.text, [pair.source])
-        outcomes.append(Outcome(pair.line, pair.label, checked.passes(threshold), checked))
+        outcomes.append(PairVerdict(pair.line, pair.label, checked.passes(threshold), checked))
     return PairClaims(outcomes, threshold)
 
 
-def parse_pairs(text: str, name: str) -> list[Pair]:
+def parse_pairs(text: str, name: str) -> list[LabelledText]:
     pairs = []
     for number, line in enumerate(text.split("\n"), 1):
         if line.strip():
@@ -95,13 +95,11 @@ def parse_pairs(text: str, name: str) -> list[Pair]:
     return pairs
 
 
-def _pair(number: int, line: str) -> Pair:
+def _pair(number: int, line: str) -> LabelledText:
     try:
-        record = json.loads(line)
-    except (ValueError, RecursionError) as error:
-        raise ValueError(
-            f"not JSON ({getattr(error, 'msg', 'too deep or too long').lower()}); write one object on each line"
-        ) from None
+        record = parse_json(line)
+    except NotJson as error:
+        raise ValueError(f"not JSON ({error.cause}); write one object on each line") from None
     if not isinstance(record, dict):
         raise ValueError("not a JSON object; write one object on each line")
     for key in ("source", "text"):
@@ -111,4 +109,4 @@ def _pair(number: int, line: str) -> Pair:
     if label not in (None, True, False):
         raise ValueError('"label" must be true (supported) or false, without quotes')
     source, text = (nfc(record[key].encode("utf-8", "replace").decode()) for key in ("source", "text"))
-    return Pair(number, source, text, None if label is None else bool(label))
+    return LabelledText(number, source, text, None if label is None else bool(label))

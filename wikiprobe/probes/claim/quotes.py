@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
 from typing import Any, NamedTuple
 
+from wikiprobe.probes.claim.pages import readable_origins
 from wikiprobe.progress import progress
 from wikiprobe.text.specifics.alignment import Likeness
 from wikiprobe.text.specifics.wording import Place, Quoted, Sieve, Wording
@@ -51,8 +52,9 @@ class _Case:
         self.closest: tuple[str, Likeness] | None = None
 
 
-def check_quotes(vault: Vault, origins: Mapping[str, Sequence[str]]) -> list[QuoteVerdict]:
+def check_quotes(vault: Vault) -> list[QuoteVerdict]:
     """From the cheapest search to the dearest, each for the quotes that are left."""
+    origins = readable_origins(vault)
     cited, quoted = cache(partial(_cited_note, vault)), cache(Quoted)
     cases = [
         _Case(page, quote, quoted(quote.text), origins[page.path], cited(quote.cites, page.path.rpartition("/")[0]))
@@ -103,11 +105,13 @@ def _search_likeliest_origin(notes: _Wordings, cases: list[_Case]) -> None:
 
 
 def _search_every_note(notes: _Wordings, cases: list[_Case]) -> None:
+    if not cases:
+        return
     by_quote: dict[Quoted, list[_Case]] = {}
     for case in cases:
         by_quote.setdefault(case.quoted, []).append(case)
     sieve = Sieve(by_quote)
-    for path, wording in notes.of() if cases else ():
+    for path, wording in notes.of():
         hits = [case for quoted in sieve.candidates(wording) for case in by_quote[quoted] if not case.place]
         hits = [case for case in hits if not case.elsewhere or path in case.origins]
         for case, place in zip(hits, wording.places([case.quoted for case in hits])):

@@ -8,9 +8,8 @@ from typing import Any
 
 from wikiprobe.models.judge import Judge
 from wikiprobe.probes.claim.judged import judge_text
-from wikiprobe.probes.claim.pages import asserted, text_of_note
+from wikiprobe.probes.claim.pages import asserted, readable_origins, text_of_note
 from wikiprobe.probes.claim.text import Checked, score_of
-from wikiprobe.probes.claim.vault import VaultClaims
 from wikiprobe.progress import progress
 from wikiprobe.stats import wilson
 from wikiprobe.vault.model import Vault
@@ -55,8 +54,8 @@ class JudgedSample:
         }
 
 
-def judge_sample(vault: Vault, claims: VaultClaims, judge: Judge, size: int, seed: int) -> JudgedSample:
-    origins = {page.file: page.origins for page in claims.pages}
+def judge_sample(vault: Vault, judge: Judge, size: int, seed: int) -> JudgedSample:
+    origins = {path: notes for path, notes in readable_origins(vault).items() if notes}
     judged = {}
     for path in progress(sorted(random.Random(seed).sample(sorted(origins), min(size, len(origins)))), "judging"):
         notes = [text_of_note(note) for origin in origins[path] if (note := vault.notes.read(origin))]

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from wikiprobe.output.text import Text
 from wikiprobe.probes.claim.pairs import PairClaims
 from wikiprobe.probes.claim.quotes import ABSENT, ALTERED, ELSEWHERE, UNCHECKED, QuoteVerdict
+from wikiprobe.probes.claim.sample import JudgedSample
 from wikiprobe.probes.claim.text import Claim, TextClaims, score_of
 from wikiprobe.probes.claim.vault import VaultClaims
 from wikiprobe.text.phrases import (
@@ -16,27 +16,21 @@ from wikiprobe.text.phrases import (
     figure,
     interval,
     not_available,
+    out_of_100,
     part_of,
     percent,
     shorten,
     some,
 )
 
-if TYPE_CHECKING:
-    from wikiprobe.probes.claim.sample import JudgedSample
-
 _LIMITS = "Unverified: not in the source. This misses paraphrase, and wrong relations between right names."
 _MOST_CLAIMS = 20
-
-
-def _rounded(score: float | None) -> str:
-    return percent(None if score is None else score / 100).removesuffix(" %")
 
 
 def _score(verified: int, total: int, noun: str, why_not: str) -> str:
     if not total:
         return not_available(why_not)
-    return f"{_rounded(score_of(verified, total))} ({verified:,} of {count(total, noun)} verified)"
+    return f"{out_of_100(score_of(verified, total))} ({verified:,} of {count(total, noun)} verified)"
 
 
 def why_failed(result: TextClaims) -> str:
@@ -44,7 +38,7 @@ def why_failed(result: TextClaims) -> str:
     if checked.score is None:
         return f"the text has no {'claims' if checked.by_judge else 'specifics'} that can be checked"
     if checked.score < result.threshold:
-        return f"the score, {_rounded(checked.score)}, is under {result.threshold:g}"
+        return f"the score, {out_of_100(checked.score)}, is under {result.threshold:g}"
     return f"passing hangs on {count(len(checked.unchecked), 'claim')} not judged"
 
 
@@ -109,7 +103,7 @@ def show_vault(result: VaultClaims, text: Text) -> None:
         ["score", "specifics", "page", "unverified"],
         [page for page in result.pages if page.checked.unverified],
         lambda page: [
-            _rounded(page.checked.score),
+            out_of_100(page.checked.score),
             page.checked.total,
             f"{page.file}:{page.checked.unverified[0].line}",
             some([shorten(claim.text, 30) for claim in page.checked.unverified]),
@@ -189,7 +183,7 @@ def show_pairs(result: PairClaims, text: Text) -> None:
         [outcome for outcome in decided if (outcome.label is (not outcome.passed) if labelled else not outcome.passed)],
         lambda outcome: [
             outcome.line,
-            _rounded(outcome.checked.score),
+            out_of_100(outcome.checked.score),
             "passed" if outcome.passed else "failed",
             some([shorten(claim.text, 40) for claim in outcome.checked.unverified]),
         ],

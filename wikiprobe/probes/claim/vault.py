@@ -5,25 +5,22 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from wikiprobe.errors import CannotMeasure
-from wikiprobe.probes.claim.pages import Controls, PageSpecifics, note_lengths, readable_origins, text_of_note
+from wikiprobe.probes.claim.pages import Controls, page_specifics, readable_origins, text_of_note
 from wikiprobe.probes.claim.quotes import ABSENT, VERDICTS, QuoteVerdict, check_quotes
+from wikiprobe.probes.claim.sample import JudgedSample
 from wikiprobe.probes.claim.text import Checked, best_answers, score_of, sort_specifics
 from wikiprobe.progress import progress
-from wikiprobe.second_core import on_second_core
+from wikiprobe.stats import count_each
 from wikiprobe.text.phrases import count, shorten, some
 from wikiprobe.text.specifics.model import Meaning, Specific, Status
 from wikiprobe.text.specifics.source import Source
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.model import Vault
 
-if TYPE_CHECKING:
-    from wikiprobe.probes.claim.sample import JudgedSample
-
 LONG_NOTE = 10_000  # characters
-_MANY_PAGES, _MANY_CHARACTERS = 2_000, 5_000_000
 _PLACEHOLDER = 10  # times that one absent quote is repeated
 
 _Answers = Mapping[Meaning, Status]
@@ -80,8 +77,7 @@ class VaultClaims:
 
     @property
     def quote_counts(self) -> dict[str, int]:
-        counts = Counter(quote.verdict for quote in self.quotes)
-        return {verdict: counts[verdict] for verdict in VERDICTS}
+        return count_each(VERDICTS, (quote.verdict for quote in self.quotes))
 
     @property
     def position(self) -> list[int]:
@@ -109,25 +105,27 @@ class VaultClaims:
         }
 
 
+class CheckedPages(NamedTuple):
+    pages: list[PageClaims]
+    held: dict[str, list[Meaning]]  # long note -> what it holds of its own pages' specifics
+
+
 def measure_claims(vault: Vault) -> VaultClaims:
-    lengths = note_lengths(vault)
-    origins = readable_origins(vault, lengths)
-    is_large = len(vault.pages) > _MANY_PAGES or sum(lengths.values()) > _MANY_CHARACTERS
-    with on_second_core(lambda: check_quotes(vault, origins), worthwhile=is_large) as checked_quotes:
-        pages, held = _check_pages(vault, origins, lengths)
-        quotes = checked_quotes()
-    not_checked = [page.path for page in vault.pages if not origins[page.path]]
-    long_notes = {path: held[path] for path in sorted(held) if lengths[path] >= LONG_NOTE}
-    return VaultClaims(pages, not_checked, quotes, _cut_short(vault, long_notes, quotes), _warnings(pages, quotes))
+    return joined(vault, check_pages(vault), check_quotes(vault))
 
 
-def _check_pages(
-    vault: Vault, origins: Mapping[str, list[str]], lengths: Mapping[str, int]
-) -> tuple[list[PageClaims], dict[str, list[Meaning]]]:
-    """The pages, and for each origin what it holds of its own pages' specifics. Each note is indexed once."""
+def joined(vault: Vault, checked: CheckedPages, quotes: list[QuoteVerdict]) -> VaultClaims:
+    """The two halves of the work, neither of which needs the other."""
+    pages, files = checked.pages, {page.file for page in checked.pages}
+    not_checked = [page.path for page in vault.pages if page.path not in files]
+    return VaultClaims(pages, not_checked, quotes, _cut_short(vault, checked.held, quotes), _warnings(pages, quotes))
+
+
+def check_pages(vault: Vault) -> CheckedPages:
+    """Each note is indexed once."""
+    lengths, origins = vault.notes.lengths(), readable_origins(vault)
     checkable = [page for page in vault.pages if origins[page.path]]
-    reader = PageSpecifics(vault)
-    specifics = {page.path: reader.of(page) for page in progress(checkable, "finding specifics")}
+    specifics = {page.path: page_specifics(vault, page) for page in progress(checkable, "finding specifics")}
     chooser = Controls(lengths)
     controls = {path: chooser.instead_of(origins[path]) for path in specifics}
     own, lent = _asked_of(origins, specifics), _asked_of(controls, specifics)
@@ -137,7 +135,9 @@ def _check_pages(
     }
     pages = [_page(vault, path, specifics[path], origins[path], controls[path], answers) for path in specifics]
     pages.sort(key=lambda page: (page.checked.score is None, page.checked.score, -len(page.checked.unverified)))
-    return pages, {path: [one for one in own[path] if answers[path][one] == Status.HELD] for path in own}
+    long_notes = [path for path in sorted(own) if lengths[path] >= LONG_NOTE]
+    held = {path: [one for one in own[path] if answers[path][one] == Status.HELD] for path in long_notes}
+    return CheckedPages(pages, held)
 
 
 def _read_again(vault: Vault, path: str) -> Document:

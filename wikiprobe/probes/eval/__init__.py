@@ -18,33 +18,34 @@ Without --suite full it cannot tell whether a citation supports its paragraph, a
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
 
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.framework.flags import add_vault_flags, whole_number
 from wikiprobe.framework.invocation import Invocation, Result
 from wikiprobe.framework.model_flags import add_judge_flags, judge_is_named, open_judge
+from wikiprobe.framework.probe import Probe, Program
 from wikiprobe.inputs.files import Unreadable
+from wikiprobe.models.judge import Judge
 from wikiprobe.output.history import History, NotWritten, append_to_history
+from wikiprobe.probes import lint
 from wikiprobe.probes.eval.drafts import JUDGE_ERROR, measure_drafts
 from wikiprobe.probes.eval.health import measure_health
-from wikiprobe.probes.eval.runs import Run, as_run, change, fault_of_run, vault_key
-from wikiprobe.probes.eval.show import show_drafts, show_report
-from wikiprobe.probes.eval.stored import Document, clear_cache, history_location, show_stored, warn_of_damage
+from wikiprobe.probes.eval.report import health_question
+from wikiprobe.probes.eval.runs import Evaluation, Run, as_run, change, fault_of_run, vault_key
+from wikiprobe.probes.eval.show import show_drafts, show_evaluation
+from wikiprobe.probes.eval.stored import clear_cache, history_location, show_stored, warn_of_damage
 from wikiprobe.probes.eval.support import SUPPORT, live_pairs, measure_support, pair_hashes
 from wikiprobe.probes.eval.thresholds import THRESHOLDS_FILE, check_thresholds, doubts, parse_thresholds
+from wikiprobe.probes.lint.measure import measure_lint
 from wikiprobe.text.phrases import count
 from wikiprobe.vault.model import Vault
 
-if TYPE_CHECKING:
-    from wikiprobe.models.judge import Judge
-
-_NOT_JUDGED = {"citation_support_mean": None, "citation_judge_errors": None, "citation_support": None}
 _CLASHES = {"--candidates": ["--thresholds"], "--show": ["--thresholds", "--candidates", "--clear-cache"]}
 _VIEWS_OF = {"--n": ["history", "judgements"], "--score": ["judgements"], "--page": ["judgements"]}
 
 
-def add_arguments(parser: ArgumentParser) -> None:
+def _add_arguments(parser: ArgumentParser) -> None:
     add_vault_flags(parser)
     add = parser.add_argument_group("evaluation").add_argument
     add("--suite", choices=["fast", "full"], default="fast", help="full: also have a model judge citations")
@@ -62,7 +63,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_judge_flags(parser)
 
 
-def run(invocation: Invocation) -> Result:
+def _run(invocation: Invocation) -> Result:
     args = invocation.args
     _refuse_clashes(args)
     only_clears = args.clear_cache and args.suite == "fast"
@@ -81,7 +82,7 @@ def _refuse_clashes(args: Namespace) -> None:
         return value is not None and value is not False
 
     for flag, others in _CLASHES.items():
-        for other in filter(given, others if given(flag) else ()):
+        if given(flag) and (other := next(filter(given, others), None)):
             raise CannotMeasure(f"{flag} does not go with {other}: leave one out")
     for flag, views in _VIEWS_OF.items():
         if given(flag) and args.show not in views:
@@ -117,24 +118,24 @@ def _evaluate(invocation: Invocation, vault: Vault) -> Result:
     bounds = _read_thresholds(invocation, vault)
     history = None if args.no_history else history_location(invocation, vault)
     judge = _open_judge(invocation, vault)
-    health = measure_health(vault)
-    wiki = health.lint.wiki
-    invocation.warn(*health.warnings, *doubts(bounds))
-    report: dict[str, Any] = {"suite": args.suite, **_NOT_JUDGED, **health.to_json()}
+    linted = measure_lint(vault)
+    context, health = linted.context, measure_health(vault, linted)
+    invocation.warn(*doubts(bounds))
+    support = None
     if judge:
-        hashes = pair_hashes(live_pairs(wiki), wiki.cited)
-        report.update(measure_support(hashes, wiki.cited, judge, args.sample, vault_key(vault)).to_json())
+        hashes = pair_hashes(live_pairs(context), context.cited)
+        support = measure_support(hashes, context.cited, judge, args.sample, vault_key(vault))
         if hashes:
             judge.require_some()
 
-    outcome = check_thresholds(bounds, report)
-    report.update(thresholds=outcome._asdict() if bounds else None, delta=None, compared_with=None)
-    invocation.warn(*(f"the threshold {key} was not evaluated: {why}" for key, why in outcome.not_evaluated.items()))
-    if bounds or wiki.project.faults:
-        invocation.gate(*outcome.violations.values(), *wiki.project.faults)
-    recorded = history is not None and _record(invocation, history, report, vault)
-    show_report(report, invocation.text, has_history=recorded)
-    return Document(report)
+    checked = check_thresholds(bounds, health, support)
+    invocation.warn(*(f"the threshold {key} was not evaluated: {why}" for key, why in checked.not_evaluated.items()))
+    if bounds or context.project.faults:
+        invocation.gate(*checked.violations.values(), *context.project.faults)
+    evaluation = Evaluation(health, support, checked if bounds else None)
+    recorded = None if history is None else _record(invocation, history, evaluation, vault)
+    show_evaluation(recorded or evaluation, invocation.text, has_history=recorded is not None)
+    return recorded or evaluation
 
 
 def _read_thresholds(invocation: Invocation, vault: Vault) -> dict[str, float]:
@@ -154,18 +155,19 @@ def _read_thresholds(invocation: Invocation, vault: Vault) -> dict[str, float]:
     return bounds
 
 
-def _record(invocation: Invocation, location: str, report: dict[str, Any], vault: Vault) -> bool:
-    """Appends the run and adds its change to the report. Only a history that the user named has to take it."""
+def _record(invocation: Invocation, location: str, evaluation: Evaluation, vault: Vault) -> Evaluation | None:
+    """Appends the run, and gives it with its change. Only a history that the user named has to take it."""
     invocation.claim_json_output()  # a run that is about to be refused is not recorded
-    this = as_run(report, invocation.stamp().to_json(), vault)
+    provenance = invocation.stamp().to_json()
 
     def with_change(earlier: History) -> Run:
+        nonlocal evaluation
         warn_of_damage(invocation, location, earlier)
         if earlier.ends_damaged and any(text.strip().startswith("delta.") for text in invocation.args.require):
             invocation.gate("the last run in the history is damaged, so the change from it is not known")
-        changes = change(this, earlier.records, vault)
-        report.update(changes)
-        return {**this, **changes}
+        this = as_run(evaluation.to_json(), provenance, vault)
+        evaluation = replace(evaluation, change=change(this, earlier.records, vault))
+        return as_run(evaluation.to_json(), provenance, vault)
 
     try:
         append_to_history(location, fault_of_run, with_change)
@@ -173,5 +175,14 @@ def _record(invocation: Invocation, location: str, report: dict[str, Any], vault
         if invocation.args.history is not None:
             raise
         invocation.warn(f"{error}; this run was not recorded (see --history and --no-history)")
-        return False
-    return True
+        return None
+    return evaluation
+
+
+PROBE = Probe(
+    measure=measure_health,
+    own_program=Program(_add_arguments, _run),
+    builds_on=[lint.PROBE],
+    questions=[health_question],
+    headlines={"health_score": "health_score", "mean_page_health": "mean_page_health"},
+)

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from wikiprobe.output.json_text import Json
 from wikiprobe.probes.eval.spans import is_cited, spans
-from wikiprobe.probes.lint.context import NO_NOTES, Wiki
+from wikiprobe.probes.lint.context import NO_NOTES, LintContext
 from wikiprobe.stats import share
 from wikiprobe.text.phrases import NO_NOTE_REACHED
 from wikiprobe.vault.compilers.llmwiki.sources import CONFIG_FILE, list_sources
+
+COVERAGE, PRECISION = "citation_coverage_percent", "citation_precision_percent"
+CLAIM_LEVEL, UTILIZATION = "claim_level_citation_rate", "source_utilization_rate"
 
 
 class Ratio(NamedTuple):
@@ -25,92 +29,134 @@ def _ratio(part: int, whole: int, why_not: str | None, if_empty: str) -> Ratio:
     return Ratio(part, whole, why_not or (None if whole else if_empty))
 
 
+class InvalidCitation(NamedTuple):
+    file: str
+    line: int  # of its paragraph
+    citation: str
+    reason: str
+
+
+class PageCitations(NamedTuple):
+    file: str
+    prose_paragraphs: int
+    cited_paragraphs: int
+
+
 @dataclass(frozen=True)
 class Citations:
     coverage: Ratio
     precision: Ratio
     claim_level: Ratio
     utilization: Ratio
-    by_origins: bool  # whether utilization goes by the pages' provenance
-    by_page: list[dict[str, Any]]
-    invalid: list[dict[str, Any]]
+    utilization_by: str  # citations, or the pages' origins
+    by_page: list[PageCitations]
+    invalid: list[InvalidCitation]
     users: dict[str, list[str]]  # source -> the pages that use it
-    source_warnings: list[str]
+    unused_sources: list[str]
+    source_warnings: int
+    source_warning_list: list[str]
 
-    def to_json(self) -> dict[str, Any]:
-        ratios = {
-            "citation_coverage_percent": self.coverage,
-            "citation_precision_percent": self.precision,
-            "claim_level_citation_rate": self.claim_level,
-            "source_utilization_rate": self.utilization,
-        }
-        unused = [] if self.utilization.why_not else [source for source, pages in self.users.items() if not pages]
+    @property
+    def ratios(self) -> dict[str, Ratio]:
+        """By their keys in the JSON and in a file of thresholds."""
         return {
-            **{key: ratio.value(100 if key.endswith("_percent") else 1) for key, ratio in ratios.items()},
-            "citations_per_paragraph": share(self.precision.whole, self.coverage.whole),
-            "source_warnings": len(self.source_warnings),
-            "ratios": {key: ratio._asdict() for key, ratio in ratios.items()},
-            "utilization_by": "origins" if self.by_origins else "citations",
-            "source_warning_list": self.source_warnings,
-            "invalid_citations": self.invalid,
-            "unused_sources": unused,
-            "source_use": [{"file": source, "pages": pages} for source, pages in self.users.items()],
-            "citations_by_page": self.by_page,
+            COVERAGE: self.coverage,
+            PRECISION: self.precision,
+            CLAIM_LEVEL: self.claim_level,
+            UTILIZATION: self.utilization,
         }
 
+    @property
+    def figures(self) -> dict[str, float | None]:
+        return {key: ratio.value(100 if key.endswith("_percent") else 1) for key, ratio in self.ratios.items()}
 
-def measure_citations(wiki: Wiki) -> Citations:
-    sources, warnings = _sources(wiki)
+    def to_json(self) -> Json:
+        return {
+            **self.figures,
+            "citations_per_paragraph": share(self.precision.whole, self.coverage.whole),
+            "source_warnings": self.source_warnings,
+            "ratios": {key: ratio._asdict() for key, ratio in self.ratios.items()},
+            "utilization_by": self.utilization_by,
+            "source_warning_list": self.source_warning_list,
+            "invalid_citations": [citation._asdict() for citation in self.invalid],
+            "unused_sources": self.unused_sources,
+            "source_use": [{"file": source, "pages": pages} for source, pages in self.users.items()],
+            "citations_by_page": [page._asdict() for page in self.by_page],
+        }
+
+    @classmethod
+    def from_json(cls, data: Json) -> Citations:
+        """As a history keeps them: without the lists of all pages and all sources."""
+        ratios = {key: Ratio(**ratio) for key, ratio in data["ratios"].items()}
+        return cls(
+            coverage=ratios[COVERAGE],
+            precision=ratios[PRECISION],
+            claim_level=ratios[CLAIM_LEVEL],
+            utilization=ratios[UTILIZATION],
+            utilization_by=data["utilization_by"],
+            by_page=[],
+            invalid=[InvalidCitation(**citation) for citation in data["invalid_citations"]],
+            users={},
+            unused_sources=data["unused_sources"],
+            source_warnings=data["source_warnings"],
+            source_warning_list=data["source_warning_list"],
+        )
+
+
+def measure_citations(context: LintContext) -> Citations:
+    sources, warnings = _sources(context)
     users: dict[str, set[str]] = {source: set() for source in sources}
-    by_page: list[dict[str, Any]] = []
-    invalid = []
+    by_page, invalid = [], []
     total = claim_level = 0
-    for page in () if wiki.why_no_citations else wiki.pages:
-        paragraphs, cited = wiki.paragraphs[page.path], 0
+    for page in context.citing_pages:
+        paragraphs, cited = context.paragraphs[page.path], 0
         for paragraph in paragraphs:
-            found = spans(paragraph, wiki.cited)
+            found = spans(paragraph, context.cited)
             cited += is_cited(found)
             total += len(found)
             for span in found:
                 claim_level += span.is_claim_level
                 if span.source in users:
                     users[span.source].add(page.path)
-                if span.fault and not wiki.why_citations_go_unchecked:
-                    place = {"file": page.path, "line": page.line_at(paragraph.start)}
-                    invalid.append({**place, "citation": span.citation, "reason": span.fault})
-        by_page.append({"file": page.path, "prose_paragraphs": len(paragraphs), "cited_paragraphs": cited})
-    for page in () if wiki.is_llmwiki else wiki.pages:
-        for note in wiki.vault.origins.notes_of_page(page.path):
-            users[note].add(page.path)
-    cited, prose = (sum(page[key] for page in by_page) for key in ("cited_paragraphs", "prose_paragraphs"))
+                if span.fault and not context.why_citations_go_unchecked:
+                    invalid.append(InvalidCitation(page.path, page.line_at(paragraph.start), span.citation, span.fault))
+        by_page.append(PageCitations(page.path, len(paragraphs), cited))
+    if not context.is_llmwiki:
+        for page in context.pages:
+            for note in context.vault.origins.notes_of_page(page.path):
+                users[note].add(page.path)
+    cited, prose = sum(page.cited_paragraphs for page in by_page), sum(page.prose_paragraphs for page in by_page)
+    utilization = _utilization(context, users)
     return Citations(
-        coverage=_ratio(cited, prose, wiki.why_no_citations, "no prose paragraphs"),
-        precision=_ratio(total - len(invalid), total, wiki.why_citations_go_unchecked, "no citations in prose"),
-        claim_level=_ratio(claim_level, total, wiki.why_no_citations, "no citations in prose"),
-        utilization=_utilization(wiki, users),
-        by_origins=not wiki.is_llmwiki,
+        coverage=_ratio(cited, prose, context.why_no_citations, "no prose paragraphs"),
+        precision=_ratio(total - len(invalid), total, context.why_citations_go_unchecked, "no citations in prose"),
+        claim_level=_ratio(claim_level, total, context.why_no_citations, "no citations in prose"),
+        utilization=utilization,
+        utilization_by="citations" if context.is_llmwiki else "origins",
         by_page=by_page,
         invalid=invalid,
         users={source: sorted(pages) for source, pages in users.items()},
-        source_warnings=warnings,
+        unused_sources=[] if utilization.why_not else [source for source, pages in users.items() if not pages],
+        source_warnings=len(warnings),
+        source_warning_list=warnings,
     )
 
 
-def _sources(wiki: Wiki) -> tuple[list[str], list[str]]:
+def _sources(context: LintContext) -> tuple[list[str], list[str]]:
     """The sources, and a warning for each that cannot serve as one."""
-    vault, links = wiki.vault, list[str]()
+    vault, links = context.vault, list[str]()
     sources = list(vault.notes.paths)
-    if wiki.project.selection:
-        sources, links = list_sources(vault, wiki.project.selection)
-    skipped = vault.skipped
+    if context.project.selection:
+        sources, links = list_sources(vault, context.project.selection)
+    skipped = context.skipped
     unreadable = [f"{source}: {skipped[source]}" for source in sources if source in skipped]
     return sources, [*(f"{link}: a symlink, which llmwiki leaves out" for link in links), *unreadable]
 
 
-def _utilization(wiki: Wiki, users: dict[str, set[str]]) -> Ratio:
+def _utilization(context: LintContext, users: dict[str, set[str]]) -> Ratio:
     used = sum(map(bool, users.values()))
-    if CONFIG_FILE in wiki.project.corrupt:
+    if CONFIG_FILE in context.project.corrupt:
         return Ratio(used, len(users), f"{CONFIG_FILE} cannot be read")
-    if wiki.is_llmwiki:
+    if context.is_llmwiki:
         return _ratio(used, len(users), None, "no sources")
     return _ratio(used, len(users), NO_NOTE_REACHED if users and not used else None, NO_NOTES)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -10,7 +9,8 @@ from typing import Any, NamedTuple
 from wikiprobe.inputs.files import Unreadable
 from wikiprobe.models.judge import Judge
 from wikiprobe.probes.eval.spans import Span, is_cited, spans
-from wikiprobe.probes.eval.support import Judgement, Pair, Support, measure_support, pair_hashes
+from wikiprobe.probes.eval.support import CitedClaim, Judgement, Support, measure_support, pair_hashes
+from wikiprobe.stats import count_each
 from wikiprobe.vault.cited_files import CitedFiles
 from wikiprobe.vault.compilers.llmwiki.candidates import CANDIDATES_FOLDER, Candidate
 from wikiprobe.vault.compilers.llmwiki.project import Project
@@ -37,26 +37,45 @@ class Assessment(NamedTuple):
     score: int | None = None
 
 
+class DraftSummary(NamedTuple):
+    id: str
+    file: str
+    target: str
+    generated_at: str | None
+    content_hash: str
+    revision: str
+    prose_paragraphs: int
+    cited_paragraphs: int
+
+
 @dataclass(frozen=True)
 class Drafts:
-    candidates: list[dict[str, Any]]
+    candidates: list[DraftSummary]
     corrupt: dict[str, str]  # path -> cause
     assessments: list[Assessment]
     support: Support | None
 
     @property
     def statuses(self) -> dict[str, int]:
-        counts = Counter(assessment.status for assessment in self.assessments)
-        return {status: counts[status] for status in STATUSES}
+        return count_each(STATUSES, (assessment.status for assessment in self.assessments))
+
+    @property
+    def prose_paragraphs(self) -> int:
+        return sum(draft.prose_paragraphs for draft in self.candidates)
+
+    @property
+    def cited_paragraphs(self) -> int:
+        return sum(draft.cited_paragraphs for draft in self.candidates)
 
     def to_json(self) -> dict[str, Any]:
         return {
             "selection": "candidates",
             "suite": "full" if self.support else "fast",
-            **{key: sum(c[key] for c in self.candidates) for key in ("prose_paragraphs", "cited_paragraphs")},
+            "prose_paragraphs": self.prose_paragraphs,
+            "cited_paragraphs": self.cited_paragraphs,
             "statuses": self.statuses,
             **(self.support.to_json() if self.support else {"citation_support_mean": None, "citation_support": None}),
-            "candidates": self.candidates,
+            "candidates": [draft._asdict() for draft in self.candidates],
             "skipped_candidates": [{"file": file, "reason": cause} for file, cause in self.corrupt.items()],
             "assessments": [assessment._asdict() for assessment in self.assessments],
         }
@@ -65,8 +84,8 @@ class Drafts:
 def measure_drafts(vault: Vault, judge: Judge | None = None, sample: int = 20, owner: str = "") -> Drafts:
     project, cited = Project(vault), CitedFiles(vault)
     corrupt = {path: cause for path, cause in project.corrupt.items() if path.startswith(CANDIDATES_FOLDER)}
-    candidates: list[dict[str, Any]] = []
-    found: list[tuple[Assessment, Pair | None]] = []
+    candidates = []
+    found: list[tuple[Assessment, CitedClaim | None]] = []
     for draft in project.candidates:
         try:
             page, revision = draft.page(), draft.revision(vault.store)
@@ -76,14 +95,8 @@ def measure_drafts(vault: Vault, judge: Judge | None = None, sample: int = 20, o
         paragraphs = [(paragraph, spans(paragraph, cited)) for paragraph in cited.paragraphs(page)]
         for paragraph, its_spans in paragraphs:
             found += _assess(draft, page.line_at(paragraph.start), paragraph.claim, its_spans, cited)
-        candidates.append(
-            {
-                **{key: getattr(draft, key) for key in ("id", "file", "target", "generated_at", "content_hash")},
-                "revision": revision,
-                "prose_paragraphs": len(paragraphs),
-                "cited_paragraphs": sum(is_cited(its_spans) for _, its_spans in paragraphs),
-            }
-        )
+        about = draft.id, draft.file, draft.target, draft.generated_at, draft.content_hash, revision
+        candidates.append(DraftSummary(*about, len(paragraphs), sum(is_cited(its) for _, its in paragraphs)))
     if judge is None:
         return Drafts(candidates, corrupt, [assessment for assessment, _ in found], None)
     hashes = pair_hashes((pair for _, pair in found if pair), cited)
@@ -95,7 +108,7 @@ def measure_drafts(vault: Vault, judge: Judge | None = None, sample: int = 20, o
 
 def _assess(
     draft: Candidate, line: int, claim: str, its_spans: list[Span], cited: CitedFiles
-) -> Iterator[tuple[Assessment, Pair | None]]:
+) -> Iterator[tuple[Assessment, CitedClaim | None]]:
     if not its_spans:
         yield Assessment(draft.id, line, claim, None, None, UNJUDGEABLE, "uncited"), None
     for span in its_spans:
@@ -107,7 +120,7 @@ def _assess(
         if reason or not span.source or not span.lines:
             yield assessment._replace(status=UNJUDGEABLE, reason=reason or "no lines cited"), None
         else:
-            yield assessment, Pair(draft.file, line, claim, span.source, span.lines)
+            yield assessment, CitedClaim(draft.file, line, claim, span.source, span.lines)
 
 
 def _evidence(draft: Candidate, span: Span, cited: CitedFiles) -> str:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import heapq
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from wikiprobe.probes.lint.context import Wiki
+from wikiprobe.output.json_text import Json
+from wikiprobe.probes.lint.context import LintContext
 from wikiprobe.stats import share
-from wikiprobe.vault.links import target_name
+from wikiprobe.vault.edges import page_edges
+from wikiprobe.vault.paths import index_by
 
 _HUBS = 5
 
@@ -19,49 +20,64 @@ class Hub(NamedTuple):
     outdegree: int
 
 
-@dataclass(frozen=True)
-class GraphHealth:
+class Dangling(NamedTuple):
+    """A dead name."""
+
+    name: str
+    pages: int  # that link to it
+    first: str
+
+
+class GraphHealth(NamedTuple):
+    """A history keeps only the head of each list, so the counts stand beside them."""
+
     pages: int
     edges: int
-    unreferenced: list[str]
-    components: list[list[str]]  # the largest first
+    unreferenced: int
+    components: int
+    largest_component: int
+    mean_indegree: float | None
+    dangling: int
     hubs: list[Hub]
-    dangling: dict[str, list[str]]  # dead name -> the pages that link to it; the most wanted first
+    unreferenced_pages: list[str]
+    islands: list[list[str]]  # the components but the largest
+    dangling_targets: list[Dangling]  # the most wanted first
 
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "pages": self.pages,
-            "edges": self.edges,
-            "unreferenced": len(self.unreferenced),
-            "components": len(self.components),
-            "largest_component": len(self.components[0]) if self.components else 0,
-            "mean_indegree": share(self.edges, self.pages),
-            "dangling": len(self.dangling),
-            "hubs": [hub._asdict() for hub in self.hubs],
-            "unreferenced_pages": self.unreferenced,
-            "islands": self.components[1:],
-            "dangling_targets": [
-                {"name": name, "pages": len(pages), "first": pages[0]} for name, pages in self.dangling.items()
-            ],
-        }
+    def to_json(self) -> Json:
+        hubs, targets = [hub._asdict() for hub in self.hubs], [target._asdict() for target in self.dangling_targets]
+        return {**self._asdict(), "hubs": hubs, "dangling_targets": targets}
+
+    @classmethod
+    def from_json(cls, data: Json) -> GraphHealth:
+        hubs, targets = [Hub(**hub) for hub in data["hubs"]], [Dangling(**one) for one in data["dangling_targets"]]
+        return cls(**{**data, "hubs": hubs, "dangling_targets": targets})
 
 
-def measure_graph(wiki: Wiki) -> GraphHealth:
+def measure_graph(context: LintContext) -> GraphHealth:
     """An edge is an ordered pair of different pages."""
-    incoming: dict[str, list[str]] = {page.path: [] for page in wiki.pages}
-    outgoing: dict[str, list[str]] = {}
-    for page, reached in wiki.links.reached.items():
-        outgoing[page] = [path for path in reached if path in incoming and path != page]
-        for path in outgoing[page]:
-            incoming[path].append(page)
+    incoming: dict[str, list[str]] = {page.path: [] for page in context.pages}
+    outgoing: dict[str, list[str]] = {path: [] for path in incoming}
+    paths = list(context.vault.page_at)
+    for source, target in ((paths[one], paths[other]) for one, other in page_edges(context.vault)):
+        if source in incoming and target in incoming:
+            outgoing[source].append(target)
+            incoming[target].append(source)
+    edges = sum(map(len, outgoing.values()))
     hubs = heapq.nlargest(_HUBS, incoming, key=lambda path: len(incoming[path]) + len(outgoing[path]))
+    unreferenced = [path for path, linkers in incoming.items() if not linkers]
+    components, dangling = _components(incoming, outgoing), _dangling(context)
     return GraphHealth(
         pages=len(incoming),
-        edges=sum(map(len, outgoing.values())),
-        unreferenced=[path for path, linkers in incoming.items() if not linkers],
-        components=_components(incoming, outgoing),
+        edges=edges,
+        unreferenced=len(unreferenced),
+        components=len(components),
+        largest_component=len(components[0]) if components else 0,
+        mean_indegree=share(edges, len(incoming)),
+        dangling=len(dangling),
         hubs=[Hub(path, len(incoming[path]), len(outgoing[path])) for path in hubs if incoming[path] or outgoing[path]],
-        dangling=_dangling(wiki),
+        unreferenced_pages=unreferenced,
+        islands=components[1:],
+        dangling_targets=dangling,
     )
 
 
@@ -79,9 +95,7 @@ def _components(incoming: dict[str, list[str]], outgoing: dict[str, list[str]]) 
     return sorted(components, key=lambda component: -len(component))
 
 
-def _dangling(wiki: Wiki) -> dict[str, list[str]]:
-    names = {target: target_name(target) for target in {target for _, _, target in wiki.links.dead}}
-    pages: dict[str, list[str]] = {}
-    for name, page in dict.fromkeys([(names[target], file) for file, _, target in wiki.links.dead]):
-        pages.setdefault(name, []).append(page)
-    return dict(sorted(pages.items(), key=lambda item: (-len(item[1]), item[0])))
+def _dangling(context: LintContext) -> list[Dangling]:
+    linkers = index_by((link.name, link.file) for link in context.dead_links)
+    found = [Dangling(name, len(pages), pages[0]) for name, pages in linkers.items()]
+    return sorted(found, key=lambda target: (-target.pages, target.name))

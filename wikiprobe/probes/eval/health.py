@@ -1,21 +1,57 @@
-"""A wiki's health, citation metrics, graph and size. All of it without a model; support.py adds the judge."""
+"""A wiki's health, which is 100 less the cost of each finding, with its citation metrics, graph and size."""
 
 from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from operator import attrgetter
+from typing import NamedTuple
 
 from wikiprobe.inputs.files import Unreadable
+from wikiprobe.output.json_text import Json
 from wikiprobe.probes.eval.citations import Citations, measure_citations
 from wikiprobe.probes.eval.graph import GraphHealth, measure_graph
-from wikiprobe.probes.eval.scores import FULL_HEALTH, LOWEST_OF_TIER, PageHealth, deductions, page_health
-from wikiprobe.probes.lint.context import Wiki
+from wikiprobe.probes.lint.context import LintContext
 from wikiprobe.probes.lint.measure import Lint, by_severity, measure_lint
 from wikiprobe.probes.lint.page_rules import utf16_length
-from wikiprobe.stats import mean, share
+from wikiprobe.probes.lint.registry import RULES
+from wikiprobe.stats import count_each, mean, share
 from wikiprobe.vault.compilers.llmwiki.embeddings import STORE_FILE, count_embeddings
 from wikiprobe.vault.model import Vault
+
+FULL_HEALTH = 100
+LOWEST_OF_TIER = {"healthy": 90, "adequate": 70, "needs_work": 50, "broken": 0}
+_TOP_ISSUES = 3
+
+
+class PageHealth(NamedTuple):
+    file: str
+    score: int
+    tier: str
+    top_issues: list[str]
+
+
+def deductions(lint: Lint) -> dict[str, int]:
+    """Rule -> the points that it takes from the whole wiki, the most first."""
+    taken = {rule: RULES[rule].cost * tally.findings for rule, tally in lint.rules.items()}
+    return {rule: taken[rule] for rule in sorted(taken, key=lambda rule: -taken[rule]) if taken[rule]}
+
+
+def page_health(lint: Lint) -> list[PageHealth]:
+    """The lowest first."""
+    rules: dict[str, list[str]] = {page.path: [] for page in lint.context.pages}
+    for finding in lint.findings:
+        if finding.file in rules:
+            rules[finding.file].append(finding.rule)
+    return sorted((_rated(file, its) for file, its in rules.items()), key=attrgetter("score", "file"))
+
+
+def _rated(file: str, rules: list[str]) -> PageHealth:
+    score = max(0, FULL_HEALTH - sum(RULES[rule].cost for rule in rules))
+    tier = next(tier for tier, lowest in LOWEST_OF_TIER.items() if score >= lowest)
+    commonest = sorted(Counter(rules).items(), key=lambda item: (-item[1], -RULES[item[0]].cost, item[0]))
+    issues = [rule if times == 1 else f"{rule} x{times}" for rule, times in commonest[:_TOP_ISSUES]]
+    return PageHealth(file, score, tier, issues)
 
 
 class Corpus(NamedTuple):
@@ -32,8 +68,13 @@ class Corpus(NamedTuple):
 
 @dataclass(frozen=True)
 class Health:
-    lint: Lint
-    deductions: dict[str, int]
+    counts: dict[str, int]  # of findings, by severity
+    deductions: dict[str, int]  # rule -> points
+    findings: dict[str, int]  # of the same rules
+    rules_not_run: dict[str, str]
+    unreadable: dict[str, str]
+    mean_page_health: float | None
+    tiers: dict[str, int]
     pages: list[PageHealth]  # the lowest first
     citations: Citations
     graph: GraphHealth
@@ -44,58 +85,77 @@ class Health:
     def health_score(self) -> int:
         return max(0, FULL_HEALTH - sum(self.deductions.values()))
 
-    @property
-    def mean_page_health(self) -> float | None:
-        return mean([page.score for page in self.pages])
-
-    @property
-    def tiers(self) -> dict[str, int]:
-        counts = Counter(page.tier for page in self.pages)
-        return {tier: counts[tier] for tier in LOWEST_OF_TIER}
-
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> Json:
         return {
             "health_score": self.health_score,
             "mean_page_health": self.mean_page_health,
             "tiers": self.tiers,
-            "counts": by_severity(self.lint.findings),
+            "counts": self.counts,
             "deductions": {
-                rule: {"findings": self.lint.rules[rule].findings, "points": points}
-                for rule, points in self.deductions.items()
+                rule: {"findings": self.findings[rule], "points": points} for rule, points in self.deductions.items()
             },
-            "rules_not_run": self.lint.not_run,
-            "unreadable": self.lint.unreadable,
+            "rules_not_run": self.rules_not_run,
+            "unreadable": self.unreadable,
             "corpus": self.corpus._asdict(),
             **self.citations.to_json(),
             "graph": self.graph.to_json(),
             "page_health": [page._asdict() for page in self.pages],
         }
 
+    @classmethod
+    def from_json(cls, data: Json) -> Health:
+        return cls(
+            counts=data["counts"],
+            deductions={rule: taken["points"] for rule, taken in data["deductions"].items()},
+            findings={rule: taken["findings"] for rule, taken in data["deductions"].items()},
+            rules_not_run=data["rules_not_run"],
+            unreadable=data["unreadable"],
+            mean_page_health=data["mean_page_health"],
+            tiers=data["tiers"],
+            pages=[PageHealth(**page) for page in data["page_health"]],
+            citations=Citations.from_json(data),
+            graph=GraphHealth.from_json(data["graph"]),
+            corpus=Corpus(**data["corpus"]),
+            warnings=[],
+        )
+
 
 def measure_health(vault: Vault, lint: Lint | None = None) -> Health:
     """`lint` is this vault's lint result, where one is at hand."""
-    lint = lint or measure_lint(vault, two_cores=True)
-    citations = measure_citations(lint.wiki)
+    lint = lint or measure_lint(vault)
+    citations, pages, taken = measure_citations(lint.context), page_health(lint), deductions(lint)
     warnings: list[str] = []
-    corpus = _corpus(lint.wiki, len(citations.users), warnings)
-    return Health(lint, deductions(lint), page_health(lint), citations, measure_graph(lint.wiki), corpus, warnings)
+    return Health(
+        counts=by_severity(lint.findings),
+        deductions=taken,
+        findings={rule: lint.rules[rule].findings for rule in taken},
+        rules_not_run=lint.not_run,
+        unreadable=lint.unreadable,
+        mean_page_health=mean([page.score for page in pages]),
+        tiers=count_each(LOWEST_OF_TIER, (page.tier for page in pages)),
+        pages=pages,
+        citations=citations,
+        graph=measure_graph(lint.context),
+        corpus=_corpus(lint.context, len(citations.users), warnings),
+        warnings=warnings,
+    )
 
 
-def _corpus(wiki: Wiki, sources: int, warnings: list[str]) -> Corpus:
-    characters = sum([utf16_length(page.body) for page in wiki.pages])
+def _corpus(context: LintContext, sources: int, warnings: list[str]) -> Corpus:
+    characters = sum([utf16_length(page.body) for page in context.pages])
     try:
-        embeddings = count_embeddings(wiki.vault.store) if wiki.is_llmwiki else None
+        embeddings = count_embeddings(context.vault.store) if context.is_llmwiki else None
     except Unreadable as error:
         embeddings = None
         warnings.append(f"{STORE_FILE}: {error}; its embeddings were not counted")
     return Corpus(
-        pages=len(wiki.pages),
-        typed_pages=len(wiki.project.typed_pages),
-        source_pages=len(wiki.vault.source_pages),
+        pages=len(context.pages),
+        typed_pages=len(context.project.typed_pages),
+        source_pages=len(context.vault.source_pages),
         sources=sources,
         characters=characters,
-        mean_page_characters=share(characters, len(wiki.pages)),
-        pending_reviews=len(wiki.project.candidates),
+        mean_page_characters=share(characters, len(context.pages)),
+        pending_reviews=len(context.project.candidates),
         embeddings=embeddings[0] if embeddings else None,
         chunk_embeddings=embeddings[1] if embeddings else None,
     )

@@ -1,4 +1,4 @@
-"""A run as the history keeps it, and its change from the last one that can be compared with it."""
+"""One run of eval: what it found, how the history keeps it, and its change from the last comparable one."""
 
 from __future__ import annotations
 
@@ -6,10 +6,15 @@ import hashlib
 import os
 import zlib
 from collections.abc import Mapping, Sequence
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
-from wikiprobe.vault.frontmatter.typed import is_number
+from wikiprobe.output.json_text import Json
+from wikiprobe.probes.eval.health import Health
+from wikiprobe.probes.eval.support import Support
+from wikiprobe.probes.eval.thresholds import ThresholdCheck
 from wikiprobe.vault.model import Vault
+from wikiprobe.vault.typed_yaml import is_number
 
 Run = dict[str, Any]
 TRACKED = (
@@ -24,6 +29,7 @@ TRACKED = (
 _KEPT_OF_A_LIST = 5
 _PAGES_TO_KNOW_A_VAULT_BY = 16
 _DETECTED = ("page_folders", "notes")  # a wiki that gains a folder is still the same wiki
+_NOT_JUDGED = {"citation_support_mean": None, "citation_judge_errors": None, "citation_support": None}
 
 
 def vault_key(vault: Vault) -> str:
@@ -67,15 +73,20 @@ def fault_of_run(run: Run) -> str | None:
     return next((f"`{key}` is not a number" for key in faulty), None)
 
 
-def change(run: Run, earlier: Sequence[Run], vault: Vault) -> dict[str, Any]:
+class Change(NamedTuple):
+    delta: dict[str, float | None]  # of each tracked figure
+    time: str  # of the earlier run
+    same_code: bool
+
+
+def change(run: Run, earlier: Sequence[Run], vault: Vault) -> Change | None:
     pages = _page_keys(vault)
     last = next((other for other in reversed(earlier) if _comparable(run, other, pages)), None)
     if last is None:
-        return {"delta": None, "compared_with": None}
+        return None
     delta = {key: None if run[key] is None or last[key] is None else run[key] - last[key] for key in TRACKED}
     then = last["provenance"]
-    same_code = then["sha256"] == run["provenance"]["sha256"]
-    return {"delta": delta, "compared_with": {"time": then["time"], "same_code": same_code}}
+    return Change(delta, then["time"], then["sha256"] == run["provenance"]["sha256"])
 
 
 def _comparable(run: Run, other: Run, pages: set[int]) -> bool:
@@ -86,3 +97,35 @@ def _comparable(run: Run, other: Run, pages: set[int]) -> bool:
     this, that = run["series"], other["series"]
     same_wiki = this["vault"] == that.get("vault") or 2 * len(pages.intersection(that["pages"])) > len(that["pages"])
     return same_wiki and this["settings"] == that.get("settings") and run["unreadable"] == other.get("unreadable")
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    health: Health
+    support: Support | None  # with --suite full
+    thresholds: ThresholdCheck | None
+    change: Change | None = None
+
+    @property
+    def warnings(self) -> list[str]:
+        return self.health.warnings
+
+    def to_json(self) -> Json:
+        return {
+            "suite": "full" if self.support else "fast",
+            **(self.support.to_json() if self.support else _NOT_JUDGED),
+            **self.health.to_json(),
+            "thresholds": self.thresholds._asdict() if self.thresholds else None,
+            "delta": self.change.delta if self.change else None,
+            "compared_with": {"time": self.change.time, "same_code": self.change.same_code} if self.change else None,
+        }
+
+    @classmethod
+    def from_json(cls, data: Json) -> Evaluation:
+        support, thresholds, earlier = data["citation_support"], data["thresholds"], data["compared_with"]
+        return cls(
+            Health.from_json(data),
+            Support.from_json(support) if support else None,
+            ThresholdCheck(**thresholds) if thresholds else None,
+            Change(data["delta"], **earlier) if earlier else None,
+        )

@@ -34,7 +34,7 @@ def spans(paragraph: Paragraph, cited: CitedFiles) -> list[Span]:
             for lines in ranges or (None,):
                 fault = PAST_THE_END if source and lines and cited.ends_before(source, lines[1]) else None
                 written = f"{name}:{lines[0]}-{lines[1]}" if lines and len(ranges) > 1 else text
-                found.append(tuple.__new__(Span, (written, name, source, lines, fault if source else MISSING_SOURCE)))
+                found.append(Span(written, name, source, lines, fault if source else MISSING_SOURCE))
     return found
 
 

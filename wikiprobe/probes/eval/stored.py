@@ -11,19 +11,19 @@ from wikiprobe.framework.invocation import Invocation
 from wikiprobe.framework.model_flags import open_cache
 from wikiprobe.models.cache import Cache, Verdict
 from wikiprobe.output.history import History, read_history
-from wikiprobe.probes.eval.runs import TRACKED, Run, fault_of_run, vault_key
-from wikiprobe.probes.eval.show import mean_health, show_judgements, show_report, when
-from wikiprobe.probes.eval.support import SCORES, SUPPORT
+from wikiprobe.probes.eval.runs import TRACKED, Evaluation, Run, fault_of_run, vault_key
+from wikiprobe.probes.eval.show import show_evaluation, show_judgement, when
+from wikiprobe.probes.eval.support import SCORES, SUPPORT, Judgement
 from wikiprobe.text.names import fold, nfc, without_md
-from wikiprobe.text.phrases import count, figure, percent, some
+from wikiprobe.text.phrases import count, figure, out_of_100, percent, some
 from wikiprobe.user_folders import state_folder
 from wikiprobe.vault.model import Vault
 
 _RUNS_SHOWN = 10
 
 
-class Document(NamedTuple):
-    """A result that is JSON already."""
+class StoredView(NamedTuple):
+    """What was stored as JSON, and is passed on as it is."""
 
     data: dict[str, Any]
 
@@ -45,9 +45,9 @@ def warn_of_damage(invocation: Invocation, location: str, history: History) -> N
         invocation.warn(f"the history {os.path.basename(location)} is damaged; left in place and passed over: {lines}")
 
 
-def show_stored(invocation: Invocation, vault: Vault) -> Document:
+def show_stored(invocation: Invocation, vault: Vault) -> StoredView:
     views = {"report": _last_report, "history": _history, "judgements": _judgements, "cache": _cache}
-    return Document(views[invocation.args.show](invocation, vault))
+    return StoredView(views[invocation.args.show](invocation, vault))
 
 
 def _runs(invocation: Invocation, vault: Vault) -> list[Run]:
@@ -66,7 +66,7 @@ def _last_report(invocation: Invocation, vault: Vault) -> dict[str, Any]:
     del run["series"]
     invocation.text.block(f"The run of {when(then['time'])}, on wiki sha256:{str(then.get('wiki_sha256'))[:8]}")
     try:
-        show_report(run, invocation.text, has_history=True)
+        show_evaluation(Evaluation.from_json(run), invocation.text, has_history=True)
     except (LookupError, TypeError, ValueError, AttributeError):
         raise CannotMeasure("the last run in the history is incomplete; --show history lists its figures") from None
     return {"stored": then, **run}
@@ -86,7 +86,7 @@ def _history_row(run: Run) -> list[str]:
     shares = [coverage and coverage / 100, precision and precision / 100, claim_level, used]
     stamp = run["provenance"]
     start = [when(stamp["time"]), str(stamp.get("wiki_sha256"))[:8], run["suite"]]
-    return [*start, figure(health), mean_health(by_page), *map(percent, shares), figure(support, 2)]
+    return [*start, figure(health), out_of_100(by_page), *map(percent, shares), figure(support, 2)]
 
 
 def _verdicts(cache: Cache, vault: Vault) -> list[Verdict]:
@@ -118,7 +118,9 @@ def _judgements(invocation: Invocation, vault: Vault) -> dict[str, Any]:
         j for j in stored if args.score in (None, j["score"]) and (not args.page or _is_page(j["file"], args.page))
     ]
     chosen = chosen[-args.n :] if args.n else chosen
-    show_judgements(chosen, invocation.text, f"{len(chosen):,} of {count(len(stored), 'stored judgement')}")
+    invocation.text.block(f"{len(chosen):,} of {count(len(stored), 'stored judgement')}")
+    for judgement in chosen:
+        show_judgement(Judgement.from_json(judgement), judgement["model"], invocation.text)
     return {"stored_judgements": len(stored), "judgements": chosen}
 
 
@@ -141,9 +143,9 @@ def _cache(invocation: Invocation, vault: Vault) -> dict[str, Any]:
     return {"stored_judgements": len(verdicts), **scores, "models": models, "pages": dict(pages)}
 
 
-def clear_cache(invocation: Invocation, vault: Vault) -> Document:
+def clear_cache(invocation: Invocation, vault: Vault) -> StoredView:
     cache = open_cache(invocation)
     verdicts = _verdicts(cache, vault)
     cache.forget(verdicts)
     invocation.text.note(f"Cleared {count(len(verdicts), 'stored judgement')}.")
-    return Document({"cleared": len(verdicts)})
+    return StoredView({"cleared": len(verdicts)})

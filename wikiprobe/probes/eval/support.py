@@ -9,8 +9,9 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from wikiprobe.models.judge import Judge, NotJudged, Task
+from wikiprobe.output.json_text import Json
 from wikiprobe.probes.eval.spans import spans
-from wikiprobe.probes.lint.context import Wiki
+from wikiprobe.probes.lint.context import LintContext
 from wikiprobe.progress import progress
 from wikiprobe.stats import mean, wilson
 from wikiprobe.text.passages import relevant_passages
@@ -33,7 +34,7 @@ Give the reason in one short sentence, then the score.""",
 )
 
 
-class Pair(NamedTuple):
+class CitedClaim(NamedTuple):
     """A whole paragraph, and one range of lines that it cites."""
 
     file: str
@@ -44,7 +45,7 @@ class Pair(NamedTuple):
 
 
 class Judgement(NamedTuple):
-    pair: Pair
+    pair: CitedClaim
     hash: str
     score: int | None  # None if the judge failed
     reason: str
@@ -54,43 +55,75 @@ class Judgement(NamedTuple):
         fields = self._asdict()
         return {**fields.pop("pair")._asdict(), "lines": list(self.pair.lines), **fields}
 
+    @classmethod
+    def from_json(cls, data: Json) -> Judgement:
+        first, last = data["lines"]
+        pair = CitedClaim(data["file"], data["line"], data["claim"], data["source"], (first, last))
+        return cls(pair, data.get("hash", ""), data["score"], data["reason"], data.get("shortened", False))
+
 
 @dataclass(frozen=True)
 class Support:
     pairs: int  # distinct ones, from which the sample is taken
     judgements: list[Judgement]
 
-    def to_json(self) -> dict[str, Any]:
-        scores = [judgement.score for judgement in self.judgements if judgement.score is not None]
-        # Half a score lies between 0 and 1, and so varies no more than a share does: Wilson's interval is safe.
-        bounds = wilson(sum(scores) / 2, len(scores))
-        worst_first = sorted(self.judgements, key=lambda j: (-1 if j.score is None else j.score, j.pair))
+    @property
+    def scores(self) -> list[int]:
+        return [judgement.score for judgement in self.judgements if judgement.score is not None]
+
+    @property
+    def mean(self) -> float | None:
+        return mean(self.scores)
+
+    @property
+    def errors(self) -> int | None:
+        return len(self.judgements) - len(self.scores) if self.judgements else None
+
+    @property
+    def shortened(self) -> int:
+        return sum(judgement.shortened for judgement in self.judgements)
+
+    @property
+    def interval(self) -> list[float] | None:
+        """Half a score lies between 0 and 1, and so varies no more than a share does: Wilson's interval is safe."""
+        bounds = wilson(sum(self.scores) / 2, len(self.scores))
+        return [2 * bound for bound in bounds] if bounds else None
+
+    @property
+    def worst_first(self) -> list[Judgement]:
+        return sorted(self.judgements, key=lambda j: (-1 if j.score is None else j.score, j.pair))
+
+    def to_json(self) -> Json:
         return {
-            "citation_support_mean": mean(scores),
-            "citation_judge_errors": len(self.judgements) - len(scores) if self.judgements else None,
+            "citation_support_mean": self.mean,
+            "citation_judge_errors": self.errors,
             "citation_support": {
-                "interval": [2 * bound for bound in bounds] if bounds else None,
+                "interval": self.interval,
                 "pairs": self.pairs,
                 "sampled": len(self.judgements),
-                "judged": len(scores),
-                **{name: scores.count(score) for score, name in SCORES.items()},
-                "shortened": sum(judgement.shortened for judgement in self.judgements),
-                "judgements": [judgement.to_json() for judgement in worst_first],
+                "judged": len(self.scores),
+                **{name: self.scores.count(score) for score, name in SCORES.items()},
+                "shortened": self.shortened,
+                "judgements": [judgement.to_json() for judgement in self.worst_first],
             },
         }
 
+    @classmethod
+    def from_json(cls, data: Json) -> Support:
+        return cls(data["pairs"], list(map(Judgement.from_json, data["judgements"])))
 
-def live_pairs(wiki: Wiki) -> Iterator[Pair]:
-    for page in () if wiki.why_no_citations else wiki.pages:
-        for paragraph in wiki.paragraphs[page.path]:
-            sound = [span for span in spans(paragraph, wiki.cited) if not span.fault]
+
+def live_pairs(context: LintContext) -> Iterator[CitedClaim]:
+    for page in context.citing_pages:
+        for paragraph in context.paragraphs[page.path]:
+            sound = [span for span in spans(paragraph, context.cited) if not span.fault]
             claim, line = (paragraph.claim, page.line_at(paragraph.start)) if sound else ("", 0)
             for span in sound:
-                if span.source and span.lines and wiki.cited.line_count(span.source) is not None:
-                    yield Pair(page.path, line, claim, span.source, span.lines)
+                if span.source and span.lines and context.cited.line_count(span.source) is not None:
+                    yield CitedClaim(page.path, line, claim, span.source, span.lines)
 
 
-def pair_hashes(pairs: Iterable[Pair], cited: CitedFiles) -> dict[Pair, str]:
+def pair_hashes(pairs: Iterable[CitedClaim], cited: CitedFiles) -> dict[CitedClaim, str]:
     """llmwiki's hash of a pair, so that both programs draw the same first sample."""
     lines_of = lru_cache(maxsize=1)(cited.lines)
     of_claim = lru_cache(maxsize=1)(lambda claim: hashlib.sha256(claim.encode("utf-8")))
@@ -102,11 +135,11 @@ def pair_hashes(pairs: Iterable[Pair], cited: CitedFiles) -> dict[Pair, str]:
     return hashes
 
 
-def _excerpt(pair: Pair, lines: Sequence[str]) -> str:
+def _excerpt(pair: CitedClaim, lines: Sequence[str]) -> str:
     return "\n".join(lines[pair.lines[0] - 1 : pair.lines[1]])
 
 
-def measure_support(hashes: dict[Pair, str], cited: CitedFiles, judge: Judge, sample: int, owner: str) -> Support:
+def measure_support(hashes: dict[CitedClaim, str], cited: CitedFiles, judge: Judge, sample: int, owner: str) -> Support:
     """The pairs with the lowest hashes, so an edit changes the sample only where it touches it.
 
     `owner` is kept with each cached verdict, to find a vault's verdicts by.
@@ -117,7 +150,7 @@ def measure_support(hashes: dict[Pair, str], cited: CitedFiles, judge: Judge, sa
     return Support(len(distinct), judgements)
 
 
-def _judge(pair: Pair, digest: str, cited: CitedFiles, judge: Judge, owner: str) -> Judgement:
+def _judge(pair: CitedClaim, digest: str, cited: CitedFiles, judge: Judge, owner: str) -> Judgement:
     whole = _excerpt(pair, cited.lines(pair.source))
     claim = WIKILINK.sub(lambda link: wikilink_label(link[1]), pair.claim)
     room = judge.room(SUPPORT, like=claim + whole) - len(claim)

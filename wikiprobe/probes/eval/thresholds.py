@@ -3,42 +3,43 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from wikiprobe.errors import CannotMeasure
+from wikiprobe.probes.eval.citations import UTILIZATION
+from wikiprobe.probes.eval.health import Health
+from wikiprobe.probes.eval.support import Support
 from wikiprobe.text.phrases import shorten
-from wikiprobe.vault.frontmatter.typed import is_number, plain_value, typed_pairs
+from wikiprobe.vault.frontmatter.recovery import InvalidYaml
+from wikiprobe.vault.typed_yaml import is_number, plain_value, typed_pairs
 
 THRESHOLDS_FILE = ".llmwiki/eval/thresholds.yaml"
 
 
-class Key(NamedTuple):
+class Threshold(NamedTuple):
     metric: str  # in eval's JSON
     top: float  # of its scale; a count has none, and its threshold is a maximum
 
 
 KEYS = {
-    "health_score": Key("health_score", 100),
-    "citation_coverage_percent": Key("citation_coverage_percent", 100),
-    "citation_precision_percent": Key("citation_precision_percent", 100),
-    "claim_level_citation_rate": Key("claim_level_citation_rate", 1),
-    "source_utilization_rate": Key("source_utilization_rate", 1),
-    "source_warnings_max": Key("source_warnings", math.inf),
-    "citation_support_mean": Key("citation_support_mean", 2),
-    "citation_judge_error_max": Key("citation_judge_errors", math.inf),
+    "health_score": Threshold("health_score", 100),
+    "citation_coverage_percent": Threshold("citation_coverage_percent", 100),
+    "citation_precision_percent": Threshold("citation_precision_percent", 100),
+    "claim_level_citation_rate": Threshold("claim_level_citation_rate", 1),
+    "source_utilization_rate": Threshold("source_utilization_rate", 1),
+    "source_warnings_max": Threshold("source_warnings", math.inf),
+    "citation_support_mean": Threshold("citation_support_mean", 2),
+    "citation_judge_error_max": Threshold("citation_judge_errors", math.inf),
 }
 
 
-class Outcome(NamedTuple):
+class ThresholdCheck(NamedTuple):
     bounds: dict[str, float]
     violations: dict[str, str]  # key -> what is wrong
     not_evaluated: dict[str, str]  # key -> why
 
 
 def parse_thresholds(text: str, name: str) -> dict[str, float]:
-    from wikiprobe.vault.frontmatter.yaml_text import InvalidYaml  # slow to import
-
     try:
         pairs = typed_pairs(text.replace("\u00a0", " "))  # as pasted from a web page
     except InvalidYaml as error:
@@ -66,19 +67,27 @@ def doubts(bounds: dict[str, float]) -> list[str]:
     ]
 
 
-def check_thresholds(bounds: dict[str, float], report: Mapping[str, Any]) -> Outcome:
+def check_thresholds(bounds: dict[str, float], health: Health, support: Support | None) -> ThresholdCheck:
     """Equality passes. A figure that is n/a fails, except where llmwiki skips it."""
-    outcome = Outcome(bounds, {}, {})
+    citations = health.citations
+    figures = {
+        "health_score": health.health_score,
+        **citations.figures,
+        "source_warnings": citations.source_warnings,
+        "citation_support_mean": support.mean if support else None,
+        "citation_judge_errors": support.errors if support else None,
+    }
+    outcome = ThresholdCheck(bounds, {}, {})
     for key, bound in bounds.items():
         metric, top = KEYS[key]
-        value, ratio = report[metric], report["ratios"].get(metric)
-        if value is None and ratio is None:
-            fast = report["suite"] == "fast"
-            outcome.not_evaluated[key] = "needs --suite full" if fast else "no claim–span pair to judge"
-        elif value is None and metric == "source_utilization_rate" and not ratio["whole"]:
-            outcome.not_evaluated[key] = ratio["why_not"]
-        elif value is None:
-            outcome.violations[key] = f"{metric} is n/a ({ratio['why_not']}), and must be at least {bound:g}"
+        value, ratio = figures[metric], citations.ratios.get(metric)
+        if value is None:
+            if ratio is None:
+                outcome.not_evaluated[key] = "no claim–span pair to judge" if support else "needs --suite full"
+            elif metric == UTILIZATION and not ratio.whole:
+                outcome.not_evaluated[key] = str(ratio.why_not)
+            else:
+                outcome.violations[key] = f"{metric} is n/a ({ratio.why_not}), and must be at least {bound:g}"
         elif top == math.inf and value > bound:
             outcome.violations[key] = f"{metric} is {value:g}, above the {key} of {bound:g}"
         elif top != math.inf and (_as_llmwiki_rounds(value) if top == 1 else value) < bound:

@@ -21,25 +21,23 @@ from __future__ import annotations
 import math
 import os
 from argparse import ArgumentParser
-from typing import TYPE_CHECKING
 
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.framework.flags import add_vault_flags, number_between, whole_number
 from wikiprobe.framework.invocation import Invocation
 from wikiprobe.framework.model_flags import add_judge_flags, judge_is_named, open_judge
+from wikiprobe.framework.probe import Program
 from wikiprobe.inputs.artifacts import read_artifact
 from wikiprobe.inputs.files import Unreadable
 from wikiprobe.output.text import Text
+from wikiprobe.probes.fidelity.facts import TASK, Facts, FactVerdict, Judging
 from wikiprobe.probes.fidelity.measure import estimate_directly, measure_round_trip
-from wikiprobe.probes.fidelity.result import DIRECT, TARGETS, Fidelity, Outcome
+from wikiprobe.probes.fidelity.result import DIRECT, TARGETS, Fidelity, PageFate
 from wikiprobe.text.phrases import count, figure, interval, part_of, percent, shorten, some
 from wikiprobe.vault.layout.options import VaultOptions
 
-if TYPE_CHECKING:
-    from wikiprobe.probes.fidelity.facts import Facts, Judging, Verdict
 
-
-def add_arguments(parser: ArgumentParser) -> None:
+def _add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("type", metavar="TYPE", type=str.lower, choices=TARGETS, help=", ".join(TARGETS))
     add = parser.add_mutually_exclusive_group(required=True).add_argument
     add("--derived", metavar="DIR", help="the pages that were compiled from the artifact")
@@ -54,12 +52,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_judge_flags(parser)
 
 
-def run(invocation: Invocation) -> Fidelity:
+def _run(invocation: Invocation) -> Fidelity:
     args = invocation.args
     invocation.settings.update(type=args.type, topic=args.topic)
     result = _round_trip(invocation) if args.artifact is None else _direct(invocation)
     invocation.settings["target"] = result.target
-    invocation.warn(*result.warnings)
     if result.facts:
         _warn_about_judge(result, result.facts, invocation)
     if result.target is not None:
@@ -98,7 +95,6 @@ def _judging(invocation: Invocation) -> Judging | None:
         if judge_is_named(invocation):
             invocation.warn("no model was asked: that takes --llm-judge")
         return None
-    from wikiprobe.probes.fidelity.facts import TASK, Judging  # slow to import
 
     invocation.settings.update(sample=args.sample, seed=args.seed)
     return Judging(open_judge(invocation, TASK), args.sample, args.seed)
@@ -153,7 +149,7 @@ def _show_cases(result: Fidelity, text: Text) -> None:
     def listed(items: list[str], most: int) -> str:
         return some(items, len(items) if text.verbose else most)
 
-    def page_row(page: Outcome) -> list[str]:
+    def page_row(page: PageFate) -> list[str]:
         kept = f"{len(page.kept)} of {len(page.kept) + len(page.lost)}"
         match = f"{page.match} ({page.ratio:.2f})" if page.ratio and page.ratio < 1 else page.match or "none"
         return [kept, page.file, match, listed(page.lost, 4)]
@@ -167,6 +163,9 @@ def _show_cases(result: Fidelity, text: Text) -> None:
         text.worst("Added facts", ["where", "fact"], result.facts.derived.unstated, _fact_row)
 
 
-def _fact_row(verdict: Verdict) -> list[str]:
+def _fact_row(verdict: FactVerdict) -> list[str]:
     fact = verdict.fact
     return [f"{fact.file}:{fact.line}" if fact.line else fact.file, shorten(fact.text)]
+
+
+PROGRAM = Program(_add_arguments, _run)

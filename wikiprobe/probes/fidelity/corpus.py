@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -10,14 +9,12 @@ from wikiprobe.errors import CannotMeasure
 from wikiprobe.text.concepts import PhraseFinder, capitalised_runs, concept
 from wikiprobe.text.names import fold, last_segment, without_md
 from wikiprobe.vault.document import Document
-from wikiprobe.vault.layout.folders import is_markdown
 from wikiprobe.vault.links import Link
 from wikiprobe.vault.markdown.sections import MENTIONS
 from wikiprobe.vault.model import Vault
+from wikiprobe.vault.paths import is_attachment, is_markdown
 from wikiprobe.vault.prose import prose
 from wikiprobe.vault.resolver import Resolution
-
-_ATTACHMENT = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|pdf|mp[34]|canvas|txt)\Z", re.I)
 
 
 class Page(NamedTuple):
@@ -64,7 +61,7 @@ class ConceptReader:
             left_out = self._is_source(vault, resolution.path)
         else:
             folder = last_segment(target.rpartition("/")[0]).lower()
-            left_out = folder in self._source_folders or bool(_ATTACHMENT.search(target))
+            left_out = folder in self._source_folders or is_attachment(target)
             left_out = left_out or any(self._means_source(side, target) for side in self._vaults)
         return "" if left_out else concept(without_md(last_segment(target)))
 

@@ -16,13 +16,13 @@ from typing import Any, NamedTuple
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.inputs.artifacts import Artifact
 from wikiprobe.models.judge import Judge, NotJudged, Task
-from wikiprobe.probes.claim.evidence import fault_of_evidence, sentences
+from wikiprobe.probes.claim.evidence import fault_of_evidence
 from wikiprobe.probes.claim.text import check_text
 from wikiprobe.progress import progress
 from wikiprobe.stats import wilson
-from wikiprobe.text.concepts import unwrapped
 from wikiprobe.text.names import LETTER_OR_DIGIT, skeleton
 from wikiprobe.text.passages import Passages
+from wikiprobe.text.sentences import sentences, unwrapped
 from wikiprobe.text.specifics.model import NAME
 from wikiprobe.text.specifics.wording import Quoted, Wording
 from wikiprobe.text.words import words
@@ -49,22 +49,22 @@ class Fact(NamedTuple):
     text: str
 
 
-class Verdict(NamedTuple):
+class FactVerdict(NamedTuple):
     fact: Fact
     evidence: str | None  # None if the other side does not state it
     overruled: bool  # the model said yes, with no evidence that holds
 
 
-class Side(NamedTuple):
+class JudgedSide(NamedTuple):
     total: int
-    verdicts: list[Verdict]
+    verdicts: list[FactVerdict]
 
     @property
-    def stated(self) -> list[Verdict]:
+    def stated(self) -> list[FactVerdict]:
         return [verdict for verdict in self.verdicts if verdict.evidence is not None]
 
     @property
-    def unstated(self) -> list[Verdict]:
+    def unstated(self) -> list[FactVerdict]:
         return [verdict for verdict in self.verdicts if verdict.evidence is None]
 
     @property
@@ -79,8 +79,8 @@ class Side(NamedTuple):
 
 @dataclass(frozen=True)
 class Facts:
-    original: Side
-    derived: Side
+    original: JudgedSide
+    derived: JudgedSide
     not_judged: dict[str, int]  # by reason
 
     @property
@@ -166,7 +166,7 @@ def _judge_facts(original: Sequence[Fact], derived: Sequence[Fact], judging: Jud
     return Facts(*sides, dict(sorted(judge.not_judged.items())))
 
 
-def _judge_side(facts: Sequence[Fact], others: Sequence[Fact], judging: Judging) -> Side:
+def _judge_side(facts: Sequence[Fact], others: Sequence[Fact], judging: Judging) -> JudgedSide:
     source = "\n".join(f"{other.subject}: {other.text}" if other.subject else other.text for other in others)
     passages, same_words = Passages(source), {skeleton(other.text): other.text for other in others}
     room = judging.judge.room(TASK, like=source)
@@ -178,10 +178,10 @@ def _judge_side(facts: Sequence[Fact], others: Sequence[Fact], judging: Judging)
         verdict = _judge_fact(fact, shown, same_words.get(skeleton(fact.text)), judging.judge)
         if not isinstance(verdict, NotJudged):
             verdicts.append(verdict)
-    return Side(len(facts), verdicts)
+    return JudgedSide(len(facts), verdicts)
 
 
-def _judge_fact(fact: Fact, text: str, copy: str | None, judge: Judge) -> Verdict | NotJudged:
+def _judge_fact(fact: Fact, text: str, copy: str | None, judge: Judge) -> FactVerdict | NotJudged:
     def ask(sentence: str) -> dict[str, Any] | NotJudged:
         question = {"text": text, "subject": fact.subject, "fact": sentence}
         return judge.ask(TASK, question, about={"page": fact.file, "line": fact.line})
@@ -190,7 +190,7 @@ def _judge_fact(fact: Fact, text: str, copy: str | None, judge: Judge) -> Verdic
     if isinstance(reply, NotJudged):
         return reply
     if copy or not reply["stated"]:
-        return Verdict(fact, copy, overruled=False)
+        return FactVerdict(fact, copy, overruled=False)
     evidence = reply["evidence"]
     holds = not fault_of_evidence(fact.text, evidence, text)
     if not holds and _may_reword(fact.text, evidence, text):
@@ -198,7 +198,7 @@ def _judge_fact(fact: Fact, text: str, copy: str | None, judge: Judge) -> Verdic
         if isinstance(control, NotJudged):
             return control
         holds = not control["stated"]
-    return Verdict(fact, evidence if holds else None, overruled=not holds)
+    return FactVerdict(fact, evidence if holds else None, overruled=not holds)
 
 
 def _may_reword(fact: str, evidence: str, text: str) -> bool:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
-from typing import TYPE_CHECKING
 
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.inputs.artifacts import Artifact
 from wikiprobe.probes.fidelity.corpus import ConceptReader, Page, on_topic
+from wikiprobe.probes.fidelity.facts import Judging
 from wikiprobe.probes.fidelity.pairing import match_pages
-from wikiprobe.probes.fidelity.result import DIRECT, ROUND_TRIP, Fidelity, Outcome
+from wikiprobe.probes.fidelity.result import DIRECT, ROUND_TRIP, Fidelity, PageFate
 from wikiprobe.text.concepts import PhraseFinder, capitalised_runs
 from wikiprobe.text.phrases import count, some
 from wikiprobe.text.urls import without_urls
@@ -19,10 +19,8 @@ from wikiprobe.vault.links import LinkReader
 from wikiprobe.vault.markdown.sections import SectionTitles
 from wikiprobe.vault.model import Vault
 
-if TYPE_CHECKING:
-    from wikiprobe.probes.fidelity.facts import Judging
-
 _FEW_CONCEPTS = 3
+_Holders = dict[str, list[str]]  # concept -> the files that hold it
 
 
 def measure_round_trip(
@@ -37,17 +35,8 @@ def measure_round_trip(
         _outcome(page, match.page.path, match.ratio, match.page.concepts) if match else _outcome(page, None, None, ())
         for page, match in zip(originals, match_pages(originals, copies))
     ]
-    return Fidelity(
-        mode=ROUND_TRIP,
-        pages=outcomes,
-        derived_pages=len(copies),
-        shared=len(before.keys() & after),
-        lost=_without(before, after),
-        invented=_without(after, before),
-        facts=judging.against_pages([page.document for page in originals], derived.pages) if judging else None,
-        target=target,
-        warnings=_cautions(originals),
-    )
+    facts = judging.against_pages([page.document for page in originals], derived.pages) if judging else None
+    return Fidelity(ROUND_TRIP, outcomes, len(copies), *_overlap(before, after), facts, target, _cautions(originals))
 
 
 def estimate_directly(
@@ -79,33 +68,29 @@ def estimate_directly(
     if judging:
         pages = [page.document for page in originals]
         facts = judging.against_pages(pages, [document]) if document else judging.against_text(pages, artifact, name)
-    return Fidelity(
-        mode=DIRECT,
-        pages=outcomes,
-        derived_pages=None,
-        shared=len(before.keys() & after),
-        lost=_without(before, after),
-        invented=_without(after, before),
-        facts=facts,
-        target=target,
-        warnings=[*(f"{name} {caution}" for caution in artifact.cautions), *_cautions(originals)],
-    )
+    warnings = [*(f"{name} {caution}" for caution in artifact.cautions), *_cautions(originals)]
+    return Fidelity(DIRECT, outcomes, None, *_overlap(before, after), facts, target, warnings)
 
 
-def _outcome(page: Page, match: str | None, ratio: float | None, held: Collection[str]) -> Outcome:
+def _outcome(page: Page, match: str | None, ratio: float | None, held: Collection[str]) -> PageFate:
     concepts = sorted(page.concepts)
-    return Outcome(page.path, match, ratio, [c for c in concepts if c in held], [c for c in concepts if c not in held])
+    return PageFate(page.path, match, ratio, [c for c in concepts if c in held], [c for c in concepts if c not in held])
 
 
-def _holders(files: Iterable[tuple[str, frozenset[str]]]) -> dict[str, list[str]]:
-    holders: dict[str, list[str]] = {}
+def _holders(files: Iterable[tuple[str, frozenset[str]]]) -> _Holders:
+    holders: _Holders = {}
     for path, concepts in files:
         for concept in concepts:
             holders.setdefault(concept, []).append(path)
     return holders
 
 
-def _without(holders: dict[str, list[str]], others: Collection[str]) -> dict[str, list[str]]:
+def _overlap(before: _Holders, after: _Holders) -> tuple[int, _Holders, _Holders]:
+    """How many concepts are shared; those that were lost; and those that were invented."""
+    return len(before.keys() & after), _without(before, after), _without(after, before)
+
+
+def _without(holders: _Holders, others: Collection[str]) -> _Holders:
     left = [(concept, files) for concept, files in holders.items() if concept not in others]
     return dict(sorted(left, key=lambda entry: (-len(entry[1]), entry[0])))
 

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-if TYPE_CHECKING:
-    from wikiprobe.probes.fidelity.facts import Facts
+from wikiprobe.probes.fidelity.facts import Facts
 
 ROUND_TRIP, DIRECT = "round-trip", "direct"
 TARGETS = {
@@ -26,7 +25,7 @@ _COVERAGE_WEIGHT = Fraction(3, 5)
 _LEAST_MULTIPLIER, _MOST_MULTIPLIER = Fraction(85, 100), Fraction(115, 100)
 
 
-class Outcome(NamedTuple):
+class PageFate(NamedTuple):
     """What became of one original page."""
 
     file: str
@@ -43,7 +42,7 @@ class Outcome(NamedTuple):
 @dataclass(frozen=True)
 class Fidelity:
     mode: str
-    pages: list[Outcome]
+    pages: list[PageFate]
     derived_pages: int | None
     shared: int
     lost: dict[str, list[str]]  # concept -> the files that hold it; the most widely held first

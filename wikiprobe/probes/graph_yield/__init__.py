@@ -25,13 +25,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from wikiprobe.errors import CannotMeasure
-from wikiprobe.framework.flags import add_min_alias_flag, add_vault_flags, whole_number
+from wikiprobe.framework.flags import MIN_ALIAS, add_vault_flags, whole_number
 from wikiprobe.framework.invocation import Invocation
 from wikiprobe.framework.model_flags import add_embedding_flags, open_embedder
+from wikiprobe.framework.probe import Probe, Program
 from wikiprobe.output.text import Text
 from wikiprobe.probes.graph_yield.blind import BlindList, draw_blind_list
 from wikiprobe.probes.graph_yield.measure import BODY, measure_graph_yield
-from wikiprobe.probes.graph_yield.result import TFIDF, GraphYield, Tally
+from wikiprobe.probes.graph_yield.report import yield_question
+from wikiprobe.probes.graph_yield.result import TFIDF, GraphYield, PairCounts
 from wikiprobe.rating.sheet_files import SheetFiles, add_force_flag, claim_sheet, write_sheet
 from wikiprobe.rating.sheets import blind_list
 from wikiprobe.text.phrases import count, figure, not_available, part_of, percent
@@ -49,17 +51,21 @@ class YieldAndList:
     result: GraphYield
     blind: BlindList
 
+    @property
+    def warnings(self) -> list[str]:
+        return [*self.result.warnings, *self.blind.warnings]
+
     def to_json(self) -> dict[str, Any]:
         blind = {"pairs": len(self.blind.items), "per_arm": self.blind.per_arm, "arms": self.blind.arms}
         return {**self.result.to_json(), "blind": blind}
 
 
-def add_arguments(parser: ArgumentParser) -> None:
+def _add_arguments(parser: ArgumentParser) -> None:
     add, number = parser.add_argument, whole_number(1)
     add("--edges", choices=[RELATED, BODY], help="which links are edges (default: related, or body if there are none)")
     add("--k", type=number, default=10, metavar="N", help="a page's nearest neighbours in layer C (default: 10)")
     add("--hub", type=number, default=30, metavar="N", help="the degree from which a page is a hub (default: 30)")
-    add_min_alias_flag(parser)
+    MIN_ALIAS.add_to(parser)
     add(
         "--blind",
         metavar="FILE",
@@ -72,7 +78,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_vault_flags(parser)
 
 
-def run(invocation: Invocation) -> YieldAndList:
+def _run(invocation: Invocation) -> YieldAndList:
     args, vault = invocation.args, invocation.open_vault()
     files = claim_sheet(invocation, "--blind", args.blind, _DEFAULT_SHEET)
     embedder = open_embedder(invocation)
@@ -90,7 +96,6 @@ def run(invocation: Invocation) -> YieldAndList:
     if embedder is None:
         invocation.settings["backend"] = TFIDF
     invocation.settings.update(edges=result.edges_from, **settings, per_arm=args.per_arm)
-    invocation.warn(*result.warnings, *blind.warnings)
     _show_layers(result, args.k, invocation.text)
     _show_edge_level(result, invocation.text)
     _show_composition(result, invocation.text)
@@ -117,7 +122,7 @@ def _show_layers(result: GraphYield, k: int, text: Text) -> None:
 
 
 def _show_edge_level(result: GraphYield, text: Text) -> None:
-    def row(label: str, tally: Tally) -> list[object]:
+    def row(label: str, tally: PairCounts) -> list[object]:
         return [label, tally.pairs, *map(percent, tally.shares.values())]
 
     edges = result.edge_level()
@@ -137,7 +142,7 @@ def _show_edge_level(result: GraphYield, text: Text) -> None:
         "Edges that neither finds",
         ["where", "to", "kind"],
         result.found_by_neither,
-        lambda edge: [f"{edge.link.file}:{edge.link.line}", edge.link.resolution.path, _KINDS[edge.kind]],
+        lambda edge: [edge.link.where, edge.link.resolution.path, _KINDS[edge.kind]],
     )
 
 
@@ -158,3 +163,11 @@ def _show_blind_list(blind: BlindList, files: SheetFiles, text: Text) -> None:
         size = f"{count(len(blind.items), 'pair')}, {blind.per_arm:,} an arm"
         text.figures([("blind list", f"{sheet}: {size}"), ("its key", f"{key}: leave it closed until you have rated")])
         text.note("Next, fill in the list, or use rate.py; score-blind.py then compares the arms.")
+
+
+PROBE = Probe(
+    measure=measure_graph_yield,
+    own_program=Program(_add_arguments, _run),
+    questions=[yield_question],
+    headlines={"neither_share": "edge_shares.neither"},
+)

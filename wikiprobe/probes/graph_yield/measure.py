@@ -4,23 +4,24 @@ from __future__ import annotations
 
 import os
 from random import Random
+from typing import TYPE_CHECKING
 
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.probes.graph_yield.arms import Arm
-from wikiprobe.probes.graph_yield.cautions import cautions
-from wikiprobe.probes.graph_yield.cooccurrence import Cooccurrence, Survey
+from wikiprobe.probes.graph_yield.cooccurrence import Cooccurrence
 from wikiprobe.probes.graph_yield.graph import Edge, Graph, edge
-from wikiprobe.probes.graph_yield.nearest import Embedder, find_nearest, page_text, text_cosines
-from wikiprobe.probes.graph_yield.result import TFIDF, FoundEdge, GraphYield, Tally
+from wikiprobe.probes.graph_yield.nearest import find_nearest, page_text, text_cosines
+from wikiprobe.probes.graph_yield.result import TFIDF, FoundEdge, GraphYield, PairCounts, cautions
 from wikiprobe.progress import progress
 from wikiprobe.rating.keys import COOCCURRENCE, EMBEDDING, GRAPH, REWIRED
-from wikiprobe.second_core import MANY_PAGES, on_second_core
 from wikiprobe.text.phrases import count
-from wikiprobe.vault.edges import edge_kind, origins_by_number
+from wikiprobe.vault.edges import edge_kind, origins_by_number, page_edges
 from wikiprobe.vault.links import Link
 from wikiprobe.vault.markdown.sections import RELATED
-from wikiprobe.vault.mentions import mentioned_pages
 from wikiprobe.vault.model import Vault
+
+if TYPE_CHECKING:
+    from wikiprobe.models.embedder import Embedder
 
 BODY = "body"
 _FEW_RELATED = 0.1  # of all linked pairs
@@ -40,21 +41,15 @@ def measure_graph_yield(
     size = len(vault.pages)
     edges_from, links, warnings = _graph_links(vault, edges)
     graph = Graph(size, links)
-
-    def all_but_layer_c() -> tuple[Cooccurrence, Survey, Graph]:
-        layer = Cooccurrence(size, mentioned_pages(vault, min_alias).values())
-        return layer, layer.survey(len(links), Random(f"ties {seed}")), graph.rewired(Random(f"swaps {seed}"))
-
-    with on_second_core(all_but_layer_c, worthwhile=size > MANY_PAGES) as the_rest:
-        texts = [page_text(page, link_text=edges_from == RELATED) for page in progress(vault.pages, "reading pages")]
-        nearest = find_nearest(text_cosines(texts, embedder), k, len(links))
-        cooccurrence, survey, rewired = the_rest()
-    vault.notes.sha256()  # opens those that only the other process has read, so that they are on record here
+    cooccurrence = Cooccurrence(size, vault.mentioned_pages(min_alias).values())
+    survey = cooccurrence.survey(len(links), Random(f"ties {seed}"))
+    texts = [page_text(page, link_text=edges_from == RELATED) for page in progress(vault.pages, "reading pages")]
+    nearest = find_nearest(text_cosines(texts, embedder), k, len(links))
     graphs = {
         GRAPH: graph,
         COOCCURRENCE: Graph(size, survey.strongest),
         EMBEDDING: Graph(size, nearest.closest),
-        REWIRED: rewired,
+        REWIRED: graph.rewired(Random(f"swaps {seed}")),
     }
     near = Graph(size, nearest.pairs).neighbours
 
@@ -70,7 +65,7 @@ def measure_graph_yield(
             FoundEdge(links[a, b], edge_kind(origins[a], origins[b]), cooccurrence.joins(a, b), (a, b) in nearest.pairs)
             for a, b in graph.edges
         ],
-        all_pairs=Tally(
+        all_pairs=PairCounts(
             pairs=size * (size - 1) // 2,
             cooccurrence=survey.pairs if notes else None,
             knn=len(nearest.pairs),
@@ -89,17 +84,7 @@ def measure_graph_yield(
 
 def _graph_links(vault: Vault, asked: str | None) -> tuple[str, dict[Edge, Link], list[str]]:
     """Where the edges come from, each edge with the first link that makes it, and what to say about that."""
-    every: dict[Edge, Link] = {}
-    related: dict[Edge, Link] = {}
-    numbers = vault.page_numbers
-    for number, page in enumerate(vault.pages):
-        for link in vault.links(page):
-            other = numbers.get(link.resolution.path or "", number)
-            if other != number:
-                pair = edge(number, other)
-                every.setdefault(pair, link)
-                if link.zone == RELATED:
-                    related.setdefault(pair, link)
+    every, related = _undirected(page_edges(vault)), _undirected(page_edges(vault, [RELATED]))
     if not every:
         raise CannotMeasure("no live link joins two pages, so there is no graph: rebuild-probe.py shows the dead links")
     if asked == BODY:
@@ -113,3 +98,10 @@ def _graph_links(vault: Vault, asked: str | None) -> tuple[str, dict[Edge, Link]
         few = f"Related sections join only {len(related):,} of the {count(len(every), 'linked pair')}"
         return RELATED, related, [f"{few}; --edges body takes them all"]
     return RELATED, related, []
+
+
+def _undirected(directed: dict[tuple[int, int], Link]) -> dict[Edge, Link]:
+    edges: dict[Edge, Link] = {}
+    for pair, link in directed.items():
+        edges.setdefault(edge(*pair), link)
+    return edges

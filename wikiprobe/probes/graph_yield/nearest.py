@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,11 +16,8 @@ from wikiprobe.text.tfidf import tfidf
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.prose import GAP, prose
 
-
-class Embedder(Protocol):
-    model: str
-
-    def embed(self, texts: list[str]) -> NDArray[np.float32]: ...
+if TYPE_CHECKING:
+    from wikiprobe.models.embedder import Embedder
 
 
 class Nearest(NamedTuple):

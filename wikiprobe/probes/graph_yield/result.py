@@ -1,18 +1,20 @@
-"""What graph-yield finds."""
+"""What graph-yield finds, and what weakens those figures."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from wikiprobe.probes.graph_yield.arms import Arm
-from wikiprobe.rating.keys import GRAPH
+from wikiprobe.rating.keys import GRAPH, REWIRED
 from wikiprobe.stats import share
+from wikiprobe.text.phrases import count, percent, some
 from wikiprobe.vault.edges import CROSS_SOURCE, SIBLING, UNKNOWN
 from wikiprobe.vault.links import Link
 
 TFIDF = "tf-idf"
+_MOST = 0.5
 
 
 class FoundEdge(NamedTuple):
@@ -22,7 +24,7 @@ class FoundEdge(NamedTuple):
     knn: bool
 
 
-class Tally(NamedTuple):
+class PairCounts(NamedTuple):
     """Of so many pairs, how many each layer joins. Whatever needs layer B is None where no note could be read."""
 
     pairs: int
@@ -54,7 +56,7 @@ class GraphYield:
     edges_from: str
     backend: str
     edges: list[FoundEdge]
-    all_pairs: Tally  # the random baseline, counted and not sampled
+    all_pairs: PairCounts  # the random baseline, counted and not sampled
     notes: int  # that could be read
     mentioned: int  # pages
     title_only: list[str]  # pages without prose
@@ -62,20 +64,20 @@ class GraphYield:
     arms: dict[str, Arm]
     warnings: list[str]
 
-    def edge_level(self, kind: str | None = None) -> Tally:
+    def edge_level(self, kind: str | None = None) -> PairCounts:
         """For all edges, or for one kind."""
         return self._tally([edge for edge in self.edges if kind in (None, edge.kind)])
 
     @property
-    def with_prose(self) -> Tally:
+    def with_prose(self) -> PairCounts:
         """For the edges on which layer C has a fair chance: both pages have more than a title."""
         bare = set(self.title_only)
         return self._tally(
             [edge for edge in self.edges if bare.isdisjoint((edge.link.file, edge.link.resolution.path))]
         )
 
-    def _tally(self, edges: list[FoundEdge]) -> Tally:
-        return Tally(
+    def _tally(self, edges: list[FoundEdge]) -> PairCounts:
+        return PairCounts(
             pairs=len(edges),
             cooccurrence=sum(edge.cooccurrence for edge in edges) if self.notes else None,
             knn=sum(edge.knn for edge in edges),
@@ -126,3 +128,42 @@ class GraphYield:
             ],
             "compositional_pairs": [[self.files[one], self.files[other]] for one, other in self.arms[GRAPH].pairs()],
         }
+
+
+def cautions(result: GraphYield, unread_notes: int) -> Iterator[str]:
+    yield from _blind_spots(result, unread_notes)
+    yield from _saturated_layers(result)
+    yield from _unfit_arms(result)
+
+
+def _blind_spots(result: GraphYield, unread_notes: int) -> Iterator[str]:
+    pages = count(len(result.files), "page")
+    if not result.notes:
+        yield "no note has text to search, so layer B is n/a and only C rules out compositional pairs: check --notes"
+    elif result.mentioned < _MOST * len(result.files):
+        yield f"the notes mention only {result.mentioned:,} of {pages} by name, so layer B finds too little"
+    if unread_notes and result.notes:
+        yield f"layer B lacks {count(unread_notes, 'note')} whose text could not be read, so it finds too little"
+    if bare := result.title_only:
+        yield f"no prose on {len(bare):,} of {pages}, so layer C sees only the title and finds too little: {some(bare)}"
+
+
+def _saturated_layers(result: GraphYield) -> Iterator[str]:
+    chance = result.all_pairs.shares
+    for layer, joined, mend in (
+        ("B", chance["cooccurrence"], "if a note merely lists the pages, leave it out with --exclude-path"),
+        ("C", chance["knn"], "the vault is too small for this --k"),
+    ):
+        if joined is not None and joined > _MOST:
+            yield f"layer {layer} joins {percent(joined)} of all pairs, so finding an edge says little; {mend}"
+
+
+def _unfit_arms(result: GraphYield) -> Iterator[str]:
+    budget = len(result.edges)
+    for name, arm in result.arms.items():
+        if len(arm.graph.edges) < budget:
+            filled = f"{len(arm.graph.edges):,} of {count(budget, 'edge')}"
+            yield f"arm {name} cannot fill the budget: it has {filled}, so its counts do not compare with the others'"
+    kept = len(set(result.arms[GRAPH].graph.edges).intersection(result.arms[REWIRED].graph.edges)) / budget
+    if kept > _MOST:
+        yield f"arm {REWIRED} keeps {percent(kept)} of the edges: with these degrees, few other graphs are possible"

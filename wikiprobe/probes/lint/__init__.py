@@ -21,7 +21,9 @@ from collections.abc import Sequence
 
 from wikiprobe.framework.flags import add_vault_flags
 from wikiprobe.framework.invocation import Invocation
+from wikiprobe.framework.probe import Probe, Program
 from wikiprobe.output.text import Text
+from wikiprobe.probes.lint import report
 from wikiprobe.probes.lint.baseline import parse_baseline
 from wikiprobe.probes.lint.measure import Lint, by_severity, measure_lint
 from wikiprobe.probes.lint.registry import RULES
@@ -34,7 +36,7 @@ _GITHUB_DATA = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _GITHUB_PROPERTY = {**_GITHUB_DATA, **str.maketrans({":": "%3A", ",": "%2C"})}
 
 
-def add_arguments(parser: ArgumentParser) -> None:
+def _add_arguments(parser: ArgumentParser) -> None:
     add_vault_flags(parser)
     listed = textwrap.fill(", ".join(RULES), 110, break_on_hyphens=False)
     add = parser.add_argument_group("rules", listed).add_argument
@@ -52,13 +54,13 @@ def _rules(text: str) -> list[str]:
     return names
 
 
-def run(invocation: Invocation) -> Lint:
+def _run(invocation: Invocation) -> Lint:
     args, text = invocation.args, invocation.text
     baseline = None
     if args.baseline is not None:
         baseline = parse_baseline(invocation.read_text("--baseline", args.baseline), f"--baseline {args.baseline}")
     invocation.settings["ignore"] = sorted(set(args.ignore))
-    result = measure_lint(invocation.open_vault(), args.ignore, baseline, two_cores=True)
+    result = measure_lint(invocation.open_vault(), args.ignore, baseline)
 
     findings = result.new_findings
     if args.format == "github":
@@ -75,7 +77,7 @@ def run(invocation: Invocation) -> Lint:
 
     errors = by_severity(findings)[ERROR]
     invocation.gate(*([count(errors, "new error" if result.baseline else "error")] if errors else []))
-    invocation.gate(*result.wiki.project.faults)
+    invocation.gate(*result.context.project.faults)
     return result
 
 
@@ -126,7 +128,7 @@ def _show_summary(result: Lint, text: Text) -> None:
         line = f"{why}: {', '.join(names)}"
         text.lines += textwrap.wrap(line, 100, initial_indent="  ", subsequent_indent="    ", break_on_hyphens=False)
     text.block()
-    pages = count(len(result.wiki.vault.pages), "page")
+    pages = count(len(result.context.vault.pages), "page")
     text.line(f"{_counts(result.findings)} from {count(len(result.rules), 'rule')} on {pages}")
     if result.baseline:
         known = result.baseline.is_new.count(False)
@@ -138,3 +140,12 @@ def _show_summary(result: Lint, text: Text) -> None:
 def _counts(findings: Sequence[Finding]) -> str:
     counts = by_severity(findings)
     return f"{count(counts[ERROR], 'error')}, {count(counts[WARNING], 'warning')}, {counts[INFO]:,} info"
+
+
+PROBE = Probe(
+    measure=measure_lint,
+    own_program=Program(_add_arguments, _run),
+    questions=[report.findings_question],
+    actions=report.mend_actions,
+    headlines={"lint_errors": "counts.error", "lint_warnings": "counts.warning"},
+)

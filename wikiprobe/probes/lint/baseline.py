@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from wikiprobe.errors import CannotMeasure
-from wikiprobe.inputs.files import Unreadable, parse_json
+from wikiprobe.inputs.json_values import NotJson, parse_json, value_at
 from wikiprobe.output.console import without_home_folders
 from wikiprobe.probes.lint.rule import Finding
 
@@ -19,7 +19,7 @@ class Known(NamedTuple):
     line: int
 
 
-class Comparison(NamedTuple):
+class SinceBaseline(NamedTuple):
     is_new: list[bool]  # for each finding
     fixed: int  # findings of the baseline that are gone, among the rules that ran
 
@@ -28,12 +28,14 @@ def parse_baseline(text: str, name: str) -> list[Known]:
     """The findings in the JSON of a lint run, or of a report."""
     try:
         data = parse_json(text)
-    except Unreadable as error:
+    except NotJson as error:
         raise CannotMeasure(f"{name}: {error}; write a baseline with lint --json FILE") from None
-    listed = _at(data, "findings") if _at(data, "probes") is None else _at(data, "probes", "lint", "findings")
+    listed = (
+        value_at(data, "findings") if value_at(data, "probes") is None else value_at(data, "probes", "lint", "findings")
+    )
     if not isinstance(listed, list):
         raise CannotMeasure(f"{name}: has no list of `findings`; write a baseline with lint --json FILE")
-    known = [Known(*(_at(finding, key) for key in Known._fields)) for finding in listed]
+    known = [Known(*(value_at(finding, key) for key in Known._fields)) for finding in listed]
     for number, finding in enumerate(known, 1):
         for key, value in finding._asdict().items():
             if not isinstance(value, (int, float) if key == "line" else str):
@@ -43,20 +45,14 @@ def parse_baseline(text: str, name: str) -> list[Known]:
     return known
 
 
-def _at(value: Any, *keys: str) -> Any:
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
-
-
-def compare(findings: Sequence[Finding], baseline: Iterable[Known], ran: Container[str]) -> Comparison:
+def compare(findings: Sequence[Finding], baseline: Iterable[Known], ran: Container[str]) -> SinceBaseline:
     """By rule, file and subject, so lines may move. Of several alike, those still on their lines are the known ones."""
     placed = Counter(known for known in baseline if known.rule in ran)
     now = [Known(f.rule, without_home_folders(f.file), without_home_folders(f.subject), f.line) for f in findings]
     unmoved = [_take(placed, finding) for finding in now]
     anywhere = Counter(known._replace(line=0) for known in placed.elements())
     is_new = [not (same or _take(anywhere, finding._replace(line=0))) for finding, same in zip(now, unmoved)]
-    return Comparison(is_new, sum(anywhere.values()))
+    return SinceBaseline(is_new, sum(anywhere.values()))
 
 
 def _take(stock: Counter[Known], item: Known) -> bool:

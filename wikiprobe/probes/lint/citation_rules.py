@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from wikiprobe.probes.lint.context import NO_NOTES, Wiki
+from wikiprobe.probes.lint.context import NO_NOTES, LintContext
 from wikiprobe.probes.lint.rule import ERROR, LLMWIKI, PROVIDER_JUDGEMENT, WARNING, Hit, Scope, rule
 from wikiprobe.text.phrases import count, shorten
 from wikiprobe.vault import markdown
@@ -21,27 +21,29 @@ _MOST_UNCITED = 2
     "broken-citation",
     ERROR,
     cost=4,
-    scope=Scope(_CITING, lambda wiki: wiki.why_citations_go_unchecked),
+    scope=Scope(_CITING, lambda context: context.why_citations_go_unchecked),
     example={"wiki/concepts/tea.md": "Tea is a leaf. ^[leaves.md:1-9]", "sources/leaves.md": "Tea is a leaf."},
 )
-def broken_citation(wiki: Wiki) -> Iterator[Hit]:
+def broken_citation(context: LintContext) -> Iterator[Hit]:
     """A citation names a file that is not among the sources, or lines past its end.
 
     Pages with `provenanceState: imported` are passed over: their sources stayed behind.
     """
-    for page, start, citation in wiki.citations:
-        if citation.file and (fault := _fault(wiki, citation)) and page.text_field("provenanceState") != "imported":
+    for page, start, citation in context.citations:
+        if citation.file and (fault := _fault(context, citation)) and page.text_field("provenanceState") != "imported":
             yield Hit(page.path, page.line_at(start), f"^[{shorten(citation.text)}] {fault}", citation.text)
 
 
-def _fault(wiki: Wiki, citation: Citation) -> str | None:
-    path = wiki.cited.find(citation.file)
+def _fault(context: LintContext, citation: Citation) -> str | None:
+    path = context.cited.find(citation.file)
     if path is None:
-        meant = wiki.cited.meant_by(citation.file)
+        meant = context.cited.meant_by(citation.file)
         return "names no source" + (f"; did you mean {meant}?" if meant else "")
-    for _, last in () if citation.malformed else citation.ranges:
-        if wiki.cited.ends_before(path, last):
-            return f"runs past the end of {path}, which has {count(wiki.cited.line_count(path) or 0, 'line')}"
+    if citation.malformed:
+        return None
+    for _, last in citation.ranges:
+        if context.cited.ends_before(path, last):
+            return f"runs past the end of {path}, which has {count(context.cited.line_count(path) or 0, 'line')}"
     return None
 
 
@@ -49,16 +51,16 @@ def _fault(wiki: Wiki, citation: Citation) -> str | None:
     "malformed-claim-citation",
     ERROR,
     cost=1,
-    scope=Scope(_CITING, lambda wiki: wiki.why_no_citations),
+    scope=Scope(_CITING, lambda context: context.why_no_citations),
     example={"wiki/concepts/tea.md": "Tea is a leaf. ^[leaves.md#Harvest]", "sources/leaves.md": "Tea is a leaf."},
 )
-def malformed_claim_citation(wiki: Wiki) -> Iterator[Hit]:
+def malformed_claim_citation(context: LintContext) -> Iterator[Hit]:
     """A citation is empty, or its lines cannot be read.
 
     The forms are `a.md`, `a.md:3`, `a.md:3-5`, `a.md:3-5,12`, `a.md#L3` and `a.md#L3-L5`, with commas between files.
     """
-    typed = wiki.citations_in([typed.page for typed in wiki.project.typed_pages])
-    for page, start, citation in (*wiki.citations, *typed):
+    typed = context.citations_in([typed.page for typed in context.project.typed_pages])
+    for page, start, citation in (*context.citations, *typed):
         if citation.malformed:
             if citation.ranges:
                 fault = "has an impossible range: lines count from 1, and the lower comes first"
@@ -75,17 +77,17 @@ def malformed_claim_citation(wiki: Wiki) -> Iterator[Hit]:
     tier=PROVIDER_JUDGEMENT,
     example={"wiki/concepts/tea.md": "Tea is a leaf.\n\nIt is picked by hand.\n\nIt is dried in the sun."},
 )
-def excess_inferred_paragraphs(wiki: Wiki) -> Iterator[Hit]:
+def excess_inferred_paragraphs(context: LintContext) -> Iterator[Hit]:
     """More than two prose paragraphs have no citation marker."""
-    for page in wiki.pages:
-        uncited = [paragraph for paragraph in wiki.paragraphs[page.path] if not paragraph.markers]
+    for page in context.pages:
+        uncited = [paragraph for paragraph in context.paragraphs[page.path] if not paragraph.markers]
         if len(uncited) > _MOST_UNCITED:
             message = f"{len(uncited):,} prose paragraphs cite nothing; at most {_MOST_UNCITED} may"
             yield Hit(page.path, page.line_at(uncited[0].start), message)
 
 
-def _without_notes(wiki: Wiki) -> str | None:
-    return None if wiki.vault.notes or wiki.vault.source_pages else NO_NOTES
+def _without_notes(context: LintContext) -> str | None:
+    return None if context.vault.notes or context.vault.source_pages else NO_NOTES
 
 
 @rule(
@@ -95,19 +97,19 @@ def _without_notes(wiki: Wiki) -> str | None:
     scope=Scope("vaults with notes or source pages", _without_notes),
     example={"wiki/concepts/tea.md": "---\nsources: [harvest.md]\n---\nA leaf.", "Notes/leaves.md": "Tea is a leaf."},
 )
-def unresolved_source(wiki: Wiki) -> Iterator[Hit]:
+def unresolved_source(context: LintContext) -> Iterator[Hit]:
     """An entry of a page's `sources` is neither a source page, a note nor a URL."""
-    field, origins = wiki.vault.options.provenance_field, wiki.vault.origins
-    for page in wiki.pages:
+    field, origins = context.vault.options.provenance_field, context.vault.origins
+    for page in context.pages:
         if any(origin.kind == UNRESOLVED for origin in origins.of_page[page.path]):
             line = page.line_of_field(field)
             for entry, origin in dict.fromkeys(origins.listed_by(page)):
-                if origin and origin.kind == UNRESOLVED and not _is_elsewhere(wiki, entry):
+                if origin and origin.kind == UNRESOLVED and not _is_elsewhere(context, entry):
                     message = f"`{field}` lists {shorten(entry)}, which leads to no source page or note"
                     yield Hit(page.path, line, message, entry)
 
 
-def _is_elsewhere(wiki: Wiki, entry: str) -> bool:
+def _is_elsewhere(context: LintContext, entry: str) -> bool:
     """On the web, or in a file that is there but is not measured."""
     is_url = (markdown.URL_SCHEME.match(entry) and " " not in entry) or _HOST_AND_PATH.fullmatch(entry)
-    return bool(is_url or wiki.vault.resolver.paths.matches(entry, ""))
+    return bool(is_url or context.vault.resolver.paths.matches(entry, ""))

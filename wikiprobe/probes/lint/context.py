@@ -2,37 +2,43 @@
 
 from __future__ import annotations
 
-from wikiprobe.probes.lint.link_survey import LinkSurvey, survey_links
+from functools import cached_property
+
 from wikiprobe.vault.cited_files import CitedFiles, Paragraph
 from wikiprobe.vault.compilers.llmwiki.project import Project
-from wikiprobe.vault.document import Document, once
+from wikiprobe.vault.document import Document
 from wikiprobe.vault.freshness import Drift, drift_by_source_pages, drift_by_state
+from wikiprobe.vault.links import Link
 from wikiprobe.vault.markdown.citations import Citation
+from wikiprobe.vault.markdown.sections import OWN_ZONES
 from wikiprobe.vault.model import Vault
 
 NO_NOTES = "the vault has no notes; see --notes"
 
 
-class Wiki:
+class LintContext:
     def __init__(self, vault: Vault) -> None:
         self.vault = vault
         self.is_llmwiki = vault.layout.is_llmwiki
         self.project = Project(vault)
         self.cited = CitedFiles(vault)
-        self.notes_by_name = vault.notes.by_name  # opens every note, so the unreadable ones are known
         self.pages = self.project.pages  # without a profile's typed pages, which have rules of their own
 
-    @once
+    @cached_property
     def documents(self) -> list[Document]:
         """All that a model wrote: pages, typed pages and source pages."""
         written = [*self.vault.pages, *self.vault.source_pages, *(typed.page for typed in self.project.typed_pages)]
         return list({document.path: document for document in written}.values())
 
-    @once
-    def links(self) -> LinkSurvey:
-        return survey_links(self.vault, self.pages)
+    @cached_property
+    def links(self) -> list[Link]:
+        return [link for page in self.pages for link in self.vault.links(page) if link.zone in OWN_ZONES]
 
-    @once
+    @cached_property
+    def dead_links(self) -> list[Link]:
+        return [link for link in self.links if link.resolution.path is None]
+
+    @cached_property
     def citations(self) -> list[tuple[Document, int, Citation]]:
         return self.citations_in(self.pages)
 
@@ -41,8 +47,19 @@ class Wiki:
         return [(page, start, c) for page in pages for start, _, entries in self.cited.markers(page) for c in entries]
 
     @property
+    def skipped(self) -> dict[str, str]:
+        """Every page and note that cannot be read, whether or not a rule needs it."""
+        self.vault.notes.read_all()
+        return self.vault.skipped
+
+    @property
     def why_no_citations(self) -> str | None:
         return None if self.is_llmwiki or self.citations else "no citation markers in this layout"
+
+    @property
+    def citing_pages(self) -> list[Document]:
+        """All pages, or none in a layout without citations."""
+        return [] if self.why_no_citations else self.pages
 
     @property
     def why_citations_go_unchecked(self) -> str | None:
@@ -50,15 +67,11 @@ class Wiki:
         travels_alone = not self.is_llmwiki or any(page.is_llmwiki_export for page in self.pages)
         return self.why_no_citations or (NO_NOTES if travels_alone and not self.vault.notes else None)
 
-    @once
+    @cached_property
     def paragraphs(self) -> dict[str, list[Paragraph]]:
         return {page.path: self.cited.paragraphs(page) for page in self.pages}
 
-    @property
-    def has_content_hashes(self) -> bool:
-        return any("contentHash" in page.fields for page in self.vault.source_pages)
-
-    @once
+    @cached_property
     def drift(self) -> list[Drift]:
         if not self.is_llmwiki:
             return list(drift_by_source_pages(self.vault))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cache, partial
 
-from wikiprobe.probes.lint.context import Wiki
+from wikiprobe.probes.lint.context import LintContext
 from wikiprobe.probes.lint.rule import ERROR, INFO, LLMWIKI, WARNING, Hit, Scope, rule
 from wikiprobe.text.names import llmwiki_slug, nfc, stem_of, without_md
 from wikiprobe.text.phrases import count, some
@@ -19,34 +19,34 @@ from wikiprobe.vault.near import BY_NAME, NearNames
     cost=4,
     example={"wiki/concepts/tea.md": "Boil water in a [[concepts/kettle]].", "wiki/entities/kettle.md": "A pot."},
 )
-def broken_wikilink(wiki: Wiki) -> Iterator[Hit]:
+def broken_wikilink(context: LintContext) -> Iterator[Hit]:
     """A link leads nowhere.
 
     These are the dead links that `rebuild` counts, so none in a Mentions section. The finding names the page that is
     evidently meant, or else a note of that name that is not ingested yet.
     """
-    drafts = _drafts(wiki)
-    near = wiki.vault.resolver.near
-    message = cache(lambda target: f"[[{target}]] leads nowhere; {_mend(wiki, target, near)}")
-    for file, line, target in wiki.links.dead:
-        if not drafts or llmwiki_slug(target) not in drafts:
-            yield Hit(file, line, partial(message, target), target)
+    drafts = _drafts(context)
+    near = context.vault.resolver.near
+    message = cache(lambda target: f"[[{target}]] leads nowhere; {_mend(context, target, near)}")
+    for link in context.dead_links:
+        if not drafts or llmwiki_slug(link.target) not in drafts:
+            yield Hit(link.file, link.line, partial(message, link.target), link.target)
 
 
-def _mend(wiki: Wiki, target: str, near: NearNames) -> str:
-    vault = wiki.vault
+def _mend(context: LintContext, target: str, near: NearNames) -> str:
+    vault = context.vault
     if guess := near.guess(without_md(target)):
-        name = stem_of if wiki.is_llmwiki else vault.page_id  # llmwiki itself follows no link with a folder
+        name = stem_of if context.is_llmwiki else vault.page_id  # llmwiki itself follows no link with a folder
         doubt = "" if guess.via == BY_NAME else f" (by its {guess.via})"
         return f"did you mean {' or '.join(f'[[{name(path)}]]' for path in guess.candidates[:3])}{doubt}?"
-    for note in wiki.notes_by_name.get(target_name(target), ()):
+    for note in vault.notes.by_name.get(target_name(target), ()):
         if vault.ingested and note not in vault.ingested:
             return f"ingest {note}"
     return "write that page or remove the link"
 
 
-def _drafts(wiki: Wiki) -> dict[str, str]:
-    return {nfc(draft.slug): draft.id for draft in wiki.project.candidates if not draft.is_typed}
+def _drafts(context: LintContext) -> dict[str, str]:
+    return {nfc(draft.slug): draft.id for draft in context.project.candidates if not draft.is_typed}
 
 
 @rule(
@@ -60,15 +60,17 @@ def _drafts(wiki: Wiki) -> dict[str, str]:
         '"body": "A pot.", "sources": []}',
     },
 )
-def pending_target(wiki: Wiki) -> Iterator[Hit]:
+def pending_target(context: LintContext) -> Iterator[Hit]:
     """A link leads to a draft that waits for review.
 
     It takes the place of `broken-wikilink`.
     """
-    drafts = _drafts(wiki)
-    for file, line, target in wiki.links.dead if drafts else ():
-        if draft := drafts.get(llmwiki_slug(target)):
-            yield Hit(file, line, f"[[{target}]] waits for the review of {draft}", target)
+    drafts = _drafts(context)
+    if not drafts:
+        return
+    for link in context.dead_links:
+        if draft := drafts.get(llmwiki_slug(link.target)):
+            yield Hit(link.file, link.line, f"[[{link.target}]] waits for the review of {draft}", link.target)
 
 
 @rule(
@@ -81,14 +83,16 @@ def pending_target(wiki: Wiki) -> Iterator[Hit]:
         "wiki/entities/java.md": "An island.",
     },
 )
-def ambiguous_link(wiki: Wiki) -> Iterator[Hit]:
+def ambiguous_link(context: LintContext) -> Iterator[Hit]:
     """A link fits more than one file."""
-    for file, line, target, opens, others in wiki.links.ambiguous:
-        yield Hit(file, line, f"[[{target}]] opens {opens} but also fits {some(others)}; link by path", target)
+    for link in context.links:
+        if (found := link.resolution).ambiguous:
+            message = f"[[{link.target}]] opens {found.path} but also fits {some(found.candidates)}; link by path"
+            yield Hit(link.file, link.line, message, link.target)
 
 
-def _without_schema(wiki: Wiki) -> str | None:
-    return LLMWIKI.why_not(wiki) or (None if wiki.project.schema else "the schema cannot be read")
+def _without_schema(context: LintContext) -> str | None:
+    return LLMWIKI.why_not(context) or (None if context.project.schema else "the schema cannot be read")
 
 
 @rule(
@@ -98,16 +102,16 @@ def _without_schema(wiki: Wiki) -> str | None:
     scope=Scope(LLMWIKI.label, _without_schema),
     example={"wiki/concepts/tea-or-coffee.md": "---\nkind: comparison\n---\nBoth are hot."},
 )
-def schema_cross_link_minimum(wiki: Wiki) -> Iterator[Hit]:
+def schema_cross_link_minimum(context: LintContext) -> Iterator[Hit]:
     """A page has fewer links than its `kind` needs.
 
     Unless the schema says otherwise, a concept needs none, an entity 1, a comparison 2 and an overview 3. Repeated
     and dead links count.
     """
-    if schema := wiki.project.schema:
-        for page in wiki.pages:
+    if schema := context.project.schema:
+        for page in context.pages:
             kind = schema.kind(str(page.fields.get("kind")))
             needed = schema.minimums[kind]
-            if needed and (found := sum(link.start >= 0 for link in wiki.vault.links(page))) < needed:
+            if needed and (found := sum(link.start >= 0 for link in context.vault.links(page))) < needed:
                 message = f"has {count(found, 'link')}, and a page of kind {kind} needs {needed}"
                 yield Hit(page.path, page.line_of_field("kind"), message)

@@ -6,19 +6,21 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import chain
-from operator import attrgetter
 from typing import Any, NamedTuple
 
-from wikiprobe.probes.lint.baseline import Comparison, Known, compare
-from wikiprobe.probes.lint.context import Wiki
-from wikiprobe.probes.lint.registry import ON_THE_LINK_SURVEY, RULES
-from wikiprobe.probes.lint.rule import SEVERITIES, TIERS, Finding, Rule
-from wikiprobe.second_core import MANY_PAGES, on_second_core
+from wikiprobe.probes.lint.baseline import Known, SinceBaseline, compare
+from wikiprobe.probes.lint.context import LintContext
+from wikiprobe.probes.lint.link_rules import ambiguous_link, broken_wikilink, pending_target
+from wikiprobe.probes.lint.registry import RULES
+from wikiprobe.probes.lint.rule import SEVERITIES, TIERS, Finding
+from wikiprobe.stats import count_each
 from wikiprobe.vault.freshness import unverified
 from wikiprobe.vault.model import Vault
 
+_OF_ONE_LINK = {rule.id for rule in (broken_wikilink, pending_target, ambiguous_link)}
 
-class Tally(NamedTuple):
+
+class RuleTally(NamedTuple):
     findings: int
     files: int
     worst_file: str | None
@@ -27,11 +29,12 @@ class Tally(NamedTuple):
 
 @dataclass(frozen=True)
 class Lint:
-    wiki: Wiki
+    context: LintContext
     findings: list[Finding]  # by file and line
-    rules: dict[str, Tally]  # those that ran, most findings first
+    rules: dict[str, RuleTally]  # those that ran, most findings first
     not_run: dict[str, str]  # rule -> why
-    baseline: Comparison | None
+    baseline: SinceBaseline | None
+    unreadable: dict[str, str]  # the files that may hide findings, with the causes
 
     @property
     def new_findings(self) -> list[Finding]:
@@ -39,27 +42,23 @@ class Lint:
         return [f for f, new in zip(self.findings, self.baseline.is_new) if new] if self.baseline else self.findings
 
     @property
-    def unreadable(self) -> dict[str, str]:
-        """The files that could not be read, and so may hide findings, with the causes."""
-        return dict(sorted({**self.wiki.vault.skipped, **self.wiki.project.corrupt}.items()))
-
-    @property
     def freshness_unknown(self) -> list[str]:
         """The files on which `stale-page` ran without a hash to go by."""
-        wiki = self.wiki
-        return unverified(wiki.vault, wiki.pages, wiki.project.state) if "stale-page" in self.rules else []
+        context = self.context
+        return unverified(context.vault, context.pages, context.project.state) if "stale-page" in self.rules else []
 
     def to_json(self) -> dict[str, Any]:
         findings = [finding.to_json() for finding in self.findings]
-        for finding, new in zip(findings, self.baseline.is_new if self.baseline else ()):
-            finding["new"] = new
+        if self.baseline:
+            for finding, new in zip(findings, self.baseline.is_new):
+                finding["new"] = new
         changes = self.baseline and {
             "new": by_severity(self.new_findings),
             "known": self.baseline.is_new.count(False),
             "fixed": self.baseline.fixed,
         }
         return {
-            "pages": len(self.wiki.vault.pages),
+            "pages": len(self.context.vault.pages),
             "counts": by_severity(self.findings),
             "tiers": {tier: sum(t.findings for r, t in self.rules.items() if RULES[r].tier == tier) for tier in TIERS},
             "rules": {
@@ -74,37 +73,27 @@ class Lint:
 
 
 def by_severity(findings: Iterable[Finding]) -> dict[str, int]:
-    counts = Counter([finding.severity for finding in findings])
-    return {severity: counts[severity] for severity in SEVERITIES}
+    return count_each(SEVERITIES, [finding.severity for finding in findings])
 
 
-def measure_lint(
-    vault: Vault, ignore: Collection[str] = (), baseline: Iterable[Known] | None = None, *, two_cores: bool = False
-) -> Lint:
-    """With `two_cores`, a large vault's links are read while its citations or hashes are checked."""
-    wiki = Wiki(vault)
+def measure_lint(vault: Vault, ignore: Collection[str] = (), baseline: Iterable[Known] | None = None) -> Lint:
+    context = LintContext(vault)
     found: dict[str, list[Finding]] = {}
     not_run = {}
-
-    def run(rules: Iterable[Rule]) -> None:
-        for rule in rules:
-            if why := "ignored" if rule.id in ignore else rule.scope.why_not(wiki):
-                not_run[rule.id] = why
-            else:
-                found[rule.id] = rule.findings(wiki)
-
-    others_take_long = len(vault.pages) > MANY_PAGES and (wiki.is_llmwiki or wiki.has_content_hashes)
-    with on_second_core(lambda: wiki.links, worthwhile=two_cores and others_take_long) as links:
-        run(rule for rule in RULES.values() if rule not in ON_THE_LINK_SURVEY)
-        wiki.links = links()
-    run(ON_THE_LINK_SURVEY)
-    findings = sorted(chain.from_iterable(found.values()), key=attrgetter("file", "line"))
+    for rule in RULES.values():
+        if why := "ignored" if rule.id in ignore else rule.scope.why_not(context):
+            not_run[rule.id] = why
+        else:
+            found[rule.id] = rule.findings(context)
+    # On one line, what concerns the whole page comes before what concerns a link in it.
+    findings = sorted(chain.from_iterable(found.values()), key=lambda f: (f.file, f.line, f.rule in _OF_ONE_LINK))
     tallies = {name: _tally(found[name]) for name in sorted(found, key=lambda name: (-len(found[name]), name))}
-    not_run = {name: not_run[name] for name in RULES if name in not_run}
-    return Lint(wiki, findings, tallies, not_run, None if baseline is None else compare(findings, baseline, tallies))
+    since = None if baseline is None else compare(findings, baseline, tallies)
+    unreadable = dict(sorted({**context.skipped, **context.project.corrupt}.items()))
+    return Lint(context, findings, tallies, not_run, since, unreadable)
 
 
-def _tally(findings: list[Finding]) -> Tally:
+def _tally(findings: list[Finding]) -> RuleTally:
     files = Counter([finding.file for finding in findings])
     worst = min(files, key=lambda file: (-files[file], file), default=None)
-    return Tally(len(findings), len(files), worst, files[worst or ""])
+    return RuleTally(len(findings), len(files), worst, files[worst or ""])

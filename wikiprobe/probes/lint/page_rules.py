@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from wikiprobe.probes.lint.context import Wiki
+from wikiprobe.probes.lint.context import LintContext
 from wikiprobe.probes.lint.rule import ERROR, LLMWIKI, PROVIDER_JUDGEMENT, WARNING, Hit, Scope, rule
 from wikiprobe.text.phrases import count, shorten
 from wikiprobe.vault.document import Document
-from wikiprobe.vault.frontmatter.typed import is_number, typed_field
 from wikiprobe.vault.markdown import HIDDEN
 from wikiprobe.vault.paths import index_by
+from wikiprobe.vault.typed_yaml import is_number, typed_field
 
 _SHORTEST_BODY = 50
 _LOWEST_CONFIDENCE = 0.5
@@ -29,15 +29,17 @@ def utf16_length(text: str) -> int:
     cost=4,
     example={"wiki/concepts/tea.md": "# Tea\n\nA leaf.", "wiki/entities/tea-plant.md": "# tea\n\nA shrub."},
 )
-def duplicate_concept(wiki: Wiki) -> Iterator[Hit]:
+def duplicate_concept(context: LintContext) -> Iterator[Hit]:
     """Two pages have the same title, ignoring case.
 
     Each of them is a finding. In an llmwiki project only the `title` field is a title.
     """
-    titles = {page.path: _declared_title(page) if wiki.is_llmwiki else page.title for page in wiki.pages}
+    titles = {page.path: _declared_title(page) if context.is_llmwiki else page.title for page in context.pages}
     for title, paths in index_by((title.lower(), path) for path, title in titles.items()).items():
-        for path in paths if len(paths) > 1 else ():
-            page, other = wiki.vault.page_at[path], paths[1] if path == paths[0] else paths[0]
+        if len(paths) < 2:
+            continue
+        for path in paths:
+            page, other = context.vault.page_at[path], paths[1] if path == paths[0] else paths[0]
             more = f" and {len(paths) - 2:,} more" if len(paths) > 2 else ""
             heading = None if "title" in page.fields else page.title_heading
             line = page.line_at(heading.start) if heading else page.line_of_field("title")
@@ -50,22 +52,22 @@ def _declared_title(page: Document) -> str:
 
 
 @rule("empty-page", WARNING, cost=1, example={"wiki/concepts/tea.md": "---\ntitle: Tea\n---\nTo do."})
-def empty_page(wiki: Wiki) -> Iterator[Hit]:
+def empty_page(context: LintContext) -> Iterator[Hit]:
     """The body is under 50 characters.
 
     A typed page without a `title` may consist of fields alone.
     """
-    typed = [page for page, _, _ in wiki.project.well_named_pages if _declared_title(page) or not page.fields]
-    for page in (*wiki.pages, *typed):
+    typed = [page for page, _, _ in context.project.well_named_pages if _declared_title(page) or not page.fields]
+    for page in (*context.pages, *typed):
         length = utf16_length(page.body.strip()[:_SHORTEST_BODY])
         if length < _SHORTEST_BODY:
             yield Hit(page.path, 1, f"the body has {count(length, 'character')}; write the page or delete it")
 
 
 @rule("stub-page", WARNING, cost=0, example={"wiki/concepts/tea.md": "# Tea\n\n> Stub created by Fix Dead Links."})
-def stub_page(wiki: Wiki) -> Iterator[Hit]:
+def stub_page(context: LintContext) -> Iterator[Hit]:
     """A page is a placeholder: it has `stub: true`, or one of the plugin's stub notices."""
-    for page in wiki.vault.pages:
+    for page in context.vault.pages:
         if page.is_stub:
             yield Hit(page.path, 1, "a placeholder; ingest a note about it, or delete it")
 
@@ -73,9 +75,9 @@ def stub_page(wiki: Wiki) -> Iterator[Hit]:
 @rule(
     "missing-summary", WARNING, cost=1, scope=LLMWIKI, example={"wiki/concepts/tea.md": "---\ntitle: Tea\n---\nA leaf."}
 )
-def missing_summary(wiki: Wiki) -> Iterator[Hit]:
+def missing_summary(context: LintContext) -> Iterator[Hit]:
     """`summary` is absent or blank."""
-    for page in wiki.pages:
+    for page in context.pages:
         summary = typed_field(page, "summary")
         if page.is_llmwiki_export:
             summary = summary or page.text_field("description")
@@ -83,8 +85,8 @@ def missing_summary(wiki: Wiki) -> Iterator[Hit]:
             yield Hit(page.path, page.line_of_field("summary"), "has no `summary`, which the index and search show")
 
 
-def _without_confidence(wiki: Wiki) -> str | None:
-    stated = wiki.is_llmwiki or any("confidence" in page.fields for page in wiki.pages)
+def _without_confidence(context: LintContext) -> str | None:
+    stated = context.is_llmwiki or any("confidence" in page.fields for page in context.pages)
     return None if stated else "no page has a `confidence`"
 
 
@@ -96,7 +98,7 @@ def _without_confidence(wiki: Wiki) -> str | None:
     tier=PROVIDER_JUDGEMENT,
     example={"wiki/concepts/tea.md": "---\nconfidence: 0.3\n---\nTea may be a leaf."},
 )
-def low_confidence(wiki: Wiki) -> Iterator[Hit]:
+def low_confidence(context: LintContext) -> Iterator[Hit]:
     """`confidence` is a number below 0.5.
 
     Outside llmwiki projects the word `low` counts too. A typed page is checked if its type declares `confidence` as a
@@ -104,12 +106,12 @@ def low_confidence(wiki: Wiki) -> Iterator[Hit]:
     """
     typed = [
         page
-        for page, page_type, _ in wiki.project.well_named_pages
+        for page, page_type, _ in context.project.well_named_pages
         if "confidence" in page_type.fields and page_type.fields["confidence"].type == "number"
     ]
-    for page in (*wiki.pages, *typed):
+    for page in (*context.pages, *typed):
         value = typed_field(page, "confidence")
-        if value < _LOWEST_CONFIDENCE if is_number(value) else not wiki.is_llmwiki and str(value).lower() == "low":
+        if value < _LOWEST_CONFIDENCE if is_number(value) else not context.is_llmwiki and str(value).lower() == "low":
             message = f"its confidence is {value}; check it against its sources"
             yield Hit(page.path, page.line_of_field("confidence"), message)
 
@@ -120,12 +122,12 @@ def low_confidence(wiki: Wiki) -> Iterator[Hit]:
     cost=0,
     example={"wiki/concepts/tea.md": "---\nsummary: Tea: a history\n---\nA leaf."},
 )
-def invalid_frontmatter(wiki: Wiki) -> Iterator[Hit]:
+def invalid_frontmatter(context: LintContext) -> Iterator[Hit]:
     """The frontmatter is not valid YAML.
 
     The other rules see the fields that could be recovered. Obsidian and llmwiki see none.
     """
-    for document in wiki.documents:
+    for document in context.documents:
         if document.frontmatter_problem:
             yield Hit(document.path, 1, f"{document.frontmatter_problem}; other tools will see no fields")
 
@@ -136,10 +138,10 @@ def invalid_frontmatter(wiki: Wiki) -> Iterator[Hit]:
     cost=0,
     example={"wiki/concepts/tea.md": "<think>The user wants a page on tea.</think>\nTea is a leaf."},
 )
-def leaked_reasoning(wiki: Wiki) -> Iterator[Hit]:
+def leaked_reasoning(context: LintContext) -> Iterator[Hit]:
     """A model's `<think>` or `<thinking>` tag stands outside code."""
-    for document in wiki.documents:
-        for tag in _REASONING.finditer(document.body) if "<" in document.body else ():
+    for document in context.documents:
+        for tag in _REASONING.finditer(document.body):
             if document.masked.text[tag.start()] != HIDDEN:
                 message = f"{tag[0]} marks the model's reasoning; delete that passage"
                 yield Hit(document.path, document.line_at(tag.start()), message)

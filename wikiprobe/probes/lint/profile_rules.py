@@ -6,16 +6,16 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from wikiprobe.probes.lint.context import Wiki
+from wikiprobe.probes.lint.context import LintContext
 from wikiprobe.probes.lint.rule import ERROR, LLMWIKI, WARNING, Hit, Scope, rule
 from wikiprobe.text.phrases import shorten
 from wikiprobe.vault.compilers.llmwiki.profile import PROFILE_FILE
 
 
-def _without_profile(wiki: Wiki) -> str | None:
-    if PROFILE_FILE in wiki.project.corrupt:
+def _without_profile(context: LintContext) -> str | None:
+    if PROFILE_FILE in context.project.corrupt:
         return f"{PROFILE_FILE} cannot be read"
-    return LLMWIKI.why_not(wiki) or (None if wiki.project.page_types else f"no {PROFILE_FILE}")
+    return LLMWIKI.why_not(context) or (None if context.project.page_types else f"no {PROFILE_FILE}")
 
 
 _PROFILE = Scope("llmwiki with a profile", _without_profile)
@@ -37,9 +37,9 @@ def _shown(value: Any) -> str:
     scope=_PROFILE,
     example=_example("wiki/teas/sencha.md", "---\nheat: 120\n---", fields={"heat": {"type": "integer", "max": 100}}),
 )
-def field_violation(wiki: Wiki) -> Iterator[Hit]:
+def field_violation(context: LintContext) -> Iterator[Hit]:
     """A typed page lacks a required field, or has one of the wrong type, value or range."""
-    for page, page_type, values in wiki.project.well_named_pages:
+    for page, page_type, values in context.project.well_named_pages:
         for name in page_type.required:
             if name not in values:
                 yield Hit(page.path, 1, f"lacks `{name}`, which pages of type {page_type.name} need", name)
@@ -56,12 +56,12 @@ def field_violation(wiki: Wiki) -> Iterator[Hit]:
     scope=_PROFILE,
     example=_example("wiki/teas/Earl Grey.md", "Black."),
 )
-def non_slug_safe_filename(wiki: Wiki) -> Iterator[Hit]:
+def non_slug_safe_filename(context: LintContext) -> Iterator[Hit]:
     """A typed page's name is not made of `a-z`, `0-9` and `-`.
 
     llmwiki does not load such a page, so its fields are not checked.
     """
-    for typed in wiki.project.typed_pages:
+    for typed in context.project.typed_pages:
         if not typed.has_safe_name:
             yield Hit(typed.page.path, 1, "llmwiki does not load it; name it with a-z, 0-9 and - only")
 
@@ -73,12 +73,12 @@ def non_slug_safe_filename(wiki: Wiki) -> Iterator[Hit]:
     scope=_PROFILE,
     example=_example("wiki/teas/sencha.md", "---\nslug: matcha\n---"),
 )
-def slug_mismatch(wiki: Wiki) -> Iterator[Hit]:
+def slug_mismatch(context: LintContext) -> Iterator[Hit]:
     """A typed page's `slug` is not its file's name.
 
     llmwiki does not load such a page, so its fields are not checked.
     """
-    for typed in wiki.project.typed_pages:
+    for typed in context.project.typed_pages:
         if typed.has_safe_name and not typed.has_own_slug:
             message = f"`slug` is {_shown(typed.fields['slug'])}; make it {typed.page.stem}, or rename the file"
             yield Hit(typed.page.path, typed.page.line_of_field("slug"), message)
@@ -95,9 +95,9 @@ def slug_mismatch(wiki: Wiki) -> Iterator[Hit]:
         lifecycle={"field": "stage", "initial": "new", "terminal": ["drunk"], "transitions": {"new": ["drunk"]}},
     ),
 )
-def invalid_lifecycle_state(wiki: Wiki) -> Iterator[Hit]:
+def invalid_lifecycle_state(context: LintContext) -> Iterator[Hit]:
     """A typed page is in a state that its type's lifecycle does not declare."""
-    for page, page_type, values in wiki.project.well_named_pages:
+    for page, page_type, values in context.project.well_named_pages:
         name = page_type.lifecycle_field
         if name and name in values and values[name] not in page_type.states:
             message = f"`{name}` is {_shown(values[name])}, which is not one of {', '.join(page_type.states)}"

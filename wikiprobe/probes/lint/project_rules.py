@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from wikiprobe.inputs.files import Unreadable
-from wikiprobe.probes.lint.context import Wiki
+from wikiprobe.probes.lint.context import LintContext
 from wikiprobe.probes.lint.rule import DERIVED_VIEW, ERROR, LLMWIKI, WARNING, Hit, rule
 from wikiprobe.text.phrases import count, some
 from wikiprobe.vault.compilers.llmwiki.embeddings import (
@@ -27,10 +27,10 @@ _A_PAGE = {"wiki/concepts/tea.md": "A leaf."}
     tier=DERIVED_VIEW,
     example={**_A_PAGE, PENDING_FILE: '["concepts/tea"]'},
 )
-def pending_embeddings(wiki: Wiki) -> Iterator[Hit]:
+def pending_embeddings(context: LintContext) -> Iterator[Hit]:
     """Pages wait for new embeddings, or their list cannot be read."""
     try:
-        waiting = sorted(read_attempts(wiki.vault.store, PENDING_FILE))
+        waiting = sorted(read_attempts(context.vault.store, PENDING_FILE))
     except Unreadable as error:
         yield Hit(PENDING_FILE, 1, f"embeddings-refresh-unavailable: {error}", "unavailable")
         return
@@ -47,19 +47,19 @@ def pending_embeddings(wiki: Wiki) -> Iterator[Hit]:
     tier=DERIVED_VIEW,
     example={**_A_PAGE, QUARANTINE_FILE: '[{"pageId": "concepts/tea", "attempts": 5}]'},
 )
-def quarantined_embeddings(wiki: Wiki) -> Iterator[Hit]:
+def quarantined_embeddings(context: LintContext) -> Iterator[Hit]:
     """llmwiki has given up embedding some pages, or their list cannot be read.
 
     Pending pages that have failed five times count too.
     """
     try:
-        given_up = set(read_attempts(wiki.vault.store, QUARANTINE_FILE))
+        given_up = set(read_attempts(context.vault.store, QUARANTINE_FILE))
     except Unreadable as error:
         yield Hit(QUARANTINE_FILE, 1, f"embeddings-quarantine-unavailable: {error}", "unavailable")
         return
     file = QUARANTINE_FILE if given_up else PENDING_FILE
     with suppress(Unreadable):  # pending-embeddings reports it
-        pending = read_attempts(wiki.vault.store, PENDING_FILE)
+        pending = read_attempts(context.vault.store, PENDING_FILE)
         given_up.update(page for page, attempts in pending.items() if attempts >= QUARANTINE_ATTEMPTS)
     if given_up:
         pages = f"{count(len(given_up), 'page')} ({some(sorted(given_up))})"
@@ -69,20 +69,20 @@ def quarantined_embeddings(wiki: Wiki) -> Iterator[Hit]:
 @rule(
     "unreadable-state", ERROR, cost=0, scope=LLMWIKI, example={**_A_PAGE, ".llmwiki/state.json": '{"version": 1, "sour'}
 )
-def unreadable_state(wiki: Wiki) -> Iterator[Hit]:
+def unreadable_state(context: LintContext) -> Iterator[Hit]:
     """llmwiki's state, schema, profile or configuration, or a draft, is corrupt.
 
     The rules that need the file do not run. No baseline and no `--ignore` turns this into a pass.
     """
-    for path, cause in wiki.project.corrupt.items():
+    for path, cause in context.project.corrupt.items():
         yield Hit(path, 1, f"{cause}; mend the file, or restore it")
 
 
 @rule("unreadable-file", ERROR, cost=0, example={**_A_PAGE, "wiki/concepts/photo.md": "\0\1\2\3"})
-def unreadable_file(wiki: Wiki) -> Iterator[Hit]:
+def unreadable_file(context: LintContext) -> Iterator[Hit]:
     """A page or note is binary, over 32 MiB, a dangling link, or may not be read.
 
     It is in no figure. No baseline and no `--ignore` turns this into a pass, but `--exclude-path` does.
     """
-    for path, cause in wiki.vault.skipped.items():
+    for path, cause in context.skipped.items():
         yield Hit(path, 1, f"{cause}; mend the file, or leave it out with --exclude-path")

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from wikiprobe.probes.lint import citation_rules, link_rules, page_rules, profile_rules, project_rules, source_rules
 
-ON_THE_LINK_SURVEY = (link_rules.broken_wikilink, link_rules.pending_target, link_rules.ambiguous_link)
 RULES = {
     rule.id: rule
     for rule in (
-        *ON_THE_LINK_SURVEY,
+        link_rules.broken_wikilink,
+        link_rules.pending_target,
+        link_rules.ambiguous_link,
         link_rules.schema_cross_link_minimum,
         citation_rules.broken_citation,
         citation_rules.malformed_claim_citation,
@@ -31,6 +32,6 @@ RULES = {
         project_rules.pending_embeddings,
         project_rules.quarantined_embeddings,
         project_rules.unreadable_state,
-        project_rules.unreadable_file,  # last, when the others have opened all that they need
+        project_rules.unreadable_file,
     )
 }

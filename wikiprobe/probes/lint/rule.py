@@ -6,7 +6,7 @@ import inspect
 from collections.abc import Iterable
 from typing import Any, Callable, NamedTuple
 
-from wikiprobe.probes.lint.context import Wiki
+from wikiprobe.probes.lint.context import LintContext
 
 ERROR, WARNING, INFO = SEVERITIES = ("error", "warning", "info")
 DETERMINISTIC, PROVIDER_JUDGEMENT, DERIVED_VIEW = TIERS = ("deterministic", "provider-judgement", "derived-view")
@@ -41,12 +41,12 @@ class Scope(NamedTuple):
     """The vaults on which a rule has a meaning."""
 
     label: str
-    why_not: Callable[[Wiki], str | None]
+    why_not: Callable[[LintContext], str | None]
 
 
-ANY_VAULT = Scope("any vault", lambda wiki: None)
-LLMWIKI = Scope("llmwiki", lambda wiki: None if wiki.is_llmwiki else "not an llmwiki project")
-Check = Callable[[Wiki], Iterable[Hit]]
+ANY_VAULT = Scope("any vault", lambda context: None)
+LLMWIKI = Scope("llmwiki", lambda context: None if context.is_llmwiki else "not an llmwiki project")
+Check = Callable[[LintContext], Iterable[Hit]]
 
 
 class Rule(NamedTuple):
@@ -62,10 +62,10 @@ class Rule(NamedTuple):
     def explanation(self) -> str:
         return inspect.getdoc(self.check) or ""
 
-    def findings(self, wiki: Wiki) -> list[Finding]:
-        name, severity, new = self.id, self.severity, tuple.__new__  # Finding(...) takes twice as long
+    def findings(self, context: LintContext) -> list[Finding]:
         return [
-            new(Finding, (file, line, name, severity, text, subject)) for file, line, text, subject in self.check(wiki)
+            Finding(file, line, self.id, self.severity, text, subject)
+            for file, line, text, subject in self.check(context)
         ]
 
 

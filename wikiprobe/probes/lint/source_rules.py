@@ -4,28 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from wikiprobe.probes.lint.context import Wiki
+from wikiprobe.probes.lint.context import LintContext
 from wikiprobe.probes.lint.rule import DERIVED_VIEW, PROVIDER_JUDGEMENT, WARNING, Hit, Scope, rule
 from wikiprobe.text.phrases import NO_NOTE_REACHED, some
 from wikiprobe.vault.compilers.llmwiki.state import STATE_FILE
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.freshness import named_note
-from wikiprobe.vault.frontmatter.typed import typed_field, typed_fields
-from wikiprobe.vault.layout.folders import prefix
 from wikiprobe.vault.origins import entries
+from wikiprobe.vault.paths import prefix
+from wikiprobe.vault.typed_yaml import typed_field, typed_fields
 
 _CONTRADICTION_HEADING = "Potential Contradiction"
 _CLOSED = ("resolved", "suppressed")
 
 
-def _without_hashes(wiki: Wiki) -> str | None:
-    if wiki.is_llmwiki:
-        if STATE_FILE in wiki.project.corrupt:
+def _without_hashes(context: LintContext) -> str | None:
+    if context.is_llmwiki:
+        if STATE_FILE in context.project.corrupt:
             return f"{STATE_FILE} cannot be read"
-        return None if wiki.project.state else f"no {STATE_FILE}"
-    if not wiki.has_content_hashes:
+        return None if context.project.state else f"no {STATE_FILE}"
+    if not any("contentHash" in page.fields for page in context.vault.source_pages):
         return "no source page has a `contentHash`"
-    return None if wiki.vault.ingested else NO_NOTE_REACHED
+    return None if context.vault.ingested else NO_NOTE_REACHED
 
 
 @rule(
@@ -40,13 +40,13 @@ def _without_hashes(wiki: Wiki) -> str | None:
         "Notes/leaves.md": "Edited since.",
     },
 )
-def stale_page(wiki: Wiki) -> Iterator[Hit]:
+def stale_page(context: LintContext) -> Iterator[Hit]:
     """A source has changed since the page was compiled, or some of its sources are gone.
 
     llmwiki's hashes are in `state.json`. The plugin's are in its source pages, and there the finding is on the source
     page and on each page that lists it. An edit that only `contentHash` sees, and `linkHash` does not, is no change.
     """
-    for page, changed, deleted, orphaned in wiki.drift:
+    for page, changed, deleted, orphaned in context.drift:
         if not orphaned and not _is_marked_orphaned(page):
             events = [f"{some(names)} {event}" for names, event in ((changed, "changed"), (deleted, "went")) if names]
             yield Hit(page.path, 1, f"since it was compiled, {' and '.join(events)}; compile it again")
@@ -56,10 +56,10 @@ def _is_marked_orphaned(page: Document) -> bool:
     return typed_field(page, "orphaned") is True
 
 
-def _without_named_notes(wiki: Wiki) -> str | None:
+def _without_named_notes(context: LintContext) -> str | None:
     """A wiki that is published without its notes has not lost each of them."""
-    vault = wiki.vault
-    if wiki.is_llmwiki:
+    vault = context.vault
+    if context.is_llmwiki:
         return None
     names = [name for page in vault.source_pages if (name := named_note(vault, page))]
     if not names:
@@ -79,14 +79,14 @@ def _without_named_notes(wiki: Wiki) -> str | None:
         '{"hash": "", "concepts": ["tea"], "compiledAt": ""}}}',
     },
 )
-def orphaned_page(wiki: Wiki) -> Iterator[Hit]:
+def orphaned_page(context: LintContext) -> Iterator[Hit]:
     """All of a page's sources are gone, or it has `orphaned: true`.
 
     A page that no link leads to is not orphaned but unreferenced, and `eval` lists it.
     """
-    for page in filter(_is_marked_orphaned, wiki.pages):
+    for page in filter(_is_marked_orphaned, context.pages):
         yield Hit(page.path, page.line_of_field("orphaned"), "is marked as orphaned; delete it, or restore its sources")
-    for page, _, deleted, orphaned in wiki.drift:
+    for page, _, deleted, orphaned in context.drift:
         if orphaned and not _is_marked_orphaned(page):
             yield Hit(page.path, 1, f"all its sources are gone ({some(deleted)}); delete it, or restore them")
 
@@ -98,15 +98,15 @@ def orphaned_page(wiki: Wiki) -> Iterator[Hit]:
     tier=PROVIDER_JUDGEMENT,
     example={"wiki/concepts/tea.md": "---\ncontradictedBy: [coffee]\n---\nTea has the most caffeine."},
 )
-def contradicted_page(wiki: Wiki) -> Iterator[Hit]:
+def contradicted_page(context: LintContext) -> Iterator[Hit]:
     """The compiler has marked a page as contradicted.
 
     The marks are llmwiki's `contradictedBy`, and the plugin's `contradictions` field, its "Potential Contradiction"
     section, and its records in `contradictions/` that are neither resolved nor suppressed.
     """
-    by_the_plugin = not wiki.is_llmwiki or bool(wiki.vault.source_pages)
-    records = _open_records(wiki)
-    for page in wiki.pages:
+    by_the_plugin = not context.is_llmwiki or bool(context.vault.source_pages)
+    records = _open_records(context)
+    for page in context.pages:
         if hit := _llmwikis_mark(page) or (by_the_plugin and _plugins_mark(page, records)):
             yield hit
 
@@ -123,17 +123,18 @@ def _llmwikis_mark(page: Document) -> Hit | None:
 def _plugins_mark(page: Document, records: dict[str, list[str]]) -> Hit | None:
     if "contradictions" in page.fields and (names := list(entries(page.field("contradictions")))):
         return Hit(page.path, page.line_of_field("contradictions"), f"is contradicted by {some(names)}")
-    for heading in page.headings if _CONTRADICTION_HEADING in page.body else ():
-        if heading.title.endswith(_CONTRADICTION_HEADING) and heading != page.title_heading:
-            return Hit(page.path, page.line_at(heading.start), "has a section on a potential contradiction")
+    if _CONTRADICTION_HEADING in page.body:
+        for heading in page.headings:
+            if heading.title.endswith(_CONTRADICTION_HEADING) and heading != page.title_heading:
+                return Hit(page.path, page.line_at(heading.start), "has a section on a potential contradiction")
     if page.path in records:
         return Hit(page.path, 1, f"has an open contradiction: see {some(records[page.path])}")
     return None
 
 
-def _open_records(wiki: Wiki) -> dict[str, list[str]]:
+def _open_records(context: LintContext) -> dict[str, list[str]]:
     """Page -> the records about it."""
-    vault = wiki.vault
+    vault = context.vault
     folder = prefix(vault.layout.wiki) + "contradictions"
     records: dict[str, list[str]] = {}
     for record in vault.other_documents:

@@ -15,29 +15,20 @@ It cannot tell whether a live link is a good one.
 
 from __future__ import annotations
 
-from argparse import ArgumentParser
+from collections.abc import Iterator
 
-from wikiprobe.framework.flags import add_vault_flags
-from wikiprobe.framework.invocation import Invocation
+from wikiprobe.framework.answers import Answer, question
+from wikiprobe.framework.evidence import GOOD_TO_BAD, Bar, Chart, Table, count_chart, table
+from wikiprobe.framework.probe import Probe
 from wikiprobe.output.text import Text
-from wikiprobe.probes.rebuild.measure import Ghost, ListedLink, Rebuild, measure_rebuild
+from wikiprobe.probes.rebuild.actions import link_actions
+from wikiprobe.probes.rebuild.measure import Ghost, Rebuild, measure_rebuild
 from wikiprobe.text.phrases import NO_NOTE_REACHED, figure, not_available, part_of, some
+from wikiprobe.vault.links import Link
 from wikiprobe.vault.near import BY_NAME
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    add_vault_flags(parser)
-
-
-def run(invocation: Invocation) -> Rebuild:
-    result = measure_rebuild(invocation.open_vault())
-    invocation.warn(*result.warnings)
-    _show_figures(result, invocation.text)
-    _show_cases(result, invocation.text)
-    return result
-
-
-def _show_figures(result: Rebuild, text: Text) -> None:
+def _show(result: Rebuild, text: Text) -> None:
     dead, live = len(result.dead), result.links - len(result.dead)
     frontier = part_of(result.frontier, len(result.ghosts), NO_NOTE_REACHED if result.ghosts else "no ghost targets")
     rows = [
@@ -64,6 +55,7 @@ def _show_figures(result: Rebuild, text: Text) -> None:
     else:
         rows.append(("birth", not_available("no paragraph ledger" + " that can be read" * bool(result.warnings))))
     text.figures(rows)
+    _show_cases(result, text)
 
 
 def _show_cases(result: Rebuild, text: Text) -> None:
@@ -76,15 +68,89 @@ def _show_cases(result: Rebuild, text: Text) -> None:
         text.worst("Born from another note", [""], result.birth.foreign, lambda path: [path])
 
 
-def _meant(link: ListedLink, most: int) -> str:
-    return some(link["candidates"], most) + ("" if link["via"] in (None, BY_NAME) else f" (by {link['via']})")
+def _meant(link: Link, most: int) -> str:
+    found = link.resolution
+    return some(found.candidates, most) + ("" if found.via in (None, BY_NAME) else f" (by {found.via})")
 
 
-def _link_row(link: ListedLink) -> list[object]:
-    return [f"{link['file']}:{link['line']}", link["target"], link["status"], link["opens"] or _meant(link, 3)]
+def _link_row(link: Link) -> list[object]:
+    return [link.where, link.target, link.resolution.status, link.resolution.path or _meant(link, 3)]
 
 
 def _ghost_row(ghost: Ghost) -> list[object]:
-    first = ghost.links[0]
     meant = f"{ghost.note}, not yet ingested" if ghost.note else _meant(ghost.typical_link, 2)
-    return [len(ghost.links), ghost.name, f"{first['file']}:{first['line']}", meant]
+    return [len(ghost.links), ghost.name, ghost.links[0].where, meant]
+
+
+def _links_tables(result: Rebuild) -> Iterator[Table]:
+    dead = ([link.where, link.target, link.resolution.status, link.resolution.candidates] for link in result.dead)
+    yield table("Dead links", "dead_links", ["where", "target", "status", "may mean"], dead)
+    for title, key, links in (
+        ("Links that Obsidian would not open", "loose_link_list", result.loose),
+        ("Links to stubs", "stub_link_list", result.to_stubs),
+    ):
+        rows = ([link.where, link.target, link.resolution.path] for link in links)
+        yield table(title, key, ["where", "target", "leads to"], rows)
+
+
+def _links_charts(result: Rebuild) -> Iterator[Chart]:
+    statuses = {
+        "exact": result.links - len(result.dead) - len(result.loose),
+        "loose": len(result.loose),
+        "near": result.dead_near,
+        "missing": len(result.dead) - result.dead_near,
+    }
+    yield count_chart("Links by status", statuses, GOOD_TO_BAD)
+    zones = {
+        "Related sections": (result.dead_related, result.related_total),
+        "prose": (result.dead_prose, result.links - result.related_total),
+    }
+    bars = [
+        Bar(zone, [total - dead, dead], f"{dead:,} of {total:,} dead") for zone, (dead, total) in zones.items() if total
+    ]
+    yield Chart("By where they stand", [("live", "teal"), ("dead", "red")], bars, stacked=True)
+
+
+def _strays_tables(result: Rebuild) -> Iterator[Table]:
+    yield table("Strays", "stray_pages", ["page"], ([page] for page in result.strays))
+
+
+@question("links", "Do the links work?", tables=_links_tables, charts=_links_charts, rank=10)
+def _links_question(result: Rebuild) -> Answer:
+    """A near link names a page under another folder, spelling or alias; a missing one names none. A live link need not
+    be a good one.
+    """
+    if not result.links:
+        return Answer.unknown("the pages hold no links")
+    readings = [f"{result.dead_near:,} near an existing page"] if result.dead else []
+    if result.loose:
+        readings.append(f"{len(result.loose):,} live but not in Obsidian")
+    return Answer.of_share(len(result.dead), result.links, "link", "dead", "; ".join(readings) or "all lead to a file")
+
+
+@question("strays", "Do the pages hang together?", tables=_strays_tables, rank=20)
+def _strays_question(result: Rebuild) -> Answer:
+    """A link to the page itself, a source page, a note or navigation does not count."""
+    reading = "they lead to no other page" if result.strays else "every page leads to another"
+    return Answer.of_share(len(result.strays), result.pages, "page", "stray", reading)
+
+
+PROBE = Probe(
+    measure=measure_rebuild,
+    show=_show,
+    questions=[_links_question, _strays_question],
+    actions=link_actions,
+    headlines={
+        "pages": "pages",
+        "source_pages": "source_pages",
+        "notes": "notes",
+        "links": "links",
+        "dead_links": "dead",
+        "dead_prose": "dead_prose",
+        "dead_related": "dead_related",
+        "dead_share": "dead_share",
+        "stub_links": "stub_links",
+        "ghost_targets": "ghost_targets",
+        "strays": "strays",
+    },
+)

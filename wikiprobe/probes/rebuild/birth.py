@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from wikiprobe.inputs.files import Unreadable
 from wikiprobe.text.names import fold, nfc, without_md
-from wikiprobe.vault.layout.folders import prefix
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.origins import entries
+from wikiprobe.vault.paths import prefix
 
 
 class Birth(NamedTuple):
@@ -44,7 +44,9 @@ def measure_birth(vault: Vault) -> tuple[Birth | None, list[str]]:
 
 
 def _first_source(history: Any) -> str:
-    for step in history if isinstance(history, list) else []:
+    if not isinstance(history, list):
+        return ""
+    for step in history:
         if isinstance(step, dict) and step.get("route") == "createNewPage":
             return nfc(str(step.get("source") or ""))
     return ""

@@ -22,6 +22,7 @@ from argparse import ArgumentParser
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.framework.flags import add_vault_flags
 from wikiprobe.framework.invocation import Invocation
+from wikiprobe.framework.probe import Program
 from wikiprobe.output.text import Text
 from wikiprobe.report.compare.comparison import Comparison, Metric, compare_builds
 from wikiprobe.report.compare.dead_links import NEW, REMOVED, REPAIRED, STUBBED, UNCHANGED, DeadLink
@@ -37,14 +38,14 @@ _LINK_TITLES = {
 }
 
 
-def add_arguments(parser: ArgumentParser) -> None:
+def _add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("old", metavar="OLD", nargs="?", help="the earlier build: a vault or a saved report")
     parser.add_argument("new", metavar="NEW", nargs="?", help="the later one")
     parser.add_argument("--since", metavar="REV", help="with --vault: the commit, tag or branch of the earlier build")
     add_vault_flags(parser, required=False)
 
 
-def run(invocation: Invocation) -> Comparison:
+def _run(invocation: Invocation) -> Comparison:
     args = invocation.args
     given = [name for name in ("old", "new", "vault", "since") if getattr(args, name) is not None]
     if given == ["old", "new"]:
@@ -54,7 +55,6 @@ def run(invocation: Invocation) -> Comparison:
     else:
         raise CannotMeasure("name two builds: either OLD NEW, or --vault DIR --since REV (see --help)")
     result = compare_builds(*sides)
-    invocation.warn(*result.warnings)
     _show_metrics(result, invocation.text)
     _show_counts(result, invocation.text)
     _show_cases(result, invocation.text)
@@ -118,3 +118,6 @@ def _link_row(link: DeadLink) -> list[str]:
 
 def _loss_row(loss: Loss) -> list[str]:
     return [f"{loss.file}:{loss.line}", shorten(loss.what) + (f" ({loss.remark})" if loss.remark else "")]
+
+
+PROGRAM = Program(_add_arguments, _run)

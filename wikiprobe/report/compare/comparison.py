@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from wikiprobe.report.compare.build import Build
 from wikiprobe.report.compare.dead_links import FATES, REPAIRED, SAME_PLACE, DeadLink, dead_link_fates
 from wikiprobe.report.compare.losses import KINDS, Loss, find_losses
 from wikiprobe.report.compare.pages import map_pages
+from wikiprobe.report.snapshot import Build
+from wikiprobe.stats import count_each
 from wikiprobe.text.phrases import count, some
 
 
@@ -53,8 +53,7 @@ class Comparison:
 
     @property
     def fates(self) -> dict[str, int]:
-        counts = Counter(link.fate for link in self.dead_links)
-        return {fate: counts[fate] for fate in FATES}
+        return count_each(FATES, (link.fate for link in self.dead_links))
 
     @property
     def retargeted(self) -> int:
@@ -63,8 +62,7 @@ class Comparison:
 
     @property
     def lost(self) -> dict[str, int]:
-        counts = Counter(loss.kind for loss in self.losses)
-        return {kind: counts[kind] for kind in KINDS}
+        return count_each(KINDS, (loss.kind for loss in self.losses))
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -7,9 +7,8 @@ from difflib import get_close_matches
 from itertools import islice
 from typing import Callable, NamedTuple
 
-from wikiprobe.report.compare.build import Build
 from wikiprobe.report.compare.pages import PageMap
-from wikiprobe.report.snapshot import LinkRow
+from wikiprobe.report.snapshot import Build, LinkRow
 from wikiprobe.text.names import skeleton, stem_of
 from wikiprobe.vault.links import target_name
 from wikiprobe.vault.markdown.sections import MENTIONS

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from wikiprobe.report.compare.build import Build
 from wikiprobe.report.compare.pages import PageMap
-from wikiprobe.report.snapshot import PageRow
+from wikiprobe.report.snapshot import Build, PageRow
 from wikiprobe.text.names import fold, skeleton, stem_of, without_hash_suffix
 
 KINDS = ("edges", "origins", "quotes", "sections")

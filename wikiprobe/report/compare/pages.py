@@ -6,8 +6,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Callable, NamedTuple
 
-from wikiprobe.report.compare.build import Build
-from wikiprobe.report.snapshot import SKETCH_SIZE
+from wikiprobe.report.snapshot import SKETCH_SIZE, Build
 from wikiprobe.text.names import fold, skeleton, stem_of
 from wikiprobe.vault.links import target_name
 

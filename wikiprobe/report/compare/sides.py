@@ -11,14 +11,12 @@ from wikiprobe.errors import CannotMeasure
 from wikiprobe.framework.flags import vault_options
 from wikiprobe.framework.invocation import Invocation
 from wikiprobe.inputs.files import MAX_FILE_BYTES
+from wikiprobe.inputs.json_values import NotJson, parse_json, value_at
 from wikiprobe.output.identity import code_hash, scripts_folder
-from wikiprobe.output.json_text import FORMAT, json_text
-from wikiprobe.report.compare.build import read_snapshot
+from wikiprobe.output.json_text import FORMAT, Json, json_text
 from wikiprobe.report.compare.comparison import Side
-from wikiprobe.report.headlines import headline_numbers
-from wikiprobe.report.probes import Probes, run_probes
-from wikiprobe.report.snapshot import SNAPSHOT_FORMAT
-from wikiprobe.second_core import MANY_PAGES, on_second_core
+from wikiprobe.report.measure import measure_report, report_probes
+from wikiprobe.report.snapshot import SNAPSHOT_FORMAT, read_snapshot
 from wikiprobe.text.phrases import count, some
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.model import Vault
@@ -79,32 +77,35 @@ def _is_folder(path: str) -> bool:
 
 
 def _measure(invocation: Invocation, vaults: Mapping[str, Vault]) -> dict[str, Side]:
-    """Two vaults take a core each. One has both for its probes."""
-    if len(vaults) < 2:
-        found = [_probe(vault) for vault in vaults.values()]
-    else:
-        old, new = vaults["old"], vaults["new"]
-        large = len(old.pages) > MANY_PAGES
-        with on_second_core(lambda: (_probe(old), old.store.records()), worthwhile=large) as other:
-            after = _probe(new)
-            before, records = other()
-        old.store.adopt(records)
-        old.notes.sha256()  # the stamp needs it, perhaps after the folder is gone
-        found = [before, after]
-    return {label: _side(invocation, label, probes, json.loads(text)) for label, (probes, text) in zip(vaults, found)}
+    return {label: _side(invocation, label, *_as_saved(vault)) for label, vault in vaults.items()}
 
 
-def _probe(vault: Vault) -> tuple[Probes, str]:
-    probes, snapshot = run_probes(vault, with_snapshot=True, with_lists=False)
-    # The text that a report would hold, in which home folders are hidden: a vault then equals its report.
-    return probes, json_text(snapshot)
+def _as_saved(vault: Vault) -> tuple[Json, Json]:
+    """The probes' figures and the snapshot, as a report holds them: a vault then equals its report."""
+    report = measure_report(vault)
+    probes = {name: _without_lists(measured.to_json()) for name, measured in report.measured.items()}
+    return probes, parse_json(json_text(report.snapshot))  # which hides home folders
 
 
-def _side(invocation: Invocation, label: str, probes: dict[str, Any], snapshot: dict[str, Any]) -> Side:
+def _without_lists(data: Json) -> Json:
+    return {key: value for key, value in data.items() if not isinstance(value, list)}
+
+
+def _side(invocation: Invocation, label: str, probes: Json, snapshot: Json) -> Side:
     for name, probe in probes.items():
         if isinstance(probe, dict) and "error" in probe:
             invocation.warn(f"{label}: {name} could not measure, so its numbers are n/a: {probe['error']}")
-    return Side(read_snapshot(snapshot), headline_numbers(probes))
+    return Side(read_snapshot(snapshot), _headlines(probes))
+
+
+def _headlines(probes: Json) -> dict[str, float | None]:
+    """None where a probe could not measure, or an older report lacks the number. `_share` names run from 0 to 1."""
+    values = {
+        headline: value_at(probes, name, *key.split("."))
+        for name, probe in report_probes().items()
+        for headline, key in probe.headlines.items()
+    }
+    return {headline: value if isinstance(value, (int, float)) else None for headline, value in values.items()}
 
 
 def _read_report(invocation: Invocation, label: str, path: str) -> tuple[Side, _Maker]:
@@ -130,12 +131,10 @@ def _read_report(invocation: Invocation, label: str, path: str) -> tuple[Side, _
 
 def _parse(text: str, named: str) -> dict[str, Any]:
     try:
-        report = json.loads(text, parse_constant=int)
-    except json.JSONDecodeError as error:
-        if text.lstrip().startswith("{"):
-            raise CannotMeasure(f"{named} is cut off or damaged at line {error.lineno}: {_SAVE_ONE}") from None
-        report = None
-    except (RecursionError, ValueError):
+        report = parse_json(text, allow_nan=False)
+    except NotJson as error:
+        if error.line and text.lstrip().startswith("{"):
+            raise CannotMeasure(f"{named} is cut off or damaged at line {error.line}: {_SAVE_ONE}") from None
         report = None
     if not (isinstance(report, dict) and "format" in report and isinstance(report.get("provenance"), dict)):
         raise CannotMeasure(f"{named} is neither a vault's folder nor a report in JSON: {_SAVE_ONE}")

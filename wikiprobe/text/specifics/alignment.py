@@ -6,23 +6,25 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import accumulate
 from operator import itemgetter
 from typing import NamedTuple
 
+from rapidfuzz.distance import LCSseq
+
 from wikiprobe.text.names import UNSPACED
 from wikiprobe.text.specifics.finder import Finder
 from wikiprobe.text.specifics.forms import lowered
+from wikiprobe.text.words import token_spans, tokens
 
-_TOKEN = re.compile(rf"[^\W_{UNSPACED}]+|[{UNSPACED}]")
-_ASCII_TOKEN = re.compile("[a-z0-9]+")  # twice as quick
 _ANCHOR = re.compile(rf"[^\W_{UNSPACED}]{{3,}}|[{UNSPACED}]{{2}}")
 _PIECE = re.compile(r"\S.{0,599}(?!\S)|\S{1,600}", re.S)  # bounds the work of one alignment
 _PLACES_AN_ANCHOR = 150
 _ANCHORS = 12
 _FEWEST_ANCHORS = 0.25  # the share of them that must vote for a window
 _WINDOWS = 2
+
+Pieces = tuple["_Piece", ...]
 
 
 class Likeness(NamedTuple):
@@ -40,37 +42,35 @@ class _Window(NamedTuple):
 _NO_WINDOW = _Window(0, 0, 0)
 
 
-def closest_passages(quotes: Sequence[tuple[str, ...]], text: str, least: float) -> list[Likeness | None]:
-    """Each quote comes in the parts between its gaps. Only the surroundings of its longest words are searched."""
+def closest_passages(quotes: Sequence[Pieces], text: str, least: float) -> list[Likeness | None]:
+    """Only the surroundings of a quote's longest words are searched."""
     searched = lowered(text)
-    cut = {parts: _pieces(parts) for parts in quotes}
-    anchors = [word for pieces in cut.values() for piece in pieces for word in piece.anchors]
+    anchors = [word for pieces in dict.fromkeys(quotes) for piece in pieces for word in piece.anchors]
     places = Finder(anchors).offsets(searched, _PLACES_AN_ANCHOR)
     line_starts: list[int] = []
-    found: dict[tuple[str, ...], Likeness] = {}
-    for parts, pieces in cut.items():
+    found: dict[Pieces, Likeness] = {}
+    for pieces in dict.fromkeys(quotes):
         size = sum([len(piece.tokens) for piece in pieces])
         windows = [piece.best_window(searched, places, spare=size - int(least * size)) for piece in pieces]
         if (common := sum([window.common for window in windows])) and common / size >= least:
             piece, window = max(zip(pieces, windows), key=lambda pair: pair[1].common)
             start, end = piece.tightest(searched, window)
             line_starts = line_starts or list(accumulate([len(line) + 1 for line in text.split("\n")], initial=0))
-            found[parts] = Likeness(common / size, text[start:end], bisect_right(line_starts, start))
+            found[pieces] = Likeness(common / size, text[start:end], bisect_right(line_starts, start))
     return list(map(found.get, quotes))
 
 
-@lru_cache(maxsize=1 << 13)  # a quote is tried against each of its origins
-def _pieces(parts: tuple[str, ...]) -> list[_Piece]:
-    return [_Piece(piece) for part in parts for piece in _PIECE.findall(lowered(part))]
+def cut_up(parts: Sequence[str]) -> Pieces:
+    """A quote, from the parts between its gaps."""
+    return tuple(_Piece(piece) for part in parts for piece in _PIECE.findall(lowered(part)))
 
 
 class _Piece:
     def __init__(self, text: str) -> None:
-        self.tokens = _tokens(text)
+        self.tokens = tokens(text)
         words = list(dict.fromkeys(_ANCHOR.findall(text) or self.tokens))
         spread = words[::3] + words[1::3] + words[2::3]  # pairs of characters tie on length
         self.anchors = {word: text.index(word) for word in sorted(spread, key=len, reverse=True)[:_ANCHORS]}
-        self._masks = _masks(self.tokens)
         self._step = len(text) // 2 + 10
 
     def best_window(self, text: str, places: dict[str, list[int]], spare: int) -> _Window:
@@ -87,7 +87,9 @@ class _Piece:
                 window = text[first:last]
                 at_most = sum(map(window.__contains__, self.tokens))
                 if at_most > best.common and at_most >= len(self.tokens) - spare:
-                    best = max(best, _Window(self._common(_tokens(window)), first, last), key=itemgetter(0))
+                    best = max(
+                        best, _Window(LCSseq.similarity(self.tokens, tokens(window)), first, last), key=itemgetter(0)
+                    )
         return best
 
     def _likeliest_starts(self, places: dict[str, list[int]]) -> list[int]:
@@ -107,41 +109,21 @@ class _Piece:
         enough = sorted([start for start, number in votes.items() if number >= fewest])
         return sorted(enough, key=votes.__getitem__, reverse=True)
 
-    def _common(self, tokens: list[str]) -> int:
-        """The length of the longest common subsequence, worked out with one bit a token of the piece."""
-        row = full = (1 << len(self.tokens)) - 1
-        for mask in filter(None, map(self._masks.get, tokens)):
-            matched = row & mask
-            row = (row + matched) | (row - matched)
-        return len(self.tokens) - bin(row & full).count("1")
-
     def tightest(self, text: str, window: _Window) -> tuple[int, int]:
-        matches = list(_TOKEN.finditer(text, window.start, window.end))
-        tokens = [match[0] for match in matches]
-        last = _completed_at(self._masks, tokens, len(self.tokens))
-        back = _completed_at(_masks(self.tokens[::-1]), tokens[last::-1], len(self.tokens))
-        return matches[last - back].start(), matches[last].end()
+        """The first stretch of the window that holds all that it has in common with the piece, and no more."""
+        around = text[window.start : window.end]
+        spans = list(token_spans(around))
+        found = [around[start:end] for start, end in spans]
+        end = _shortest_opening(self.tokens, found)
+        start = end - _shortest_opening(self.tokens[::-1], found[:end][::-1])
+        return window.start + spans[start][0], window.start + spans[end - 1][1]
 
 
-def _masks(tokens: list[str]) -> dict[str, int]:
-    masks: dict[str, int] = {}
-    for number, token in enumerate(tokens):
-        masks[token] = masks.get(token, 0) | 1 << number
-    return masks
-
-
-def _tokens(text: str) -> list[str]:
-    return (_ASCII_TOKEN if text.isascii() else _TOKEN).findall(text)
-
-
-def _completed_at(masks: dict[str, int], tokens: list[str], width: int) -> int:
-    """The index of the token that completes the longest common subsequence."""
-    row = full = (1 << width) - 1
-    last = 0
-    for index, token in enumerate(tokens):
-        if token in masks:
-            matched = row & masks[token]
-            if row + matched > full:  # a carry out of the top bit is one more match
-                last = index
-            row = ((row + matched) | (row - matched)) & full
-    return last
+def _shortest_opening(wanted: list[str], found: list[str]) -> int:
+    """How many of the tokens found it takes to complete the longest common subsequence."""
+    common = LCSseq.similarity(wanted, found)
+    too_few, enough = 0, len(found)
+    while too_few + 1 < enough:
+        middle = (too_few + enough) // 2
+        too_few, enough = (too_few, middle) if LCSseq.similarity(wanted, found[:middle]) == common else (middle, enough)
+    return enough

@@ -118,7 +118,7 @@ def _in_words(text: str) -> Iterator[Found]:
         word = text[found.start : found.end].lower().split()[0]
         if word not in ("zero", "one") and word not in ORDINALS:
             yield found
-    for found in () if text.isascii() else chinese_numbers(text):
+    for found in chinese_numbers(text):
         quantity = found.meaning
         assert isinstance(quantity, Quantity)
         is_vague = text[found.start - 1] in "数几上成"

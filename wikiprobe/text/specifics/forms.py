@@ -9,14 +9,11 @@ import unicodedata
 
 from wikiprobe.text.names import CharacterMap, is_unspaced
 from wikiprobe.text.urls import blank
+from wikiprobe.text.words import is_in_words, without_accents
 
-# str.translate is slow on a text that is not all ASCII, so patterns deal with the commonest other characters.
-_HAN, _PUNCTUATION = "\u4e00-\u9fff", "\u2010-\u2027、。《》「」（），：；？！"
-_HAN_OR_PUNCTUATION = re.compile(f"[{_HAN}{_PUNCTUATION}][{_HAN}{_PUNCTUATION}]*")
-_RARE = re.compile(f"([^\\x00-\\x7f{_HAN}])")
-_RARE_BUT_PUNCTUATION = re.compile(f"[^\\x00-\\x7f{_HAN}{_PUNCTUATION}]")
+# str.translate is slow on a text that is not all ASCII, so it is spared the commonest other characters.
+_RARE = re.compile("([^\\x00-\\x7f\u4e00-\u9fff])")
 _NOT_ALPHANUMERIC = bytes(byte for byte in range(128) if not chr(byte).isalnum())
-_TO_SPACES = bytes.maketrans(_NOT_ALPHANUMERIC, b" " * len(_NOT_ALPHANUMERIC))
 _TO_LOWER = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
 POINT = "\1"  # stands for a decimal point
 _DROPPED = _NOT_ALPHANUMERIC.translate(None, f"\n{POINT}".encode())
@@ -31,28 +28,13 @@ _TAG = re.compile(r"</?(?:a|b|br|code|div|em|i|img|kbd|li|mark|p|span|strong|sub
 _ENTITY = re.compile(r"&(?:[a-z]{2,6}|#[0-9]{2,5});")
 
 
-def _letters_of(character: str) -> str:
-    """Full-width forms as plain ones, and Latin letters without accents. Nothing for what is no letter or digit."""
-    if unicodedata.category(character)[0] not in "LNM" or "\ufe00" <= character <= "\ufe0f":
+def _squashed_letter(character: str) -> str:
+    if not is_in_words(character):
         return ""
-    if is_unspaced(character):
-        return character
-    return "".join(part for part in unicodedata.normalize("NFKD", character) if not "\u0300" <= part <= "\u036f")
+    return character if is_unspaced(character) else without_accents(character).casefold()
 
 
-_SPACED = CharacterMap(lambda c: " " if is_unspaced(c) else _letters_of(c) or " ")
-_SQUASHED = CharacterMap(lambda c: _letters_of(c).casefold())
-
-
-def name_words(text: str) -> tuple[str, ...]:
-    """The words of scripts that are written with spaces, in their own case. C, C++ and C# stay apart."""
-    if text.isascii() and text.isalnum():
-        return (text,)
-    text = text.replace("C++", "Cpp ").replace("c++", "cpp ").replace("C#", "Csharp ")
-    if text.isascii() or not _RARE_BUT_PUNCTUATION.search(text):
-        return tuple(text.encode("ascii", "replace").translate(_TO_SPACES).decode().split())
-    text = _translated(_HAN_OR_PUNCTUATION.sub(" ", text), _SPACED)
-    return tuple(text.encode().translate(_TO_SPACES).decode().split())
+_SQUASHED = CharacterMap(_squashed_letter)
 
 
 def lowered(text: str) -> str:
@@ -72,19 +54,19 @@ def squashed(text: str) -> str:
     text = text.replace(POINT, "")
     if "." in text:
         text = _DECIMAL_POINT.sub(POINT, text)
-    return _translated(text, _SQUASHED).encode().translate(_TO_LOWER, _DROPPED).decode()
+    return _plain_letters(text).encode().translate(_TO_LOWER, _DROPPED).decode()
 
 
 def only_letters(text: str) -> bytes:
     """What `squashed` leaves but for digits and line ends, and several times as quick."""
-    return _translated(text, _SQUASHED).encode().translate(_TO_LOWER, _NOT_ALPHANUMERIC + b"0123456789")
+    return _plain_letters(text).encode().translate(_TO_LOWER, _NOT_ALPHANUMERIC + b"0123456789")
 
 
-def _translated(text: str, table: CharacterMap) -> str:
+def _plain_letters(text: str) -> str:
     if text.isascii():
         return text
     pieces = _RARE.split(text)
-    pieces[1::2] = map(table.__getitem__, map(ord, pieces[1::2]))
+    pieces[1::2] = map(_SQUASHED.__getitem__, map(ord, pieces[1::2]))
     return "".join(pieces)
 
 

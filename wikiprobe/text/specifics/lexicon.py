@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter
-from functools import cache
 
 WORD = "[a-zA-Zµμ\u00c0-\u024f\u0400-\u04ff]{1,14}"  # part of patterns
 
@@ -69,12 +68,6 @@ def language_of(text: str) -> str:
     return max(_BY_LANGUAGE, key=votes.__getitem__)
 
 
-@cache
-def never_names(language: str) -> frozenset[str]:
-    """What has a capital only for opening a sentence."""
-    return _BY_LANGUAGE["en"] | _BY_LANGUAGE[language] | frozenset(CARDINALS)
-
-
 # English, then its abbreviations, then German, French, Spanish, Portuguese, Italian and Russian.
 _MONTHS = (
     "january jan januar jänner janvier enero janeiro gennaio января январе январь",
@@ -102,6 +95,8 @@ CARDINALS = {
     **{word: value for value, word in enumerate(_SMALL.split())},
     **{word: 10 * tens for tens, word in enumerate(_TENS.split(), 2)},
 }
+# By language: what has a capital only for opening a sentence.
+NEVER_NAMES = {language: _BY_LANGUAGE["en"] | own | frozenset(CARDINALS) for language, own in _BY_LANGUAGE.items()}
 ORDINALS = {word: value for value, word in enumerate(_ORDINALS.split(), 1)}
 # Read only in a source: a text that uses them may not mean a figure.
 LOOSE_NUMBERS = {

@@ -48,9 +48,6 @@ class Specific(NamedTuple):
     line: int
     meaning: Meaning
 
-    def to_json(self) -> dict[str, str | int]:
-        return {"text": self.text, "kind": self.kind, "line": self.line}
-
 
 class Status(IntEnum):
     """Of several sources, the highest answer counts."""

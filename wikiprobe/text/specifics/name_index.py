@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import filterfalse
 
 from wikiprobe.text.specifics.finder import Finder
-from wikiprobe.text.specifics.forms import name_words
 from wikiprobe.text.specifics.lexicon import ANY_FUNCTION_WORD
 from wikiprobe.text.specifics.model import Name, Status
 from wikiprobe.text.specifics.names import looks_ordinary
+from wikiprobe.text.words import name_words
 
 _HUMP = re.compile(r"(?=[A-Z0-9])(?:(?<=[a-z])|(?<=[A-Z])(?=[0-9]|[A-Z][a-z]{2})|(?<=[0-9])(?=[A-Z]))")
 _CYRILLIC_ENDING = re.compile(r"(?<=[а-я]{3})(?:[ыо]м|о[иг]о?|ами|ах|е[ми]|[аеиоуыьюя]{1,2})(?= )")
@@ -22,6 +22,7 @@ _DERIVED = (  # Canadian from Canada, Profiling from profile
 )
 _TWO_CAPITALISED = re.compile(r"([A-Z](?<![A-Za-z].)[a-z]+)(?= ([A-Z][a-z]+)\b)")
 _SHORT_INITIALS = ("US", "UK", "UN", "EU")
+_BLENDS = ((5, 3), (4, 4), (3, 4), (4, 3))  # letters of the first word, and of the second
 _NEAR = 60  # characters within which the words of a name may stand apart
 _PLACES = 40
 _SEPARATOR = " " + "|" * _NEAR + " "
@@ -107,10 +108,11 @@ class NameIndex:
 
     def _content_words(self, name: Name) -> list[str]:
         """Two words give way to their blend, if the source uses that: Protocol Buffers to Protobuf."""
-        words, blends = _words_and_blends(name.words)
-        for at, blend in blends:
-            if blend in self._words[1]:
-                return [*words[:at], blend, *words[at + 2 :]]
+        words = [word for word in _key(name.words).split() if len(word) > 1 and word not in ANY_FUNCTION_WORD]
+        for at, (first, second) in enumerate(zip(words, words[1:])):
+            for left, right in _BLENDS:
+                if len(first) > left and len(second) > right and self.has_word(blend := first[:left] + second[:right]):
+                    return [*words[:at], blend, *words[at + 2 :]]
         return words
 
     def _is_compound(self, name: Name) -> bool:
@@ -125,7 +127,6 @@ def _key(words: Iterable[str]) -> str:
     return line if line.isascii() or not _CYRILLIC.search(line) else _CYRILLIC_ENDING.sub("", line + " ")[:-1]
 
 
-@lru_cache(maxsize=1 << 16)
 def _forms(words: tuple[str, ...]) -> list[tuple[str, list[str]]]:
     """As written, run together, taken apart, singular and plural; and what it is derived from."""
     written = _key(words)
@@ -135,17 +136,6 @@ def _forms(words: tuple[str, ...]) -> list[tuple[str, list[str]]]:
         if match := pattern.search(written):
             forms += [written[: match.start()] + ending for ending in endings]
     return [(form, form.split()) for form in dict.fromkeys(forms) if form]
-
-
-@lru_cache(maxsize=1 << 16)
-def _words_and_blends(written: tuple[str, ...]) -> tuple[list[str], list[tuple[int, str]]]:
-    words = [word for word in _key(written).split() if len(word) > 1 and word not in ANY_FUNCTION_WORD]
-    return words, [
-        (at, first[:left] + second[:right])
-        for at, (first, second) in enumerate(zip(words, words[1:]))
-        for left, right in ((5, 3), (4, 4), (3, 4), (4, 3))
-        if len(first) > left and len(second) > right
-    ]
 
 
 def _stand_together(words: list[str], places: dict[str, list[int]], line: str) -> bool:

@@ -5,20 +5,20 @@ from __future__ import annotations
 import re
 import string
 from collections.abc import Iterator
-from functools import lru_cache
 
 from wikiprobe.text.names import UNSPACED, is_unspaced
-from wikiprobe.text.specifics.forms import name_words
+from wikiprobe.text.sentences import STOPS
 from wikiprobe.text.specifics.lexicon import (
     COMMON_WORDS,
     ENGLISH_MONTHS,
     JOINERS,
     NAMING_LABELS,
+    NEVER_NAMES,
     SINGULAR_VERBS,
     TITLES,
-    never_names,
 )
 from wikiprobe.text.specifics.model import Date, Found, Name, Quotation
+from wikiprobe.text.words import name_words
 
 _CASED = [chr(code) for code in (*range(0xC0, 0x590), *range(0x1E00, 0x2000))]
 _UPPER = "A-Z" + "".join(filter(str.isupper, _CASED))
@@ -36,7 +36,7 @@ _CANDIDATE = re.compile(
     rf"|(?<=[0-9])(?<![{_IN_WORD}].)[0-9]*[A-Za-z]{_REST})"
 )
 _OPENERS = " \t*_`\"“‘'„«([{>#"
-_SENTENCE_ENDS = ".!?:;|\n—–-+)。！？：；✅❌⚠\ufe0f•→"
+_BEFORE_A_CAPITAL = f"{STOPS}:;|\n—–-+)：；✅❌⚠\ufe0f•→"
 _ABBREVIATIONS = {f"{word}." for word in (*TITLES, "e.g", "i.e", "vs")}
 _SUBJECT = re.compile(r"\*{0,2}(?:['’]s\b|(?: also| later| then| first)? ([a-zé]+))")
 _APPOSITION = re.compile(r"\*{0,2}(?:, (?:who|the|an?) [a-z ]{2,40},| and [A-Z][a-z]+(?: [A-Z][a-z]+)? [a-z])")
@@ -69,7 +69,7 @@ def find_names(text: str, language: str) -> Iterator[Found]:
         if identifier := _identifier(run):
             yield Found(start, end, identifier)
             continue
-        opens = _opens_sentence(text, start)
+        opens = _may_open_sentence(text, start)
         if (trimmed := _trimmed(run, opens, language)) is None:
             continue
         skipped, written = trimmed
@@ -78,7 +78,6 @@ def find_names(text: str, language: str) -> Iterator[Found]:
             yield Found(start, end, meaning)
 
 
-@lru_cache(maxsize=1 << 16)
 def _identifier(run: str) -> Name | None:
     """One word that is a name by its shape, wherever it stands."""
     words = name_words(run)
@@ -86,11 +85,10 @@ def _identifier(run: str) -> Name | None:
     return Name(words) if len(words) == 1 and " " not in run and not is_ordinary else None
 
 
-@lru_cache(maxsize=1 << 16)
 def _trimmed(run: str, opens_sentence: bool, language: str) -> tuple[int, str] | None:
     """How much to skip of a run of words, and the name that is left."""
     parts, skipped = run.split(" "), 0
-    while parts and _is_no_name(parts[0], never_names(language), opens_sentence and not skipped, len(parts)):
+    while parts and _is_no_name(parts[0], NEVER_NAMES[language], opens_sentence and not skipped, len(parts)):
         skipped += len(parts.pop(0)) + 1
     while parts and (parts[-1] in ("I", "the") or parts[-1] in JOINERS):
         parts.pop()
@@ -108,11 +106,12 @@ def _is_no_name(word: str, skipped: frozenset[str], opens_sentence: bool, run: i
     return lowered in skipped and (opens_sentence or lowered in ("the", "a", "an", "i"))
 
 
-def _opens_sentence(text: str, start: int) -> bool:
+def _may_open_sentence(text: str, start: int) -> bool:
+    """Whether a capital may be there only for its place. Cells, labels and list items open with one too."""
     before = text[max(0, start - 24) : start].rstrip(_OPENERS)
     if before.endswith("."):
         return before.split()[-1].lstrip("(").lower() not in _ABBREVIATIONS
-    return not before or before[-1] in _SENTENCE_ENDS or (before[-1] == "," and text[start - 1] in '"“')
+    return not before or before[-1] in _BEFORE_A_CAPITAL or (before[-1] == "," and text[start - 1] in '"“')
 
 
 def _meaning(text: str, start: int, end: int, opens_sentence: bool, language: str) -> Name | Date | None:
@@ -167,7 +166,9 @@ def _is_subject_or_value(text: str, start: int, end: int) -> bool:
 
 def chinese_names(text: str) -> Iterator[Found]:
     """People, where a common surname opens the subject of a verb of saying or making."""
-    for match in () if text.isascii() else _CHINESE_PERSON.finditer(text):
+    if text.isascii():
+        return
+    for match in _CHINESE_PERSON.finditer(text):
         yield Found(*match.span(), Quotation(match[0]))
 
 

@@ -9,7 +9,6 @@ import re
 from collections.abc import Iterator
 from functools import cache, cached_property
 
-from wikiprobe.text.specifics.forms import name_words
 from wikiprobe.text.specifics.lexicon import CHINESE_DIGITS, LOOSE_NUMBERS, SPELLINGS, language_of
 from wikiprobe.text.specifics.model import Found, Quantity
 from wikiprobe.text.specifics.name_index import NameIndex
@@ -24,6 +23,7 @@ from wikiprobe.text.specifics.numbers import (
     spelled_numbers,
     word_before,
 )
+from wikiprobe.text.words import name_words
 
 _ByValue = dict[str, list[tuple[Found, str]]]  # each place with its unit
 _SIZES = {"kb": 3, "mb": 6}  # 32K and 1M
@@ -43,21 +43,18 @@ class NumberIndex:
         self._text = text
         self._words = words
         self._read: dict[int, _ByValue] = {}
-        self._stated: dict[tuple[str, str], bool] = {}
+        self._states = cache(self._search)
         self._labels: dict[str, set[str]] = {}
 
     def holds(self, quantity: Quantity) -> bool:
         values, unit, label = quantity
         # A source that has Apollo 11, and a 13 of something else, does not hold Apollo 13.
         needs_label = label[:1].isupper() and label.lower() in self._numbered
-        for value in () if needs_label else values:
-            if (value, unit) not in self._stated:
-                self._stated[value, unit] = self._states(value, unit)
-            if self._stated[value, unit]:
-                return True
+        if not needs_label and any(self._states(value, unit) for value in values):
+            return True
         return bool(label) and self._has_labelled(values[0], label)
 
-    def _states(self, value: str, unit: str) -> bool:
+    def _search(self, value: str, unit: str) -> bool:
         for found, written_unit in self._places(value):
             fits = written_unit == unit or not unit or (not written_unit and self._has_unit_apart(found, value, unit))
             if fits and (written_unit or not is_small(value) or self._counts(found.start, value)):
@@ -176,6 +173,5 @@ def _any_name(unit: str) -> str:
     return "|".join(map(re.escape, _names(unit) or [unit]))
 
 
-@cache
 def _unit_pattern(unit: str) -> re.Pattern[str]:
     return re.compile(rf"(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))(?i:{_any_name(unit)})(?![a-z])")

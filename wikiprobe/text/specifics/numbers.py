@@ -104,7 +104,9 @@ def spelled_numbers(text: str) -> Iterator[Found]:
 
 def chinese_numbers(text: str) -> Iterator[Found]:
     """Those of several characters, or with a unit."""
-    for match in () if text.isascii() else _CHINESE.finditer(text):
+    if text.isascii():
+        return
+    for match in _CHINESE.finditer(text):
         total = group = digits = 0
         for character in match[0]:
             if character in CHINESE_DIGITS:

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from wikiprobe.text.specifics.alignment import Likeness, closest_passages
+from wikiprobe.text.specifics.alignment import Likeness, Pieces, closest_passages, cut_up
 from wikiprobe.text.specifics.finder import Finder
 from wikiprobe.text.specifics.forms import POINT, only_letters, squashed, without_markup
 
@@ -23,13 +23,13 @@ _IN_NUMBER = "0123456789" + POINT
 class Quoted:
     """Words that are said to stand in another text. An ellipsis is a gap."""
 
-    __slots__ = ("parts", "pieces")
-
     def __init__(self, text: str) -> None:
-        text = without_markup(text).replace("\n", " ")
-        has_gaps = ".." in text or ". ." in text or "…" in text or "\0" in text
-        self.pieces = tuple(_ELLIPSIS.split(text)) if has_gaps else (text,)
-        self.parts = list(filter(None, map(squashed, self.pieces)))
+        self._between_gaps = _ELLIPSIS.split(without_markup(text).replace("\n", " "))
+        self.parts = list(filter(None, map(squashed, self._between_gaps)))
+
+    @cached_property
+    def pieces(self) -> Pieces:
+        return cut_up(self._between_gaps)
 
 
 class Place(NamedTuple):
@@ -61,7 +61,9 @@ class Wording:
         """Where each quote stands word for word."""
         found: dict[Quoted, Place] = {}
         waiting = [quote for quote in dict.fromkeys(quotes) if quote.parts]
-        for lines in self._forms() if waiting else ():
+        if not waiting:
+            return [None] * len(quotes)
+        for lines in self._forms():
             text, starts = "".join(lines), list(accumulate(map(len, lines), initial=0))
             firsts = Finder([part for quote in waiting for part in quote.parts]).offsets(text)
             for quote in waiting:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from wikiprobe.vault.frontmatter import recovery
 from wikiprobe.vault.frontmatter.plain import ENTRIES, PlainFields
+from wikiprobe.vault.frontmatter.recovery import InvalidYaml
 
 Fields = Mapping[str, Any]  # values are text, or lists and mappings of such values
 MAX_BLOCK_BYTES = 2 * 1024 * 1024
@@ -52,7 +53,7 @@ def _read_block(text: str, start: int) -> Frontmatter:
     if end == plain_end:
         return Frontmatter(PlainFields(head), head)
 
-    from wikiprobe.vault.frontmatter.yaml_text import InvalidYaml, parse_mapping  # slow to import, and seldom needed
+    from wikiprobe.vault.frontmatter.yaml_text import parse_mapping  # slow to import, and seldom needed
 
     try:
         return Frontmatter(parse_mapping(text[start:end]), head)
@@ -86,12 +87,11 @@ def lookup(fields: Fields, name: str) -> Any:
 
 def texts(value: Any) -> list[str]:
     """The non-empty texts in a value. A scalar stands for a list of one."""
-    if isinstance(value, str):
-        value = value.strip()
-        return [value] if value and value not in ("null", "~") else []
-    if isinstance(value, list):
-        try:
-            return [text for text in map(str.strip, value) if text and text not in ("null", "~")]
-        except TypeError:
-            return [text for item in value for text in texts(item)]
-    return texts(list(value.values())) if isinstance(value, dict) else []
+    items = value if isinstance(value, list) else list(value.values()) if isinstance(value, dict) else [value]
+    found = []
+    for item in items:
+        if not isinstance(item, str):
+            found += texts(item) if item else []
+        elif (text := item.strip()) not in ("", "null", "~"):
+            found.append(text)
+    return found

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
 from typing import Any
 
 from wikiprobe.vault.frontmatter.recovery import merge_field
@@ -29,24 +27,19 @@ _END_OF_LIST = re.compile(r"\n(?!  - |- )")
 _FLOW_ITEMS = re.compile(r""""[^"]*"|'[^']*'|[^, ][^,]*""")
 
 
-@lru_cache(maxsize=256)  # a compiler writes the same few keys on every page
-def _count_keys(*keys: str) -> dict[str, int]:
-    return dict(Counter(keys))
-
-
 class PlainFields(Mapping[str, Any]):
     """Parses a field when it is asked for: most of a block is dates and tags that no probe reads."""
 
-    __slots__ = ("_head", "_repeats")
+    __slots__ = ("_head", "_keys")
 
     def __init__(self, head: str) -> None:
         """`head` is a match of ENTRIES between its two delimiter lines."""
         self._head = head
-        self._repeats = _count_keys(*_KEYS.findall(head))
+        self._keys = _KEYS.findall(head)
 
     def get(self, key: str, default: Any = None) -> Any:
-        repeats = self._repeats.get(key)
-        if repeats is None:
+        repeats = self._keys.count(key)
+        if not repeats:
             return default
         opening = f"\n{key}:"
         if repeats == 1:
@@ -84,10 +77,10 @@ class PlainFields(Mapping[str, Any]):
         return value
 
     def __contains__(self, key: object) -> bool:
-        return key in self._repeats
+        return key in self._keys
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._repeats)
+        return iter(dict.fromkeys(self._keys))
 
     def __len__(self) -> int:
-        return len(self._repeats)
+        return len(set(self._keys))

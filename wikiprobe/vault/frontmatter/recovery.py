@@ -14,6 +14,10 @@ _BLOCK_SCALAR = re.compile(r"[>|][-+]?")
 _HEADING = re.compile(r"^#{1,6} ", re.M)
 
 
+class InvalidYaml(Exception):
+    """The message is the cause."""
+
+
 def end_of_fields(text: str, start: int, limit: int) -> int:
     """Where lines stop looking like fields."""
     position = start

@@ -7,14 +7,10 @@ from typing import Any
 import yaml
 from frontmatter.default_handlers import YAMLHandler
 
-from wikiprobe.vault.frontmatter.recovery import merge_field
+from wikiprobe.vault.frontmatter.recovery import InvalidYaml, merge_field
 
 MAX_DEPTH = 50
 _Base: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-
-
-class InvalidYaml(Exception):
-    """The message is the cause."""
 
 
 class _Loader(_Base):  # type: ignore[misc]

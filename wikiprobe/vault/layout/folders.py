@@ -10,16 +10,12 @@ from wikiprobe.errors import CannotMeasure
 from wikiprobe.inputs.files import Unreadable
 from wikiprobe.text.names import nfc
 from wikiprobe.vault.listing import is_within
+from wikiprobe.vault.paths import is_markdown, prefix
 from wikiprobe.vault.store import Store
 
 PAGE_FOLDER_HINTS = ("concepts", "entities")
 ROOT_NOTE_FOLDERS = ("raw", "references", "notes")
 _SIGNS_OF_A_VAULT = (".obsidian", ".llmwiki", "sources", "Notes", *ROOT_NOTE_FOLDERS)
-
-
-def prefix(folder: str) -> str:
-    """What the paths under a folder start with. The vault's root is the empty folder."""
-    return folder + "/" if folder else ""
 
 
 def existing(store: Store, paths: Iterable[str]) -> list[str]:
@@ -118,7 +114,3 @@ def _likely_wikis(store: Store) -> list[str]:
     sizes = Counter(path.partition("/")[0] if "/" in path else "." for path in store.listing.files if is_markdown(path))
     by_size = sorted(sizes, key=lambda folder: (-sizes[folder], folder))
     return list(dict.fromkeys([*sorted(shaped), *by_size]))[:5]
-
-
-def is_markdown(path: str) -> bool:
-    return path[-3:].lower() == ".md"

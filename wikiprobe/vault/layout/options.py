@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class VaultOptions(NamedTuple):
@@ -17,3 +18,18 @@ class VaultOptions(NamedTuple):
     mentions: Sequence[str] = ()
     exclude_path: Sequence[str] = ()
     links: str = "default"
+
+    @classmethod
+    def of(cls, **given: Any) -> VaultOptions:
+        """From keywords as people write them: one name or path stands for a list of one."""
+        options = {name: _plain(value) for name, value in given.items() if value is not None}
+        for name, value in options.items():
+            if isinstance(value, str) and cls._field_defaults.get(name) == ():
+                options[name] = [value]
+        return cls(**options)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, (list, tuple)):
+        return list(map(_plain, value))
+    return os.fspath(value) if isinstance(value, os.PathLike) else value

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import re
-import sys
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -28,7 +26,7 @@ _DESTINATION = re.compile(
     r"""(?:[ \t]+(?:"[^"\n]*"|'[^'\n]*'|\([^()\n]*\)))?[ \t]*\)"""
 )
 _BRACKET = re.compile(r"[\[\]]")
-_HEADING = re.compile(r"\n {0,3}#{1,6}(?![^ \t\n]).*")
+_HEADING = re.compile(r"\n {0,3}(#{1,6})(?![^ \t\n]).*")
 _OPENING_TITLE = re.compile(r"(?:[ \t]*\n){0,9}(# (.*[^#\s]) *)(?:\n|\Z)")
 _H1_LINE = re.compile(r"\n {0,3}(?:#(?!#)|=)")
 # "``*" is "`+", but a pattern that opens with a literal is searched several times faster.
@@ -53,12 +51,11 @@ class Masked(NamedTuple):
     underlined: list[tuple[int, int, int, str]]
 
 
-def mask(text: str, *, for_links: bool = False) -> Masked:
-    """`for_links` leaves the paragraphs without a bracket as they are."""
+def mask(text: str) -> Masked:
     blocks = Blocks(text)
     spans = list(blocks.hidden)
     for start, end in blocks.inline:
-        if (not for_links or text.find("[", start, end) >= 0) and _MAY_HIDE.search(text, start, end):
+        if _MAY_HIDE.search(text, start, end):
             spans.extend(_hidden_inline(text, start, end))
     return Masked(overwrite(text, spans, HIDDEN), blocks.underlined)
 
@@ -121,26 +118,13 @@ def _hidden_inline(text: str, position: int, end: int) -> Iterator[Span]:
 
 
 def headings(text: str, masked: Masked) -> list[Heading]:
-    found = [
-        Heading(match.start(), match.end() - 1, *_level_and_title(text[match.start() : match.end() - 1]))
-        for match in _HEADING.finditer("\n" + masked.text)
-    ]
-    return sorted([*found, *map(Heading._make, masked.underlined)]) if masked.underlined else found
-
-
-def outline(text: str, masked: Masked) -> list[tuple[int, tuple[int, str]]]:
-    """The start, and the level and title, of each of `headings`, at half the cost."""
-    if masked.text is not text or masked.underlined:
-        return [(start, (level, title)) for start, _, level, title in headings(text, masked)]
-    return [(match.start(), _level_and_title(match[0])) for match in _HEADING.finditer("\n" + text)]
-
-
-@lru_cache(maxsize=1024)  # pages are written from a template
-def _level_and_title(line: str) -> tuple[int, str]:
-    line = line.strip()
-    rest = line.lstrip("#")
-    unclosed = rest.rstrip("#")
-    return len(line) - len(rest), (unclosed if unclosed[-1:] in (" ", "\t") else rest).strip()
+    found = list(map(Heading._make, masked.underlined))
+    for match in _HEADING.finditer("\n" + masked.text):
+        start, end = match.start(), match.end() - 1
+        title = text[match.end(1) - 1 : end].rstrip()
+        unclosed = title.rstrip("#")
+        found.append(Heading(start, end, len(match[1]), (unclosed if unclosed[-1:] in (" ", "\t") else title).strip()))
+    return sorted(found)
 
 
 def opening_title(text: str) -> Heading | None:
@@ -158,23 +142,16 @@ def may_link(text: str) -> bool:
     return "[[" in text or bool(_LOCAL_DESTINATION.search(text))
 
 
-def raw_targets(text: str, visible: str) -> list[str]:
-    """The raw targets of `links`."""
-    if visible is text and not _LOCAL_DESTINATION.search(text):
-        return _WIKILINK_TARGET.findall(text)
-    return [raw for _, _, raw in links(text, visible)]
-
-
-def links(text: str, visible: str, first: int = 0, last: int = sys.maxsize) -> list[tuple[int, int, str]]:
+def links(text: str, visible: str) -> list[tuple[int, int, str]]:
     """Start, end and raw target of each link, in order. `link_target` finishes the target, which may leave nothing."""
-    found = [(match.start(), match.end(), match[1]) for match in _WIKILINK_TARGET.finditer(visible, first, last)]
+    found = [(match.start(), match.end(), match[1]) for match in _WIKILINK_TARGET.finditer(visible)]
     if visible is not text:
         found = [
             (start, end, text[start + 2 : start + 2 + len(raw)] if HIDDEN in raw else raw) for start, end, raw in found
         ]
-    if _LOCAL_DESTINATION.search(visible, first, last):
+    if _LOCAL_DESTINATION.search(visible):
         wikilink_ends = {end for _, end, _ in found}
-        for start, label_end, end, destination in markdown_links(visible, first, last):
+        for start, label_end, end, destination in markdown_links(visible):
             if label_end + 1 not in wikilink_ends and not URL_SCHEME.match(destination):
                 path = nfc(unquote(destination.partition("#")[0]))
                 found.append((start, end, path.replace("#", HIDDEN)))  # a decoded # is part of the name
@@ -182,11 +159,11 @@ def links(text: str, visible: str, first: int = 0, last: int = sys.maxsize) -> l
     return found
 
 
-def markdown_links(visible: str, first: int = 0, last: int = sys.maxsize) -> Iterator[tuple[int, int, int, str]]:
+def markdown_links(visible: str) -> Iterator[tuple[int, int, int, str]]:
     """Start, end of the label, end and destination of each `[label](destination)`."""
     opened: list[int] = []
-    position = first
-    for match in _DESTINATION.finditer(visible, first, last):
+    position = 0
+    for match in _DESTINATION.finditer(visible):
         paragraph = visible.rfind("\n\n", position, match.start())
         if paragraph >= 0:
             opened, position = [], paragraph

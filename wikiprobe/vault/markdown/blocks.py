@@ -15,9 +15,6 @@ _RULE = re.compile(r"(?:(?:\* *){3,}|(?:- *){3,}|(?:_ *){3,})$")
 _UNDERLINE = re.compile(r"(?:=+|-+) *$")
 _SPACES = re.compile(" *")
 _BLOCK_STARTS = frozenset(" \t>-+*_=#`~<$|0123456789")
-_LEAD = re.compile(r"\Z|[ \t>]{0,16}(?:(?:[-+*]|[0-9]{1,2}\.) )?(?=(?:\*\*)?[^-\s>+*_=#`~<$|\d])")
-_EFFECTS: dict[tuple[object, ...], tuple[tuple[int, ...], str]] = {}
-_MOST_EFFECTS = 10_000
 
 
 class Blocks:
@@ -46,7 +43,7 @@ class Blocks:
                 self._containers, self._empty_item = [], False
                 self.inline.append((start, end))
             elif self._containers or (line and line[0] in _BLOCK_STARTS):
-                self._read_usual_line(line, start, end)
+                self._read_line(line, start, end)
             elif not line:
                 self._end_paragraph(start)
             elif self._paragraph < 0:
@@ -54,26 +51,6 @@ class Blocks:
             start = end + 1
         self._end_paragraph(len(text) + 1)
         self._end_hidden(len(text))
-
-    def _read_usual_line(self, line: str, start: int, end: int) -> None:
-        """What a blank line, or text behind list and quote markers, does is worked out once for each state."""
-        lead = _LEAD.match(line)
-        if not lead:
-            self._read_line(line, start, end)
-            return
-        state = (lead[0], not line, self._paragraph >= 0, self._empty_item, *self._containers)
-        if effect := _EFFECTS.get(state):
-            containers, paragraph = effect
-            self._containers, self._empty_item = list(containers), False
-            if paragraph != "goes on":
-                self._end_paragraph(start)
-                self._paragraph = start if paragraph == "starts" else -1
-            return
-        hidden = len(self.hidden)
-        self._read_line(line, start, end)
-        if len(self.hidden) == hidden and len(_EFFECTS) < _MOST_EFFECTS:
-            paragraph = "ends" if self._paragraph < 0 else "starts" if self._paragraph == start else "goes on"
-            _EFFECTS[state] = (tuple(self._containers), paragraph)
 
     def _read_line(self, line: str, start: int, end: int) -> None:
         line = line.expandtabs(4).rstrip(" ")

@@ -34,17 +34,16 @@ class Marker(NamedTuple):
 
 def markers(text: str, offset: int = 0, *, within_lines: bool = False) -> Iterator[Marker]:
     """`offset` is added to their places."""
-    new = tuple.__new__  # Marker(...) takes twice as long
     for match in (_WITHIN_A_LINE if within_lines else _ANYWHERE).finditer(text):
         entry, file, first, last, content, closed = match.groups()
         if first:
             lines = int(first), int(last or first)
-            found = [new(Citation, (entry, file, (lines,), lines[0] > lines[1]))]
+            found = [Citation(entry, file, (lines,), lines[0] > lines[1])]
         elif entry or (content and closed):
             found = [_citation(entry) for entry in _entries(entry or content)]
         else:
             continue
-        yield new(Marker, (match.start() + offset, match.end() + offset, found))
+        yield Marker(match.start() + offset, match.end() + offset, found)
 
 
 def _entries(content: str) -> list[str]:

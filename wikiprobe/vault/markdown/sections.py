@@ -10,6 +10,7 @@ from wikiprobe.text.names import fold, nfc
 from wikiprobe.vault.markdown import Heading
 
 PROSE, RELATED, MENTIONS = "prose", "related", "mentions"
+OWN_ZONES = (PROSE, RELATED)  # a Mentions section quotes the notes, so what stands there is not the page's own
 
 # obsidian-llm-wiki's headings for related concepts, entities, pages and content, then for Mentions.
 PLUGIN_TITLES = {
@@ -53,13 +54,13 @@ class SectionTitles:
             kind = self._kinds[title] = self._listed.get(plain, fallback)
         return kind
 
-    def sections(self, outline: list[tuple[int, tuple[int, str]]], title: Heading | None, length: int) -> list[Section]:
+    def sections(self, headings: list[Heading], title: Heading | None, length: int) -> list[Section]:
         """In order and without overlap. Inside a Related section, only a Mentions heading opens another."""
         found = []
         kind, start, title_start = PROSE, 0, title.start if title else -1
         related = mentions = 0  # the level of the open section of each kind
-        for position, (level, words) in outline:
-            opens = PROSE if position == title_start else self._kinds.get(words) or self.kind(words)
+        for position, _, level, words in headings:
+            opens = PROSE if position == title_start else self.kind(words)
             if opens == PROSE == kind:
                 continue
             closes = level <= (mentions or related)

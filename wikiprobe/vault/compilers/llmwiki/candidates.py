@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from wikiprobe.errors import reason
 from wikiprobe.inputs.files import Unreadable, decode, read_bytes
+from wikiprobe.inputs.json_values import expect, expect_texts
 from wikiprobe.text.names import nfc
-from wikiprobe.vault.compilers.llmwiki._shape import expect, expect_texts
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.markdown.sections import SectionTitles
 from wikiprobe.vault.store import Store

@@ -6,9 +6,9 @@ import os
 import re
 
 from wikiprobe.inputs.files import Unreadable
-from wikiprobe.vault.compilers.llmwiki._shape import expect
-from wikiprobe.vault.frontmatter.typed import is_number
+from wikiprobe.inputs.json_values import expect
 from wikiprobe.vault.store import Store
+from wikiprobe.vault.typed_yaml import is_number
 
 STORE_FILE = ".llmwiki/embeddings.json"
 PENDING_FILE = ".llmwiki/pending-embeddings.json"
@@ -26,8 +26,10 @@ def read_attempts(store: Store, path: str) -> dict[str, float]:
     if os.path.isfile(location) and os.path.getsize(location) > _LARGEST_LIST:
         raise Unreadable("over 512 KiB")
     data = store.writer_json(path)
+    if data is None:
+        return {}
     attempts: dict[str, float] = {}
-    for entry in [] if data is None else expect(data, list, "the file"):
+    for entry in expect(data, list, "the file"):
         page, tries = (entry.get("pageId"), entry.get("attempts", 0)) if isinstance(entry, dict) else (entry, 0)
         if isinstance(page, str) and _PAGE_ID.fullmatch(page):
             attempts[page] = max(attempts.get(page, 0), tries if is_number(tries) else 0)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import Any, Callable, NamedTuple, TypeVar
 
 from wikiprobe.inputs.files import Unreadable
@@ -10,10 +11,10 @@ from wikiprobe.vault.compilers.llmwiki.profile import PROFILE_FILE, SLUG, PageTy
 from wikiprobe.vault.compilers.llmwiki.schema import read_schema, schema_file
 from wikiprobe.vault.compilers.llmwiki.sources import CONFIG_FILE, read_selection
 from wikiprobe.vault.compilers.llmwiki.state import STATE_FILE, read_state
-from wikiprobe.vault.document import Document, once
-from wikiprobe.vault.frontmatter.typed import typed_fields
-from wikiprobe.vault.layout.folders import prefix
+from wikiprobe.vault.document import Document
 from wikiprobe.vault.model import Vault
+from wikiprobe.vault.paths import prefix
+from wikiprobe.vault.typed_yaml import typed_fields
 
 T = TypeVar("T")
 
@@ -57,7 +58,7 @@ class Project:
     def faults(self) -> list[str]:
         return [f"{path}: {cause}" for path, cause in self.corrupt.items()]
 
-    @once
+    @cached_property
     def pages(self) -> list[Document]:
         """The pages that have no type. Under a corrupt profile, only llmwiki's own two folders are known to be so."""
         if PROFILE_FILE in self.corrupt:
@@ -66,11 +67,13 @@ class Project:
         typed = {typed.page.path for typed in self.typed_pages}
         return [page for page in self._vault.pages if page.path not in typed]
 
-    @once
+    @cached_property
     def typed_pages(self) -> list[TypedPage]:
+        if not self.page_types:
+            return []
         types = {page_type.folder: page_type for page_type in self.page_types}
         vault, found = self._vault, []
-        for page in (*vault.pages, *vault.source_pages, *vault.other_documents) if types else ():
+        for page in (*vault.pages, *vault.source_pages, *vault.other_documents):
             folder = page.path.rpartition("/")[0]
             while folder and folder not in types:
                 folder = folder.rpartition("/")[0]
@@ -78,7 +81,7 @@ class Project:
                 found.append(TypedPage(page, types[folder], typed_fields(page)))
         return found
 
-    @once
+    @cached_property
     def well_named_pages(self) -> list[TypedPage]:
         """The typed pages that llmwiki loads."""
         return [typed for typed in self.typed_pages if typed.has_safe_name and typed.has_own_slug]

@@ -6,9 +6,10 @@ import os
 from typing import Any, NamedTuple
 
 from wikiprobe.inputs.files import Unreadable
-from wikiprobe.vault.compilers.llmwiki._shape import expect
-from wikiprobe.vault.frontmatter.typed import is_number, typed_pairs
+from wikiprobe.inputs.json_values import expect
+from wikiprobe.vault.frontmatter.recovery import InvalidYaml
 from wikiprobe.vault.store import Store
+from wikiprobe.vault.typed_yaml import is_number, typed_pairs
 
 _FILES = (
     ".llmwiki/schema.json",
@@ -51,8 +52,6 @@ def parse_schema(data: Any) -> Schema:
 
 
 def _yaml(text: str) -> dict[str, Any]:
-    from wikiprobe.vault.frontmatter.yaml_text import InvalidYaml  # slow to import
-
     try:
         return dict(typed_pairs(text))
     except InvalidYaml as error:

@@ -6,10 +6,10 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
+from wikiprobe.inputs.json_values import expect, expect_texts
 from wikiprobe.text.names import nfc
-from wikiprobe.vault.compilers.llmwiki._shape import expect, expect_texts
-from wikiprobe.vault.layout.folders import prefix
 from wikiprobe.vault.model import Vault
+from wikiprobe.vault.paths import prefix
 from wikiprobe.vault.store import Store
 
 CONFIG_FILE = ".llmwiki/config.json"

@@ -7,8 +7,8 @@ import re
 from typing import Any, NamedTuple
 
 from wikiprobe.inputs.files import Unreadable
+from wikiprobe.inputs.json_values import expect, expect_texts
 from wikiprobe.text.names import nfc
-from wikiprobe.vault.compilers.llmwiki._shape import expect, expect_texts
 from wikiprobe.vault.store import Store
 
 STATE_FILE = ".llmwiki/state.json"

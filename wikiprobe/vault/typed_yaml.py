@@ -8,6 +8,7 @@ from datetime import date
 from typing import Any
 
 from wikiprobe.vault.document import Document
+from wikiprobe.vault.frontmatter.recovery import InvalidYaml
 
 _WORDS = {
     **dict.fromkeys(["", "~", "null", "Null", "NULL"]),
@@ -43,7 +44,7 @@ def typed_pairs(block: str) -> list[tuple[str, Any]]:
     """The keys and values of a mapping, repeats included. Raises InvalidYaml."""
     import yaml  # slow to import, and most runs need no types
 
-    from wikiprobe.vault.frontmatter.yaml_text import InvalidYaml, parse_mapping
+    from wikiprobe.vault.frontmatter.yaml_text import parse_mapping
 
     def typed(node: yaml.Node) -> Any:
         if isinstance(node, yaml.MappingNode):
@@ -65,7 +66,6 @@ def typed_pairs(block: str) -> list[tuple[str, Any]]:
 
 def typed_fields(document: Document) -> dict[str, Any]:
     """A page's frontmatter. Fields recovered from invalid YAML have lost their quotes, and are read as without."""
-    from wikiprobe.vault.frontmatter.yaml_text import InvalidYaml
 
     block = document.head.partition("\n")[2].rstrip("\n").rpartition("\n")[0]
     try:

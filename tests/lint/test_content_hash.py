@@ -1,4 +1,4 @@
-"""`contentHash` by numpy is the plugin's."""
+"""`contentHash` is the plugin's."""
 
 import random
 import re
@@ -23,11 +23,10 @@ def step_by_step(text):
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=8).map("".join))
 def test_any_text(text):
     text = f"{'a' * 3000}{text}"
-    assert content_hash(text, bulk=True) == content_hash(text) == step_by_step(text)
+    assert content_hash(text) == step_by_step(text)
 
 
-def test_lint_tells_one_edit_in_a_long_note(make_vault, monkeypatch):
-    monkeypatch.setattr("wikiprobe.vault.freshness._BULK_BYTES", 0)
+def test_lint_tells_one_edit_in_a_long_note(make_vault):
     note = "".join(random.Random(1).choices(PIECES[:-2], k=200_000))
     source_page = f'---\nsource_file: "[[Notes/a.md]]"\ncontentHash: {step_by_step(note)}\n---\n'
     for text, stale in ((note, 0), (note.replace("tea", "tee", 1), 1)):

@@ -1,0 +1,79 @@
+"""A probe is one record. The runner, the report and compare all go by it."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Callable, Generic, NamedTuple, TypeVar
+
+from wikiprobe.framework.actions import Action
+from wikiprobe.framework.answers import Question
+from wikiprobe.framework.flags import Setting, add_vault_flags
+from wikiprobe.framework.invocation import Invocation, Result
+from wikiprobe.output.text import Text
+from wikiprobe.vault.model import Vault
+
+R = TypeVar("R", bound=Result)
+
+
+class Program(NamedTuple):
+    """A command's flags, and what it does with them: open its inputs, measure, and lay out its text."""
+
+    add_arguments: Callable[[ArgumentParser], None]
+    run: Callable[[Invocation], Result]
+
+
+@dataclass(frozen=True, eq=False)
+class Probe(Generic[R]):
+    """One measurement of one vault. Its module's docstring is its --help."""
+
+    measure: Callable[..., R]  # of the vault, the results of `builds_on`, and each setting by keyword
+    show: Callable[[R, Text], None] | None = None
+    settings: Sequence[Setting] = ()
+    own_program: Program | None = None  # in place of `show`, where the command has other inputs, outputs or gates
+    builds_on: Sequence[Probe[Any]] = ()
+
+    # With a question, it joins the report.
+    questions: Sequence[Question[R]] = ()
+    actions: Callable[[R, Results], Iterable[Action]] | None = None
+    headlines: Mapping[str, str] = field(default_factory=dict)  # for compare: name -> JSON key, as reports store it
+    is_slow: bool = False  # so a report gives it the second core. Its result must be plain data
+
+    @property
+    def program(self) -> Program:
+        return self.own_program or Program(self._add_arguments, self._run)
+
+    def _add_arguments(self, parser: ArgumentParser) -> None:
+        for setting in self.settings:
+            setting.add_to(parser)
+        add_vault_flags(parser)
+
+    def _run(self, invocation: Invocation) -> R:
+        chosen = {setting.name: getattr(invocation.args, setting.name) for setting in self.settings}
+        invocation.settings.update({s.name: chosen[s.name] for s in self.settings if s.changes_a_number})
+        result = Results(invocation.open_vault()).measure(self, **chosen)
+        if self.show:
+            self.show(result, invocation.text)
+        return result
+
+
+class Results:
+    """What several probes find in one vault. Each is measured once."""
+
+    def __init__(self, vault: Vault, found: Mapping[Probe[Any], Result] | None = None) -> None:
+        self.vault = vault
+        self._found: dict[Probe[Any], Any] = dict(found or {})
+
+    def measure(self, probe: Probe[R], **settings: Any) -> R:
+        """Raises CannotMeasure."""
+        if probe not in self._found:
+            earlier = [self.measure(other) for other in probe.builds_on]
+            chosen = {setting.name: setting.default for setting in probe.settings} | settings
+            self._found[probe] = probe.measure(self.vault, *earlier, **chosen)
+        result: R = self._found[probe]
+        return result
+
+    def of(self, probe: Probe[R]) -> R | None:
+        """None if it could not measure."""
+        return self._found.get(probe)
