@@ -121,6 +121,8 @@ def test_a_missing_artifact_is_exit_2_and_json_never_replaces_it(arguments):
     [
         ("<h1>Big <a href='x'>Pot</a> Sale</h1><p>One<br>Two", "Big Pot Sale|One Two", "One|Two"),
         ('<li>Earl <B title="a>b">Grey</B><li><img alt="A Cup">', "Earl Grey|A Cup", "Earl Grey"),
+        ("<p>Burr <!-- -->Grinder<p>1 <<b title='x>y'>two</b>", "Burr Grinder|1 <two", "Burr Grinder|1 <two"),
+        ("<svg><text>Green <![CDATA[Tea a<b]]></text><text>Pot</text>", "Green Tea a<b|Pot", "Green Tea a<b|Pot"),
         ('<script>"<!--"</script><template>Green Tea Leaves</template>', "Green Tea Leaves", "Green Tea Leaves"),
     ],
 )
@@ -128,6 +130,11 @@ def test_html_is_parted_where_a_reader_sees_it_parted(markup, seen, prose):
     artifact = read_artifact(markup.encode(), "a.html")
     parted = ["|".join(filter(None, map(str.strip, text.split("\0")))) for text in (artifact.text, artifact.prose)]
     assert (parted, artifact.cautions) == ([seen, prose], ())
+
+
+def test_a_long_table_without_end_tags():
+    """No clock is read: at this length, a tree of nested cells would take minutes."""
+    assert read_artifact(b"<table>" + b"<tr><td>tea<br>b<td>c" * 15_000, "a.html").text.count("tea") == 15_000
 
 
 PIECES = ["<", ">", "<p>", "</", "<![", "<!--", "<script>", "&#", '"', ",", ";", "[", "]", "{", "\\ud800", "\n", "a"]

@@ -9,7 +9,7 @@ from wikiprobe.errors import CannotMeasure
 from wikiprobe.report.measure import report_probes
 
 EXAMPLE = PROJECT / "examples" / "vault"
-PROBES = [
+RELEASED = [
     "rebuild",
     "indegree",
     "picker",
@@ -37,12 +37,14 @@ PLANTED = {
     "Notes/water.md": "Soft water is best.\n",
     "Notes/unasked.md": "Nothing links here.\n",
 }
+PLANTED_KINDS = ("repair-links", "confirm-links", "write-page", "ingest-note", "check-page", "merge-pages")
 
 
 def assert_equal_to_the_single_probes(vault, tmp_path):
     probes = measure("report", "--vault", vault)["probes"]
-    assert list(probes) == PROBES
-    for name in PROBES:
+    assert list(probes) == list(report_probes())
+    assert [name for name in probes if name in RELEASED] == RELEASED
+    for name in probes:
         flags = ["--blind", tmp_path / "blind.md"] if name == "graph-yield" else []
         alone = run(name, "--vault", vault, *flags, "--json", "-").json
         numbers = set(alone) - NOT_MEASURED - OF_ONE_RUN - OF_THE_JUDGE
@@ -60,7 +62,7 @@ def test_they_are_on_real_vaults_too(real_data, tmp_path, name):
 
 def test_each_planted_fault_becomes_one_action(make_vault):
     actions = measure("report", "--vault", make_vault(PLANTED))["actions"]
-    assert [(action["title"], action["count"]) for action in actions if action["kind"] != "mend-findings"] == [
+    assert [(action["title"], action["count"]) for action in actions if action["kind"] in PLANTED_KINDS] == [
         ("Point [[entities/kettle]] (+1 spelling) at [[concepts/kettle]]", 3),
         ("Point [[concepts/urn]] at [[entities/urn]]", 1),
         ("Does [[entities/boiler]] mean [[concepts/kettle]]?", 1),
@@ -157,7 +159,10 @@ def test_any_probe_may_fail_and_leave_the_rest_standing(make_vault, monkeypatch,
 
     monkeypatch.setitem(vars(report_probes()[failing]), "measure", cannot)
     probes = measure("report", "--vault", make_vault(PLANTED), "--html", tmp_path / "r.html")["probes"]
-    assert list(probes.values()).count({"error": "no way"}) == (2 if failing == "lint" else 1)  # eval rests on lint
+    fallen = {name for name, probe in probes.items() if probe == {"error": "no way"}}
+    resting_on_it = {name for name, probe in report_probes().items() if report_probes()[failing] in probe.builds_on}
+    assert fallen == {failing, *resting_on_it}
+    assert ("eval" in fallen) == (failing in ("lint", "eval"))
     assert "no way" in (tmp_path / "r.html").read_text("utf-8")
 
 

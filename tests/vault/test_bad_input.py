@@ -108,6 +108,7 @@ def test_one_byte_that_is_not_utf_8_makes_the_whole_file_windows_1252_and_names_
         ("绿茶é".encode("utf-32"), "绿茶é"),
         (b"caf\xe9 \x81", "café \x81"),  # a byte that Windows-1252 leaves undefined
         (b"a\x00b", "a\0b"),
+        (("茶" * 600 + "\0" * 20).encode(), "茶" * 600 + "\0" * 20),
         (b"a\rb\r\nc", "a\rb\nc"),
         (b"a\rb\r", "a\nb\n"),
         (b"", ""),

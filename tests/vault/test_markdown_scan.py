@@ -150,7 +150,6 @@ def test_the_shortcuts_change_nothing(text):
     assert [link[:2] for link in markdown.links(body, page.visible)] == [link[:2] for link in links]
     assert page.headings == headings
     assert page.title_heading == next((heading for heading in headings if heading.level == 1), None)
-    quick = [raw for _, _, raw in markdown.links(body, page.visible)] if markdown.may_link(body) else []
-    assert list(filter(None, quick)) == [raw for _, _, raw in markdown.links(body, page.visible) if raw]
+    assert markdown.may_link(body) or not any(raw for _, _, raw in markdown.links(body, page.visible))
     wikilinks = {(*match.span(), match[1].partition("|")[0]) for match in markdown.WIKILINK.finditer(body)}
     assert wikilinks <= set(markdown.links(body, body))

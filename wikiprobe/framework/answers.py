@@ -26,7 +26,9 @@ class Answer(NamedTuple):
 
     @classmethod
     def of_share(cls, part: int, whole: int, noun: str, word: str, reading: str) -> Answer:
-        """`3 of 40 links dead (7.5 %)`. With nothing to count, answer `unknown` instead."""
+        """`3 of 40 links dead (7.5 %)`."""
+        if not whole:
+            return cls.unknown(f"there is no {noun} to count")
         sentence = f"{part:,} of {count(whole, noun)} {word} ({percent(part / whole)})"
         return cls(percent(part / whole), word, f"of {count(whole, noun)}", sentence, reading, part / whole)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import cycle
 from typing import Any, NamedTuple, Union
 
 from wikiprobe.text.phrases import percent, shorten
@@ -29,7 +30,7 @@ class Chart(NamedTuple):
     series: Sequence[tuple[str, str]]  # name, colour (a class of report.css)
     bars: Sequence[Bar]
     stacked: bool = False  # each bar is a whole, divided among the series
-    names_pages: bool = False
+    is_public: bool = False  # no label names a page or a note, so --numbers-only may show it
 
     def rectangles(self, bar: Bar) -> list[tuple[float, float]]:
         """The left edge and the width of each value, in per cent."""
@@ -38,14 +39,14 @@ class Chart(NamedTuple):
         return [(sum(widths[:number]) if self.stacked else 0, width) for number, width in enumerate(widths)]
 
 
-def count_chart(title: str, counts: Mapping[str, int], colours: Sequence[str]) -> Chart:
+def count_chart(title: str, counts: Mapping[str, int], colours: Sequence[str], *, is_public: bool = False) -> Chart:
     total = sum(counts.values())
     bars = [
         Bar(label.replace("_", " "), [number], f"{number:,} ({percent(number / total)})", colour)
-        for (label, number), colour in zip(counts.items(), colours)
+        for (label, number), colour in zip(counts.items(), cycle(colours))
         if total
     ]
-    return Chart(title, [("count", "blue")], bars)
+    return Chart(title, [("count", "blue")], bars, is_public=is_public)
 
 
 class Table(NamedTuple):

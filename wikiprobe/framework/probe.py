@@ -10,7 +10,7 @@ from typing import Any, Callable, Generic, NamedTuple, TypeVar
 from wikiprobe.framework.actions import Action
 from wikiprobe.framework.answers import Question
 from wikiprobe.framework.flags import Setting, add_vault_flags
-from wikiprobe.framework.invocation import Invocation, Result
+from wikiprobe.framework.invocation import Invocation, Result, warnings_of
 from wikiprobe.output.text import Text
 from wikiprobe.vault.model import Vault
 
@@ -32,13 +32,17 @@ class Probe(Generic[R]):
     show: Callable[[R, Text], None] | None = None
     settings: Sequence[Setting] = ()
     own_program: Program | None = None  # in place of `show`, where the command has other inputs, outputs or gates
-    builds_on: Sequence[Probe[Any]] = ()
+    builds_on: Sequence[Probe[Any]] = ()  # they run with their defaults
 
     # With a question, it joins the report.
     questions: Sequence[Question[R]] = ()
     actions: Callable[[R, Results], Iterable[Action]] | None = None
     headlines: Mapping[str, str] = field(default_factory=dict)  # for compare: name -> JSON key, as reports store it
     is_slow: bool = False  # so a report gives it the second core. Its result must be plain data
+
+    def __post_init__(self) -> None:
+        if (self.show is None) == (self.own_program is None):
+            raise TypeError("a probe takes either `show` or `own_program`")
 
     @property
     def program(self) -> Program:
@@ -52,7 +56,10 @@ class Probe(Generic[R]):
     def _run(self, invocation: Invocation) -> R:
         chosen = {setting.name: getattr(invocation.args, setting.name) for setting in self.settings}
         invocation.settings.update({s.name: chosen[s.name] for s in self.settings if s.changes_a_number})
-        result = Results(invocation.open_vault()).measure(self, **chosen)
+        results = Results(invocation.open_vault())
+        result = results.measure(self, **chosen)
+        for other in self.builds_on:
+            invocation.warn(*warnings_of(results.measure(other)))
         if self.show:
             self.show(result, invocation.text)
         return result

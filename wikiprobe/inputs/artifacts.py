@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 import csv
+import html
 import io
 import logging
 import os
 import re
 import unicodedata
 import warnings
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from wikiprobe.inputs.files import Unreadable, decode
 from wikiprobe.inputs.json_values import NotJson, parse_json_values
 from wikiprobe.text.names import nfc
-
-if TYPE_CHECKING:
-    from bs4 import BeautifulSoup
 
 _BREAK = "\n\n\0\n\n"  # between cells and blocks: no phrase runs across it
 _FORMATS = "Markdown, text, HTML, SVG, JSON, CSV or PDF"
@@ -26,17 +24,11 @@ _HYPHEN_AT_LINE_END = re.compile(r"(?<=\w)-\n(?=\w)")
 _FENCE = re.compile(r"^```\w*$", re.M)
 _FIELD_NAME = re.compile(r"[a-z_$@][A-Za-z0-9_-]*")
 _TAG = re.compile(r"</?(?:b|i|u|em|strong|span|div|p|br|li|ul|ol)\b[^<>]*>")
-_WHOLE_TAG = r"""</?(?:{})(?=[\s/>])(?:[^<>"]|"[^"<]*")*>"""
-# get_text() parts the text at every tag, so those that stand within a phrase go first.
-_INLINE, _INLINE_BUT_NO_PROSE, _LABEL_WRAP, _LINE_BREAK = (
-    re.compile(_WHOLE_TAG.format(names), re.I)
-    for names in (
-        "abbr|b|cite|del|dfn|em|font|i|ins|kbd|mark|q|s|small|span|strong|sub|sup|u|wbr",
-        "a|code",
-        "tspan",
-        "br",
-    )
-)
+_INLINE = re.compile("abbr|b|cite|del|dfn|em|font|i|ins|kbd|mark|q|s|small|span|strong|sub|sup|u|wbr")
+_BLOCK_EDGE, _LINK_EDGE, _LINE_BREAK = "\0", "\1", "\2"  # all three part the prose; only the first what is seen
+_EDGES = {"a": _LINK_EDGE, "code": _LINK_EDGE, "br": _LINE_BREAK, "tspan": " "}
+_ANY_EDGES = re.compile("[\0\1\2]+")
+_CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.S)  # text in SVG, but a comment to an HTML parser
 _UNSEEN = ("script", "style", "metadata")
 _NOT_PROSE = ("a", "code", "pre", "title", "h1", "h2", "h3", "h4", "h5", "h6")
 _COMMENT_OPENS, _TAG_OPENS = re.compile("<!--"), re.compile("<[A-Za-z/!?]")
@@ -119,37 +111,35 @@ def _table_cells(text: str) -> list[str]:
 
 
 def _markup(text: str) -> Artifact:
+    import bs4
+
     cautions = []
     if unclosed := _unclosed_markup(text):
         text = text[: unclosed.start()]
         line = text.count("\n") + 1
         cautions.append(f"was read only to line {line}, where a tag or comment opens and never closes")
-    text = _LABEL_WRAP.sub(" ", _INLINE.sub("", text))
-    whole = _soup(_LINE_BREAK.sub(" ", _INLINE_BUT_NO_PROSE.sub("", text)), _UNSEEN)
-    seen = "\0".join([whole.get_text("\0"), *(str(tag["alt"]) for tag in whole(alt=True))])
-    prose = _soup(text, (*_UNSEEN, *_NOT_PROSE)).get_text("\0")
-    if sum(len(script.string or "") for script in whole("script")) > sum(
-        len(part.strip()) for part in seen.split("\0")
-    ):
+    # get_text() chooses strings by their class, and these two serve as labels.
+    classes = {**dict.fromkeys(_UNSEEN, bs4.Script), **dict.fromkeys(_NOT_PROSE, bs4.TemplateString)}
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # that the text looks like XML, or like a file's name
+        # Python's own parser nests the cells and items whose end tags are left out, which takes quadratic time.
+        soup = bs4.BeautifulSoup(_CDATA.sub(lambda data: html.escape(data[1]), text), "lxml", string_containers=classes)
+    script_size = sum(len(script.string or "") for script in soup("script"))
+    for tag in soup.find_all():
+        if not _INLINE.fullmatch(tag.name):
+            tag.insert(0, _EDGES.get(tag.name, _BLOCK_EDGE))
+            tag.append(_EDGES.get(tag.name, _BLOCK_EDGE))
+    seen = soup.get_text(types=(bs4.element.NavigableString, bs4.TemplateString))
+    seen = _BLOCK_EDGE.join([seen, *(str(tag["alt"]) for tag in soup(alt=True))])
+    seen = seen.replace(_LINK_EDGE, "").replace(_LINE_BREAK, " ")
+    if script_size > sum(len(part.strip()) for part in seen.split(_BLOCK_EDGE)):
         cautions.insert(0, "holds more script than text, and words in scripts are not read: give its data as JSON")
-    seen, prose = (nfc(" ".join(parted.split())).replace("\0", _BREAK) for parted in (seen, prose))
+    seen, prose = (_ANY_EDGES.sub(_BREAK, nfc(" ".join(view.split()))) for view in (seen, soup.get_text()))
     return Artifact(seen, prose, cautions=tuple(cautions))
 
 
-def _soup(text: str, left_out: tuple[str, ...]) -> BeautifulSoup:
-    """get_text() passes over what it takes for a script."""
-    import bs4
-
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # that the text looks like XML, or like a file's name
-            return bs4.BeautifulSoup(text, "html.parser", string_containers=dict.fromkeys(left_out, bs4.Script))
-    except bs4.ParserRejectedMarkup:
-        raise Unreadable("not HTML that can be read") from None
-
-
 def _unclosed_markup(text: str) -> re.Match[str] | None:
-    """Python's parser would show it as text, and take quadratic time over many of them."""
+    """The parser would drop all that follows it, without a word."""
     comment = _COMMENT_OPENS.search(text, max(text.rfind("-->"), text.rfind("</script")) + 1)
     return comment or _TAG_OPENS.search(text, text.rfind(">") + 1)
 

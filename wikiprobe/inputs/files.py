@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import stat
 from typing import NamedTuple
 
@@ -13,7 +12,7 @@ from wikiprobe.text.names import nfc
 MAX_FILE_BYTES = 32 * 1024 * 1024
 # Without O_NONBLOCK, opening a named pipe would wait for a writer.
 _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
-_CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_CONTROL_BYTES = bytes([*range(9), *range(14, 27), *range(28, 32)])
 
 
 class Unreadable(Exception):
@@ -53,7 +52,7 @@ def decode(data: bytes) -> Decoded:
     except UnicodeDecodeError:
         text, encoding = _in_another_encoding(data)
     guessed = not encoding.startswith("utf")
-    if (guessed or "\0" in text) and _is_binary(text):
+    if (guessed or "\0" in text) and encoding[:6] not in ("utf-16", "utf-32") and _is_binary(data):
         raise Unreadable("binary, not text")
     if "\r" in text:
         text = text.replace("\r\n" if "\n" in text else "\r", "\n")
@@ -69,8 +68,8 @@ def _in_another_encoding(data: bytes) -> tuple[str, str]:
     return read.unicode_markup or "", read.original_encoding or ""
 
 
-def _is_binary(text: str) -> bool:
+def _is_binary(data: bytes) -> bool:
     """Real notes hold a stray NUL now and then, so it takes more than one."""
-    sample = text[:8192]
-    controls = len(_CONTROL_CHARACTER.findall(sample))
+    sample = data[:8192]
+    controls = len(sample) - len(sample.translate(None, _CONTROL_BYTES))
     return controls > 1 and controls * 50 > len(sample)

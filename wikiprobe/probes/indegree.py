@@ -184,10 +184,10 @@ def _charts(result: Indegree) -> Iterator[Chart]:
         return Counter(min(degree.bit_length(), len(_DEGREE_BANDS) - 1) for _, degree in degrees.ranked)
 
     strongest = [bar(shorten(page, 60), [every, cross]) for page, every, cross in result.in_degrees[:8] if every]
-    yield Chart("In-degree of the strongest pages", series, strongest, names_pages=True)
+    yield Chart("In-degree of the strongest pages", series, strongest)
     every, cross = by_band(result.all), by_band(result.cross_source)
     bands = [bar(label, [every[band], cross[band]]) for band, label in enumerate(_DEGREE_BANDS[: max(every) + 1])]
-    yield Chart("Pages by in-degree", series, bands)
+    yield Chart("Pages by in-degree", series, bands, is_public=True)
 
 
 @question("hubs", "Where do links pile up?", tables=_tables, charts=_charts, rank=30)

@@ -251,7 +251,7 @@ def _charts(result: Related) -> Iterator[Chart]:
         for bucket, row in result.curve().items()
         if row.mean is not None
     ]
-    yield Chart("Mean Related entries a page, by its number of origins", [("mean", "blue")], bars)
+    yield Chart("Mean Related entries a page, by its number of origins", [("mean", "blue")], bars, is_public=True)
 
 
 @question("related", "Do Related lists stay short?", tables=_tables, charts=_charts, rank=90)

@@ -43,7 +43,7 @@ def _charts(answered: Answered, view: View) -> list[Chart]:
     if not (answered.question.charts and answered.answer.is_known):
         return []
     drawn = answered.question.charts(answered.measured.result)
-    return [chart for chart in drawn if chart.bars and (view.with_names or not chart.names_pages)]
+    return [chart for chart in drawn if chart.bars and (view.with_names or chart.is_public)]
 
 
 def _tables(answered: Answered, view: View) -> list[Table]:

@@ -27,15 +27,14 @@ from wikiprobe.framework.invocation import Invocation
 from wikiprobe.framework.model_flags import add_judge_flags, judge_is_named, open_judge
 from wikiprobe.framework.probe import Probe, Program
 from wikiprobe.models.judge import Judge
-from wikiprobe.probes.claim import report
-from wikiprobe.probes.claim import show as layout
+from wikiprobe.probes.claim import report, show
 from wikiprobe.probes.claim.judged import TASKS, judge_text
 from wikiprobe.probes.claim.pages import asserted
 from wikiprobe.probes.claim.pairs import PairClaims, measure_pairs, parse_pairs
 from wikiprobe.probes.claim.quotes import check_quotes
 from wikiprobe.probes.claim.sample import judge_sample
 from wikiprobe.probes.claim.text import DEFAULT_THRESHOLD, Checked, TextClaims, check_text
-from wikiprobe.probes.claim.vault import VaultClaims, check_pages, joined, measure_claims
+from wikiprobe.probes.claim.vault import VaultClaims, check_pages, claims_from, measure_claims
 from wikiprobe.second_core import MANY_PAGES, on_second_core
 from wikiprobe.text.phrases import NO_NOTE_REACHED, count
 from wikiprobe.vault.document import Document
@@ -109,9 +108,9 @@ def _text(invocation: Invocation, threshold: float) -> TextClaims:
         checked = check_text(asserted(document), sources)
     result = TextClaims(checked, threshold)
     if feedback:
-        invocation.write({feedback: layout.feedback(result)})
-    invocation.gate(*([] if result.passed else [layout.why_failed(result)]))
-    layout.show_text(result, os.path.basename(args.text), invocation.text)
+        invocation.write({feedback: show.feedback(result)})
+    invocation.gate(*([] if result.passed else [show.why_failed(result)]))
+    show.show_text(result, os.path.basename(args.text), invocation.text)
     return result
 
 
@@ -130,7 +129,7 @@ def _vault(invocation: Invocation) -> VaultClaims:
     judge = open_judge(invocation, *TASKS) if args.llm_judge else None
     is_large = sum(vault.notes.lengths().values()) > _MANY_CHARACTERS or len(vault.pages) > MANY_PAGES
     with on_second_core(lambda: check_quotes(vault), worthwhile=is_large) as quotes:
-        result = joined(vault, check_pages(vault), quotes())
+        result = claims_from(vault, check_pages(vault), quotes())
     if judge:
         if not result.pages:
             raise CannotMeasure(f"nothing could be judged: {NO_NOTE_REACHED}")
@@ -140,7 +139,7 @@ def _vault(invocation: Invocation) -> VaultClaims:
         judge.require_some()
         _require_verdicts(invocation, judge, list(sample.pages.values()))
         result = replace(result, judged=sample)
-    layout.show_vault(result, invocation.text)
+    show.show_vault(result, invocation.text)
     return result
 
 
@@ -153,7 +152,7 @@ def _pairs(invocation: Invocation, threshold: float) -> PairClaims:
         _require_verdicts(invocation, judge, [outcome.checked for outcome in result.outcomes])
     else:
         result = measure_pairs(pairs, threshold)
-    layout.show_pairs(result, invocation.text)
+    show.show_pairs(result, invocation.text)
     return result
 
 

@@ -37,7 +37,7 @@ def _specifics_charts(result: VaultClaims) -> Iterator[Chart]:
     bars = [
         Bar(label, [score, 100 - score], percent(score / 100)) for label, score in scores.items() if score is not None
     ]
-    yield Chart("Specifics found", [("found", "teal"), ("not found", "grey")], bars, stacked=True)
+    yield Chart("Specifics found", [("found", "teal"), ("not found", "grey")], bars, stacked=True, is_public=True)
 
 
 def _quotes_tables(result: VaultClaims) -> Iterator[Table]:
@@ -53,8 +53,9 @@ def _quotes_tables(result: VaultClaims) -> Iterator[Table]:
 
 def _quotes_charts(result: VaultClaims) -> Iterator[Chart]:
     checked = {verdict: number for verdict, number in result.quote_counts.items() if verdict != UNCHECKED}
-    yield count_chart("Checked quotes by verdict", checked, GOOD_TO_BAD)
-    yield count_chart("Verbatim quotes by position in their note", dict(zip(_FIFTHS, result.position)), ["blue"] * 5)
+    yield count_chart("Checked quotes by verdict", checked, GOOD_TO_BAD, is_public=True)
+    fifths = dict(zip(_FIFTHS, result.position))
+    yield count_chart("Verbatim quotes by position in their note", fifths, ["blue"], is_public=True)
 
 
 def check_actions(result: VaultClaims, _: Results) -> Iterator[Action]:

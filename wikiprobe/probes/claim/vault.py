@@ -111,10 +111,10 @@ class CheckedPages(NamedTuple):
 
 
 def measure_claims(vault: Vault) -> VaultClaims:
-    return joined(vault, check_pages(vault), check_quotes(vault))
+    return claims_from(vault, check_pages(vault), check_quotes(vault))
 
 
-def joined(vault: Vault, checked: CheckedPages, quotes: list[QuoteVerdict]) -> VaultClaims:
+def claims_from(vault: Vault, checked: CheckedPages, quotes: list[QuoteVerdict]) -> VaultClaims:
     """The two halves of the work, neither of which needs the other."""
     pages, files = checked.pages, {page.file for page in checked.pages}
     not_checked = [page.path for page in vault.pages if page.path not in files]

@@ -16,7 +16,7 @@ def _tables(health: Health) -> Iterator[Table]:
 
 
 def _charts(health: Health) -> Iterator[Chart]:
-    yield count_chart("Pages by health", health.tiers, GOOD_TO_BAD)
+    yield count_chart("Pages by health", health.tiers, GOOD_TO_BAD, is_public=True)
 
 
 @question("health", "How healthy are the pages?", tables=_tables, charts=_charts, rank=120)

@@ -36,7 +36,7 @@ def _charts(result: GraphYield) -> Iterator[Chart]:
             bars.append(Bar(label, values if result.notes else values[2:], caption))
     series = [("full text only", "blue"), ("both", "violet"), ("TF-IDF only", "teal"), ("neither", "amber")]
     series = series if result.notes else [("TF-IDF", "teal"), ("not found", "amber")]
-    yield Chart("Edges by the cheap layer that finds them too", series, bars, stacked=True)
+    yield Chart("Edges by the cheap layer that finds them too", series, bars, stacked=True, is_public=True)
 
 
 @question("yield", "Does the graph beat search?", tables=_tables, charts=_charts, rank=40)

@@ -100,7 +100,7 @@ def _links_charts(result: Rebuild) -> Iterator[Chart]:
         "near": result.dead_near,
         "missing": len(result.dead) - result.dead_near,
     }
-    yield count_chart("Links by status", statuses, GOOD_TO_BAD)
+    yield count_chart("Links by status", statuses, GOOD_TO_BAD, is_public=True)
     zones = {
         "Related sections": (result.dead_related, result.related_total),
         "prose": (result.dead_prose, result.links - result.related_total),
@@ -108,7 +108,7 @@ def _links_charts(result: Rebuild) -> Iterator[Chart]:
     bars = [
         Bar(zone, [total - dead, dead], f"{dead:,} of {total:,} dead") for zone, (dead, total) in zones.items() if total
     ]
-    yield Chart("By where they stand", [("live", "teal"), ("dead", "red")], bars, stacked=True)
+    yield Chart("By where they stand", [("live", "teal"), ("dead", "red")], bars, stacked=True, is_public=True)
 
 
 def _strays_tables(result: Rebuild) -> Iterator[Table]:

@@ -17,7 +17,7 @@ from wikiprobe.text.specifics.finder import Finder
 from wikiprobe.text.specifics.forms import lowered
 from wikiprobe.text.words import token_spans, tokens
 
-_ANCHOR = re.compile(rf"[^\W_{UNSPACED}]{{3,}}|[{UNSPACED}]{{2}}")
+_ANCHOR = re.compile(rf"[^\W_{UNSPACED}]{{3,}}|[{UNSPACED}]{{2}}")  # a stretch that is worth searching for
 _PIECE = re.compile(r"\S.{0,599}(?!\S)|\S{1,600}", re.S)  # bounds the work of one alignment
 _PLACES_AN_ANCHOR = 150
 _ANCHORS = 12

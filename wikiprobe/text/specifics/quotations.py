@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from wikiprobe.text.names import is_unspaced
+from wikiprobe.text.sentences import last_sentence_end
 from wikiprobe.text.specifics.forms import squashed
 from wikiprobe.text.specifics.lexicon import ANY_FUNCTION_WORD
 from wikiprobe.text.specifics.model import Found, Quotation
@@ -22,7 +23,6 @@ _SPEECH = re.compile(
     r"|说|称|指出|写道|表示|提到|认为|强调|原文|言った|述べ|[:：] ?\Z",
     re.I,
 )
-_SENTENCE_START = re.compile(r".*[.!?。！？\n](?!\S)|.*[。！？\n]", re.S)
 # Under the first length, the marks set off a term. Under the second they may, unless the sentence says who spoke.
 _WORDS, _CHARACTERS = (2, 8), (4, 24)
 
@@ -52,6 +52,7 @@ def _is_speech(text: str, start: int, end: int) -> bool:
     is_sentence = size >= surely or inner[-1] in "。！？" or (inner[0].isupper() and not characters)
     if is_sentence and text[start] not in "'‘":
         return True
-    before = _SENTENCE_START.sub("", text[max(0, start - 80) : start], count=1) if start else ""
+    reach = max(0, start - 80)
+    before = text[last_sentence_end(text, reach, start) or reach : start]
     after = text[end : end + 20].partition("。")[0].partition(". ")[0]
     return bool(_SPEECH.search(before[-20:] if characters else before) or _SPEECH.search(after + "."))
