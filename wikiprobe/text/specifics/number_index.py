@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cached_property
 
 from wikiprobe.text.specifics.lexicon import CHINESE_DIGITS, LOOSE_NUMBERS, SPELLINGS, language_of
 from wikiprobe.text.specifics.model import Found, Quantity
@@ -43,7 +43,7 @@ class NumberIndex:
         self._text = text
         self._words = words
         self._read: dict[int, _ByValue] = {}
-        self._states = cache(self._search)
+        self._stated: dict[tuple[str, str], bool] = {}
         self._labels: dict[str, set[str]] = {}
 
     def holds(self, quantity: Quantity) -> bool:
@@ -53,6 +53,11 @@ class NumberIndex:
         if not needs_label and any(self._states(value, unit) for value in values):
             return True
         return bool(label) and self._has_labelled(values[0], label)
+
+    def _states(self, value: str, unit: str) -> bool:
+        if (value, unit) not in self._stated:
+            self._stated[value, unit] = self._search(value, unit)
+        return self._stated[value, unit]
 
     def _search(self, value: str, unit: str) -> bool:
         for found, written_unit in self._places(value):

@@ -11,9 +11,11 @@ _BLANKS = re.compile(f"[{WHITESPACE}]+")
 
 def _fnv1a(text: str) -> tuple[int, int]:
     units = memoryview(text.encode("utf-16", "surrogatepass")).cast("H")[1:]  # native byte order, less the BOM
-    value = FNV_START
-    for unit in units:
-        value = (value ^ unit) * FNV_PRIME & 0xFFFFFFFF
+    value, prime, stream = FNV_START, FNV_PRIME, iter(units)
+    for a, b, c, d in zip(stream, stream, stream, stream):  # one mask for four steps saves a second in 10 MB of notes
+        value = ((((value ^ a) * prime ^ b) * prime ^ c) * prime ^ d) * prime & 0xFFFFFFFF
+    for unit in units[len(units) - len(units) % 4 :]:
+        value = (value ^ unit) * prime & 0xFFFFFFFF
     return len(units), value
 
 

@@ -14,6 +14,7 @@ _HEADING = re.compile(r"#{1,6}(?: |$)")
 _RULE = re.compile(r"(?:(?:\* *){3,}|(?:- *){3,}|(?:_ *){3,})$")
 _UNDERLINE = re.compile(r"(?:=+|-+) *$")
 _SPACES = re.compile(" *")
+_PLAIN_ITEM = re.compile(r"- (?:\*\*)?[^-\s>+*_=#`~<$|\d]")
 _BLOCK_STARTS = frozenset(" \t>-+*_=#`~<$|0123456789")
 
 
@@ -42,10 +43,13 @@ class Blocks:
                 self._end_paragraph(start)
                 self._containers, self._empty_item = [], False
                 self.inline.append((start, end))
-            elif self._containers or (line and line[0] in _BLOCK_STARTS):
-                self._read_line(line, start, end)
-            elif not line:
+            elif _PLAIN_ITEM.match(line):
                 self._end_paragraph(start)
+                self._containers, self._empty_item, self._paragraph = [2], False, start
+            elif not (line or self._empty_item or _QUOTE in self._containers):
+                self._end_paragraph(start)
+            elif self._containers or line[0] in _BLOCK_STARTS:
+                self._read_line(line, start, end)
             elif self._paragraph < 0:
                 self._paragraph = start
             start = end + 1
