@@ -55,11 +55,11 @@ def _skeleton_of(character: str) -> str:
         return character
     parts = unicodedata.normalize("NFKD", character).casefold()
     return "".join(
-        part for part in parts if part in "+#\0" or (is_word_character(part) and part != "_" and not _is_accent(part))
+        part for part in parts if part in "+#\0" or (is_word_character(part) and part != "_" and not is_accent(part))
     )
 
 
-def _is_accent(character: str) -> bool:
+def is_accent(character: str) -> bool:
     return "\u0300" <= character <= "\u036f"
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-STOPS = ".!?。！？"
 # A full stop after an initial or after Dr, Mr or St ends none, nor does a line end before a small letter.
 _SENTENCE_END = re.compile(
     r"(?:(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[DMS][rst]\.)(?<!\n\d\.)|(?<=[.!?][\"”]))\s(?![a-z])|(?<=[。！？])|\n(?![a-z])"

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from operator import add
 from typing import Callable
 
-from wikiprobe.text.names import UNSPACED, CharacterMap, is_unspaced, is_word_character
+from wikiprobe.text.names import UNSPACED, CharacterMap, is_accent, is_unspaced, is_word_character
 
 # The unspaced scripts' blocks hold a little punctuation too: Thai, Myanmar and Khmer stops, the katakana dot.
 _STOP = re.compile("[\u0e3f\u0e4f\u0e5a\u0e5b\u104a-\u104f\u17d4-\u17d6\u17d8-\u17db\u30a0\u30fb]")
@@ -22,7 +22,7 @@ def is_in_words(character: str) -> bool:
 
 def without_accents(character: str) -> str:
     """And a full-width form as the plain one."""
-    return "".join(part for part in unicodedata.normalize("NFKD", character) if not "\u0300" <= part <= "\u036f")
+    return "".join(part for part in unicodedata.normalize("NFKD", character) if not is_accent(part))
 
 
 def _splitter(spell: Callable[[str], str], *, with_unspaced: bool = False) -> Callable[[str], list[str]]:

@@ -7,7 +7,6 @@ import string
 from collections.abc import Iterator
 
 from wikiprobe.text.names import UNSPACED, is_unspaced
-from wikiprobe.text.sentences import STOPS
 from wikiprobe.text.specifics.lexicon import (
     COMMON_WORDS,
     ENGLISH_MONTHS,
@@ -36,7 +35,7 @@ _CANDIDATE = re.compile(
     rf"|(?<=[0-9])(?<![{_IN_WORD}].)[0-9]*[A-Za-z]{_REST})"
 )
 _OPENERS = " \t*_`\"“‘'„«([{>#"
-_BEFORE_A_CAPITAL = f"{STOPS}:;|\n—–-+)：；✅❌⚠\ufe0f•→"
+_BEFORE_A_CAPITAL = ".!?。！？:;|\n—–-+)：；✅❌⚠\ufe0f•→"
 _ABBREVIATIONS = {f"{word}." for word in (*TITLES, "e.g", "i.e", "vs")}
 _SUBJECT = re.compile(r"\*{0,2}(?:['’]s\b|(?: also| later| then| first)? ([a-zé]+))")
 _APPOSITION = re.compile(r"\*{0,2}(?:, (?:who|the|an?) [a-z ]{2,40},| and [A-Z][a-z]+(?: [A-Z][a-z]+)? [a-z])")
