@@ -8,7 +8,7 @@ from typing import Callable, NamedTuple
 
 from benchmarks.speed.language import Language, latin_name
 from wikiprobe.text.names import plugin_slug
-from wikiprobe.vault.compilers.plugin import content_hash, path_fingerprint
+from wikiprobe.vault.compilers.plugin.hashes import content_hash, path_fingerprint
 
 Files = Iterator[tuple[str, str]]  # path and text
 PAGES_PER_NOTE = 12

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lint_support import LONG, found
 
-from wikiprobe.vault.compilers.plugin import content_hash
+from wikiprobe.vault.compilers.plugin.hashes import content_hash
 
 PIECES = [*"ab \n\t\0\x1c\x85\xa0\u2003\ufeff\uffffß茶😀", "tea", " " * 70_000, "x" * 3000]
 BLANKS = "[\t-\r \xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff]+"

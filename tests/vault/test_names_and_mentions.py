@@ -9,7 +9,7 @@ from wikiprobe.text.matching import NameMatcher
 from wikiprobe.text.names import fold, plugin_slug, skeleton, without_hash_suffix
 from wikiprobe.text.phrases import part_of, percent
 from wikiprobe.text.urls import without_urls
-from wikiprobe.vault.compilers.plugin import content_hash, path_fingerprint
+from wikiprobe.vault.compilers.plugin.hashes import content_hash, path_fingerprint
 
 
 def test_folding():

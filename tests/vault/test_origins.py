@@ -1,7 +1,7 @@
 import pytest
 
 from wikiprobe.api import open_vault
-from wikiprobe.vault.compilers.plugin import path_fingerprint
+from wikiprobe.vault.compilers.plugin.hashes import path_fingerprint
 
 PAGE = "wiki/concepts/page.md"
 FILES = {

@@ -1,4 +1,4 @@
-"""The text of an artifact: Markdown, plain text, HTML, SVG, JSON, CSV or PDF."""
+"""The text of an artifact: Markdown, plain text, HTML, SVG, JSON, CSV, PDF or Word."""
 
 from __future__ import annotations
 
@@ -17,7 +17,8 @@ from wikiprobe.inputs.json_values import NotJson, parse_json_values
 from wikiprobe.text.names import nfc
 
 _BREAK = "\n\n\0\n\n"  # between cells and blocks: no phrase runs across it
-_FORMATS = "Markdown, text, HTML, SVG, JSON, CSV or PDF"
+_BREAKS = re.compile(r"\s?(?:\n\n\0\n\n ?)+")
+_FORMATS = "Markdown, text, HTML, SVG, JSON, CSV, PDF or docx"
 _CONTAINERS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"\x89PNG", b"\xff\xd8\xff", b"ID3", b"RIFF", b"GIF8")
 _OPENS_AS_MARKUP = re.compile(r"\s*<(?:!doctype|\?xml|html|svg)", re.I)
 _HYPHEN_AT_LINE_END = re.compile(r"(?<=\w)-\n(?=\w)")
@@ -40,6 +41,12 @@ class Artifact(NamedTuple):
     is_markdown: bool = False
     keeps_lines: bool = False  # line n of the text is line n of the file
     cautions: tuple[str, ...] = ()
+    second_reading: str = ""  # the end of `text`, where that repeats its start with broken words joined
+
+    @property
+    def as_a_note(self) -> str:
+        """Each sentence once, in paragraphs."""
+        return _BREAKS.sub("\n\n", self.second_reading or self.text).strip() + "\n"
 
 
 def read_artifact(data: bytes, name: str) -> Artifact:
@@ -47,6 +54,8 @@ def read_artifact(data: bytes, name: str) -> Artifact:
     suffix = os.path.splitext(name)[1].lower()
     if suffix == ".pdf" or data.startswith(b"%PDF-"):
         artifact = _pdf(data)
+    elif suffix == ".docx":
+        artifact = _word(data)
     elif data.startswith(_CONTAINERS):
         raise Unreadable(f"not a text format: export it as {_FORMATS}")
     else:
@@ -157,4 +166,15 @@ def _pdf(data: bytes) -> Artifact:
     joined = _HYPHEN_AT_LINE_END.sub("", text)
     blank = sum(not page.strip() for page in pages)
     cautions = (f"has no text on {blank} of its {len(pages)} pages; pictures are not read",) if blank else ()
-    return Artifact(text if joined == text else text + _BREAK + joined, joined, cautions=cautions)
+    both = text if joined == text else text + _BREAK + joined
+    return Artifact(both, joined, cautions=cautions, second_reading=joined)
+
+
+def _word(data: bytes) -> Artifact:
+    import mammoth
+
+    try:
+        page = mammoth.convert_to_html(io.BytesIO(data), convert_image=lambda image: [])
+    except Exception as error:  # those of the zip and XML readers, and KeyError for a part that is missing
+        raise Unreadable(f"not a Word file that can be read ({error})") from None
+    return _markup(page.value)

@@ -10,6 +10,9 @@ from wikiprobe.errors import reason
 from wikiprobe.text.names import nfc
 
 MAX_FILE_BYTES = 32 * 1024 * 1024
+ICLOUD_SUFFIX = ".icloud"  # `.tea.md.icloud` stands where iCloud has evicted `tea.md`
+LONGEST_POINTER = 200  # bytes
+_LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 # Without O_NONBLOCK, opening a named pipe would wait for a writer.
 _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 _CONTROL_BYTES = bytes([*range(9), *range(14, 27), *range(28, 32)])
@@ -25,6 +28,8 @@ class Decoded(NamedTuple):
 
 
 def read_bytes(location: str) -> bytes:
+    if location.endswith(ICLOUD_SUFFIX):
+        raise Unreadable("an iCloud placeholder; download it")
     try:
         descriptor = os.open(location, _OPEN_FLAGS)
     except OSError as error:
@@ -39,6 +44,8 @@ def read_bytes(location: str) -> bytes:
         data = os.read(descriptor, status.st_size + 1)
         while len(data) < status.st_size and (more := os.read(descriptor, status.st_size)):
             data += more
+        if data.startswith(_LFS_POINTER) and len(data) <= LONGEST_POINTER:
+            raise Unreadable("a Git LFS pointer; run `git lfs pull`")
         return data
     except OSError as error:
         raise Unreadable(reason(error)) from None

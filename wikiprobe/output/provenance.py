@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from wikiprobe import __version__
 from wikiprobe.output.identity import code_hash, commit_state
 from wikiprobe.text.phrases import count, some
+from wikiprobe.vault.layout.model import SOURCES
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.model import Vault
 
@@ -100,7 +101,7 @@ def _describe(vault: Vault, lead: str, may_name_pages: bool) -> list[str]:
         parts.append(f"state sha256:{hashes['state'][:8]}")
     if vault.skipped:
         parts.append(f"{count(len(vault.skipped), 'file')} skipped")
-    chosen, usual = _layout_settings(vault), VaultOptions()._asdict()
+    chosen, usual = _layout_settings(vault), VaultOptions(provenance_field=SOURCES.name)._asdict()
     if chosen["exclude_path"] and not may_name_pages:
         chosen["exclude_path"] = count(len(chosen["exclude_path"]), "pattern")
     parts += [_setting(name, chosen[name]) for name in _SHOWN_WHEN_SET if chosen[name] and chosen[name] != usual[name]]
@@ -116,7 +117,7 @@ def _layout_settings(vault: Vault) -> dict[str, Any]:
         "page_folders": layout.page_folders,
         "sources_folder": Path(options.sources_folder).name if options.sources_folder else None,
         "notes": layout.note_folders,
-        "provenance_field": options.provenance_field,
+        "provenance_field": options.provenance_field or SOURCES.name,
         "source_field": options.source_field,
         "related": list(options.related),
         "mentions": list(options.mentions),

@@ -23,8 +23,8 @@ from wikiprobe.framework.probe import Probe
 from wikiprobe.output.text import Text
 from wikiprobe.stats import share
 from wikiprobe.text.phrases import NO_NOTE_REACHED, figure, part_of, percent
+from wikiprobe.vault.layout.model import NOTE
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.origins import NOTE
 
 WEAK_CONTROL = 0.8
 

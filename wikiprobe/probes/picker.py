@@ -106,7 +106,7 @@ def measure_picker(vault: Vault) -> Picker:
         meant = ([link.resolution.path] if link.resolution.path else notes_by_name.get(link.name, []) for link in links)
         return {note for notes in meant if len(notes) <= MOST_CANDIDATES for note in notes if note in wanted}
 
-    for note in vault.notes.readable():
+    for note in vault.notes.written_as_text():
         links = vault.links(note)
         for path in (link.resolution.path for link in links):
             if path in references and path != note.path:

@@ -94,15 +94,14 @@ def _page_row(vault: Vault, page: Document, numbers: dict[str, int]) -> PageRow:
     starts, ends = [0, *(link.end for link in in_body)], [*(link.start for link in in_body), len(page.body)]
     between = [page.body[start:end] for start, end in zip(starts, ends)]
     places = [0] * (len(links) - len(in_body)) + list(map(_place, between, between[1:]))
-    field_line = page.line_of_field(vault.options.provenance_field)
-    listed = vault.origins.listed_by(page)
+    cited = vault.origins.cited_by[page.path]
     return PageRow(
         title=page.title,
         aliases=page.aliases,
         digest=_digest(" ".join(between)),
         sketch=_sketch(page, in_body),
         links=[_link_row(link, place, numbers) for link, place in zip(links, places)],
-        origins=[OriginRow(field_line, entry, origin.name if origin else "") for entry, origin in listed],
+        origins=[OriginRow(one.line_in(page), one.entry.text, one.origin.name if one.origin else "") for one in cited],
         quotes=[QuoteRow(quote.line, quote.text) for quote in mention_quotes(page)],
         sections=list(_sections(page)),
     )

@@ -11,6 +11,7 @@ UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1100-\u11ff\u1780-\u17ff\u3005-\u3007\u3040-\u30ff\u3130-\u318f"
     "\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003134f"
 )
+MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
 LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 _UNSPACED_RANGES = tuple(zip(UNSPACED[::3], UNSPACED[2::3]))
 # The date in `meeting-20260102` tells notes apart, and is no hash.
@@ -94,7 +95,8 @@ def last_segment(path: str) -> str:
 
 
 def without_md(path: str) -> str:
-    return path[:-3] if path[-3:].lower() == ".md" else path
+    """Without any of Markdown's suffixes."""
+    return path.rpartition(".")[0] if path[-9:].lower().endswith(MARKDOWN_SUFFIXES) else path
 
 
 def stem_of(path: str) -> str:

@@ -11,6 +11,7 @@ from wikiprobe.text.names import LETTER_OR_DIGIT, fold, stem_of
 from wikiprobe.vault import markdown
 from wikiprobe.vault.frontmatter import Fields, lookup, read_frontmatter, texts
 from wikiprobe.vault.markdown.sections import Section, SectionTitles
+from wikiprobe.vault.places import FIELD, Body, Entry, Listed, Place, in_field, in_fields
 
 _SHORT = 4096  # below this, counting newlines beats keeping an index of them
 _LONGEST_OUTLINE = 500  # characters; a longer file is not searched for text between its headings
@@ -28,7 +29,7 @@ class Document:
         self.path = path
         self.stem = stem_of(path)
         self.body = text[len(self.head) :]
-        self._titles = titles
+        self.section_titles = titles  # the layout sets its own, before anything asks for `sections`
 
     def __repr__(self) -> str:
         return f"<Document {self.path}>"
@@ -115,7 +116,25 @@ class Document:
 
     @cached_property
     def sections(self) -> list[Section]:
-        return self._titles.sections(self.headings, self.title_heading, len(self.body))
+        return self.section_titles.sections(self.visible, self.headings, self.title_heading)
+
+    @cached_property
+    def field_places(self) -> dict[Place, Listed]:
+        return in_fields(self.fields)
+
+    @cached_property
+    def pointers(self) -> Body:
+        return Body(self.body, self.visible, [heading for heading in self.headings if heading != self.title_heading])
+
+    @property
+    def places(self) -> dict[Place, Listed]:
+        return {**self.field_places, **self.pointers.places}
+
+    def entries_at(self, place: Place) -> list[Entry]:
+        if place.kind == FIELD:
+            return in_field(lookup(self.fields, place.name))
+        listed = self.pointers.places.get(place)
+        return listed.entries if listed else []
 
     @cached_property
     def _line_starts(self) -> list[int]:

@@ -11,13 +11,13 @@ from wikiprobe.inputs.files import Unreadable
 from wikiprobe.vault import markdown
 from wikiprobe.vault.cited_files import CitedFiles
 from wikiprobe.vault.compilers.llmwiki.state import State, source_hash
-from wikiprobe.vault.compilers.plugin import content_hash
+from wikiprobe.vault.compilers.plugin.hashes import content_hash
 from wikiprobe.vault.document import Document
+from wikiprobe.vault.layout.model import NOTE, SOURCE_PAGE, SOURCES
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.origins import NOTE, SOURCE_PAGE, Origin
-from wikiprobe.vault.paths import prefix
+from wikiprobe.vault.origins import Origin
+from wikiprobe.vault.paths import may_be_a_note, needs_conversion, prefix
 
-_NOTE_SUFFIX = re.compile(r"\.(?:md|markdown|txt|text|pdf)\Z", re.I)
 _OUTSIDE_THE_VAULT = re.compile(r"[/~]|\.\./|[A-Za-z][A-Za-z0-9+.-]*:")
 
 
@@ -93,7 +93,7 @@ def drift_by_source_pages(vault: Vault) -> Iterator[Drift]:
 def _hashed_note(vault: Vault, source_page: Document) -> str | None:
     """The note whose `contentHash` can be checked. That of a PDF is over text that the plugin extracted."""
     note = vault.origins.note_of[source_page.path]
-    usable = note and not note.lower().endswith(".pdf") and os.path.isfile(vault.store.listing.files[note])
+    usable = note and not needs_conversion(note) and os.path.isfile(vault.store.listing.files[note])
     return note if usable and source_page.text_field("contentHash") else None
 
 
@@ -121,10 +121,10 @@ def _flatten_links(text: str) -> str:
 
 def named_note(vault: Vault, source_page: Document) -> str | None:
     """The file in the vault that a source page says it is about; None for a URL, a chat or a book."""
-    field, named = vault.origins.named_by(source_page)
-    if not named or (field == "sources" and not vault.options.source_field) or _OUTSIDE_THE_VAULT.match(named[0]):
+    place, named = vault.origins.named_by(source_page)
+    if not place or (place == SOURCES and not vault.options.source_field) or _OUTSIDE_THE_VAULT.match(named[0]):
         return None
-    is_file = _NOTE_SUFFIX.search(named[0]) or (field != "source" and "[[" in source_page.text_field(field))
+    is_file = may_be_a_note(named[0]) or (place.name != "source" and source_page.entries_at(place)[0].is_link)
     return named[0] if is_file else None
 
 

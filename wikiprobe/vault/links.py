@@ -10,10 +10,13 @@ from typing import NamedTuple
 from wikiprobe.text.names import LETTER_OR_DIGIT, fold, last_segment, without_md
 from wikiprobe.vault import markdown
 from wikiprobe.vault.document import Document
+from wikiprobe.vault.layout.model import Habits
 from wikiprobe.vault.markdown.sections import PROSE, RELATED
 from wikiprobe.vault.paths import folder_of
+from wikiprobe.vault.places import FIELD, URL
 from wikiprobe.vault.resolver import Resolution, Resolver
 
+_LONGEST_GAP = 20_000  # characters between two entries of a field
 _ITEM_OR_BREAK = re.compile(r"\n[ \t>]*(?:([-*+]|\d{1,9}[.)])[ \t]|#{1,6}[ \t]|(?=\n\S))")
 
 
@@ -63,15 +66,18 @@ def target_name(target: str) -> str:
 
 
 class LinkReader:
-    def __init__(self, resolver: Resolver) -> None:
+    def __init__(self, resolver: Resolver, habits: Habits) -> None:
         self._resolver = resolver
+        self._related_fields = {place.name for place in habits.related if place.kind == FIELD}
+        self._source_fields = {place.name for place in (*habits.origins, *habits.note_names) if place.kind == FIELD}
+        self._are_inferred = habits.are_inferred
         self._known: dict[tuple[str, str, bool], tuple[str, Resolution | None]] = {}
 
     def read(self, document: Document, *, from_wiki: bool) -> list[Link]:
-        """Those of a page's `related:` field come first. A note has no such field, and no sections."""
+        """Those in a page's fields come first. A note's fields are not read, and it has no sections."""
         in_body = self._in_body(document, from_wiki)
-        if from_wiki and "related" in document.fields:
-            return [*self._in_related_field(document, in_body), *in_body]
+        if from_wiki and (self._are_inferred or "related" in document.fields):
+            return [*self._in_fields(document, in_body), *in_body]
         return in_body
 
     def _in_body(self, document: Document, from_wiki: bool) -> list[Link]:
@@ -84,25 +90,42 @@ class LinkReader:
         for start, end, raw in markdown.links(document.body, document.visible):
             target, resolution = self._resolve(raw, folder, from_wiki)
             if resolution:
+                if resolution.path and resolution.candidates and document.body[end - 1] == ")":
+                    resolution = self._resolver.beside(target, folder) or resolution
                 while start >= zone_end:
                     zone, zone_start, zone_end = next(sections, beyond)
                 found.append(Link(document, start, end, target, PROSE if start < zone_start else zone, resolution))
         return found
 
-    def _in_related_field(self, document: Document, in_body: list[Link]) -> list[Link]:
+    def _in_fields(self, document: Document, in_body: list[Link]) -> list[Link]:
+        """In a Related field a plain name is a link too, if it names a file. A field of sources holds origins."""
         listed = {link.resolution.path or link.name for link in in_body if link.zone == RELATED}
-        field = max(document.head.find("related:"), 0)
-        offsets = {
-            match[0]: match.start() for match in reversed(list(markdown.WIKILINK.finditer(document.head, field)))
-        }
-        found = []
-        for value in document.field("related"):
-            for match in markdown.WIKILINK.finditer(value):
-                target, resolution = self._resolve(match[1].partition("|")[0], folder_of(document.path), True)
-                if resolution and (resolution.path or target_name(target)) not in listed:
-                    start = offsets.get(match[0], field) - len(document.head)
-                    found.append(Link(document, start, start + len(match[0]), target, RELATED, resolution))
-        return found
+        head, folder, found = document.head, folder_of(document.path), []
+        for place, (entries, _) in document.field_places.items():
+            is_related = place.name in self._related_fields
+            if place.name in self._source_fields or not (is_related or self._are_inferred):
+                continue
+            position = max(head.find(place.name.rpartition(".")[2] + ":"), 0)
+            for entry in entries:
+                if URL.match(entry.text) or not (entry.is_link or (is_related and self._are_inferred)):
+                    continue
+                target, resolution = self._resolve(entry.text, folder, True)
+                if not resolution or not (entry.is_link or resolution.path):
+                    continue
+                if not is_related or (resolution.path or target_name(target)) not in listed:
+                    position = max(head.find(entry.text, position, position + _LONGEST_GAP), position)
+                    start = position - len(head)
+                    found.append(
+                        Link(
+                            document,
+                            start,
+                            start + len(entry.text),
+                            target,
+                            RELATED if is_related else PROSE,
+                            resolution,
+                        )
+                    )
+        return sorted(found, key=lambda link: link.start)
 
     def _resolve(self, raw: str, folder: str, from_wiki: bool) -> tuple[str, Resolution | None]:
         """Without a resolution if the link has nothing but an anchor."""
@@ -115,7 +138,7 @@ class LinkReader:
 
 
 def related_sections(document: Document, links: Sequence[Link]) -> list[list[RelatedEntry]]:
-    """The entries of each Related section that has any. The `related:` field is one more section."""
+    """The entries of each Related section that has any. The Related fields are one more section."""
     related = [link for link in links if link.zone == RELATED]
     if not related:
         return []
@@ -148,3 +171,11 @@ def _entries(document: Document, start: int, end: int, links: list[Link]) -> lis
         RelatedEntry(link, not LETTER_OR_DIGIT.search(before.rpartition("\n")[2] + after.partition("\n")[0]))
         for link, before, after in zip(links, gaps, gaps[1:])
     ]
+
+
+def has_related_list(document: Document, links: Sequence[Link]) -> bool:
+    """A list that names its pages in plain words is one too, though it makes no link."""
+    if any(link.zone == RELATED for link in links):
+        return True
+    spans = [(start, end) for kind, start, end in document.sections if kind == RELATED]
+    return any(found[1] for span in spans for found in _ITEM_OR_BREAK.finditer(document.visible, *span))

@@ -6,6 +6,7 @@ import os
 from collections import deque
 
 from wikiprobe.errors import reason
+from wikiprobe.inputs.files import ICLOUD_SUFFIX
 from wikiprobe.text.names import nfc
 
 
@@ -53,7 +54,10 @@ class Listing:
                     if not _is_left_out(name) and os.path.join(real, name) not in self.real_folders:
                         stack.append((entry.path, os.path.join(real, name), path + "/"))
                     continue
-                if path in self.files:
+                if name.endswith(ICLOUD_SUFFIX) and name.startswith("."):
+                    if not os.path.exists(os.path.join(location, name[1 : -len(ICLOUD_SUFFIX)])):
+                        self.files.setdefault(prefix + path[len(prefix) + 1 : -len(ICLOUD_SUFFIX)], entry.path)
+                elif path in self.files:
                     self.unreadable[prefix + ascii(name)] = "another file has this name in a different Unicode form"
                 elif not name.startswith(("._", ".#")):  # macOS metadata, an editor's lock
                     self.files[path] = entry.path

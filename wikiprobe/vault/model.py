@@ -6,12 +6,12 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 from wikiprobe.text.names import nfc, stem_of, without_md
 from wikiprobe.text.phrases import count, some
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.frontmatter import opens_with_another_block
+from wikiprobe.vault.layout.model import NOTE, PAGE, SOURCE_PAGE, Layout
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.links import Link, LinkReader
 from wikiprobe.vault.markdown import citations
@@ -23,13 +23,6 @@ from wikiprobe.vault.resolver import Resolver
 from wikiprobe.vault.store import Store
 
 
-class Layout(NamedTuple):
-    wiki: str  # relative to the vault; empty if the wiki is its root
-    page_folders: list[str]  # relative to the wiki
-    note_folders: list[str]  # empty if the notes are whatever lies outside the wiki
-    is_llmwiki: bool
-
-
 class Vault:
     """Files are identified by their vault-relative path, and every sequence is sorted by it."""
 
@@ -38,21 +31,19 @@ class Vault:
         store: Store,
         options: VaultOptions,
         layout: Layout,
-        pages: Sequence[Document],
-        source_pages: Sequence[Document],
-        other_documents: Sequence[Document],
-        wiki_files: Sequence[str],
-        note_files: Sequence[str],
+        documents: Sequence[Document],
         warnings: Sequence[str],
     ) -> None:
+        """`documents` are the wiki's Markdown files."""
         self.store = store
         self.options = options
         self.layout = layout
-        self.pages = tuple(pages)
-        self.source_pages = tuple(source_pages)
-        self.other_documents = tuple(other_documents)  # navigation, schema, contradiction records
-        self._wiki_files = frozenset(wiki_files)
-        self._note_files = note_files
+        roles = [(layout.verdicts[document.path].role, document) for document in documents]
+        self.pages = tuple(document for role, document in roles if role == PAGE)
+        self.source_pages = tuple(document for role, document in roles if role == SOURCE_PAGE)
+        self.other_documents = tuple(document for role, document in roles if role not in (PAGE, SOURCE_PAGE))
+        self._wiki_files = layout.wiki_files
+        self._note_files = layout.files(NOTE)
         self._layout_warnings = warnings
         self._links: dict[str, list[Link]] = {}
         self._mentions: dict[int, dict[str, list[int]]] = {}
@@ -85,11 +76,12 @@ class Vault:
             lambda name: self.notes.called(name),
             obsidian=self.options.links == "obsidian",
             llmwiki=self.layout.is_llmwiki,
+            by_title=self.layout.habits.links_by_title,
         )
 
     @cached_property
     def _link_reader(self) -> LinkReader:
-        return LinkReader(self.resolver)
+        return LinkReader(self.resolver, self.layout.habits)
 
     def links(self, document: Document) -> Sequence[Link]:
         """The one table of links. Those of the wiki's files are kept; a note's would keep the note in memory."""
@@ -110,13 +102,12 @@ class Vault:
     @cached_property
     def origins(self) -> Origins:
         left_out = self.store.listing.files.keys() - self._wiki_files - set(self._note_files)
-        notes = NoteFinder(self._note_files, self.layout.note_folders, left_out)
-        return Origins(self.pages, self.source_pages, notes, self.options)
+        notes = NoteFinder(self._note_files, self.layout.note_folders, left_out, self.store)
+        return Origins(self.pages, self.source_pages, notes, self.layout.habits)
 
     @cached_property
     def notes(self) -> Notes:
-        """Every Markdown note, and the text files and PDFs that something names as its source."""
-        others = {path for path in self._note_files if not is_markdown(path)}
+        others = set(self.layout.notes_only_if_cited)
         if others:
             others -= self.origins.ingested
         if others and self.layout.is_llmwiki:
@@ -172,7 +163,10 @@ class Vault:
             )
         if guessed := sorted(store.guessed_encoding):
             found.append(f"{count(len(guessed), 'file')} not in UTF-8, read as Windows-1252: {some(guessed)}")
-        if self.notes_were_read and not self.options.notes and (doubtful := self._notes_elsewhere()):
+        if store.without_text:
+            named = some([f"{path} ({why})" for path, why in sorted(store.without_text.items())])
+            found.append(f"what rests on {count(len(store.without_text), 'note')} without text is not checked: {named}")
+        if self.notes_were_read and not self.layout.note_folders and (doubtful := self._notes_elsewhere()):
             found.append(
                 f"{count(len(doubtful), 'file')} counted as notes, but in no folder of an ingested note: "
                 f"{some(doubtful)}. Name the notes with --notes"

@@ -9,7 +9,7 @@ from wikiprobe.errors import CannotMeasure
 from wikiprobe.progress import progress
 from wikiprobe.text.names import fold, stem_of
 from wikiprobe.vault.document import Document
-from wikiprobe.vault.paths import Index, index_by
+from wikiprobe.vault.paths import Index, index_by, needs_conversion
 from wikiprobe.vault.store import Store
 
 _KEPT_CHARACTERS = 24_000_000
@@ -24,6 +24,7 @@ class Notes:
         self._aliases: dict[str, list[str]] = {}  # of each note that has been opened
         self._titles: dict[str, list[str]] = {}
         self._lengths: dict[str, int] = {}
+        self._was_asked = False
 
     def __len__(self) -> int:
         return len(self.paths)
@@ -36,11 +37,12 @@ class Notes:
         return frozenset(self.paths)
 
     def read(self, path: str) -> Document | None:
-        """None for a PDF, and for a file that had to be skipped."""
+        """None for a file that had to be skipped, and for a PDF without text."""
         note = self._kept.get(path)
-        if note is None:
+        if note is None and path not in self._store.without_text:
             self._aliases[path] = []
-            if path.lower().endswith(".pdf") or (note := self._store.document(path)) is None:
+            note = self._store.converted(path) if needs_conversion(path) else self._store.document(path)
+            if note is None:
                 return None
             self._aliases[path], self._titles[path] = note.aliases, note.field("title")
             self._lengths[path] = 0 if note.body.isspace() else len(note.body)
@@ -52,6 +54,14 @@ class Notes:
     def readable(self, label: str = "reading notes") -> Iterator[Document]:
         return (note for path in progress(self.paths, label) if (note := self.read(path)))
 
+    def written_as_text(self) -> Iterator[Document]:
+        """Those that can hold links and frontmatter. No PDF is converted for this."""
+        return (note for path in progress(self._plain, "reading notes") if (note := self.read(path)))
+
+    @cached_property
+    def _plain(self) -> list[str]:
+        return [path for path in self.paths if not needs_conversion(path)]
+
     @cached_property
     def by_name(self) -> Index:
         """Folded stem, alias or declared title -> notes."""
@@ -59,7 +69,7 @@ class Notes:
         return index_by(
             (fold(name), path)
             for path in self.paths
-            for name in (stem_of(path), *self._aliases[path], *self._titles.get(path, ()))
+            for name in (stem_of(path), *self._aliases.get(path, ()), *self._titles.get(path, ()))
         )
 
     def called(self, name: str) -> list[str]:
@@ -74,11 +84,11 @@ class Notes:
     @cached_property
     def _by_alias(self) -> Index:
         self.read_all()
-        return index_by((fold(alias), path) for path in self.paths for alias in self._aliases[path])
+        return index_by((fold(alias), path) for path in self._plain for alias in self._aliases[path])
 
     def lengths(self) -> dict[str, int]:
         """In characters, of the notes that can be read and hold anything."""
-        self.read_all()
+        self._open(self.paths)
         return {path: self._lengths[path] for path in self.paths if self._lengths.get(path)}
 
     def require_some(self) -> None:
@@ -87,13 +97,17 @@ class Notes:
 
     @property
     def were_read(self) -> bool:
-        return bool(self._aliases)
+        return bool(self._aliases or (self._was_asked and self.paths))
 
     def sha256(self) -> str:
         self.read_all()
         return self._store.hash_of(self.paths)
 
     def read_all(self) -> None:
-        """Afterwards the vault knows every file that it had to skip, or to read with a warning."""
-        for path in progress([path for path in self.paths if path not in self._aliases], "reading notes"):
+        """Afterwards the vault knows every text file that it had to skip, or to read with a warning."""
+        self._was_asked = True
+        self._open(self._plain)
+
+    def _open(self, paths: Sequence[str]) -> None:
+        for path in progress([path for path in paths if path not in self._aliases], "reading notes"):
             self.read(path)

@@ -1,83 +1,112 @@
-"""From a page's provenance to a source page to a note."""
+"""From what a page presents as its sources to a source page to a note."""
 
 from __future__ import annotations
 
-import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
-from urllib.parse import unquote
 
-from wikiprobe.text.names import fold, last_segment, nfc, skeleton, without_hash_suffix, without_md
-from wikiprobe.vault import markdown
+from wikiprobe.text.names import fold, last_segment, without_md
 from wikiprobe.vault.document import Document
-from wikiprobe.vault.layout.folders import PAGE_FOLDER_HINTS
-from wikiprobe.vault.layout.options import VaultOptions
-from wikiprobe.vault.note_finder import ABSOLUTE_PATH, NoteFinder, name_indexes, name_keys
-from wikiprobe.vault.paths import Index, PathIndex, folder_of, index_by
+from wikiprobe.vault.layout.model import NOTE, SOURCE_PAGE, Habits
+from wikiprobe.vault.layout.usual_names import PAGE_FOLDERS
+from wikiprobe.vault.note_finder import NoteFinder, address, name_indexes, name_keys
+from wikiprobe.vault.paths import Index, PathIndex, folder_of, index_by, is_attachment
+from wikiprobe.vault.places import FIELD, LINKS, MANIFEST, URL, Entry, Place, is_file_name
+from wikiprobe.vault.source_notes import SourceNotes
 
-NOTE, SOURCE_PAGE, UNRESOLVED = "note", "source page", "unresolved"
-SOURCE_FIELDS = ("source_file", "source_path", "source", "sources")
-_URL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://|web:")
+UNRESOLVED = "unresolved"
 # Of name_keys: source pages, then notes, by name with and without a hash suffix; only then without punctuation.
 _SEARCH_ORDER = ((0, 0), (0, 1), (1, 0), (1, 1), (0, 2), (1, 2))
+_MOST_COMMAS = 4  # in a file's name
 
 
 class Origin(NamedTuple):
-    kind: str
+    kind: str  # NOTE, SOURCE_PAGE or UNRESOLVED
     name: str  # a path, or an unresolved entry's folded text
 
 
-def entries(values: Iterable[str]) -> Iterator[str]:
-    """What the values of a provenance field point at, without link syntax."""
-    for value in values:
-        if "[[" in value and (inner := markdown.WIKILINK.findall(value)):
-            targets = [markdown.link_target(link.partition("|")[0]) for link in inner]
-        elif "](" in value and (links := list(markdown.markdown_links(value))):
-            targets = [destination if _URL.match(destination) else _decoded(destination) for *_, destination in links]
-        else:
-            targets = [value]
-        yield from (target.replace("\\", "/") for target in targets if target)
+class Cited(NamedTuple):
+    """One entry among a page's sources."""
 
+    place: Place
+    entry: Entry
+    origin: Origin | None  # None if it names a page
 
-def _decoded(destination: str) -> str:
-    return nfc(unquote(destination.removeprefix("file://").partition("#")[0]))
+    def line_in(self, page: Document) -> int:
+        if self.entry.start >= 0:
+            return page.line_at(self.entry.start)
+        return page.line_of_field(self.place.name) if self.place.kind == FIELD else 1
 
 
 class Origins:
     def __init__(
-        self, pages: Sequence[Document], source_pages: Sequence[Document], notes: NoteFinder, options: VaultOptions
+        self, pages: Sequence[Document], source_pages: Sequence[Document], notes: NoteFinder, habits: Habits
     ) -> None:
         self._pages = pages
         self._source_pages = source_pages
         self._notes = notes
-        self._options = options
+        self._habits = habits
         self._source_paths = PathIndex(page.path for page in source_pages)
-        self._listed = cache(self._list)  # the pages of one note list the same sources
+        self._sources = SourceNotes(source_pages, notes, habits)
+        self._origin = cache(self.origin)  # the pages of one note list the same sources
+        self._written = {page.path: list(self._entries(page)) for page in pages}
+        written = {entry.text for places in self._written.values() for _, entries in places for entry in entries}
+        named = {entry for places in self._sources.named.values() for _, entries in places for entry in entries}
+        paths = [text for text in written if "/" in text and not self._source_paths.matches(text, "")]
+        notes.learn_moves(text for text in (*paths, *named) if not (URL.match(text) or self._is_in_a_page_folder(text)))
 
-    @cached_property
+    @property
     def note_of(self) -> dict[str, str | None]:
         """Source page -> its note."""
-        found = {page.path: self._find_note(page) for page in self._source_pages}
-        # When the plugin merges into a source page it drops `source_file`, and `sources` then lists the notes that
-        # were merged in. Those have source pages of their own, and this one still stands for its namesake.
-        doubtful = {
-            page.path: namesake
-            for page in self._source_pages
-            if self.named_by(page)[0] == "sources" and (namesake := self._notes.named(page.stem))
-        }
-        claims = Counter(doubtful.get(path, note) for path, note in found.items())
-        return {path: doubtful[path] if path in doubtful and claims[note] else note for path, note in found.items()}
+        return self._sources.note_of
+
+    @cached_property
+    def cited_by(self) -> dict[str, list[Cited]]:
+        return {page.path: self._cited(page) for page in self._pages}
 
     @cached_property
     def of_page(self) -> dict[str, frozenset[Origin]]:
-        return {page.path: frozenset(origin for _, origin in self.listed_by(page) if origin) for page in self._pages}
+        found = {path: frozenset([one.origin for one in cited if one.origin]) for path, cited in self.cited_by.items()}
+        if not self._habits.are_inferred:
+            return found
+        with_further = {
+            Origin(NOTE, note): {Origin(NOTE, other) for other in self._sources.further_notes[path]}
+            for path, note in self.note_of.items()
+            if note and len(self._sources.further_notes[path]) > 1
+        }
+        found = {path: own.union(*(with_further.get(one, ()) for one in own)) for path, own in found.items()}
+        return {page.path: found[page.path] or self._inherited(page, found) for page in self._pages}
+
+    def _inherited(self, page: Document, found: dict[str, frozenset[Origin]]) -> frozenset[Origin]:
+        """A synthesis that cites only pages rests on their sources. A stub lists the pages that asked for it."""
+        named = [] if page.is_stub else [one.entry.text for one in self.cited_by[page.path]]
+        pages = [path for text in named for path in self._page_paths.matches(text, folder_of(page.path))[:1]]
+        return frozenset(origin for path in pages for origin in found[path])
 
     @cached_property
     def ingested(self) -> frozenset[str]:
-        listed = {origin.name for origins in set(self.of_page.values()) for origin in origins if origin.kind == NOTE}
-        return self.with_source_page | listed
+        listed = {origin for origins in set(self.of_page.values()) for origin in origins}
+        notes = {origin.name for origin in listed if origin.kind == NOTE}
+        return self.with_source_page.union(notes, *self._sources.further_notes.values())
+
+    @cached_property
+    def cited_first(self) -> frozenset[str]:
+        """Without the further files that a source page names, as they may be conversions, unless there is no other."""
+        listed = {one.origin for cited in self.cited_by.values() for one in cited}
+        notes = self.with_source_page | {origin.name for origin in listed if origin and origin.kind == NOTE}
+        return notes - self._sources.stand_ins or notes
+
+    @property
+    def cited_by_path(self) -> frozenset[str]:
+        texts = {one.entry.text for cited in self.cited_by.values() for one in cited}
+        texts.update(entry for places in self._sources.named.values() for _, entries in places for entry in entries)
+        names = {last_segment(without_md(text)) for text in texts if "/" in text or is_file_name(text)}
+        return frozenset(note for note in self.cited_first if last_segment(without_md(note)) in names)
+
+    @property
+    def names_any_source(self) -> bool:
+        return any(self.cited_by.values()) or any(self._sources.named.values()) or bool(self.with_source_page)
 
     @cached_property
     def with_source_page(self) -> frozenset[str]:
@@ -86,45 +115,98 @@ class Origins:
     def notes_of_page(self, path: str) -> list[str]:
         return sorted(origin.name for origin in self.of_page[path] if origin.kind == NOTE)
 
-    def listed_by(self, page: Document) -> list[tuple[str, Origin | None]]:
-        """Each entry of a page's provenance with its origin; None for a stub's referrer."""
-        folder = folder_of(page.path)
-        return [pair for value in page.field(self._options.provenance_field) for pair in self._listed(value, folder)]
+    def named_by(self, source_page: Document) -> tuple[Place | None, list[str]]:
+        """Where a source page names its note, and the entries there."""
+        named = self._sources.named[source_page.path]
+        return named[0] if named else (None, [])
 
-    def _list(self, value: str, folder: str) -> list[tuple[str, Origin | None]]:
-        return [(entry, self.origin(entry, folder)) for entry in entries([value])]
+    def _entries(self, page: Document) -> Iterator[tuple[Place, list[Entry]]]:
+        for place in self._habits.origins:
+            if entries := page.entries_at(place):
+                yield place, self._as_meant(entries) if place.kind == FIELD else entries
+        if listed := self._habits.manifest.get(page.path):
+            yield Place(MANIFEST), [Entry(text, False) for text in listed]
 
-    def named_by(self, source_page: Document) -> tuple[str, list[str]]:
-        """A source page's source field and its entries."""
-        for field in (self._options.source_field,) if self._options.source_field else SOURCE_FIELDS:
-            if named := list(entries(source_page.field(field))):
-                return field, named
-        return "", []
+    def _as_meant(self, entries: list[Entry]) -> list[Entry]:
+        """YAML cuts `[Tea, a history.md]` in two, and leaves `tea.md, pot.md` in one piece."""
+        if len(entries) == 1 and not entries[0].is_link and ", " in entries[0].text:
+            parts = entries[0].text.split(", ")
+            if all(map(is_file_name, parts)) and not self._notes.at(entries[0].text, ""):
+                return [Entry(part, False) for part in parts]
+        if not self._notes_with_commas:
+            return entries
+        found, rest = [], entries[::-1]
+        while rest:
+            joined = [", ".join(entry.text for entry in rest[: -size - 1 : -1]) for size in range(1, _MOST_COMMAS + 2)]
+            size = next((n for n, text in enumerate(joined, 1) if _plain_name(text) in self._notes_with_commas), 1)
+            found.append(rest[-1]._replace(text=joined[size - 1]))
+            del rest[-size:]
+        return found
+
+    @cached_property
+    def _notes_with_commas(self) -> set[str]:
+        return {_plain_name(path) for path in self._notes.files if "," in last_segment(path)}
+
+    def _cited(self, page: Document) -> list[Cited]:
+        """All that the page's main place lists. Its other places only add files, as they repeat it in other words."""
+        folder, found = folder_of(page.path), []
+        has_origin = False
+        for place, entries in self._written[page.path]:
+            cited = [Cited(place, entry, self._origin(entry.text, folder)) for entry in entries]
+            if has_origin:
+                cited = list(_leading_to_files(cited))
+            elif place.kind != FIELD:
+                cited = list(_leading_to_files(cited)) or [one for one in cited if not _is_a_picture(one.entry.text)]
+            has_origin = has_origin or any(one.origin for one in cited)
+            found += cited
+        if found or not self._habits.are_inferred:
+            return found
+        links = (entry for entry in page.pointers.entries if entry.is_link and not self._is_a_page(entry.text, folder))
+        return list(_leading_to_files(Cited(Place(LINKS), entry, self._origin(entry.text, folder)) for entry in links))
+
+    def _is_a_page(self, target: str, folder: str) -> bool:
+        return bool(self._page_paths.matches(target, folder)) or fold(target) in self._page_names
+
+    def _is_in_a_page_folder(self, entry: str) -> bool:
+        return last_segment(folder_of(entry)).lower() in self._folders
 
     def origin(self, entry: str, folder: str) -> Origin | None:
         """What one entry, written in a file in `folder`, stands for. None if it names a page."""
-        if _URL.match(entry):
-            return Origin(UNRESOLVED, fold(entry))
-        if "/" in entry and (origin := self._single(self._source_paths.matches(entry, folder))):
+        if URL.match(entry):
+            return self._at_address(entry) or Origin(UNRESOLVED, fold(entry))
+        has_folder = "/" in entry
+        if has_folder and (origin := self._single(self._source_paths.matches(entry, folder))):
             return origin
         if self._notes.is_left_out(entry):
-            source_page = self._sources_by_entry.get(without_md(entry))
-            return Origin(SOURCE_PAGE, source_page) if source_page else Origin(UNRESOLVED, fold(without_md(entry)))
-        name, in_page_folder = without_md(last_segment(entry)), last_segment(folder_of(entry)).lower() in self._folders
-        if "/" in entry and in_page_folder and self._page_paths.matches(entry, folder):
+            return self._gone(entry)
+        name, in_page_folder = without_md(last_segment(entry)), self._is_in_a_page_folder(entry)
+        if has_folder and (in_page_folder or entry.startswith(".")) and self._page_paths.matches(entry, folder):
             return None
-        if ("/" in entry or not self._source_pages) and (note := self._notes.at(entry, folder)):
+        if (has_folder or not self._source_pages) and (note := self._notes.at(entry, folder)):
             return Origin(NOTE, note)
-        keys, indexes = name_keys(name), (self._sources_by_name, self._notes.by_name)
-        for kind, level in _SEARCH_ORDER:
-            if origin := self._single(indexes[kind][level].get(keys[level], [])):
+        if not has_folder or last_segment(folder_of(entry)).lower() in self._source_folders:
+            keys, indexes = name_keys(name), (self._sources_by_name, self._notes.by_name)
+            for kind, level in _SEARCH_ORDER:
+                if origin := self._single(indexes[kind][level].get(keys[level], [])):
+                    return origin
+            if origin := self._single(self._sources_by_title.get(keys[0], [])):
                 return origin
-        if origin := self._single(self._sources_by_title.get(keys[0], [])):
-            return origin
         # `raw/tea.md` and `tea.md` name a note that is gone, even where there is a page on tea.
-        if (in_page_folder if "/" in entry else name == entry) and keys[0] in self._page_names:
+        if (in_page_folder if has_folder else name == entry) and fold(name) in self._page_names:
             return None
-        return Origin(UNRESOLVED, fold(name if ABSOLUTE_PATH.match(entry) else without_md(entry)) or entry)
+        return self._gone(entry)
+
+    def _gone(self, entry: str) -> Origin:
+        """The source page that names the same file stands for it."""
+        if source_page := self._sources_by_entry.get(without_md(entry)):
+            return Origin(NOTE, note) if (note := self.note_of[source_page]) else Origin(SOURCE_PAGE, source_page)
+        return Origin(UNRESOLVED, fold(without_md(entry)) or entry)
+
+    def _at_address(self, url: str) -> Origin | None:
+        if not self._habits.are_inferred:
+            return None
+        note = self._notes.with_address(address(url))
+        return Origin(NOTE, note) if note else self._single(self._sources_by_address.get(address(url), []))
 
     def _single(self, paths: list[str]) -> Origin | None:
         """The origin that these source pages or notes stand for, unless they disagree."""
@@ -136,19 +218,6 @@ class Origins:
                 return None
             found = origin
         return found
-
-    def _find_note(self, page: Document) -> str | None:
-        _, named = self.named_by(page)
-        own = skeleton(without_hash_suffix(page.stem))
-        entry = next((e for e in named if skeleton(without_md(last_segment(e))) == own), named[0] if named else "")
-        if entry.startswith("file://"):
-            entry = _decoded(entry)
-        if self._notes.is_left_out(entry):
-            return None
-        note = None
-        if entry and not _URL.match(entry):
-            note = self._notes.at(entry, folder_of(page.path)) or self._notes.named(without_md(last_segment(entry)))
-        return note or self._notes.named(page.stem)
 
     @cached_property
     def _sources_by_name(self) -> list[Index]:
@@ -163,10 +232,18 @@ class Origins:
         return index_by((fold(name), page.path) for page in self._source_pages for name in page.names)
 
     @cached_property
+    def _sources_by_address(self) -> Index:
+        return index_by((key, page.path) for page in self._source_pages for key in self._sources.addresses(page))
+
+    @cached_property
     def _folders(self) -> set[str]:
         """The names of the folders that pages are in."""
-        folders = {folder_of(page.path) for page in self._pages}
-        return {last_segment(folder).lower() for folder in folders}.union(PAGE_FOLDER_HINTS)
+        return _folder_names(self._pages).union(PAGE_FOLDERS)
+
+    @cached_property
+    def _source_folders(self) -> set[str]:
+        """`[[sources/tea]]` goes by its name: the compiler may have added a hash, or not written the source page."""
+        return _folder_names(self._source_pages) | {"sources"}
 
     @cached_property
     def _page_paths(self) -> PathIndex:
@@ -175,3 +252,19 @@ class Origins:
     @cached_property
     def _page_names(self) -> set[str]:
         return {fold(name) for page in self._pages for name in (page.stem, *page.aliases)}
+
+
+def _leading_to_files(cited: Iterable[Cited]) -> Iterator[Cited]:
+    return (one for one in cited if one.origin and one.origin.kind != UNRESOLVED)
+
+
+def _is_a_picture(target: str) -> bool:
+    return is_attachment(target) and not is_file_name(target)
+
+
+def _plain_name(path: str) -> str:
+    return fold(without_md(last_segment(path)))
+
+
+def _folder_names(documents: Sequence[Document]) -> set[str]:
+    return {last_segment(folder).lower() for folder in {folder_of(document.path) for document in documents}}

@@ -5,10 +5,12 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Iterable, Iterator
 
-from wikiprobe.text.names import without_md
+from wikiprobe.text.names import MARKDOWN_SUFFIXES, without_md
 
 Index = dict[str, list[str]]
 MOST_CANDIDATES = 20
+_CONVERTED_SUFFIXES = (".pdf", ".html", ".htm", ".docx")
+NOTE_SUFFIXES = (*MARKDOWN_SUFFIXES, ".txt", ".text", *_CONVERTED_SUFFIXES)
 _ATTACHMENT_SUFFIXES = (
     *(".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp"),
     *(".mp3", ".mp4", ".wav"),
@@ -32,7 +34,21 @@ def top_folder(path: str, wiki: str) -> str:
 
 
 def is_markdown(path: str) -> bool:
-    return path[-3:].lower() == ".md"
+    return path[-9:].lower().endswith(MARKDOWN_SUFFIXES)
+
+
+def needs_conversion(path: str) -> bool:
+    return path[-5:].lower().endswith(_CONVERTED_SUFFIXES)
+
+
+def may_be_a_note(path: str) -> bool:
+    return path[-9:].lower().endswith(NOTE_SUFFIXES)
+
+
+def folders_above(path: str) -> Iterator[str]:
+    """From the file's own folder upward, without the vault's root."""
+    while path := folder_of(path):
+        yield path
 
 
 def is_attachment(path: str) -> bool:
@@ -65,8 +81,8 @@ class PathIndex:
 
     def __init__(self, paths: Iterable[str]) -> None:
         names = [(path[path.rfind("/") + 1 :].lower(), path) for path in paths]
-        self._by_name = index_by([(name.removesuffix(".md"), path) for name, path in names])
-        self._other_names = {name for name, _ in names if not name.endswith(".md")}  # `LICENSE.md` is not `LICENSE`
+        self._by_name = index_by([(without_md(name), path) for name, path in names])
+        self._other_names = {name for name, _ in names if not is_markdown(name)}  # `LICENSE.md` is not `LICENSE`
         self._tails: dict[str, Index] = {}  # of the names that several files bear
 
     def _ending_in(self, tail: str) -> list[str]:
@@ -87,9 +103,9 @@ class PathIndex:
 
     def by_tail(self, target: str) -> list[str]:
         key = target.lower()
-        if key.endswith(".md") and (found := self._ending_in(key[:-3])):
-            if key[key.rfind("/") + 1 : -3] in self._other_names:
-                found = [path for path in found if path[-3:].lower() == ".md"]
+        if is_markdown(key) and (found := self._ending_in(bare := without_md(key))):
+            if bare[bare.rfind("/") + 1 :] in self._other_names:
+                found = list(filter(is_markdown, found))
             if found:
                 return found
         return self._ending_in(key)

@@ -67,6 +67,7 @@ class Resolver:
         *,
         obsidian: bool,
         llmwiki: bool,
+        by_title: bool = False,
     ) -> None:
         self.paths = PathIndex(files)
         self._in_wiki = in_wiki
@@ -74,6 +75,7 @@ class Resolver:
         self._notes_called = notes_called
         self._obsidian = obsidian
         self._llmwiki = llmwiki
+        self._by_title = by_title
         self._dead: dict[str, Resolution] = {}
         self._ambiguous: dict[tuple[str, bool], _Match] = {}  # thousands of folders may each link to their own README
 
@@ -83,6 +85,11 @@ class Resolver:
         if resolution is None:
             resolution = self._dead[target] = _Dead(target, self.near)
         return resolution
+
+    def beside(self, target: str, folder: str) -> Resolution | None:
+        """A Markdown link means the file at that path from its own folder, whatever namesakes there are."""
+        found = self.paths.from_root(f"{folder}/{target}")
+        return _Live(EXACT, found[0]) if len(found) == 1 else None
 
     def _live(self, target: str, folder: str, from_wiki: bool) -> Resolution | None:
         """None for a dead link."""
@@ -138,6 +145,8 @@ class Resolver:
         named = []
         for group in self._groups:
             named.append([(document.stem, document.path) for document in group])
+            if self._by_title:
+                named.append([(document.title, document.path) for document in group])
             named.append([(alias, document.path) for document in group for alias in document.aliases])
         keys = [fold, llmwiki_slug] if self._llmwiki else [fold]
         return [(key, [index_by((key(name), path) for name, path in pairs) for pairs in named]) for key in keys]

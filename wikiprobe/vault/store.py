@@ -5,13 +5,20 @@ from __future__ import annotations
 import hashlib
 import os
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
-from wikiprobe.inputs.files import Unreadable, decode, read_bytes
+from wikiprobe.inputs.files import ICLOUD_SUFFIX, LONGEST_POINTER, Unreadable, decode, read_bytes
 from wikiprobe.inputs.json_values import parse_json
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.listing import Listing, is_within
 from wikiprobe.vault.markdown.sections import SectionTitles
+from wikiprobe.vault.paths import needs_conversion
+
+
+class _Parsed(NamedTuple):
+    document: Document
+    digest: bytes
+    guessed: bool
 
 
 class Store:
@@ -20,26 +27,75 @@ class Store:
         self.listing = Listing()
         self.listing.add(root)
         self.skipped: dict[str, str] = {}  # path -> reason
+        self.without_text: dict[str, str] = {}  # scans and damaged PDFs: what rests on them is not checked
         self.guessed_encoding: set[str] = set()
         self.invalid_frontmatter: dict[str, str] = {}
         self.writer_files: dict[str, bytes] = {}  # settings and state that were read, with their digests
         self._digests: dict[str, bytes] = {}
         self._titles = titles
+        self._looked_at: dict[str, _Parsed] = {}
+        self._sizes: dict[str, int | None] = {}
 
     def document(self, path: str) -> Document | None:
         """None if the file cannot be read, which is then on record."""
         try:
-            text, guessed = decode(read_bytes(self.listing.files[path]))
+            document, digest, guessed = self._looked_at.pop(path) if path in self._looked_at else self._parse(path)
         except Unreadable as error:
             self.skipped[path] = str(error)
             return None
-        self._digests[path] = hashlib.sha256(text.encode("utf-8")).digest()
-        document = Document(path, text, self._titles)
+        self._digests[path] = digest
         if guessed:
             self.guessed_encoding.add(path)
         if document.frontmatter_problem:
             self.invalid_frontmatter[path] = document.frontmatter_problem
         return document
+
+    def look_at(self, path: str, *, keep: bool = True) -> Document | None:
+        """Off the record, while it is open whether the file is measured: a template's faults are no warning."""
+        try:
+            parsed = self._looked_at.get(path) or self._parse(path)
+        except Unreadable:
+            return None
+        if keep:
+            self._looked_at[path] = parsed
+        return parsed.document
+
+    def _parse(self, path: str) -> _Parsed:
+        text, guessed = decode(read_bytes(self.listing.files[path]))
+        return _Parsed(Document(path, text, self._titles), hashlib.sha256(text.encode("utf-8")).digest(), guessed)
+
+    def size(self, path: str) -> int | None:
+        """In bytes. None where that says nothing of its text, which reading it will report."""
+        if path not in self._sizes:
+            location = self.listing.files[path]
+            is_there = os.path.isfile(location) and not location.endswith(ICLOUD_SUFFIX)
+            self._sizes[path] = os.path.getsize(location) if is_there else None
+        return self._sizes[path]
+
+    def record_stand_ins(self, paths: Iterable[str]) -> None:
+        """Placeholders and pointers count as unread even in a run that would not have opened them."""
+        for path in paths:
+            size = self.size(path)
+            if self.listing.files[path].endswith(ICLOUD_SUFFIX) or (size and size <= LONGEST_POINTER):
+                try:
+                    self.raw(path)
+                except Unreadable as error:
+                    self.skipped[path] = str(error)
+
+    def converted(self, path: str) -> Document | None:
+        """A PDF, web page or Word file as text. None if it has none, which is then on record."""
+        from wikiprobe.inputs.conversion import text_of  # its libraries are slow to import
+
+        try:
+            data = self.raw(path)
+        except Unreadable as error:
+            self.skipped[path] = str(error)
+            return None
+        try:
+            return Document(path, text_of(data, path), self._titles)
+        except Unreadable as error:
+            self.without_text[path] = str(error)
+            return None
 
     def raw(self, path: str) -> bytes:
         """A listed file as it is on disk, for the hashes that compilers keep. Raises Unreadable."""
@@ -47,8 +103,12 @@ class Store:
 
     def hash_of(self, paths: Iterable[str]) -> str:
         """Over paths and normalised contents, so a Windows checkout of a vault has the same hash."""
-        parts = [path.encode("utf-8") + b"\0" + self._digests.get(path, b"unread") for path in sorted(paths)]
+        parts = [path.encode("utf-8") + b"\0" + self._digest(path) for path in sorted(paths)]
         return hashlib.sha256(b"\0".join(parts)).hexdigest()
+
+    def _digest(self, path: str) -> bytes:
+        """A PDF goes by its size, so that the hash is the same whether or not a probe needs its text."""
+        return str(self.size(path)).encode() if needs_conversion(path) else self._digests.get(path, b"unread")
 
     def state_hash(self) -> str | None:
         """Over the compiler's own files that were read. The plugin's settings are left out: they hold a key."""

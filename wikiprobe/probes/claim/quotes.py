@@ -11,8 +11,8 @@ from wikiprobe.progress import progress
 from wikiprobe.text.specifics.alignment import Likeness
 from wikiprobe.text.specifics.wording import Place, Quoted, Sieve, Wording
 from wikiprobe.vault.document import Document
+from wikiprobe.vault.layout.model import NOTE
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.origins import NOTE
 from wikiprobe.vault.quotes import Quote, mention_quotes
 
 VERBATIM, ELSEWHERE, ALTERED, ABSENT, UNCHECKED = VERDICTS = ("verbatim", "elsewhere", "altered", "absent", "unchecked")

@@ -15,6 +15,7 @@ from wikiprobe.text.phrases import count, some
 from wikiprobe.text.urls import without_urls
 from wikiprobe.vault import markdown
 from wikiprobe.vault.document import Document
+from wikiprobe.vault.layout.model import Habits
 from wikiprobe.vault.links import LinkReader
 from wikiprobe.vault.markdown.sections import SectionTitles
 from wikiprobe.vault.model import Vault
@@ -55,7 +56,7 @@ def estimate_directly(
     found = PhraseFinder([*before, *names]).found_in(without_urls(artifact.text).replace("*", ""))  # **green** tea
     document = Document(name, artifact.text, SectionTitles()) if artifact.is_markdown else None
     if document:
-        own = reader.concepts(vault, document, LinkReader(vault.resolver).read(document, from_wiki=True))
+        own = reader.concepts(vault, document, LinkReader(vault.resolver, Habits()).read(document, from_wiki=True))
     else:
         own = frozenset(capitalised_runs(without_urls(artifact.prose)))
     after = _holders([(name, own | found.intersection(before))])

@@ -11,6 +11,7 @@ from wikiprobe.text.phrases import count, shorten
 from wikiprobe.vault import markdown
 from wikiprobe.vault.markdown.citations import Citation
 from wikiprobe.vault.origins import UNRESOLVED
+from wikiprobe.vault.places import FIELD
 
 _CITING = "llmwiki, or pages with markers"
 _HOST_AND_PATH = re.compile(r"[a-z0-9-]+(?:\.[a-z0-9-]+)*\.[a-z]{2,}/\S*(?<!\.md)")
@@ -99,14 +100,16 @@ def _without_notes(context: LintContext) -> str | None:
 )
 def unresolved_source(context: LintContext) -> Iterator[Hit]:
     """An entry of a page's `sources` is neither a source page, a note nor a URL."""
-    field, origins = context.vault.options.provenance_field, context.vault.origins
     for page in context.pages:
-        if any(origin.kind == UNRESOLVED for origin in origins.of_page[page.path]):
-            line = page.line_of_field(field)
-            for entry, origin in dict.fromkeys(origins.listed_by(page)):
-                if origin and origin.kind == UNRESOLVED and not _is_elsewhere(context, entry):
-                    message = f"`{field}` lists {shorten(entry)}, which leads to no source page or note"
-                    yield Hit(page.path, line, message, entry)
+        unresolved = [
+            one for one in context.vault.origins.cited_by[page.path] if one.origin and one.origin.kind == UNRESOLVED
+        ]
+        for entry, cited in {one.entry.text: one for one in unresolved}.items():
+            is_a_dead_link = cited.entry.is_link and cited.place.kind != FIELD  # which has a rule of its own
+            if not is_a_dead_link and not _is_elsewhere(context, entry):
+                where = f"`{cited.place.name}`" if cited.place.kind == FIELD else cited.place
+                message = f"{where} lists {shorten(entry)}, which leads to no source page or note"
+                yield Hit(page.path, cited.line_in(page), message, entry)
 
 
 def _is_elsewhere(context: LintContext, entry: str) -> bool:

@@ -10,8 +10,8 @@ from wikiprobe.text.phrases import NO_NOTE_REACHED, some
 from wikiprobe.vault.compilers.llmwiki.state import STATE_FILE
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.freshness import named_note
-from wikiprobe.vault.origins import entries
 from wikiprobe.vault.paths import prefix
+from wikiprobe.vault.places import entries
 from wikiprobe.vault.typed_yaml import typed_field, typed_fields
 
 _CONTRADICTION_HEADING = "Potential Contradiction"

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from wikiprobe.inputs.files import Unreadable
 from wikiprobe.text.names import fold, nfc, without_md
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.origins import entries
 from wikiprobe.vault.paths import prefix
+from wikiprobe.vault.places import entries
 
 
 class Birth(NamedTuple):

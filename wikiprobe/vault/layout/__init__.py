@@ -1,1 +1,1 @@
-"""Which folders and files of a vault play which part."""
+"""Which file plays which part. `infer.infer_layout` works it out once, and `model.Layout` holds the answer."""

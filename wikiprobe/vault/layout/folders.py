@@ -1,4 +1,4 @@
-"""Where a vault keeps its wiki and its notes, from the flags and from folder names."""
+"""The folders that flags name, and those that have a usual name."""
 
 from __future__ import annotations
 
@@ -7,14 +7,12 @@ from collections import Counter
 from collections.abc import Iterable
 
 from wikiprobe.errors import CannotMeasure
-from wikiprobe.inputs.files import Unreadable
 from wikiprobe.text.names import nfc
+from wikiprobe.vault.layout.usual_names import PAGE_FOLDERS, ROOT_NOTE_FOLDERS, WIKI
 from wikiprobe.vault.listing import is_within
 from wikiprobe.vault.paths import is_markdown, prefix
 from wikiprobe.vault.store import Store
 
-PAGE_FOLDER_HINTS = ("concepts", "entities")
-ROOT_NOTE_FOLDERS = ("raw", "references", "notes")
 _SIGNS_OF_A_VAULT = (".obsidian", ".llmwiki", "sources", "Notes", *ROOT_NOTE_FOLDERS)
 
 
@@ -24,25 +22,19 @@ def existing(store: Store, paths: Iterable[str]) -> list[str]:
     return sorted(folder for folder in store.listing.folders if folder.lower() in wanted)
 
 
-def find_wiki(store: Store, flag: str | None, warnings: list[str]) -> str:
-    if flag is not None:
-        return named_folder(store, "--wiki", flag, [""])
-    configured = _plugin_wiki_folder(store, warnings)
-    if configured is not None:
-        folder = _locate(store, configured, "")
-        if folder is not None:
-            return folder
-        warnings.append("the plugin's wikiFolder setting names a folder that does not exist; it was ignored")
-    folder = _locate(store, "wiki", "")
+def usual_wiki(store: Store) -> str | None:
+    folder = locate(store, WIKI, "")
     if folder is not None:
         return folder
-    if other_case := existing(store, ["wiki"]):
+    if other_case := existing(store, [WIKI]):
         return other_case[0]
-    if existing(store, PAGE_FOLDER_HINTS):
-        return ""
+    return "" if existing(store, PAGE_FOLDERS) else None
+
+
+def no_wiki(store: Store) -> CannotMeasure:
     likely = _likely_wikis(store)
     hint = f"Likely: {', '.join(likely)}" if likely else "It holds no Markdown files at all; check --vault"
-    raise CannotMeasure(f"found no wiki in this vault: name its folder with --wiki. {hint}")
+    return CannotMeasure(f"found no wiki in this vault: name its folder with --wiki. {hint}")
 
 
 def lies_in_a_vault(root: str) -> bool:
@@ -53,7 +45,7 @@ def lies_in_a_vault(root: str) -> bool:
 def named_folder(store: Store, flag: str, name: str, bases: list[str]) -> str:
     """The vault-relative path of a folder that a flag names, looked for under each base in turn."""
     for base in bases:
-        folder = _locate(store, name, base)
+        folder = locate(store, name, base)
         if folder is not None:
             return folder
     inside = prefix(bases[0])
@@ -64,14 +56,14 @@ def named_folder(store: Store, flag: str, name: str, bases: list[str]) -> str:
 
 def note_folder(store: Store, name: str) -> str:
     """A folder outside the vault joins the listing under its own name, so that no output shows where it is."""
-    folder = _locate(store, name, "")
+    folder = locate(store, name, "")
     if folder is not None:
         return folder
     name = os.path.expanduser(name)
     location = next((place for place in (os.path.join(store.root, name), name) if os.path.isdir(place)), None)
     if location is None:
         return named_folder(store, "--notes", name, [""])
-    folder = _locate(store, os.path.abspath(location), "")
+    folder = locate(store, os.path.abspath(location), "")
     if folder is not None:
         return folder
     label = nfc(os.path.basename(os.path.abspath(location))) or "notes"
@@ -81,7 +73,7 @@ def note_folder(store: Store, name: str) -> str:
     return label
 
 
-def _locate(store: Store, name: str, base: str) -> str | None:
+def locate(store: Store, name: str, base: str) -> str | None:
     """Where the listing has this folder: under the name given, or, for a link, under its real one."""
     root = os.path.abspath(store.root)
     location = os.path.abspath(os.path.join(root, base, os.path.expanduser(name).replace("\\", "/")))
@@ -92,25 +84,8 @@ def _locate(store: Store, name: str, base: str) -> str | None:
     return store.listing.real_folders.get(os.path.realpath(location))
 
 
-def _plugin_wiki_folder(store: Store, warnings: list[str]) -> str | None:
-    try:
-        hidden = [name for name in store.writer_names("") if name.startswith(".")]
-    except OSError:
-        return None
-    for name in sorted(hidden, key=lambda name: name != ".obsidian"):  # Obsidian lets users rename its folder
-        path = f"{name}/plugins/karpathywiki/data.json"
-        try:
-            settings = store.writer_json(path)
-        except Unreadable as error:
-            warnings.append(f"{path}: {error}; its wikiFolder setting was not read")
-            continue
-        if isinstance(settings, dict) and isinstance(settings.get("wikiFolder"), str):
-            return str(settings["wikiFolder"]).strip().strip("/") or None
-    return None
-
-
 def _likely_wikis(store: Store) -> list[str]:
-    shaped = {f.rpartition("/")[0] for f in store.listing.folders if f.rpartition("/")[2] in PAGE_FOLDER_HINTS}
+    shaped = {f.rpartition("/")[0] for f in store.listing.folders if f.rpartition("/")[2] in PAGE_FOLDERS}
     sizes = Counter(path.partition("/")[0] if "/" in path else "." for path in store.listing.files if is_markdown(path))
     by_size = sorted(sizes, key=lambda folder: (-sizes[folder], folder))
     return list(dict.fromkeys([*sorted(shaped), *by_size]))[:5]

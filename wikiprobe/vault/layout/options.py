@@ -12,7 +12,7 @@ class VaultOptions(NamedTuple):
     page_folders: Sequence[str] = ()
     sources_folder: str | None = None
     notes: Sequence[str] = ()
-    provenance_field: str = "sources"
+    provenance_field: str | None = None
     source_field: str | None = None
     related: Sequence[str] = ()
     mentions: Sequence[str] = ()

@@ -1,9 +1,10 @@
-"""Which headings open a Related or a Mentions section, and how far those run."""
+"""Which headings and labels open a Related or a Mentions section, and how far those run."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from wikiprobe.text.names import fold, nfc
@@ -31,6 +32,13 @@ _RELATED_TITLES = [title for row in PLUGIN_TITLES.values() for title in row.spli
 _MENTIONS_TITLES = [row.split("|")[-1] for row in PLUGIN_TITLES.values()] + ["소스 내 언급"]  # an older Korean label
 _RELATED_OPENING = re.compile(r"(?:related|see also|connections)\b|相关|关联")
 _DECORATION = re.compile(r"\W*(?:\d+[.)] )?")
+# `**Label:**`, `- Label:` and a line that is only `**Label**`. The slashes of a URL follow no label.
+LABELLED_LINE = re.compile(
+    r"^[ \t>]{0,8}(?:[-*+] )?(?P<bold>\*\*|__|[*_])?(?P<label>[^\n:：\[\]*`|#\0>\s][^\n:：\[\]*`|\0]{0,39}?)"
+    r"(?:[*_]{0,2}[:：](?!//)[*_]{0,2}|(?(bold)[*_]{2}[ \t]*$|(?!)))",
+    re.M,
+)
+_LIST_BELOW = re.compile(r"[ \t]*\n(?:[ \t>]*\n)?(?:[ \t>]*(?:[-*+]|\d{1,9}[.)])[ \t].*(?:\n|\Z))+")
 
 
 class Section(NamedTuple):
@@ -40,22 +48,51 @@ class Section(NamedTuple):
 
 
 class SectionTitles:
-    def __init__(self, related: Sequence[str] = (), mentions: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        related: Sequence[str] = (),
+        mentions: Sequence[str] = (),
+        *,
+        learnt: Mapping[str, str] | None = None,
+        labels: Collection[str] = (),
+    ) -> None:
+        """`learnt` is plain title -> kind, where a vault's links have shown it. `labels` open a Related list too."""
         self._by_opening = not related
-        self._listed = {_plain(title): RELATED for title in related or _RELATED_TITLES}
-        self._listed.update({_plain(title): MENTIONS for title in mentions or _MENTIONS_TITLES})
+        self._listed = {plain_title(title): RELATED for title in related or _RELATED_TITLES}
+        self._listed.update(learnt or {})
+        self._listed.update({plain_title(title): MENTIONS for title in mentions or _MENTIONS_TITLES})
+        self._labels = labels
         self._kinds: dict[str, str] = {}
 
     def kind(self, title: str) -> str:
         kind = self._kinds.get(title)
         if kind is None:
-            plain = _plain(title)
+            plain = plain_title(title)
             fallback = RELATED if self._by_opening and _RELATED_OPENING.match(plain) else PROSE
             kind = self._kinds[title] = self._listed.get(plain, fallback)
         return kind
 
-    def sections(self, headings: list[Heading], title: Heading | None, length: int) -> list[Section]:
-        """In order and without overlap. Inside a Related section, only a Mentions heading opens another."""
+    def is_related(self, title: str) -> bool:
+        return self.kind(title) == RELATED
+
+    def sections(self, visible: str, headings: list[Heading], title: Heading | None) -> list[Section]:
+        """In order and without overlap."""
+        found = self._under_headings(headings, title, len(visible))
+        if not self._labels:
+            return found
+        apart: list[Section] = []
+        for section in sorted([*found, *self._after_labels(visible)], key=lambda section: section.start):
+            if not apart or section.start >= apart[-1].end:
+                apart.append(section)
+        return apart
+
+    def _after_labels(self, visible: str) -> Iterator[Section]:
+        for label in LABELLED_LINE.finditer(visible):
+            if plain_title(label["label"]) in self._labels:
+                yield Section(RELATED, *labelled_span(visible, label))
+
+    def _under_headings(self, headings: list[Heading], title: Heading | None, length: int) -> list[Section]:
+        """Inside a Related section, only a Mentions heading opens another."""
         found = []
         kind, start, title_start = PROSE, 0, title.start if title else -1
         related = mentions = 0  # the level of the open section of each kind
@@ -82,7 +119,18 @@ class SectionTitles:
         return found
 
 
-def _plain(title: str) -> str:
+def labelled_span(visible: str, label: re.Match[str]) -> tuple[int, int]:
+    """What a label is about: the rest of its line, or, if that is empty, the list below it."""
+    if not label[0].lstrip(" \t>").startswith(("- ", "* ", "+ ")) and (
+        below := _LIST_BELOW.match(visible, label.end())
+    ):
+        return below.span()
+    end = visible.find("\n", label.end())
+    return label.end(), len(visible) if end < 0 else end
+
+
+@lru_cache(maxsize=4096)
+def plain_title(title: str) -> str:
     """A title without emphasis, emoji, numbering and a closing colon."""
     title = fold(nfc(title))
     decoration = _DECORATION.match(title)

@@ -1,0 +1,63 @@
+"""The wiki's files by flags, folder names and types: the known compilers' layout, and where inference starts."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+from wikiprobe.text.names import fold
+from wikiprobe.vault.document import Document
+from wikiprobe.vault.layout import usual_names
+from wikiprobe.vault.layout.folders import existing, named_folder
+from wikiprobe.vault.layout.model import NAVIGATION, OTHER, PAGE, SOURCE_PAGE, Verdict
+from wikiprobe.vault.layout.options import VaultOptions
+from wikiprobe.vault.paths import prefix, top_folder
+from wikiprobe.vault.store import Store
+
+IN_THE_WIKI = Verdict(PAGE, "in the wiki, and nothing cites them as sources")
+CHOSEN = Verdict(PAGE, "--page-folders")
+NOT_CHOSEN = Verdict(OTHER, "not in --page-folders")
+_NAVIGATION = Verdict(NAVIGATION, "the name or type")
+_BY_TYPE = Verdict(SOURCE_PAGE, "their type")
+_RECORDS = Verdict(OTHER, "the compiler's own records")
+
+
+def sort_out(store: Store, documents: Sequence[Document], wiki: str, options: VaultOptions) -> dict[str, Verdict]:
+    folders, why = _sources_folders(store, documents, wiki, options)
+    sources, in_sources = tuple(map(prefix, folders)), Verdict(SOURCE_PAGE, why)
+    chosen = [named_folder(store, "--page-folders", name, [wiki, ""]) for name in options.page_folders]
+    chosen_folders = tuple(prefix(folder) for folder in chosen if folder != wiki)
+    verdicts = {}
+    for document in documents:
+        path = document.path
+        folder, kind = top_folder(path, wiki), fold(document.text_field("type"))
+        named = path.startswith(chosen_folders) or (folder == "." and wiki in chosen)
+        if kind in usual_names.NAVIGATION_TYPES or (folder == "." and usual_names.is_navigation(path)):
+            verdicts[path] = _NAVIGATION
+        elif path.startswith(sources) and not named:
+            verdicts[path] = in_sources
+        elif kind in usual_names.SOURCE_TYPES:
+            verdicts[path] = _BY_TYPE
+        elif chosen:
+            verdicts[path] = CHOSEN if named else NOT_CHOSEN
+        else:
+            verdicts[path] = _RECORDS if folder.lower() in usual_names.NOT_PAGE_FOLDERS else IN_THE_WIKI
+    return verdicts
+
+
+def _sources_folders(
+    store: Store, documents: Sequence[Document], wiki: str, options: VaultOptions
+) -> tuple[list[str], str]:
+    if options.sources_folder is not None:
+        return [named_folder(store, "--sources-folder", options.sources_folder, [wiki, ""])], "--sources-folder"
+    if usual := existing(store, [prefix(wiki) + name for name in usual_names.SOURCE_FOLDERS]):
+        return usual, "the folder's name"
+    sizes = Counter(top_folder(document.path, wiki) for document in documents)
+    pointing = Counter(
+        top_folder(document.path, wiki)
+        for document in documents
+        if "source_file" in document.fields or "source_path" in document.fields
+    )
+    folders = [f for f in pointing if 2 * pointing[f] > sizes[f] and f not in (".", *usual_names.PAGE_FOLDERS)]
+    best = sorted(folders, key=lambda f: (-pointing[f] / sizes[f], -pointing[f]))[:1]
+    return [prefix(wiki) + folder for folder in best], "most name a note in `source_file` or `source_path`"

@@ -1,0 +1,266 @@
+"""Work out a vault's layout: flags first, then a known compiler's rules, then what points where, then names."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from functools import cached_property
+
+from wikiprobe.errors import CannotMeasure
+from wikiprobe.progress import progress
+from wikiprobe.text.phrases import count, some
+from wikiprobe.vault.compilers.llmwiki.mark import has_llmwiki_mark, has_state, llmwiki_note_folders
+from wikiprobe.vault.compilers.plugin.mark import has_plugin_mark, plugin_settings, wiki_folder_setting
+from wikiprobe.vault.document import Document
+from wikiprobe.vault.layout import conventional, folders, set_aside, usual_names
+from wikiprobe.vault.layout.from_links import Reading, read_from_links, under_flags
+from wikiprobe.vault.layout.leads import Files
+from wikiprobe.vault.layout.model import LLMWIKI, NOTE, OTHER, PAGE, PLUGIN, SOURCE_PAGE, Habits, Layout, Verdict
+from wikiprobe.vault.layout.note_folders import NoteFolders, find_notes
+from wikiprobe.vault.layout.options import VaultOptions
+from wikiprobe.vault.layout.weave import Weaves
+from wikiprobe.vault.layout.wiki_folder import WikiFolder, about_the_wiki, choose_wiki, folders_apart
+from wikiprobe.vault.note_finder import NoteFinder
+from wikiprobe.vault.origins import Origins
+from wikiprobe.vault.paths import is_markdown, may_be_a_note, needs_conversion, prefix, top_folder
+from wikiprobe.vault.store import Store
+
+_PLAIN_FOLDER = WikiFolder("", "no wiki was found, so every Markdown file is a page")
+_EMPTY = Verdict(OTHER, "an empty file")
+_NOT_A_NOTE = Verdict(OTHER, "outside the wiki and the folders of notes")
+_SCAFFOLDING = Verdict(OTHER, "it is about the vault")
+
+
+class Inference:
+    def __init__(self, store: Store, options: VaultOptions) -> None:
+        self.warnings: list[str] = []
+        self._store, self._options = store, options
+        self._plugin_settings = (
+            plugin_settings(store, self.warnings) if options.wiki is None else plugin_settings(store, [])
+        )
+        self._named_notes = sorted({folders.note_folder(store, name) for name in options.notes})
+        excluded = set_aside.exclusion(options.exclude_path)
+        texts = sorted(filter(may_be_a_note, store.listing.files))
+        self._aside = dict.fromkeys(set_aside.conflict_copies(store, texts), set_aside.CONFLICT_COPY)
+        self._aside.update(dict.fromkeys(filter(excluded, texts), set_aside.EXCLUDED))
+        self._texts = [path for path in texts if path not in self._aside]
+        store.skipped.update({path: why for path, why in store.listing.unreadable.items() if not excluded(path)})
+        if options.exclude_path and not any(map(excluded, store.listing.files)):
+            self.warnings.append("--exclude-path matches no file")
+
+    def layout(self, *, or_plain_folder: bool, may_be_empty: bool) -> Layout:
+        """Raises CannotMeasure."""
+        wiki = self._stated_wiki() or self._marked_wiki() or self._woven_wiki(or_plain_folder)
+        if wiki is None and may_be_empty:
+            wiki = WikiFolder(usual_names.WIKI, "llmwiki will write it")
+        if wiki is None and not or_plain_folder:
+            raise folders.no_wiki(self._store)
+        if wiki and wiki.path in self._named_notes:
+            raise CannotMeasure("--notes names the wiki's own folder: name the folder that holds the notes")
+        return self._within(wiki or _PLAIN_FOLDER)
+
+    def _stated_wiki(self) -> WikiFolder | None:
+        if self._options.wiki is not None:
+            return WikiFolder(folders.named_folder(self._store, "--wiki", self._options.wiki, [""]), "--wiki")
+        if (name := wiki_folder_setting(self._plugin_settings)) is not None:
+            if (folder := folders.locate(self._store, name, "")) is not None:
+                return WikiFolder(folder, "the plugin's wikiFolder setting")
+            self.warnings.append("the plugin's wikiFolder setting names a folder that does not exist; it was ignored")
+        return None
+
+    def _marked_wiki(self) -> WikiFolder | None:
+        """The usual folder, if a known compiler wrote it. Flags that name folders in the wiki mean that one too."""
+        usual, options = folders.usual_wiki(self._store), self._options
+        if usual is None:
+            return None
+        if usual and (options.page_folders or options.sources_folder):
+            return WikiFolder(usual, "it has the usual name")
+        compiler = self._compiler(usual, self._read(self._inside(usual, self._usual_notes(usual))))
+        return WikiFolder(usual, f"{compiler} writes there") if compiler else None
+
+    def _woven_wiki(self, or_plain_folder: bool) -> WikiFolder | None:
+        usual = folders.usual_wiki(self._store)
+        return (
+            None if usual is None and or_plain_folder and not self._has_subfolders else choose_wiki(self._weaves, usual)
+        )
+
+    @property
+    def _has_subfolders(self) -> bool:
+        return any("/" in path for path in self._texts)
+
+    @cached_property
+    def _files(self) -> Files:
+        return Files(self._store.listing.files)
+
+    @cached_property
+    def _weaves(self) -> Weaves:
+        return Weaves(self._files, self._texts, self._store.look_at)
+
+    def _compiler(self, wiki: str, documents: Sequence[Document]) -> str | None:
+        has_source_pages = bool(folders.existing(self._store, [prefix(wiki) + "sources"])) and any(
+            top_folder(document.path, wiki).lower() == "sources" for document in documents
+        )
+        if has_llmwiki_mark(self._store, wiki, documents, has_source_pages):
+            return LLMWIKI
+        return PLUGIN if self._plugin_settings is not None or has_plugin_mark(documents) else None
+
+    def _usual_notes(self, wiki: str) -> list[str]:
+        """By flags, or by their names where the wiki is the root."""
+        if self._named_notes or wiki:
+            return self._named_notes
+        usual = folders.existing(self._store, [*usual_names.ROOT_NOTE_FOLDERS, *["sources"] * has_state(self._store)])
+        return self._unless_chosen(usual, wiki)
+
+    def _unless_chosen(self, apart: Sequence[str], wiki: str) -> list[str]:
+        names = [name.strip("/") for name in (*self._options.page_folders, self._options.sources_folder or "") if name]
+        chosen = [prefix(base + name) for name in names for base in ("", prefix(wiki))]
+        return [folder for folder in apart if not any(name.startswith(prefix(folder)) for name in chosen)]
+
+    def _inside(self, wiki: str, apart: Sequence[str]) -> list[str]:
+        start = prefix(wiki)
+        inner = tuple(prefix(folder) for folder in apart if folder and prefix(folder).startswith(start))
+        paths = [path for path in self._store.listing.files if path.startswith(start) and not path.startswith(inner)]
+        return self._without_second_names(sorted(paths))
+
+    def _without_second_names(self, paths: list[str]) -> list[str]:
+        """A link to a file that is listed anyway is a link target, but is not counted again."""
+        linked = set(self._store.listing.linked_files).intersection(paths)
+        if not linked:
+            return paths
+        first_names: dict[str, str] = {}
+        for path in sorted(paths, key=lambda path: path in linked):
+            first_names.setdefault(os.path.realpath(self._store.listing.files[path]), path)
+        return sorted(first_names.values())
+
+    def _read(self, paths: Sequence[str]) -> list[Document]:
+        measured = [path for path in paths if is_markdown(path) and path not in self._aside]
+        return [document for path in progress(measured, "reading") if (document := self._store.look_at(path))]
+
+    def _within(self, wiki: WikiFolder) -> Layout:
+        is_plain = wiki is _PLAIN_FOLDER
+        apart = self._named_notes if is_plain else self._usual_notes(wiki.path)
+        inside = self._inside(wiki.path, apart)
+        documents = self._read(inside)
+        compiler = self._compiler(wiki.path, documents)
+        if not (compiler or is_plain) and (by_links := folders_apart(self._weaves, wiki.path)) is not None:
+            apart = [*self._named_notes, *self._unless_chosen(by_links, wiki.path)]
+            inside = self._inside(wiki.path, apart)
+            documents = self._read(inside)
+        reading = self._reading(wiki, documents, compiler)
+        verdicts = reading.verdicts
+        unread = [path for path in inside if is_markdown(path) and path not in self._aside and path not in verdicts]
+        verdicts.update(dict.fromkeys(unread, Verdict(OTHER, "it cannot be read")))
+
+        wiki_files = frozenset(inside)
+        start, inner = prefix(wiki.path), tuple(prefix(folder) for folder in apart if folder)
+        outside = self._without_second_names([p for p in self._texts if not p.startswith(start) or p.startswith(inner)])
+        notes, only_if_cited = self._notes(
+            wiki, documents, reading, compiler, [p for p in outside if p not in wiki_files]
+        )
+        verdicts.update(notes.verdicts)
+        self._hide_as_obsidian_does(verdicts, documents, reading.habits, notes.folders)
+        self._warn_of_conflict_copies(wiki.path, notes.folders, compiler)
+        return Layout(
+            wiki=wiki.path,
+            why_wiki=wiki.why,
+            compiler=compiler,
+            verdicts={**verdicts, **self._aside},
+            wiki_files=wiki_files,
+            page_folders=sorted({top_folder(path, wiki.path) for path, (role, _) in verdicts.items() if role == PAGE}),
+            note_folders=notes.folders,
+            notes_only_if_cited=only_if_cited,
+            habits=reading.habits,
+            doubts=[*wiki.doubts, *reading.doubts, *notes.doubts],
+        )
+
+    def _reading(self, wiki: WikiFolder, documents: Sequence[Document], compiler: str | None) -> Reading:
+        habits = under_flags(Habits(), self._options)
+        if wiki is _PLAIN_FOLDER:
+            return Reading({document.path: Verdict(PAGE, wiki.why) for document in documents}, habits, [])
+        usual = conventional.sort_out(self._store, documents, wiki.path, self._options)
+        if compiler:
+            return Reading(usual, habits, [])
+        return read_from_links(self._store, self._files, documents, wiki.path, usual, self._options)
+
+    def _notes(
+        self,
+        wiki: WikiFolder,
+        documents: Sequence[Document],
+        reading: Reading,
+        compiler: str | None,
+        outside: list[str],
+    ) -> tuple[NoteFolders, frozenset[str]]:
+        """With those that are notes only if something cites them."""
+        empty = {path for path in outside if self._store.size(path) == 0}
+        hollow = {path for path in empty if needs_conversion(path)}
+        files = [path for path in outside if path not in hollow]
+        found = None
+        if not (compiler or self._named_notes or wiki is _PLAIN_FOLDER):
+            found = self._cited_notes(wiki.path, documents, reading, files)
+        if found is None:
+            found = self._notes_by_folder(wiki.path, compiler, files)
+            empty.update(path for path in files if not is_markdown(path))
+        found.verdicts.update(dict.fromkeys(hollow, _EMPTY))
+        return found, frozenset(path for path in empty if found.verdicts[path].role == NOTE)
+
+    def _cited_notes(
+        self, wiki: str, documents: Sequence[Document], reading: Reading, files: list[str]
+    ) -> NoteFolders | None:
+        """None if the wiki names no source at all."""
+        origins = self._origins(documents, reading.verdicts, reading.habits, files, [])
+        if not origins.names_any_source:
+            return None
+        by_path = origins.cited_by_path
+        reports = about_the_wiki(self._weaves, {document.path for document in documents})
+        return find_notes(files, (origins.cited_first - reports) | by_path, by_path, wiki)
+
+    def _origins(
+        self,
+        documents: Sequence[Document],
+        verdicts: dict[str, Verdict],
+        habits: Habits,
+        notes: list[str],
+        note_folders: list[str],
+    ) -> Origins:
+        pages, source_pages = (
+            [one for one in documents if verdicts[one.path].role == role] for role in (PAGE, SOURCE_PAGE)
+        )
+        left_out = self._store.listing.files.keys() - set(notes) - {document.path for document in documents}
+        return Origins(pages, source_pages, NoteFinder(notes, note_folders, left_out, self._store), habits)
+
+    def _notes_by_folder(self, wiki: str, compiler: str | None, files: list[str]) -> NoteFolders:
+        named = self._usual_notes(wiki)
+        if compiler == LLMWIKI and wiki and not named:
+            named = llmwiki_note_folders(self._store)
+        holders = tuple(map(prefix, named)) or (() if compiler == LLMWIKI or not wiki else ("",))
+        why = "--notes" if self._named_notes else "the folder's name" if named else "outside the wiki"
+        verdicts = dict.fromkeys(files, _NOT_A_NOTE)
+        for path in files:
+            if path.startswith(holders):
+                verdicts[path] = _SCAFFOLDING if not named and usual_names.is_scaffolding(path) else Verdict(NOTE, why)
+        return NoteFolders(named, verdicts, [])
+
+    def _hide_as_obsidian_does(
+        self, verdicts: dict[str, Verdict], documents: Sequence[Document], habits: Habits, note_folders: list[str]
+    ) -> None:
+        """Owners also hide their raw files, or the whole wiki, only to keep them out of Obsidian's search and graph."""
+        filters = list(set_aside.hidden_in_obsidian(self._store, sorted(verdicts), self.warnings))
+        if not filters:
+            return
+        pages, sources, notes = (
+            {p for p, (role, _) in verdicts.items() if role == one} for one in (PAGE, SOURCE_PAGE, NOTE)
+        )
+        needed = sources | self._origins(documents, verdicts, habits, sorted(notes), note_folders).ingested
+        for hidden in filters:
+            if needed.isdisjoint(hidden) and 2 * len(hidden & pages) <= len(pages):
+                verdicts.update(dict.fromkeys(hidden & (pages | notes), set_aside.HIDDEN_IN_OBSIDIAN))
+
+    def _warn_of_conflict_copies(self, wiki: str, note_folders: list[str], compiler: str | None) -> None:
+        measured = tuple(map(prefix, [wiki, *(note_folders or [""] * (compiler == PLUGIN))]))
+        copies = [
+            p for p, verdict in self._aside.items() if verdict is set_aside.CONFLICT_COPY and p.startswith(measured)
+        ]
+        if copies:
+            self.warnings.append(
+                f"{count(len(copies), 'copy', 'copies')} from a sync conflict left out: {some(copies)}"
+            )

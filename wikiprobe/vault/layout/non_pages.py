@@ -1,0 +1,85 @@
+"""In a wiki whose pages name their sources, the files that name none and are not about a subject."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from wikiprobe.vault.document import Document
+from wikiprobe.vault.layout import usual_names
+from wikiprobe.vault.layout.leads import Survey
+from wikiprobe.vault.layout.model import NAVIGATION, OTHER, Habits, Verdict
+from wikiprobe.vault.paths import folder_of, top_folder
+from wikiprobe.vault.places import FIELD, SECTION, Place
+
+_FEWEST_WITH_ORIGIN = 4
+_FEW, _HALF, _MOST = 0.25, 0.5, 0.6
+_HUB = 5  # links to different files
+_LISTS = Verdict(NAVIGATION, "mostly links, and no source of its own")
+_CONTENTS = Verdict(NAVIGATION, "named like an index, and no source of its own")
+_APART = Verdict(OTHER, "no source, no page links to it, and it is not written like a page")
+
+
+def find_non_pages(
+    survey: Survey, wiki: str, pages: Collection[str], source_pages: Collection[str], habits: Habits, chosen: bool
+) -> dict[str, Verdict]:
+    """With `chosen`, the owner has named the page folders, so no whole folder is set aside."""
+    documents, lists = survey.documents, {*habits.origins, *habits.related}
+    links = {path: survey.linked_from(documents[path]) for path in (*pages, *source_pages)}
+
+    def is_a_hub(path: str) -> bool:
+        fewest = 2 if top_folder(path, wiki) == "." or usual_names.is_contents(path) else _HUB
+        return len(links[path]) >= fewest and _is_mostly_links(documents[path], lists)
+
+    def has_origin(path: str, places: Sequence[Place]) -> bool:
+        """An index may well list the source pages under a heading."""
+        used = [place for place in places if place in survey.leads[path]]
+        return any(place.kind != SECTION for place in used) or (bool(used) and not is_a_hub(path))
+
+    sourced = {path for path in pages if has_origin(path, habits.origins) or path in habits.manifest}
+    summing_up = {path for path in source_pages if has_origin(path, habits.note_names)}
+    if len(sourced) < max(_FEWEST_WITH_ORIGIN, _HALF * len(pages)):
+        return {}
+    linked = {target for path in sourced | summing_up for target in links[path]}
+    linked |= {
+        lead.inside
+        for path in sourced
+        for place, leads in survey.leads[path].items()
+        for lead in leads
+        if place.kind == FIELD and lead.inside
+    }
+    sizes, with_origin = Counter(map(folder_of, pages)), Counter(map(folder_of, sourced))
+    pages_have_fields = sum(bool(documents[path].head) for path in sourced) >= _MOST * len(sourced)
+
+    def is_apart(path: str) -> bool:
+        folder, is_loose = folder_of(path), top_folder(path, wiki) == "."
+        if path in linked or usual_names.has_folder(folder[len(wiki) :], usual_names.PAGE_FOLDERS):
+            return False
+        if pages_have_fields and not documents[path].head:
+            return is_loose or with_origin[folder] < _FEW * sizes[folder]
+        is_unusual = sizes[folder] < _HALF * len(pages) if is_loose else with_origin[folder] < _FEW * sizes[folder]
+        return is_unusual and len(links[path]) < 2
+
+    verdicts = {}
+    for path in sorted(links.keys() - sourced - summing_up):
+        if chosen and path not in source_pages and not with_origin[folder_of(path)]:
+            continue
+        if is_a_hub(path) and (path not in source_pages or len(summing_up) >= _HALF * len(source_pages)):
+            verdicts[path] = _LISTS
+        elif usual_names.is_contents(path):
+            verdicts[path] = _CONTENTS
+        elif path not in source_pages and is_apart(path):
+            verdicts[path] = _APART
+    return verdicts
+
+
+def _is_mostly_links(document: Document, lists: Collection[Place]) -> bool:
+    """Apart from the lists that any page has."""
+    body = document.pointers
+    whole = body.shape(0, len(document.body))
+    lines, items, covered = whole.lines, whole.items, 0
+    for place, start, end in body.sections:
+        if place in lists and start >= covered:
+            shape = body.shape(start, end)
+            lines, items, covered = lines - shape.lines, items - shape.items, end
+    return items >= max(_MOST * lines, 1)

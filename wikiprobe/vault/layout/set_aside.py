@@ -1,0 +1,68 @@
+"""Files that are not measured wherever they lie: excluded ones, and the copies that syncing leaves."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from fnmatch import translate
+
+from wikiprobe.inputs.files import Unreadable, decode, read_bytes
+from wikiprobe.inputs.json_values import parse_json, value_at
+from wikiprobe.text.names import nfc
+from wikiprobe.vault.layout.model import OTHER, Verdict
+from wikiprobe.vault.paths import is_markdown
+from wikiprobe.vault.store import Store
+
+EXCLUDED = Verdict(OTHER, "--exclude-path")
+CONFLICT_COPY = Verdict(OTHER, "a copy from a sync conflict")
+HIDDEN_IN_OBSIDIAN = Verdict(OTHER, "among Obsidian's excluded files")
+SET_ASIDE = (EXCLUDED, CONFLICT_COPY, HIDDEN_IN_OBSIDIAN)
+# Syncthing; Dropbox, Nextcloud, ownCloud and Obsidian Sync.
+_CONFLICT = re.compile(
+    r"\.sync-conflict-\d{8}-\d{6}|\([^()/]*conflict(?:ed)? copy[^()/]*\)|_conflict-\d{8}-\d{6}", re.I
+)
+_NUMBERED_COPY = re.compile(r"(.+)(?: [2-9]| \([1-9]\))(\.\w+)")  # iCloud, Google Drive
+_RUNAWAY = re.compile(r"\)[*+{]|(?:.*[*+]){5}")  # a pattern that could take for ever to fail
+
+
+def exclusion(globs: Sequence[str]) -> Callable[[str], bool]:
+    """A glob may start at any folder, and one that names a folder takes all in it."""
+    if not globs:
+        return lambda path: False
+    cleaned = [nfc(glob).replace("\\", "/").removeprefix("./").strip("/") for glob in globs]
+    spellings = [form for glob in cleaned for form in (glob, glob.replace("**/", ""))]
+    starts = [start + glob for glob in spellings for start in ("", "*/")]
+    pattern = re.compile("|".join(translate(glob + end) for glob in starts for end in ("", "/*")))
+    return lambda path: bool(pattern.match(path))
+
+
+def conflict_copies(store: Store, paths: Iterable[str]) -> Iterator[str]:
+    """`Llama 2.md` beside `Llama.md` is a page of its own, unless both have one title."""
+    for path in paths:
+        if "onflict" in path and _CONFLICT.search(path):
+            yield path
+        elif " " in path and is_markdown(path) and (numbered := _NUMBERED_COPY.fullmatch(path)):
+            original = numbered[1] + numbered[2]
+            copy, first = (store.look_at(one) if original in store.listing.files else None for one in (path, original))
+            if copy and first and (copy.title == first.title or copy.body == first.body != ""):
+                yield path
+
+
+def hidden_in_obsidian(store: Store, paths: Sequence[str], warnings: list[str]) -> Iterator[set[str]]:
+    """For each filter under "Excluded files", the files that it takes: by their start, or as a /regex/."""
+    filters = None
+    with suppress(Unreadable):
+        filters = value_at(parse_json(decode(read_bytes(f"{store.root}/.obsidian/app.json")).text), "userIgnoreFilters")
+    for text in filters if isinstance(filters, list) else []:
+        if not isinstance(text, str) or not text.strip():
+            continue
+        is_pattern = len(text) > 2 and text[0] == text[-1] == "/"
+        try:
+            if is_pattern and _RUNAWAY.search(text[:200]):
+                raise re.error("it is too involved")
+            pattern = re.compile(nfc(text[1:-1]) if is_pattern else "^" + re.escape(nfc(text)), re.I)
+        except re.error as error:
+            warnings.append(f"Obsidian's excluded files: {text} was not applied, as {error.msg}; use --exclude-path")
+        else:
+            yield set(filter(pattern.search, paths))

@@ -1,0 +1,202 @@
+"""Which of the wiki's files each sum up one source. One origin alone does not show it: many pages have just one."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from wikiprobe.text.names import fold
+from wikiprobe.vault.layout import usual_names
+from wikiprobe.vault.layout.leads import Survey
+from wikiprobe.vault.layout.model import Doubt
+from wikiprobe.vault.paths import folder_of, folders_above, prefix
+from wikiprobe.vault.places import FIELD, FOOTNOTES, MARKERS, Place
+
+_FEW, _HALF, _MOST = 0.2, 0.5, 0.8
+_SMALLEST_UNCITED = 5  # files; fewer may each have a note of their own by chance
+
+
+class Grounds(NamedTuple):
+    """What some files rest on outside the wiki, by the place that most of them use."""
+
+    single: dict[str, str]  # file -> its one source
+    several: int
+
+
+class SourcePages:
+    def __init__(self, survey: Survey, wiki: str, candidates: Collection[str], known: Collection[str]) -> None:
+        """`known` are source pages by their folder's name or their type."""
+        self._survey, self._wiki = survey, wiki
+        self._open = set(candidates) - set(known)
+        self._known = set(known)
+        self.why: dict[str, str] = {}
+        self.doubts: list[Doubt] = []
+        for folder in sorted(self._folders, key=lambda folder: (folder.count("/"), folder)):
+            files = self._open.intersection(self._folders[folder])
+            if files and (why := self._why_folder(folder, files)):
+                self._accept(files, why)
+        self._among_pages()
+
+    def _accept(self, files: Collection[str], why: str) -> None:
+        self.why.update(dict.fromkeys(files, why))
+        self._open -= set(files)
+
+    @cached_property
+    def _folders(self) -> dict[str, list[str]]:
+        """Each below the wiki's root, with all the files under it."""
+        folders = defaultdict(list)
+        for path in self._open:
+            for folder in folders_above(path):
+                if len(folder) > len(self._wiki):
+                    folders[folder].append(path)
+        return folders
+
+    @cached_property
+    def _citations(self) -> dict[Place, dict[str, set[str]]]:
+        """Place -> file -> the wiki's files that it names there, for the places that hold little else."""
+        found: dict[Place, dict[str, set[str]]] = defaultdict(dict)
+        for path, places in self._survey.leads.items():
+            for place, leads in places.items():
+                inside = [lead.inside for lead in leads if lead.inside and not lead.outside]
+                shape = self._survey.documents[path].pointers.places[place].shape if place.kind != FIELD else None
+                if inside and (shape is None or shape.items >= _HALF * shape.lines):
+                    found[place][path] = set(inside)
+        return found
+
+    @cached_property
+    def _cited_from(self) -> dict[str, dict[Place, set[str]]]:
+        found: dict[str, dict[Place, set[str]]] = defaultdict(lambda: defaultdict(set))
+        for place, named in self._citations.items():
+            for path, targets in named.items():
+                for target in targets:
+                    found[target][place].add(path)
+        return found
+
+    def _why_folder(self, folder: str, files: set[str]) -> str | None:
+        name = usual_names.plain(folder.rpartition("/")[2])
+        if name in usual_names.PAGE_FOLDERS or len(files) == len(self._open):
+            return None
+        grounds = self._grounds(files)
+        if grounds.several > _HALF * len(files):
+            return None
+        is_named = name in (*usual_names.SUMMARY_FOLDERS, *usual_names.SOURCE_FOLDERS)
+        for place, citers in self._citing(files, len(grounds.single) >= _HALF * len(files)):
+            if is_named or len(citers) >= _FEW * (len(citers) + len(files)):
+                return f"pages cite them in {place}"
+            if not self._known:
+                text = f"a few pages cite the files in {folder}/, which are read as pages all the same"
+                self.doubts.append(Doubt("source_pages", f"{text}; if they are source pages, give --sources-folder"))
+            return None
+        if is_named:
+            return "the folder's name, and none has several sources" if not grounds.several else "the folder's name"
+        if len(files) >= _SMALLEST_UNCITED and self._stand_for_the_notes(files, grounds):
+            return "each has a source of its own, and the pages draw on those same sources"
+        return None
+
+    def _citing(self, files: set[str], are_grounded: bool) -> Iterator[tuple[Place, set[str]]]:
+        """The places from which other files cite these, and these cite nothing in the wiki."""
+        cited: Counter[Place] = Counter()
+        citers: dict[Place, set[str]] = defaultdict(set)
+        for path in sorted(files):
+            for place, paths in self._cited_from.get(path, {}).items():
+                if others := (paths - files) & self._open:
+                    cited[place] += 1
+                    citers[place] |= others
+        for place, number in cited.most_common():
+            named = self._citations[place]
+            targets = [target for citer in citers[place] for target in named[citer]]
+            is_one_way = len(files.intersection(named)) <= _FEW * len(files) or place.kind == FOOTNOTES
+            is_for_them = sum(target not in self._open or target in files for target in targets) >= _HALF * len(targets)
+            is_a_citation = _presents_sources(place) or (are_grounded and self._rest_on_the_wiki(citers[place]))
+            if number >= _FEW * len(files) and is_one_way and is_for_them and is_a_citation:
+                yield place, citers[place]
+
+    def _rest_on_the_wiki(self, files: set[str]) -> bool:
+        """So they are no summaries that list the pages drawn from them."""
+        places = self._survey.leads
+        on_files = [path for path in files if any(lead.outside for leads in places[path].values() for lead in leads)]
+        return len(on_files) < _HALF * len(files) and not files & self._known
+
+    def _stand_for_the_notes(self, files: set[str], grounds: Grounds) -> bool:
+        def are_one_to_one(found: Grounds, size: int) -> bool:
+            return len(set(found.single.values())) >= _MOST * size
+
+        rest = self._open - files
+        place = self._main_place(rest)
+        drawn_on = {source for path in rest for source in self._sources(path, place)} if place else set()
+        summed_up = set(self._grounds(self._known | self.why.keys()).single.values())
+        own = set(grounds.single.values()) - summed_up
+        is_shared = bool(drawn_on) and len(own & drawn_on) >= _MOST * len(drawn_on)
+        return is_shared and are_one_to_one(grounds, len(files)) and not are_one_to_one(self._grounds(rest), len(rest))
+
+    def _among_pages(self) -> None:
+        """In a flat wiki, the files that are cited as sources, and those of the same type or prefix."""
+        by_type = {
+            path
+            for path in self._open
+            if fold(self._survey.documents[path].text_field("type")) in usual_names.SUMMARY_TYPES
+        }
+        if by_type and len(by_type) < len(self._open):
+            single = self._grounds(by_type).single
+            if len(single) >= _MOST * len(by_type):
+                self._accept(by_type, "their type, and each has one source")
+        if self._known or self.why:
+            return
+        for place, named in sorted(self._citations.items(), key=lambda item: (-len(item[1]), item[0]))[:20]:
+            cited = {target for path, targets in named.items() for target in targets if _are_neighbours(path, target)}
+            cited &= self._open
+            if cited and len(named) >= _HALF * (len(self._open) - len(cited)):
+                files = self._sharing_a_trait(cited) or cited - named.keys()
+                is_grounded = len(self._grounds(files).single) >= _HALF * len(files)
+                is_cited_there = place in dict(self._citing(files, is_grounded))
+                if is_cited_there and len(files & cited) >= _HALF * len(cited):
+                    self._accept(files, f"pages cite them in {place}")
+                    return
+
+    def _sharing_a_trait(self, cited: set[str]) -> set[str]:
+        """The files with the field value, or the first word of their name, that best tells the cited from the rest."""
+        bearers: dict[tuple[str, str], set[str]] = defaultdict(set)
+        for path in self._open:
+            document = self._survey.documents[path]
+            bearers["", fold(document.stem).partition(" ")[0]].add(path)
+            for place, listed in document.field_places.items():
+                if len(listed.entries) == 1:
+                    bearers[place.name, listed.entries[0].text].add(path)
+
+        def fit(trait: tuple[str, str]) -> float:
+            return 2 * len(bearers[trait] & cited) / (len(bearers[trait]) + len(cited))
+
+        best = max(sorted(bearers), key=fit)
+        return bearers[best] if fit(best) >= _MOST else set()
+
+    def _grounds(self, files: Collection[str]) -> Grounds:
+        place = self._main_place(files)
+        sources = {path: self._sources(path, place) for path in files} if place else {}
+        single = {path: min(found) for path, found in sources.items() if len(found) == 1}
+        for path in files:
+            if not sources.get(path) and (namesake := self._survey.namesake_outside(path)):
+                single[path] = namesake
+        return Grounds(single, sum(len(found) > 1 for found in sources.values()))
+
+    def _main_place(self, files: Collection[str]) -> Place | None:
+        """A path beats a URL, and a field the text."""
+        uses: Counter[Place] = Counter()
+        for path in files:
+            for place, leads in self._survey.leads[path].items():
+                weight = 3 if any(lead.outside for lead in leads) else any(lead.url for lead in leads)
+                uses[place] += weight * (2 if place.kind == FIELD else 1)
+        return max(sorted(+uses), key=uses.__getitem__, default=None)
+
+    def _sources(self, path: str, place: Place) -> set[str]:
+        leads = self._survey.leads[path].get(place, [])
+        return {lead.outside for lead in leads if lead.outside} or {lead.url for lead in leads if lead.url}
+
+
+def _presents_sources(place: Place) -> bool:
+    return place.kind in (FOOTNOTES, MARKERS) or usual_names.plain(place.name) in usual_names.SOURCE_LISTS
+
+
+def _are_neighbours(one: str, other: str) -> bool:
+    return prefix(folder_of(one)).startswith(prefix(folder_of(other)))

@@ -1,0 +1,199 @@
+"""Which folders are woven into one wiki: their files link to each other, and name sources that do not link back."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from statistics import median
+
+from wikiprobe.text.names import fold
+from wikiprobe.vault.document import Document
+from wikiprobe.vault.layout.leads import Files, may_point, names_a_file, nearest
+from wikiprobe.vault.paths import folder_of, is_markdown
+from wikiprobe.vault.places import FIELD, SECTION, URL, Entry, Place
+
+_SAMPLE = 48  # files of a folder; notes may be far larger than the wiki
+_SMALLEST_FOLDER = 3  # files; one with fewer counts with its parent
+_FLAT_WIKI = 10  # loose files in the vault's root; fewer are its README and index, which link to everything
+_MOST_WEAVES = 12
+_SOME, _HALF = 0.2, 0.5
+
+
+@dataclass
+class Folder:
+    """Each counter counts the sampled files that do so."""
+
+    path: str
+    files: list[str]
+    sampled: int = 0
+    links_to: Counter[str] = field(default_factory=Counter)  # in their text
+    cites: Counter[str] = field(default_factory=Counter)  # in a field, a footnote or a labelled line
+    reaches: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    linking: int = 0
+    naming_a_file: int = 0  # of another folder, or one that is gone
+    naming_a_source: int = 0  # that, or a URL
+    origin_fields: Counter[str] = field(default_factory=Counter)
+    fields: Counter[str] = field(default_factory=Counter)
+    lengths: list[int] = field(default_factory=list)
+
+    def share(self, number: int) -> float:
+        return number / self.sampled if self.sampled else 0.0
+
+    def usual(self, counts: Counter[str]) -> set[str]:
+        return {name for name, number in counts.items() if self.share(number) >= _HALF}
+
+    @property
+    def usual_length(self) -> float:
+        return median(self.lengths or [0])
+
+
+class Weaves:
+    """The largest first."""
+
+    def __init__(self, files: Files, paths: Sequence[str], read: Callable[[str], Document | None]) -> None:
+        self._files = files
+        self._home = _homes(paths)
+        self.folders: dict[str, Folder] = {}
+        for path, home in self._home.items():
+            self.folders.setdefault(home, Folder(home, [])).files.append(path)
+        for folder in self.folders.values():
+            texts = list(filter(is_markdown, folder.files))
+            for document in filter(None, map(read, texts[:: len(texts) // _SAMPLE + 1])):
+                self._count(folder, document)
+        if "" in self.folders and self.folders[""].sampled < _FLAT_WIKI and len(self.folders) > 1:
+            del self.folders[""]
+        self._pointing_at: defaultdict[str, list[Folder]] = defaultdict(list)
+        for folder in self.folders.values():
+            for target in folder.reaches:
+                self._pointing_at[target].append(folder)
+        self.found = sorted(self._weave(), key=lambda members: -self.score(members))
+
+    def score(self, members: Iterable[Folder]) -> float:
+        """About how many compiled files these are."""
+        return sum(len(folder.files) * self._share_with_origin(folder) for folder in members)
+
+    def is_cited(self, folder: Folder) -> bool:
+        """By files that link as pages do, from another folder."""
+        return any(
+            other is not folder and other.linking and other.share(other.cites[folder.path]) >= _SOME
+            for other in self._pointing_at[folder.path]
+        )
+
+    def is_pointed_at(self, folder: Folder) -> bool:
+        return bool(self._pointing_at[folder.path])
+
+    def _share_with_origin(self, folder: Folder) -> float:
+        """A clipping has its URL too, but it is at the end of the chain."""
+        if self.is_cited(folder):
+            return folder.share(folder.naming_a_file)
+        one_way = [
+            number
+            for target, number in folder.links_to.items()
+            if target in self.folders and folder.path not in self.folders[target].links_to
+        ]
+        return folder.share(max(folder.naming_a_source, *one_way, 0))
+
+    def _count(self, folder: Folder, document: Document) -> None:
+        linked = self._targets((entry for entry in document.pointers.entries if entry.is_link), document)
+        cited: set[str] = set()
+        has_links, names_file, names_url = bool(linked), False, False
+        for place, listed in document.places.items():
+            if place.kind == SECTION or not may_point(place):
+                continue
+            entries = [entry for entry in listed.entries if self._may_cite(entry, place, document)]
+            targets = self._targets(entries, document, away=True)
+            elsewhere = {path for path in targets if self._home[path] != folder.path}
+            is_gone = any(self._is_gone(entry, place, document) for entry in entries)
+            has_url = place.kind == FIELD and any(URL.match(entry.text) for entry in entries)
+            if 2 * len(targets) >= len(entries):
+                cited |= elsewhere
+                has_links |= bool(targets - elsewhere)
+            names = is_gone or bool(cited & elsewhere) or (bool(targets) and not place.name)
+            names_file, names_url = names_file or names, names_url or has_url
+            if place.kind == FIELD and (names or has_url):
+                folder.origin_fields[place.name] += 1
+        folder.sampled += 1
+        folder.linking += has_links
+        folder.naming_a_file += names_file
+        folder.naming_a_source += names_file or names_url
+        folder.links_to.update({self._home[path] for path in linked})
+        folder.cites.update({self._home[path] for path in cited})
+        for path in linked | cited:
+            folder.reaches[self._home[path]].add(path)
+        folder.fields.update(list(document.fields))
+        folder.lengths.append(len(document.body))
+
+    @staticmethod
+    def _may_cite(entry: Entry, place: Place, document: Document) -> bool:
+        if place.kind == FIELD:
+            return fold(entry.text) != fold(document.stem)
+        return not place.name or names_a_file(entry, place)  # a labelled line of links is as often a Related list
+
+    def _is_gone(self, entry: Entry, place: Place, document: Document) -> bool:
+        is_dead_link = entry.is_link and place.kind != FIELD and is_markdown(entry.text)
+        folder = folder_of(document.path)
+        return names_a_file(entry, place) and not is_dead_link and not self._files.fitting(entry.text, folder)
+
+    def _targets(self, entries: Iterable[Entry], document: Document, *, away: bool = False) -> set[str]:
+        """Of namesakes a link means the nearest. With `away`, a plain name means one in another folder."""
+        found, home = set(), self._home[document.path]
+        for entry in entries:
+            fitting = self._files.fitting(entry.text, folder_of(document.path))
+            fitting = [path for path in fitting if path in self._home and path != document.path]
+            if away and not entry.is_link:
+                fitting = [path for path in fitting if self._home[path] != home] or fitting
+            if fitting:
+                found.add(nearest(fitting, document.path))
+        return found
+
+    def _weave(self) -> list[list[Folder]]:
+        def promise(folder: Folder) -> float:
+            return self.score([folder]) * folder.share(folder.linking) * self.is_pointed_at(folder)
+
+        free = dict(self.folders)
+        found: list[list[Folder]] = []
+        for seed in sorted(filter(promise, self.folders.values()), key=lambda folder: -promise(folder)):
+            if seed.path in free and len(found) < _MOST_WEAVES:
+                members = [free.pop(seed.path)]
+                while joining := self._joining(members, free.values()):
+                    members += [free.pop(folder.path) for folder in joining]
+                found.append(members)
+        return found
+
+    def _joining(self, members: list[Folder], others: Iterable[Folder]) -> list[Folder]:
+        paths = {member.path for member in members}
+        origin_fields = {name for member in members for name in member.usual(member.origin_fields)}
+        cited = {target for member in members for target in member.cites} - paths
+        fields, length = members[0].usual(members[0].fields), members[0].usual_length
+
+        def joins(folder: Folder) -> bool:
+            pointing = [member for member in self._pointing_at[folder.path] if member.path in paths]
+            reached = len(set().union(*(member.reaches[folder.path] for member in pointing)))
+            is_wanted = reached >= _SOME * min(len(folder.files), _SAMPLE)
+            inward = sum(folder.links_to[path] for path in paths.intersection(folder.links_to))
+            if folder.linking:
+                inward += sum(folder.cites[path] for path in paths.intersection(folder.cites)) * bool(folder.links_to)
+            is_alike = not origin_fields.isdisjoint(folder.usual(folder.origin_fields))
+            if folder.share(inward) > _SOME:
+                return is_wanted or is_alike
+            if folder.path in cited:  # a source page that only names its note
+                return any(folder.share(number) >= _HALF for path, number in folder.cites.items() if path not in paths)
+            if is_wanted:
+                is_a_stub = len(fields & folder.usual(folder.fields)) >= 2 and folder.usual_length <= length
+                return is_alike or is_a_stub or folder.share(folder.naming_a_file) >= _HALF
+            return is_alike and not folder.links_to and not cited.isdisjoint(folder.usual(folder.cites))
+
+        return [folder for folder in others if folder.sampled and joins(folder)]
+
+
+def _homes(paths: Sequence[str]) -> dict[str, str]:
+    """File -> the folder with which it counts."""
+    held: defaultdict[str, list[str]] = defaultdict(list)
+    for path in paths:
+        held[folder_of(path)].append(path)
+    for depth in range(max((folder.count("/") for folder in held), default=0), 0, -1):
+        for folder in [folder for folder in held if folder.count("/") == depth]:
+            if len(held[folder]) < _SMALLEST_FOLDER:
+                held[folder_of(folder)] += held.pop(folder)
+    return dict(sorted((path, folder) for folder, files in held.items() for path in files))

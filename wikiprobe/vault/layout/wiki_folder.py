@@ -1,0 +1,153 @@
+"""Which folder is the wiki, and which of the folders in it are no part of it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Container, Sequence
+from typing import NamedTuple
+
+from wikiprobe.errors import CannotMeasure
+from wikiprobe.text.phrases import count, some
+from wikiprobe.vault.layout import usual_names
+from wikiprobe.vault.layout.model import Doubt
+from wikiprobe.vault.layout.weave import Folder, Weaves
+from wikiprobe.vault.paths import folder_of, folders_above, is_markdown, prefix
+
+_NEARLY_ALL = 0.85
+_RIVAL = 0.5  # of the largest wiki's compiled files
+_SMALLEST_RIVAL = 3
+_DWARFED = 0.25
+_RAW_LENGTH = 2  # times a page's, and twice that for a file with a page's fields
+_SHARED_FIELDS = 3
+
+
+class WikiFolder(NamedTuple):
+    path: str
+    why: str
+    doubts: Sequence[Doubt] = ()
+
+
+def choose_wiki(weaves: Weaves, usual: str | None) -> WikiFolder | None:
+    """`usual` is the folder that the names suggest. None if neither they nor the links show a wiki."""
+    found = [members for members in weaves.found if not usual_names.is_in_scaffolding(members[0].path)]
+    if not found and usual is None:
+        found = weaves.found
+    if not found:
+        return None if usual is None else WikiFolder(usual, "it has the usual name, and no links show another")
+    homes = [_home(weaves, members) for members in found]
+    scores = [weaves.score(members) for members in found]
+    if usual is not None and _keeps_its_place(weaves, usual, found[0]):
+        own = max(weaves.score(_within(weaves, usual)), _SMALLEST_RIVAL / _RIVAL)
+        rivals = [
+            home
+            for home, score, members in zip(homes, scores, found)
+            if score >= _RIVAL * own and not any(_holds(usual, one.path) or weaves.is_cited(one) for one in members)
+        ]
+        why = "it has the usual name" + ", and its files link to each other and name sources" * (usual in homes)
+        also = f"{some([prefix(home) or 'the root' for home in rivals])} may be a wiki too, and is not measured"
+        return WikiFolder(usual, why, [Doubt("pages", f"{also}; --wiki chooses")] if rivals else [])
+    tied = [
+        number
+        for number, score in enumerate(scores)
+        if not number or (score >= max(_RIVAL * scores[0], _SMALLEST_RIVAL) and not _holds(homes[0], homes[number]))
+    ]
+    if not all(_are_linked(found[0], found[number]) for number in tied[1:]):
+        choices = [f"{homes[n] or '.'} ({count(sum(len(one.files) for one in found[n]), 'file')})" for n in tied]
+        raise CannotMeasure(f"this vault holds more than one wiki; choose with --wiki: {some(choices, 8)}")
+    wiki = _home(weaves, [folder for number in tied for folder in found[number]])
+    return WikiFolder(wiki, "its files link to each other and name sources")
+
+
+def _keeps_its_place(weaves: Weaves, usual: str, largest: list[Folder]) -> bool:
+    """It loses it by being what the others cite, by being all but empty, or to a far larger wiki."""
+    own = _within(weaves, usual)
+    if not usual:
+        return True
+    if any(folder in largest for folder in own) and (weaves.score(own) or not all(map(weaves.is_cited, own))):
+        return True
+    if not weaves.score(own):
+        written = [
+            path for one in own for path in one.files if is_markdown(path) and not usual_names.is_navigation(path)
+        ]
+        if not written or any(map(weaves.is_cited, own)):
+            return False
+    from_files = sum(len(one.files) * one.share(one.naming_a_file) for one in largest if not weaves.is_cited(one))
+    return sum(len(folder.files) for folder in own) >= _DWARFED * from_files
+
+
+def _within(weaves: Weaves, wiki: str) -> list[Folder]:
+    return [folder for folder in weaves.folders.values() if _holds(wiki, folder.path)]
+
+
+def _holds(outer: str, folder: str) -> bool:
+    return prefix(folder).startswith(prefix(outer))
+
+
+def _are_linked(one: list[Folder], other: list[Folder]) -> bool:
+    return any(a.links_to[b.path] or b.links_to[a.path] for a in one for b in other)
+
+
+def _home(weaves: Weaves, members: list[Folder]) -> str:
+    """The smallest folder that holds nearly all of them, and then the folder of which that is only one kind of page."""
+    weights: Counter[str] = Counter()
+    for folder in members:
+        weight = weaves.score([folder]) if weaves.is_cited(folder) else len(folder.files) * weaves.is_pointed_at(folder)
+        for above in ("", *folders_above(prefix(folder.path) + "file")):
+            weights[above] += round(weight * 100)
+    home = max((path for path, weight in weights.items() if weight >= _NEARLY_ALL * weights[""]), key=len)
+    is_one_kind = not any(folder.path != home for folder in _within(weaves, home) if folder in members)
+    if not home or not is_one_kind or usual_names.plain(home.rpartition("/")[2]) == usual_names.WIKI:
+        return home
+    parent = folder_of(home)
+    beside = [folder for folder in _within(weaves, parent) if not _holds(home, folder.path)]
+    if any(folder in members for folder in beside):
+        return parent
+    return parent if parent and not any(map(weaves.is_cited, beside)) else home
+
+
+def folders_apart(weaves: Weaves, wiki: str) -> list[str] | None:
+    """Those in the wiki's folder that hold notes, or, in the vault's root, anything but the wiki.
+
+    None if the links are too few to tell.
+    """
+    woven = [members for members in weaves.found if any(_holds(wiki, folder.path) for folder in members)]
+    if not woven:
+        return None
+    least = _RIVAL * weaves.score(woven[0])
+    members = [folder for found in woven if weaves.score(found) >= least for folder in found]
+    apart = []
+    by_top: dict[str, list[Folder]] = {}
+    for folder in _within(weaves, wiki):
+        if top := folder.path[len(prefix(wiki)) :].partition("/")[0]:
+            by_top.setdefault(top, []).append(folder)
+    for top, folders in by_top.items():
+        name, size = usual_names.plain(top), sum(len(folder.files) for folder in folders)
+        is_woven = sum(len(folder.files) for folder in folders if folder in members) >= _DWARFED * size
+        is_raw = name == "raw" and not any(folder.share(folder.naming_a_file) >= _RIVAL for folder in folders)
+        if is_raw or not (
+            is_woven or name in usual_names.PAGE_FOLDERS or _may_be_compiled(weaves, folders, wiki, woven[0][0])
+        ):
+            apart.append(prefix(wiki) + top)
+    return apart
+
+
+def _may_be_compiled(weaves: Weaves, folders: list[Folder], wiki: str, pages: Folder) -> bool:
+    """Of a folder that the wiki is not woven with: a source page need not link, but it is no longer than a page."""
+    largest = max(folders, key=lambda folder: len(folder.files))
+    is_written_alike = len(largest.usual(largest.fields) & pages.usual(pages.fields)) >= _SHARED_FIELDS
+    is_long = not largest.sampled or largest.usual_length > _RAW_LENGTH * pages.usual_length * (1 + is_written_alike)
+    if wiki:
+        return not (is_long and weaves.is_cited(largest))
+    is_named = usual_names.plain(largest.path.partition("/")[0]) in (*usual_names.SOURCE_FOLDERS, "summaries")
+    return is_named and not is_long and (bool(largest.usual(largest.fields)) or not weaves.is_cited(largest))
+
+
+def about_the_wiki(weaves: Weaves, wiki_files: Container[str]) -> set[str]:
+    """The files of the folders that link into the wiki, as logs and reports do. Sources are older than their wiki."""
+    inside = {folder.path for folder in weaves.folders.values() if folder.files[0] in wiki_files}
+    return {
+        path
+        for folder in weaves.folders.values()
+        if folder.share(max((folder.links_to[target] for target in inside), default=0)) >= _DWARFED
+        for path in folder.files
+    }
