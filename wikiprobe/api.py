@@ -13,10 +13,10 @@ from wikiprobe.vault.model import Vault
 from wikiprobe.vault.reader import read_vault
 
 
-def open_vault(path: str | os.PathLike[str], **layout: Any) -> Vault:
+def open_vault(path: str | os.PathLike[str], *, config: str | bool = True, **layout: Any) -> Vault:
     """Read a vault. Keywords are the layout flags (`page_folders=["concepts"]`). Raises CannotMeasure."""
 
-    return read_vault(os.fspath(path), VaultOptions.of(**layout))
+    return read_vault(os.fspath(path), VaultOptions.of(**layout), config=config)
 
 
 def provenance_line(script: str | os.PathLike[str] | None = None, vault: Vault | None = None, **settings: Any) -> str:

@@ -34,6 +34,7 @@ class Command(NamedTuple):
 
 
 _LISTED = (
+    Command("layout-probe.py", "probes.layout", _READER, "What did you take each folder for, and why?"),
     Command("rebuild-probe.py", "probes.rebuild", _READER, "Do the pages hang together?"),
     Command("indegree-probe.py", "probes.indegree", _READER, "Where do links pile up, and why?"),
     Command("picker-probe.py", "probes.picker", _READER, "Were the most cited notes ingested first?"),

@@ -13,6 +13,7 @@ from typing import NoReturn
 from wikiprobe import __version__
 from wikiprobe.cli import gate
 from wikiprobe.cli.flag_files import expand_flag_files
+from wikiprobe.cli.settings_flags import flags_from
 from wikiprobe.errors import CannotMeasure, reason
 from wikiprobe.framework.flags import add_output_flags
 from wikiprobe.framework.invocation import Invocation, warnings_of
@@ -23,6 +24,7 @@ from wikiprobe.output.json_text import json_pieces
 from wikiprobe.output.writing import write_files
 from wikiprobe.registry import COMMANDS, Command
 from wikiprobe.text.phrases import count
+from wikiprobe.vault.layout.settings import SettingsFile, nearest_vault, read_settings
 
 MEASURED, GATE_FAILED, CANNOT_MEASURE, INTERRUPTED = 0, 1, 2, 130
 _HOW_TO_INSTALL = "run `make setup`, or `python3 -m pip install .`, in the wikiprobe folder"
@@ -103,6 +105,22 @@ def _overview() -> str:
     return f"\nusage: wikiprobe COMMAND [flags]; wikiprobe COMMAND --help explains one\n\n{''.join(rows)}"
 
 
+def _parse(
+    command: Command, parser: argparse.ArgumentParser, typed: list[str]
+) -> tuple[argparse.Namespace, SettingsFile | None]:
+    """With the vault that this folder lies in, and the command's table in its settings."""
+    args = parser.parse_args(typed)
+    if not hasattr(args, "needs_vault"):
+        return args, None
+    vault = nearest_vault() if args.vault is None and args.needs_vault(args) else args.vault
+    settings = read_settings(vault, args.config)
+    if settings:
+        from_file = flags_from(settings, command.name, lambda name: build_parser(COMMANDS[name]), typed)
+        args = parser.parse_args([*from_file, *typed])
+    args.vault = vault
+    return args, settings
+
+
 def _run(command: Command, arguments: list[str]) -> int:
     if missing := missing_packages(command.name):
         raise CannotMeasure(f"missing Python packages ({', '.join(missing)}): {_HOW_TO_INSTALL}")
@@ -110,9 +128,11 @@ def _run(command: Command, arguments: list[str]) -> int:
     if "-h" in arguments or "--help" in arguments:
         print_result(parser.format_help())
         return MEASURED
-    args = parser.parse_args(expand_flag_files(arguments))
+    args, settings = _parse(command, parser, expand_flag_files(arguments))
     requirements = [gate.parse_requirement(text) for text in args.require]
     invocation = Invocation(scripts_folder() / command.script, args)
+    if settings and args.vault is None:
+        invocation.note_input("settings", settings.location, settings.sha256)
     invocation.claim_json_output()
     result = _program(command).run(invocation)
     invocation.warn_first(*warnings_of(result))

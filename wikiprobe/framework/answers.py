@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Callable, Generic, NamedTuple, TypeVar
 
+from wikiprobe.framework.basis import Basis
 from wikiprobe.framework.evidence import Chart, Table
 from wikiprobe.text.phrases import count, percent
 
@@ -31,6 +32,13 @@ class Answer(NamedTuple):
             return cls.unknown(f"there is no {noun} to count")
         sentence = f"{part:,} of {count(whole, noun)} {word} ({percent(part / whole)})"
         return cls(percent(part / whole), word, f"of {count(whole, noun)}", sentence, reading, part / whole)
+
+    def resting_on(self, basis: Basis) -> Answer:
+        if not self.is_known or basis == Basis():
+            return self
+        if basis.why_not:
+            return Answer.unknown(basis.why_not)
+        return self._replace(base=f"{self.base}, {basis.caveat}", figure=basis.state(self.figure))
 
     @property
     def is_known(self) -> bool:

@@ -67,14 +67,25 @@ def add_output_flags(parser: ArgumentParser) -> None:
     add("--require", action="append", default=[], metavar="'KEY<=N'", help="exit 1 unless this holds in the JSON")
 
 
-def add_vault_flags(parser: ArgumentParser, *, required: bool = True) -> None:
-    add = parser.add_argument_group("vault", "The layout is detected; line three of the output shows it.").add_argument
-    add("--vault", metavar="DIR", required=required, help="the vault's root folder")
+def add_vault_flags(parser: ArgumentParser, *, needed: Callable[[Namespace], bool] = lambda args: True) -> None:
+    """`needed` says whether a run with these flags reads a vault, which is then looked for if none is named."""
+    parser.set_defaults(needs_vault=needed, config=True)
+    add = parser.add_argument_group(
+        "vault", "The layout is detected; `wikiprobe layout` shows it, and why."
+    ).add_argument
+    add("--vault", metavar="DIR", help="its root (default: the nearest folder upward that is marked as a vault)")
+    add(
+        "--config",
+        metavar="FILE",
+        default=True,
+        help="read settings from this file, not from the vault's wikiprobe.toml",
+    )
+    add("--no-config", dest="config", action="store_false", help="read no settings file")
     add("--wiki", metavar="DIR", help="the wiki's folder in the vault")
     add("--page-folders", "--folders", metavar="A,B", type=_comma_list, action="extend", help="its folders of pages")
     add("--sources-folder", metavar="DIR", help="its folder of source pages")
     add("--notes", metavar="DIR", action="append", help="a folder of notes, which may lie outside (repeatable)")
-    add("--provenance-field", metavar="F", help="the field that lists a page's sources (default: sources)")
+    add("--provenance-field", metavar="F", help="the one field that lists a page's sources")
     add("--source-field", metavar="F", help="the field in which a source page names its note")
     add("--related", metavar="TITLE", action="append", help="the heading of a Related section (repeatable)")
     add("--sections", metavar="A,B", dest="related", type=_comma_list, action="extend", help="the same, as a list")

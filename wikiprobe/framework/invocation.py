@@ -55,6 +55,7 @@ class Invocation:
         flag: str = "--vault",
         label: str = "",
         options: VaultOptions | None = None,
+        config: bool | None = None,
         or_plain_folder: bool = False,
         may_be_empty: bool = False,
     ) -> Vault:
@@ -62,9 +63,17 @@ class Invocation:
 
         root = self.args.vault if root is None else root
         options = options or vault_options(self.args)
-        vault = read_vault(root, options, flag, or_plain_folder=or_plain_folder, may_be_empty=may_be_empty)
+        config = self.args.config if config is None else config
+        vault = read_vault(
+            root, options, flag, config=config, or_plain_folder=or_plain_folder, may_be_empty=may_be_empty
+        )
         self._vaults[label] = vault
         return vault
+
+    def note_input(self, name: str, location: str, sha256: str) -> None:
+        """A file that was read before the run began."""
+        self._input_files.append(location)
+        self._hashes[name] = sha256
 
     def read_bytes(self, flag: str, path: str, limit: int = MAX_FILE_BYTES) -> bytes:
         """A file that the user names; `-` is standard input. Its hash joins the stamp under the flag's name."""

@@ -26,6 +26,7 @@ class Stamp(NamedTuple):
     hashes: dict[str, str]  # input -> its hash
     settings: dict[str, Any]
     input_line: str
+    doubts: list[str]  # about the layout. They stand with the figures, wherever those are pasted
 
     def lines(self) -> list[str]:
         commit = self.commit + "+dirty" * self.dirty
@@ -33,6 +34,7 @@ class Stamp(NamedTuple):
             f"# wikiprobe {__version__} · {self.script} · {commit} · sha256:{self.sha256[:8]}",
             f"# {self.time:%Y-%m-%d %H:%M %z}",
             *([f"# {self.input_line}"] if self.input_line else []),
+            *(f"# unsure: {doubt}" for doubt in self.doubts),
         ]
 
     def to_json(self) -> dict[str, Any]:
@@ -44,6 +46,7 @@ class Stamp(NamedTuple):
             "sha256": self.sha256,
             "time": self.time.isoformat(timespec="seconds"),
             "settings": self.settings,
+            **({"doubts": self.doubts} if self.doubts else {}),
             **{f"{name.replace(' ', '_')}_sha256": digest for name, digest in self.hashes.items()},
         }
 
@@ -66,11 +69,22 @@ def stamp(
         all_settings.update({label: _layout_settings(vault)} if label else _layout_settings(vault))
     parts += [f"{label} sha256:{digest[:8]}" for label, digest in files.items()]
     parts += [_setting(name, value) for name, value in settings.items() if _is_set(value)]
+    doubts = [
+        f"{label}: {text}".removeprefix(": ") for label, vault in vaults.items() for _, text in vault.layout.doubts
+    ]
     commit, dirty = commit_state(script)
     now = datetime.now().astimezone()
     line = " · ".join(parts)
     return Stamp(
-        script.name, commit, dirty, code_hash(script), now, {**hashes, **files}, {**all_settings, **settings}, line
+        script.name,
+        commit,
+        dirty,
+        code_hash(script),
+        now,
+        {**hashes, **files},
+        {**all_settings, **settings},
+        line,
+        doubts,
     )
 
 
@@ -80,6 +94,8 @@ def _hashes(vault: Vault) -> dict[str, str]:
         hashes["notes"] = vault.notes.sha256()
     if state := vault.store.state_hash():
         hashes["state"] = state
+    if vault.settings:
+        hashes["settings"] = vault.settings.sha256
     return hashes
 
 
@@ -97,8 +113,7 @@ def _describe(vault: Vault, lead: str, may_name_pages: bool) -> list[str]:
         parts += [f"notes sha256:{hashes['notes'][:8]}", f"{count(len(vault.notes), 'note')} in {some(places, 8)}"]
     elif vault.options.notes:
         parts.append(_setting("notes", layout.note_folders))
-    if "state" in hashes:
-        parts.append(f"state sha256:{hashes['state'][:8]}")
+    parts += [f"{name} sha256:{hashes[name][:8]}" for name in ("state", "settings") if name in hashes]
     if vault.skipped:
         parts.append(f"{count(len(vault.skipped), 'file')} skipped")
     chosen, usual = _layout_settings(vault), VaultOptions(provenance_field=SOURCES.name)._asdict()

@@ -17,12 +17,13 @@ from typing import Any, NamedTuple
 
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.framework.answers import Answer, question
+from wikiprobe.framework.basis import Basis, pages_with_notes
 from wikiprobe.framework.evidence import Table, table
 from wikiprobe.framework.flags import MIN_ALIAS
 from wikiprobe.framework.probe import Probe
 from wikiprobe.output.text import Text
 from wikiprobe.stats import share
-from wikiprobe.text.phrases import NO_NOTE_REACHED, figure, part_of, percent
+from wikiprobe.text.phrases import NO_NOTE_REACHED, count, figure, part_of, percent
 from wikiprobe.vault.layout.model import NOTE
 from wikiprobe.vault.model import Vault
 
@@ -49,6 +50,7 @@ class Coverage:
     note_names: dict[str, str]
     origins_without_note: list[tuple[str, str]]  # page, origin
     has_origins: bool  # something leads to a note
+    traced: Basis  # of the pages
 
     @property
     def mentions(self) -> int:
@@ -68,8 +70,19 @@ class Coverage:
         return share(self.recorded, self.control_total)
 
     @property
+    def basis(self) -> Basis:
+        """Of the share that is recorded. A page whose notes are unknown records none of its mentions."""
+        if not self.traced.holds:
+            return self.traced
+        untraced = sum(not page.sources and bool(page.mentions) for page in self.pages)
+        caveats = [f"though {count(untraced, 'mentioned page')} could not be traced to a note"] * bool(untraced)
+        if self.control_share is not None and self.control_share < WEAK_CONTROL:
+            caveats.append(f"by a search that finds only {percent(self.control_share)} of the recorded pairs")
+        return Basis(", ".join(caveats))
+
+    @property
     def unrecorded(self) -> int | None:
-        return None if self.recorded is None else self.mentions - self.recorded
+        return None if self.recorded is None else self.basis.keep(self.mentions - self.recorded)
 
     @property
     def not_checked(self) -> int:
@@ -87,7 +100,10 @@ class Coverage:
         return [f"literal search finds only {percent(control)} of the recorded pairs, so the mentions are understated"]
 
     def gaps_by_page(self) -> list[PageCoverage]:
-        return sorted((page for page in self.pages if page.gap and self.has_origins), key=lambda page: -page.gap)
+        return sorted(
+            (page for page in self.pages if page.gap and self.has_origins and self.traced.holds),
+            key=lambda page: -page.gap,
+        )
 
     def gaps_by_note(self) -> list[tuple[str, int]]:
         gaps = Counter(note for page in self.gaps_by_page() for note in set(page.mentions).difference(page.sources))
@@ -103,7 +119,7 @@ class Coverage:
             "origins_without_note": len(self.origins_without_note),
             "mentions": self.mentions,
             "recorded": self.recorded,
-            "recorded_share": share(self.recorded, self.mentions),
+            "recorded_share": self.basis.keep(share(self.recorded, self.mentions)),
             "unrecorded": self.unrecorded,
             "never_mentioned": len(self.never_mentioned),
             "gaps_by_note": self.gaps_by_note(),
@@ -121,10 +137,10 @@ class Coverage:
 
 
 def measure_coverage(vault: Vault, min_alias: int) -> Coverage:
-    vault.notes.require_some()
+    vault.require_notes()
     by_note = vault.mentioned_pages(min_alias)
     if not by_note:
-        raise CannotMeasure("no note has text that can be read (PDFs are not searched): check --notes")
+        raise CannotMeasure("no note has text that can be read: check --notes")
     by_page: list[list[str]] = [[] for _ in vault.pages]
     for note, numbers in by_note.items():
         for number in numbers:
@@ -139,19 +155,19 @@ def measure_coverage(vault: Vault, min_alias: int) -> Coverage:
         (path, o.name) for path, origins in vault.origins.of_page.items() for o in sorted(origins) if o.kind != NOTE
     ]
     has_origins = any(page.sources for page in pages)
-    return Coverage(pages, vault.short_names(vault.notes.paths), lost, has_origins)
+    return Coverage(pages, vault.short_names(vault.notes.paths), lost, has_origins, pages_with_notes(vault))
 
 
 def _show(result: Coverage, text: Text) -> None:
     no_control = "no recorded note can be read" if result.has_origins else NO_NOTE_REACHED
-    no_mentions = "no mentions" if result.has_origins else NO_NOTE_REACHED
+    no_mentions = (result.basis.why_not or "no mentions") if result.has_origins else NO_NOTE_REACHED
     text.figures(
         [
             ("control: recorded pairs found", part_of(result.recorded, result.control_total, no_control)),
             ("  origins that led to no note", figure(len(result.origins_without_note))),
             ("  pairs not checked (no text)", figure(result.not_checked)),
             ("mentions", figure(result.mentions)),
-            ("  recorded", part_of(result.recorded, result.mentions, no_mentions)),
+            ("  recorded", result.basis.state(part_of(result.recorded, result.mentions, no_mentions))),
             ("  not recorded", part_of(result.unrecorded, result.mentions, no_mentions)),
             ("pages never mentioned", part_of(len(result.never_mentioned), len(result.pages))),
         ]
@@ -185,7 +201,7 @@ def _question(result: Coverage) -> Answer:
     if result.recorded is None:
         return Answer.unknown("no page's origin leads to a note")
     reading = f"search finds {percent(result.control_share)} of recorded pairs"
-    return Answer.of_share(result.recorded, result.mentions, "mention", "recorded", reading)
+    return Answer.of_share(result.recorded, result.mentions, "mention", "recorded", reading).resting_on(result.basis)
 
 
 PROBE = Probe(

@@ -153,7 +153,7 @@ def _add_arguments(parser: ArgumentParser) -> None:
         "--expect", action="append", default=[], metavar="NAME", help="exit 1 unless it spans folders (repeatable)"
     )
     parser.add_argument("--verify", action="store_true", help="check the reader on built-in cases; needs no vault")
-    add_vault_flags(parser, required=False)
+    add_vault_flags(parser, needed=lambda args: not args.verify)
 
 
 def _run(invocation: Invocation) -> Result:
@@ -162,8 +162,6 @@ def _run(invocation: Invocation) -> Result:
         if args.expect:
             raise CannotMeasure("--verify reads no vault, so --expect would check nothing: run them one at a time")
         return verify(invocation)
-    if args.vault is None:
-        raise CannotMeasure("give --vault DIR, or --verify")
     result = measure_designators(invocation.open_vault())
     _show(result, invocation.text)
     if args.expect:

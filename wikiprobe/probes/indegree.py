@@ -16,6 +16,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from wikiprobe.framework.answers import Answer, question
+from wikiprobe.framework.basis import NAME_THE_FIELD, Basis
 from wikiprobe.framework.evidence import Bar, Chart, Table, table
 from wikiprobe.framework.flags import Setting, whole_number
 from wikiprobe.framework.probe import Probe
@@ -80,9 +81,17 @@ class Indegree:
     edge_list: list[tuple[str, str, str]]
 
     @property
+    def classed(self) -> int:
+        return self.all.edges - self.unknown_edges
+
+    @property
+    def basis(self) -> Basis:
+        return Basis.of(self.classed, self.all.edges, "edge", "could be traced to sources at both ends", NAME_THE_FIELD)
+
+    @property
     def origins_known(self) -> bool:
-        """False if no edge can be classed: the cross-source figures would then be false zeros."""
-        return not self.all.edges or self.unknown_edges < self.all.edges
+        """False if most edges cannot be classed: the cross-source figures would then be false zeros."""
+        return self.basis.holds
 
     @property
     def in_degrees(self) -> list[tuple[str, int, int]]:
@@ -93,10 +102,10 @@ class Indegree:
     def to_json(self) -> dict[str, Any]:
         cross = self.cross_source.to_json(self.top)
         if not self.origins_known:
-            cross.update(peak=None, no_incoming=None)
+            cross = {**dict.fromkeys(cross), "top": []}
         return {
             "pages": len(self.all.ranked),
-            "sibling_edges": self.sibling_edges,
+            "sibling_edges": self.basis.keep(self.sibling_edges),
             "unknown_edges": self.unknown_edges,
             "unresolved_cross_source_edges": self.unresolved_edges,
             "all": self.all.to_json(self.top),
@@ -135,21 +144,28 @@ def measure_indegree(vault: Vault, top: int) -> Indegree:
 
 def _show(result: Indegree, text: Text) -> None:
     edges, crossing = result.all.edges, result.cross_source.edges
-    classed = edges if result.origins_known else None
-    why_not = "no edge has origins at both ends; see --provenance-field" if edges else "no edges"
+    basis = result.basis
+
+    def of_classed(number: int) -> str:
+        return part_of(basis.keep(number), result.classed, basis.why_not or "no edges")
+
     text.figures(
         [
             ("edges", figure(edges)),
-            ("  sibling", part_of(result.sibling_edges, classed, why_not)),
-            ("  cross-source", part_of(crossing, classed, why_not)),
-            ("    on an unresolved origin", part_of(result.unresolved_edges, crossing, "no cross-source edges")),
+            ("  sibling", basis.state(of_classed(result.sibling_edges))),
+            ("  cross-source", basis.state(of_classed(crossing))),
+            (
+                "    on an unresolved origin",
+                part_of(basis.keep(result.unresolved_edges), crossing, "no cross-source edges" * basis.holds),
+            ),
             ("  unknown", part_of(result.unknown_edges, edges, "no edges")),
         ]
     )
     labels = ["peak in-degree", "top-5 share", "top-10 share", "no incoming edge", "Gini"]
     cross = _column(result.cross_source) if result.origins_known else ["n/a"] * len(labels)
     text.table(["", "all edges", "cross-source"], zip(labels, _column(result.all), cross))
-    for title, degrees in (("Strongest, all edges", result.all), ("Strongest, cross-source", result.cross_source)):
+    lists = [("Strongest, all edges", result.all), ("Strongest, cross-source", result.cross_source)]
+    for title, degrees in lists[: 1 + basis.holds]:
         text.worst(title, ["in", "page"], degrees.linked, lambda row: [row[1], row[0]], result.top)
     if text.verbose:
         text.worst("No incoming edge", [""], result.all.no_incoming, lambda page: [page])
@@ -197,9 +213,11 @@ def _question(result: Indegree) -> Answer:
         return Answer.unknown("no page links to another")
     if not result.origins_known:
         base, peak = "in-degree of the top hub", figure(result.all.peak)
-        return Answer(peak, "peak", base, f"peak in-degree {peak}", "without origins, siblings cannot be told")
+        return Answer(peak, "peak", base, f"peak in-degree {peak}", f"siblings are n/a: {result.basis.why_not}")
     reading = f"peak in-degree {result.all.peak:,}, without them {result.cross_source.peak:,}"
-    return Answer.of_share(result.sibling_edges, result.all.edges, "edge", "among siblings", reading)
+    return Answer.of_share(result.sibling_edges, result.classed, "edge", "among siblings", reading).resting_on(
+        result.basis
+    )
 
 
 PROBE = Probe(

@@ -17,13 +17,14 @@ from typing import Any, NamedTuple
 
 from wikiprobe.framework.actions import Action, ActionKind, Location
 from wikiprobe.framework.answers import Answer, question
+from wikiprobe.framework.basis import Basis, ingested_notes
 from wikiprobe.framework.evidence import Table, table
 from wikiprobe.framework.probe import Probe, Results
 from wikiprobe.output.text import Text
 from wikiprobe.probes import coverage
 from wikiprobe.stats import median
 from wikiprobe.text.names import last_segment
-from wikiprobe.text.phrases import NO_NOTE_REACHED, count, figure, part_of, some
+from wikiprobe.text.phrases import count, figure, part_of, some
 from wikiprobe.vault.links import Link
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.paths import MOST_CANDIDATES
@@ -52,6 +53,7 @@ class NoteSet(NamedTuple):
 
 @dataclass(frozen=True)
 class Picker:
+    basis: Basis
     references: dict[str, int]
     ingested: NoteSet
     alphabetical: NoteSet
@@ -95,9 +97,10 @@ class Picker:
 
 
 def measure_picker(vault: Vault) -> Picker:
-    vault.notes.require_some()
+    vault.require_notes()
     references = dict.fromkeys(vault.notes.paths, 0)
-    ingested = vault.ingested
+    basis = ingested_notes(vault)
+    ingested = basis.keep(vault.ingested) or frozenset()
     wanted = {path: Wanted(path, [], []) for path in references if ingested and path not in ingested}
     notes_by_name = vault.notes.by_name
 
@@ -119,6 +122,7 @@ def measure_picker(vault: Vault) -> Picker:
                 wanted[path].pages.append(page.path)
     by_file_name = sorted(references, key=lambda path: (last_segment(path), path))
     return Picker(
+        basis,
         references,
         _note_set(sorted(ingested), references),
         _note_set(by_file_name[: len(ingested)], references),
@@ -139,10 +143,10 @@ def _note_set(notes: list[str], references: dict[str, int]) -> NoteSet:
 
 def _show(result: Picker, text: Text) -> None:
     notes, size = len(result.references), result.size
-    why_not = "no note links to another" if size else NO_NOTE_REACHED
+    why_not = "no note links to another" if size else result.basis.why_not or ""
     text.figures(
         [
-            ("ingested notes", part_of(size, notes, why_not)),
+            ("ingested notes", result.basis.state(part_of(size, notes, why_not))),
             ("notes that no note links to", part_of(result.unlinked, notes)),
         ]
     )
@@ -200,7 +204,7 @@ def _actions(result: Picker, results: Results) -> Iterator[Action]:
 def _question(result: Picker) -> Answer:
     """With N notes ingested, the most cited are the N that other notes link to most."""
     if result.size is None:
-        return Answer.unknown("no page's origin leads to a note")
+        return Answer.unknown(result.basis.why_not or "")
     if result.size == len(result.references):
         reading = "none is left"
     elif result.ingested.hits is None:
@@ -208,7 +212,7 @@ def _question(result: Picker) -> Answer:
     else:
         hits, chance = (figure(hits).removesuffix(".0") for hits in (result.ingested.hits, result.chance_hits))
         reading = f"{hits} are among the most cited, {chance} by chance"
-    return Answer.of_share(result.size, len(result.references), "note", "ingested", reading)
+    return Answer.of_share(result.size, len(result.references), "note", "ingested", reading).resting_on(result.basis)
 
 
 PROBE = Probe(

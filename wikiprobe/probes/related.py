@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 
 from wikiprobe import __version__
 from wikiprobe.framework.answers import Answer, question
+from wikiprobe.framework.basis import Basis, pages_with_origins
 from wikiprobe.framework.evidence import Bar, Chart, Table, table
 from wikiprobe.framework.flags import Setting, whole_number
 from wikiprobe.framework.probe import Probe
@@ -80,6 +81,7 @@ class Related:
     cap: int
     pages: list[PageEntries]
     sections: list[RelatedSection]
+    traced: Basis  # the order goes by the origins that two pages share
 
     @property
     def over_cap(self) -> list[RelatedSection]:
@@ -92,7 +94,7 @@ class Related:
 
     @property
     def orders(self) -> list[Order]:
-        return [section.order for section in self.sections if section.order]
+        return [section.order for section in self.sections if section.order and self.traced.holds]
 
     @property
     def warnings(self) -> list[str]:
@@ -164,7 +166,7 @@ def measure_related(vault: Vault, cap: int) -> Related:
             shared = [1 if path is None else len(own & origins[path]) if path in origins else 0 for path in targets]
             sections.append(RelatedSection(page.path, entries[0].link.line, len(entries), _order(bare, shared)))
         pages.append(PageEntries(page.path, len(own), total))
-    return Related(cap, pages, sections)
+    return Related(cap, pages, sections, pages_with_origins(vault))
 
 
 def _order(links: list[Link], shared: list[int]) -> Order | None:
@@ -182,12 +184,14 @@ def _order(links: list[Link], shared: list[int]) -> Order | None:
 
 def _show(result: Related, text: Text) -> None:
     sections, orders = len(result.sections), result.orders
-    no_order = "no section has two bare entries"
+    no_order = result.traced.why_not or "no section has two bare entries"
+    without = sum(not page.origins for page in result.pages)
+    untraced = f", though {count(without, 'page')} could not be traced to a source" if without and orders else ""
     text.figures(
         [
             ("sections over the cap", part_of(len(result.over_cap), sections, _NO_SECTIONS)),
             ("pages it would shorten", part_of(result.pages_over_cap, len(result.pages) if sections else 0)),
-            ("sections in order", part_of(sum(order.kept for order in orders), len(orders), no_order)),
+            ("sections in order", part_of(sum(order.kept for order in orders), len(orders), no_order) + untraced),
             ("  by chance", part_of(sum(order.chance for order in orders), len(orders))),
             ("  all ties", part_of(sum(order.all_ties for order in orders), len(orders))),
         ]

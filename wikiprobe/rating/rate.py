@@ -75,7 +75,7 @@ def _add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("sheet", metavar="SHEET", help="a blind list or a duel sheet")
     parser.add_argument("--out", metavar="FILE", required=True, help="where the marks go; taken up again if it exists")
     parser.add_argument("--force", action="store_true", help="start over, replacing the marks in --out")
-    add_vault_flags(parser, required=False)
+    add_vault_flags(parser, needed=lambda args: False)
     add_judge_flags(parser)
 
 

@@ -108,7 +108,7 @@ def measure_report(vault: Vault, *, with_snapshot: bool = True) -> Report:
     """Only the JSON and compare need the snapshot."""
     probes, results = report_probes(), Results(vault)
     slow = [name for name, probe in probes.items() if probe.is_slow]
-    vault.notes.read_all()  # once, for all the probes
+    vault.notes.lengths()  # reads and converts them once, for all the probes
 
     def measure(names: Iterable[str]) -> dict[str, Measured]:
         return {name: _attempt(probes[name], results) for name in names}

@@ -20,7 +20,7 @@ from wikiprobe.vault.listing import is_within
 from wikiprobe.vault.markdown import citations
 from wikiprobe.vault.markdown.citations import Marker
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.paths import Index, PathIndex, index_by, prefix
+from wikiprobe.vault.paths import Index, PathIndex, index_by, needs_conversion, prefix
 
 _NOTE_NAME = re.compile(r"[^\[]+\.(?:md|markdown|txt|pdf)", re.I)
 _BLANK_LINE = re.compile(r"\n\s*\n")
@@ -116,11 +116,13 @@ class CitedFiles:
 
     def _text(self, path: str) -> str | None:
         """With the frontmatter, which line numbers count. None for a file that is not text."""
+        if needs_conversion(path):  # a line of its text is no line of the file
+            return None
         if path in self._vault.notes:
             note = self._vault.notes.read(path)
             return note.head + note.body if note else None
         try:
-            return None if path.lower().endswith(".pdf") else decode(self._vault.store.raw(path)).text
+            return decode(self._vault.store.raw(path)).text
         except Unreadable:
             return None
 

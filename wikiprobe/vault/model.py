@@ -7,12 +7,14 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
+from wikiprobe.errors import CannotMeasure
 from wikiprobe.text.names import nfc, stem_of, without_md
-from wikiprobe.text.phrases import count, some
+from wikiprobe.text.phrases import NOTES_ARE_ELSEWHERE, count, some
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.frontmatter import opens_with_another_block
 from wikiprobe.vault.layout.model import NOTE, PAGE, SOURCE_PAGE, Layout
 from wikiprobe.vault.layout.options import VaultOptions
+from wikiprobe.vault.layout.settings import SettingsFile
 from wikiprobe.vault.links import Link, LinkReader
 from wikiprobe.vault.markdown import citations
 from wikiprobe.vault.note_finder import NoteFinder
@@ -33,11 +35,13 @@ class Vault:
         layout: Layout,
         documents: Sequence[Document],
         warnings: Sequence[str],
+        settings: SettingsFile | None,
     ) -> None:
         """`documents` are the wiki's Markdown files."""
         self.store = store
         self.options = options
         self.layout = layout
+        self.settings = settings
         roles = [(layout.verdicts[document.path].role, document) for document in documents]
         self.pages = tuple(document for role, document in roles if role == PAGE)
         self.source_pages = tuple(document for role, document in roles if role == SOURCE_PAGE)
@@ -120,6 +124,13 @@ class Vault:
         """The notes that a source page or a page's provenance leads to."""
         return self.origins.ingested
 
+    def require_notes(self) -> None:
+        if not self.notes.paths:
+            is_known = self.origins.names_any_source
+            raise CannotMeasure(
+                NOTES_ARE_ELSEWHERE if is_known else "found no notes in this vault: name their folder with --notes"
+            )
+
     @property
     def notes_were_read(self) -> bool:
         return "notes" in self.__dict__ and self.notes.were_read
@@ -141,6 +152,7 @@ class Vault:
         paths = [*filter(is_markdown, self._wiki_files), *self.notes.paths]
         inputs = [self.store.listing.files[path] for path in paths]
         inputs += [os.path.join(self.store.root, path) for path in self.store.writer_files]
+        inputs += [self.settings.location] if self.settings else []
         status = os.stat(location)
         return any(os.path.exists(place) and os.path.samestat(os.stat(place), status) for place in inputs)
 

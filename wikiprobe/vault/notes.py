@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from wikiprobe.errors import CannotMeasure
 from wikiprobe.progress import progress
 from wikiprobe.text.names import fold, stem_of
 from wikiprobe.vault.document import Document
@@ -90,10 +89,6 @@ class Notes:
         """In characters, of the notes that can be read and hold anything."""
         self._open(self.paths)
         return {path: self._lengths[path] for path in self.paths if self._lengths.get(path)}
-
-    def require_some(self) -> None:
-        if not self.paths:
-            raise CannotMeasure("found no notes in this vault: name their folder with --notes")
 
     @property
     def were_read(self) -> bool:

@@ -157,7 +157,7 @@ class Origins:
                 cited = list(_leading_to_files(cited))
             elif place.kind != FIELD:
                 cited = list(_leading_to_files(cited)) or [one for one in cited if not _is_a_picture(one.entry.text)]
-            has_origin = has_origin or any(one.origin for one in cited)
+            has_origin = has_origin or place.kind == FIELD or any(one.origin for one in cited)
             found += cited
         if found or not self._habits.are_inferred:
             return found

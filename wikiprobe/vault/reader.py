@@ -7,10 +7,12 @@ import os
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.vault.compilers.llmwiki.mark import has_state
 from wikiprobe.vault.layout import folders
+from wikiprobe.vault.layout.folders import NoSuchFolder
 from wikiprobe.vault.layout.infer import Inference
 from wikiprobe.vault.layout.model import NOTE, Habits
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.layout.set_aside import SET_ASIDE
+from wikiprobe.vault.layout.settings import LAYOUT_KEYS, read_settings
 from wikiprobe.vault.markdown.sections import PROSE, RELATED, SectionTitles
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.paths import is_markdown, prefix
@@ -23,19 +25,28 @@ def read_vault(
     options: VaultOptions,
     flag: str = "--vault",
     *,
+    config: str | bool = True,
     or_plain_folder: bool = False,
     may_be_empty: bool = False,
 ) -> Vault:
     """With `or_plain_folder`, a folder that holds no wiki is read as one in which every .md is a page.
 
     With `may_be_empty`, an llmwiki project need have no pages yet.
+    `config` is a settings file's path, or whether to read the vault's own.
     """
+    settings = read_settings(_existing_folder(root, flag), config)
+    flags, options = options, options.over(settings.layout() if settings else {})
     if options.links not in ("default", "obsidian"):
         raise CannotMeasure(f"--links {options.links}: choose default or obsidian")
     store = Store(_existing_folder(root, flag), SectionTitles(options.related, options.mentions))
     may_be_empty = may_be_empty and has_state(store)
-    inference = Inference(store, options)
-    layout = inference.layout(or_plain_folder=or_plain_folder, may_be_empty=may_be_empty)
+    try:
+        inference = Inference(store, options)
+        layout = inference.layout(or_plain_folder=or_plain_folder, may_be_empty=may_be_empty)
+    except NoSuchFolder as error:
+        if settings and not getattr(flags, LAYOUT_KEYS[key := error.flag[2:]]):
+            raise settings.problem(key, error.cause) from None
+        raise
     measured = [
         path for path in sorted(layout.wiki_files) if is_markdown(path) and layout.verdicts[path] not in SET_ASIDE
     ]
@@ -48,7 +59,7 @@ def read_vault(
     warnings = inference.warnings
     if not (layout.wiki or or_plain_folder or notes) and folders.lies_in_a_vault(store.root):
         warnings.append(f"this looks like the wiki's folder, so links to notes count as dead: give {flag} its parent")
-    vault = Vault(store, options, layout, documents, warnings)
+    vault = Vault(store, options, layout, documents, warnings, settings)
     if not vault.pages and not may_be_empty:
         raise CannotMeasure(_why_no_pages(store, layout.wiki, measured, flag, root))
     return vault

@@ -26,6 +26,7 @@ from wikiprobe.framework.flags import add_vault_flags, number_between, whole_num
 from wikiprobe.framework.invocation import Invocation
 from wikiprobe.framework.model_flags import add_judge_flags, judge_is_named, open_judge
 from wikiprobe.framework.probe import Probe, Program
+from wikiprobe.inputs.files import Unreadable
 from wikiprobe.models.judge import Judge
 from wikiprobe.probes.claim import report, show
 from wikiprobe.probes.claim.judged import TASKS, judge_text
@@ -40,6 +41,7 @@ from wikiprobe.text.phrases import NO_NOTE_REACHED, count
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.markdown.sections import SectionTitles
+from wikiprobe.vault.paths import needs_conversion
 
 _SAMPLE = 20
 _MANY_CHARACTERS = 5_000_000  # of notes, from which a second core pays
@@ -62,7 +64,7 @@ def _add_arguments(parser: ArgumentParser) -> None:
     add("--llm-judge", action="store_true", help="have a model list the claims and quote its evidence")
     add("--sample", metavar="N", type=whole_number(1), help=f"pages of a vault to judge (default: {_SAMPLE})")
     add("--seed", metavar="N", type=whole_number(0), help="chooses them (default: 0)")
-    add_vault_flags(parser, required=False)
+    add_vault_flags(parser, needed=lambda args: args.text is args.source is args.pairs is None)
     add_judge_flags(parser)
 
 
@@ -115,9 +117,16 @@ def _text(invocation: Invocation, threshold: float) -> TextClaims:
 
 
 def _read_source(invocation: Invocation, path: str) -> str:
+    if needs_conversion(path):
+        from wikiprobe.inputs.conversion import text_of  # its libraries are slow to import
+
+        try:
+            return text_of(invocation.read_bytes("--source", path), path)
+        except Unreadable as error:
+            raise CannotMeasure(f"--source {path}: {error}") from None
     text = invocation.read_text("--source", path)
     if text.startswith("%PDF-"):
-        raise CannotMeasure(f"--source {path}: a PDF; give its text, for instance from pdftotext")
+        raise CannotMeasure(f"--source {path}: a PDF; give it as a file whose name ends in .pdf")
     if not text.strip():
         raise CannotMeasure(f"--source {path}: empty, so nothing could be verified")
     return text

@@ -78,15 +78,13 @@ def specifics_question(result: VaultClaims) -> Answer:
     """Specifics are names, numbers, dates and quotations. The control looks them up in other notes: it is what chance
     and shared jargon give. Unverified means not in the notes, which need not be false.
     """
-    if result.score is None:
+    if not result.specifics:
         return Answer.unknown(
             "no names, numbers or dates to look up" if result.pages else "no page has a readable origin"
         )
     control = score_of(*result.control)
-    readings = ["no other notes for a control" if control is None else f"control {percent(control / 100)}"]
-    if result.not_checked:
-        readings.append(f"{count(len(result.not_checked), 'page')} not checked")
-    return Answer.of_share(result.verified, result.specifics, "specific", "verified", "; ".join(readings))
+    reading = "no other notes for a control" if control is None else f"control {percent(control / 100)}"
+    return Answer.of_share(result.verified, result.specifics, "specific", "verified", reading).resting_on(result.basis)
 
 
 @question("quotes", "Are the quotes real?", tables=_quotes_tables, charts=_quotes_charts, rank=60)
@@ -100,7 +98,7 @@ def quotes_question(result: VaultClaims) -> Answer:
         return Answer.unknown(
             "no quote has a readable origin" if result.quotes else "the pages have no Mentions quotes"
         )
-    others = [f"{number:,} {verdict}" for verdict, number in counts.items() if number and verdict != VERBATIM]
+    others = [f"{number:,} {verdict}" for verdict, number in counts.items() if number and verdict in _DOUBTFUL]
     return Answer.of_share(
         counts[VERBATIM], checked, "quote", "verbatim", ", ".join(others) or "each stands in its note"
-    )
+    ).resting_on(result.quote_basis)

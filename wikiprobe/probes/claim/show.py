@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from wikiprobe.output.text import Text
 from wikiprobe.probes.claim.pairs import PairClaims
-from wikiprobe.probes.claim.quotes import ABSENT, ALTERED, ELSEWHERE, UNCHECKED, QuoteVerdict
+from wikiprobe.probes.claim.quotes import ABSENT, ALTERED, ELSEWHERE, UNCHECKED, VERBATIM, QuoteVerdict
 from wikiprobe.probes.claim.sample import JudgedSample
 from wikiprobe.probes.claim.text import Claim, TextClaims, score_of
 from wikiprobe.probes.claim.vault import VaultClaims
@@ -85,9 +85,10 @@ def _show_claims(title: str, claims: Sequence[tuple[str, Claim]], text: Text) ->
 def show_vault(result: VaultClaims, text: Text) -> None:
     why_not = "no specifics" if result.pages else NO_NOTE_REACHED
     pages = len(result.pages) + len(result.not_checked)
+    control = _score(*result.control, "specific", "too few other notes" if result.specifics else why_not)
     rows = [
-        ("score", _score(result.verified, result.specifics, "specific", why_not)),
-        ("  control", _score(*result.control, "specific", "too few other notes" if result.specifics else why_not)),
+        ("score", result.basis.state(_score(result.verified, result.specifics, "specific", why_not))),
+        ("  control", control if result.basis.holds or not result.pages else "n/a"),
         ("pages checked", part_of(len(result.pages), pages)),
         ("  without specifics", figure(sum(not page.checked.total for page in result.pages))),
         ("pages not checked", f"{len(result.not_checked):,}" + " (no readable origin)" * bool(result.not_checked)),
@@ -124,11 +125,18 @@ def _show_quote_counts(result: VaultClaims, text: Text) -> None:
         text.figures([("Mentions quotes", not_available("the pages have none"))])
         return
     counts = result.quote_counts
-    checked = len(result.quotes) - counts[UNCHECKED]
+    checked, basis = len(result.quotes) - counts[UNCHECKED], result.quote_basis
     rows = [
-        (verdict, figure(number) if verdict == UNCHECKED else part_of(number, checked, "none checked"))
+        (
+            verdict,
+            figure(number)
+            if verdict == UNCHECKED
+            else part_of(basis.keep(number), checked, "none checked" * (not checked)),
+        )
         for verdict, number in counts.items()
     ]
+    if checked:
+        rows[0] = VERBATIM, basis.state(part_of(counts[VERBATIM], checked))
     text.figures(
         [*rows, ("verbatim, by fifth of the note", " · ".join(map(figure, result.position)))], "Mentions quotes"
     )

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from wikiprobe.errors import CannotMeasure
+from wikiprobe.framework.basis import Basis, remedy_for_notes
 from wikiprobe.probes.claim.pages import Controls, page_specifics, readable_origins, text_of_note
-from wikiprobe.probes.claim.quotes import ABSENT, VERDICTS, QuoteVerdict, check_quotes
+from wikiprobe.probes.claim.quotes import ABSENT, UNCHECKED, VERDICTS, QuoteVerdict, check_quotes
 from wikiprobe.probes.claim.sample import JudgedSample
 from wikiprobe.probes.claim.text import Checked, best_answers, score_of, sort_specifics
 from wikiprobe.progress import progress
@@ -53,6 +54,7 @@ class VaultClaims:
     quotes: list[QuoteVerdict]
     cut_short: list[str]
     warnings: list[str]
+    remedy: str  # for pages that could not be checked
     judged: JudgedSample | None = None
 
     @property
@@ -65,7 +67,17 @@ class VaultClaims:
 
     @property
     def score(self) -> float | None:
-        return score_of(self.verified, self.specifics)
+        return self.basis.keep(score_of(self.verified, self.specifics))
+
+    @property
+    def basis(self) -> Basis:
+        checked = len(self.pages)
+        return Basis.of(checked, checked + len(self.not_checked), "page", "could be checked", self.remedy)
+
+    @property
+    def quote_basis(self) -> Basis:
+        checked = len(self.quotes) - self.quote_counts[UNCHECKED]
+        return Basis.of(checked, len(self.quotes), "quote", "could be checked", self.remedy)
 
     @property
     def control(self) -> tuple[int, int]:
@@ -91,7 +103,7 @@ class VaultClaims:
             "specifics": self.specifics,
             "verified_specifics": self.verified,
             "unchecked_specifics": self.other_language,
-            "control_score": score_of(*self.control),
+            "control_score": self.basis.keep(score_of(*self.control)),
             "control_specifics": self.control[1],
             "pages_checked": len(self.pages),
             "pages_not_checked": len(self.not_checked),
@@ -118,7 +130,14 @@ def claims_from(vault: Vault, checked: CheckedPages, quotes: list[QuoteVerdict])
     """The two halves of the work, neither of which needs the other."""
     pages, files = checked.pages, {page.file for page in checked.pages}
     not_checked = [page.path for page in vault.pages if page.path not in files]
-    return VaultClaims(pages, not_checked, quotes, _cut_short(vault, checked.held, quotes), _warnings(pages, quotes))
+    return VaultClaims(
+        pages,
+        not_checked,
+        quotes,
+        _cut_short(vault, checked.held, quotes),
+        _warnings(pages, quotes),
+        remedy_for_notes(vault),
+    )
 
 
 def check_pages(vault: Vault) -> CheckedPages:

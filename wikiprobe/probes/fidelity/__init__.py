@@ -72,7 +72,12 @@ def _round_trip(invocation: Invocation) -> Fidelity:
     args = invocation.args
     vault = invocation.open_vault(or_plain_folder=True)
     derived = invocation.open_vault(
-        args.derived, flag="--derived", label="derived", options=VaultOptions(), or_plain_folder=True
+        args.derived,
+        flag="--derived",
+        label="derived",
+        options=VaultOptions(),
+        config=bool(args.config),
+        or_plain_folder=True,
     )
     target = TARGETS[args.type] if args.target is None else args.target
     return measure_round_trip(vault, derived, target, args.topic, _judging(invocation))

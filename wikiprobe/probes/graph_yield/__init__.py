@@ -105,16 +105,20 @@ def _run(invocation: Invocation) -> YieldAndList:
 
 def _show_layers(result: GraphYield, k: int, text: Text) -> None:
     links = "links in Related sections" if result.edges_from == RELATED else "all links"
-    search = not_available("no note has text to search")
+    search = not_available((result.searched.why_not or "") if result.notes else "no note has text to search")
     if (joined := result.all_pairs.cooccurrence) is not None:
         mentioned = part_of(result.mentioned, len(result.files))
         search = f"{count(joined, 'pair')} in {count(result.notes, 'note')}; pages mentioned: {mentioned}"
+        search = result.searched.state(search)
     nearest = f"{count(result.all_pairs.knn, 'pair')} among the {k:,} nearest by {result.backend}"
     if result.isolated:
         nearest += f"; {count(len(result.isolated), 'page')} with nothing to compare"
     text.figures(
         [
-            ("A graph", f"{count(len(result.edges), 'edge')} from {links}"),
+            (
+                "A graph",
+                f"{count(len(result.edges), 'edge')} from {links}" + f" ({result.few_edges})" * bool(result.few_edges),
+            ),
             ("B full text", search),
             ("C embedding", nearest),
         ]

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Container
 from random import Random
 from typing import TYPE_CHECKING
 
 from wikiprobe.errors import CannotMeasure
+from wikiprobe.framework.basis import NAME_THE_NOTES, Basis
 from wikiprobe.probes.graph_yield.arms import Arm
 from wikiprobe.probes.graph_yield.cooccurrence import Cooccurrence
 from wikiprobe.probes.graph_yield.graph import Edge, Graph, edge
@@ -57,6 +59,7 @@ def measure_graph_yield(
         return cooccurrence.apart_from(page, others.difference(near[page]))
 
     origins, notes = origins_by_number(vault), cooccurrence.notes
+    searched = _searched(vault, vault.mentioned_pages(min_alias))
     result = GraphYield(
         files=list(vault.page_at),
         edges_from=edges_from,
@@ -67,9 +70,9 @@ def measure_graph_yield(
         ],
         all_pairs=PairCounts(
             pairs=size * (size - 1) // 2,
-            cooccurrence=survey.pairs if notes else None,
+            cooccurrence=survey.pairs if notes and searched.holds else None,
             knn=len(nearest.pairs),
-            both=sum(cooccurrence.joins(*pair) for pair in nearest.pairs) if notes else None,
+            both=sum(cooccurrence.joins(*pair) for pair in nearest.pairs) if notes and searched.holds else None,
         ),
         notes=notes,
         mentioned=cooccurrence.mentioned,
@@ -77,9 +80,22 @@ def measure_graph_yield(
         isolated=[vault.pages[number].path for number in nearest.isolated],
         arms={name: Arm(arm, hub, unknown) for name, arm in graphs.items()},
         warnings=warnings,
+        searched=searched,
+        few_edges=warnings[0] if warnings and edges_from == RELATED else "",
     )
     warnings += cautions(result, unread_notes=len(vault.notes) - notes)
     return result
+
+
+def _searched(vault: Vault, read: Container[str]) -> Basis:
+    """A page without origins may have its notes among those that were searched."""
+    lacking = sum(bool(own) and not any(name in read for _, name in own) for own in vault.origins.of_page.values())
+    size = len(vault.pages)
+    if 2 * lacking > size:
+        return Basis(
+            why_not=f"the notes of {lacking:,} of {count(size, 'page')} could not be searched; {NAME_THE_NOTES}"
+        )
+    return Basis(f"though the notes of {count(lacking, 'page')} could not be searched" if lacking else "")
 
 
 def _graph_links(vault: Vault, asked: str | None) -> tuple[str, dict[Edge, Link], list[str]]:

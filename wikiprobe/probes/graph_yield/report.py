@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from wikiprobe.framework.answers import Answer, question
+from wikiprobe.framework.basis import Basis
 from wikiprobe.framework.evidence import Bar, Chart, Table, table
 from wikiprobe.probes.graph_yield.result import GraphYield
 from wikiprobe.text.phrases import percent
@@ -14,7 +15,7 @@ from wikiprobe.vault.edges import CROSS_SOURCE, SIBLING
 def _tables(result: GraphYield) -> Iterator[Table]:
     edges = sorted(result.edges, key=lambda edge: edge.cooccurrence + edge.knn)
     rows = (
-        [link.where, link.resolution.path, kind, cooccurrence if result.notes else None, knn]
+        [link.where, link.resolution.path, kind, cooccurrence if result.was_searched else None, knn]
         for link, kind, cooccurrence, knn in edges
     )
     yield table("Edges, the new ones first", "edge_list", ["where", "to", "kind", "full text", "TF-IDF"], rows)
@@ -33,9 +34,9 @@ def _charts(result: GraphYield) -> Iterator[Chart]:
             both, by_text, by_vectors = found.both or 0, found.cooccurrence or 0, found.knn
             values = [by_text - both, both, by_vectors - both, pairs - by_text - by_vectors + both]
             caption = f"{percent(values[-1] / pairs)} of {pairs:,} new"
-            bars.append(Bar(label, values if result.notes else values[2:], caption))
+            bars.append(Bar(label, values if result.was_searched else values[2:], caption))
     series = [("full text only", "blue"), ("both", "violet"), ("TF-IDF only", "teal"), ("neither", "amber")]
-    series = series if result.notes else [("TF-IDF", "teal"), ("not found", "amber")]
+    series = series if result.was_searched else [("TF-IDF", "teal"), ("not found", "amber")]
     yield Chart("Edges by the cheap layer that finds them too", series, bars, stacked=True, is_public=True)
 
 
@@ -46,6 +47,10 @@ def yield_question(result: GraphYield) -> Answer:
     """
     found = result.edge_level()
     if found.neither is None:
-        return Answer.of_share(found.knn, found.pairs, "edge", "found by TF-IDF", "no notes for full-text search")
+        why_not = result.searched.why_not if result.notes else None
+        return Answer.of_share(
+            found.knn, found.pairs, "edge", "found by TF-IDF", why_not or "no notes for full-text search"
+        )
     reading = f"search or TF-IDF finds the rest; chance gives {percent(result.all_pairs.shares['neither'])}"
-    return Answer.of_share(found.neither, found.pairs, "edge", "new", reading)
+    answer = Answer.of_share(found.neither, found.pairs, "edge", "new", reading)
+    return answer.resting_on(result.searched).resting_on(Basis(result.few_edges and f"but {result.few_edges}"))

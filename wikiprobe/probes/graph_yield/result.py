@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from wikiprobe.framework.basis import Basis
 from wikiprobe.probes.graph_yield.arms import Arm
 from wikiprobe.rating.keys import GRAPH, REWIRED
 from wikiprobe.stats import share
@@ -63,6 +64,12 @@ class GraphYield:
     isolated: list[str]  # pages without a neighbour in layer C
     arms: dict[str, Arm]
     warnings: list[str]
+    searched: Basis  # of what full-text search finds: it cannot find what notes that are not here would join
+    few_edges: str  # a caveat, where the Related lists are a small part of the graph
+
+    @property
+    def was_searched(self) -> bool:
+        return bool(self.notes) and self.searched.holds
 
     def edge_level(self, kind: str | None = None) -> PairCounts:
         """For all edges, or for one kind."""
@@ -79,15 +86,15 @@ class GraphYield:
     def _tally(self, edges: list[FoundEdge]) -> PairCounts:
         return PairCounts(
             pairs=len(edges),
-            cooccurrence=sum(edge.cooccurrence for edge in edges) if self.notes else None,
+            cooccurrence=sum(edge.cooccurrence for edge in edges) if self.was_searched else None,
             knn=sum(edge.knn for edge in edges),
-            both=sum(edge.cooccurrence and edge.knn for edge in edges) if self.notes else None,
+            both=sum(edge.cooccurrence and edge.knn for edge in edges) if self.was_searched else None,
         )
 
     @property
     def found_by_neither(self) -> list[FoundEdge]:
         """Those between pages from different notes first."""
-        edges = [edge for edge in self.edges if self.notes and not edge.cooccurrence and not edge.knn]
+        edges = [edge for edge in self.edges if self.was_searched and not edge.cooccurrence and not edge.knn]
         return sorted(edges, key=lambda edge: edge.kind != CROSS_SOURCE)
 
     def to_json(self) -> dict[str, Any]:

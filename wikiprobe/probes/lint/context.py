@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import cached_property
 
+from wikiprobe.framework.basis import ingested_notes
 from wikiprobe.vault.cited_files import CitedFiles, Paragraph
 from wikiprobe.vault.compilers.llmwiki.project import Project
 from wikiprobe.vault.document import Document
@@ -45,6 +46,10 @@ class LintContext:
     def citations_in(self, pages: list[Document]) -> list[tuple[Document, int, Citation]]:
         """Each with its page and its offset there."""
         return [(page, start, c) for page in pages for start, _, entries in self.cited.markers(page) for c in entries]
+
+    @cached_property
+    def knows_what_is_ingested(self) -> bool:
+        return ingested_notes(self.vault).holds
 
     @property
     def skipped(self) -> dict[str, str]:

@@ -40,7 +40,7 @@ def _mend(context: LintContext, target: str, near: NearNames) -> str:
         doubt = "" if guess.via == BY_NAME else f" (by its {guess.via})"
         return f"did you mean {' or '.join(f'[[{name(path)}]]' for path in guess.candidates[:3])}{doubt}?"
     for note in vault.notes.by_name.get(target_name(target), ()):
-        if vault.ingested and note not in vault.ingested:
+        if note not in vault.ingested and context.knows_what_is_ingested:
             return f"ingest {note}"
     return "write that page or remove the link"
 

@@ -23,14 +23,16 @@ from wikiprobe.framework.probe import Probe
 from wikiprobe.output.text import Text
 from wikiprobe.probes.rebuild.actions import link_actions
 from wikiprobe.probes.rebuild.measure import Ghost, Rebuild, measure_rebuild
-from wikiprobe.text.phrases import NO_NOTE_REACHED, figure, not_available, part_of, some
+from wikiprobe.text.phrases import figure, not_available, part_of, some
 from wikiprobe.vault.links import Link
 from wikiprobe.vault.near import BY_NAME
 
 
 def _show(result: Rebuild, text: Text) -> None:
     dead, live = len(result.dead), result.links - len(result.dead)
-    frontier = part_of(result.frontier, len(result.ghosts), NO_NOTE_REACHED if result.ghosts else "no ghost targets")
+    frontier = part_of(
+        result.frontier, len(result.ghosts), result.why_no_frontier if result.ghosts else "no ghost targets"
+    )
     rows = [
         ("strays", part_of(len(result.strays), result.pages)),
         ("dead links", part_of(dead, result.links, "no links")),

@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from wikiprobe.framework.basis import ingested_notes
 from wikiprobe.probes.rebuild.birth import Birth, measure_birth
 from wikiprobe.stats import share
 from wikiprobe.vault.edges import page_edges
@@ -45,6 +46,7 @@ class Rebuild:
     strays: list[str]
     ghosts: list[Ghost]  # most linked first
     frontier: int | None
+    why_no_frontier: str
     birth: Birth | None
     warnings: list[str]
 
@@ -93,8 +95,8 @@ def measure_rebuild(vault: Vault) -> Rebuild:
     dead = [link for link in links if link.resolution.path is None]
     stubs = {page.path for page in vault.pages if page.is_stub}
     leading_on = {source for source, _ in page_edges(vault, OWN_ZONES)}
-    notes_reached = bool(vault.ingested)
-    ghosts = _ghosts(vault, dead, notes_reached)
+    ingested = ingested_notes(vault)
+    ghosts = _ghosts(vault, dead, ingested.holds)
     birth, warnings = measure_birth(vault)
     return Rebuild(
         pages=len(vault.pages),
@@ -109,7 +111,8 @@ def measure_rebuild(vault: Vault) -> Rebuild:
         dead_near=sum(link.resolution.status == NEAR for link in dead),
         strays=[page.path for number, page in enumerate(vault.pages) if number not in leading_on],
         ghosts=ghosts,
-        frontier=sum(ghost.note is not None for ghost in ghosts) if notes_reached else None,
+        frontier=ingested.keep(sum(ghost.note is not None for ghost in ghosts)),
+        why_no_frontier=ingested.why_not or "",
         birth=birth,
         warnings=warnings,
     )

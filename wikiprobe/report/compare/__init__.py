@@ -42,7 +42,7 @@ def _add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("old", metavar="OLD", nargs="?", help="the earlier build: a vault or a saved report")
     parser.add_argument("new", metavar="NEW", nargs="?", help="the later one")
     parser.add_argument("--since", metavar="REV", help="with --vault: the commit, tag or branch of the earlier build")
-    add_vault_flags(parser, required=False)
+    add_vault_flags(parser, needed=lambda args: args.since is not None and args.old is None)
 
 
 def _run(invocation: Invocation) -> Comparison:

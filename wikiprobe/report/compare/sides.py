@@ -55,7 +55,7 @@ def sides_since(invocation: Invocation, revision: str) -> tuple[Side, Side]:
     invocation.claim_json_output()
     with vault_at(vault, revision) as then:
         try:
-            old = invocation.open_vault(then.root, label="old", options=then.options)
+            old = invocation.open_vault(then.root, label="old", options=then.options, config=False)
         except CannotMeasure as error:
             cause = str(error).replace(f"--vault {then.root}", "the vault").replace(then.root, ".")
             ignored = f"; git does not keep {some(then.unversioned)}" if then.unversioned else ""

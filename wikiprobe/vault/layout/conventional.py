@@ -14,7 +14,7 @@ from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.paths import prefix, top_folder
 from wikiprobe.vault.store import Store
 
-IN_THE_WIKI = Verdict(PAGE, "in the wiki, and nothing cites them as sources")
+IN_THE_WIKI = Verdict(PAGE, "in the wiki, and nothing shows another role")
 CHOSEN = Verdict(PAGE, "--page-folders")
 NOT_CHOSEN = Verdict(OTHER, "not in --page-folders")
 _NAVIGATION = Verdict(NAVIGATION, "the name or type")

@@ -16,6 +16,12 @@ from wikiprobe.vault.store import Store
 _SIGNS_OF_A_VAULT = (".obsidian", ".llmwiki", "sources", "Notes", *ROOT_NOTE_FOLDERS)
 
 
+class NoSuchFolder(CannotMeasure):
+    def __init__(self, flag: str, cause: str) -> None:
+        super().__init__(f"{flag} {cause}")
+        self.flag, self.cause = flag, cause
+
+
 def existing(store: Store, paths: Iterable[str]) -> list[str]:
     """Those of the folders that exist, in the case in which they do."""
     wanted = {path.lower() for path in paths}
@@ -51,7 +57,7 @@ def named_folder(store: Store, flag: str, name: str, bases: list[str]) -> str:
     inside = prefix(bases[0])
     choices = sorted(f[len(inside) :] for f in store.listing.folders if f.startswith(inside) and f != bases[0])
     listed = ", ".join([choice for choice in choices if "/" not in choice][:12]) or "no folders"
-    raise CannotMeasure(f"{flag} {name}: no such folder in {inside or 'the vault'}, which has: {listed}")
+    raise NoSuchFolder(flag, f"{name}: no such folder in {inside or 'the vault'}, which has: {listed}")
 
 
 def note_folder(store: Store, name: str) -> str:

@@ -29,6 +29,7 @@ class Tally:
     without_entries: int = 0
     entries: int = 0
     to_sources: int = 0  # source pages, and files outside the wiki, there or gone
+    sourcing: int = 0  # files in which most of its entries are such
     to_pages: int = 0
     to_the_web: int = 0
     dead: int = 0
@@ -49,6 +50,7 @@ def tally_places(survey: Survey, files: Collection[str], source_pages: Container
         for place, leads in survey.leads[path].items():
             tally = tallies[place]
             tally.entries += len(leads)
+            before = tally.to_sources
             if place in in_text:
                 tally.shape = tally.shape.plus(in_text[place].shape)
             for inside, outside, url, is_dead_link in leads:
@@ -60,6 +62,7 @@ def tally_places(survey: Survey, files: Collection[str], source_pages: Container
                     tally.pages.add(inside)
                 tally.to_the_web += bool(url)
                 tally.dead += is_dead_link
+            tally.sourcing += 2 * (tally.to_sources - before) > len(leads)
             if any(map(any, leads)):
                 tally.users.add(path)
     return dict(sorted(tallies.items()))
@@ -74,6 +77,9 @@ def origin_places(tallies: dict[Place, Tally], pages: int, titles: SectionTitles
         is_listed = place.kind != SECTION or is_named or tally.shape.items >= _USUAL * tally.shape.lines
         local = tally.entries - tally.to_the_web - tally.dead * presents_sources
         to_files = tally.to_sources >= max(_MOST * local, 1) and tally.to_sources > tally.to_pages
+        to_files |= (
+            place.kind == FIELD and tally.sourcing >= _MOST * len(tally.users) > 0
+        )  # a synthesis cites pages there
         to_the_web = tally.to_sources + tally.to_the_web >= _MOST * tally.entries > 0
         is_recurring = len(tally.users) >= min(max(2, 2 * _RECURRING * pages), pages)
         is_varied = len(tally.sources) > 1 or len(tally.users) >= _MOST * pages  # one word on a few pages is a category

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 
@@ -17,7 +17,12 @@ class VaultOptions(NamedTuple):
     related: Sequence[str] = ()
     mentions: Sequence[str] = ()
     exclude_path: Sequence[str] = ()
-    links: str = "default"
+    links: str | None = None
+
+    def over(self, settings: Mapping[str, Any]) -> VaultOptions:
+        """With a settings file's value for whatever is left unsaid."""
+        said = {name: value for name, value in self._asdict().items() if value not in (None, (), [])}
+        return VaultOptions(**{"links": "default", **settings, **said})
 
     @classmethod
     def of(cls, **given: Any) -> VaultOptions:

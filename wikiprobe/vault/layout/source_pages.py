@@ -21,6 +21,7 @@ _SMALLEST_UNCITED = 5  # files; fewer may each have a note of their own by chanc
 class Grounds(NamedTuple):
     """What some files rest on outside the wiki, by the place that most of them use."""
 
+    place: Place | None
     single: dict[str, str]  # file -> its one source
     several: int
 
@@ -82,7 +83,8 @@ class SourcePages:
         if grounds.several > _HALF * len(files):
             return None
         is_named = name in (*usual_names.SUMMARY_FOLDERS, *usual_names.SOURCE_FOLDERS)
-        for place, citers in self._citing(files, len(grounds.single) >= _HALF * len(files)):
+        if citing := dict(self._citing(files, grounds)):
+            place, citers = max(citing.items(), key=lambda item: len(item[1]))
             if is_named or len(citers) >= _FEW * (len(citers) + len(files)):
                 return f"pages cite them in {place}"
             if not self._known:
@@ -95,8 +97,9 @@ class SourcePages:
             return "each has a source of its own, and the pages draw on those same sources"
         return None
 
-    def _citing(self, files: set[str], are_grounded: bool) -> Iterator[tuple[Place, set[str]]]:
+    def _citing(self, files: set[str], grounds: Grounds) -> Iterator[tuple[Place, set[str]]]:
         """The places from which other files cite these, and these cite nothing in the wiki."""
+        are_grounded = len(grounds.single) >= _HALF * len(files)
         cited: Counter[Place] = Counter()
         citers: dict[Place, set[str]] = defaultdict(set)
         for path in sorted(files):
@@ -109,15 +112,20 @@ class SourcePages:
             targets = [target for citer in citers[place] for target in named[citer]]
             is_one_way = len(files.intersection(named)) <= _FEW * len(files) or place.kind == FOOTNOTES
             is_for_them = sum(target not in self._open or target in files for target in targets) >= _HALF * len(targets)
-            is_a_citation = _presents_sources(place) or (are_grounded and self._rest_on_the_wiki(citers[place]))
+            is_a_citation = _presents_sources(place) or (
+                are_grounded and self._rest_on_the_wiki(citers[place], grounds.place)
+            )
             if number >= _FEW * len(files) and is_one_way and is_for_them and is_a_citation:
                 yield place, citers[place]
 
-    def _rest_on_the_wiki(self, files: set[str]) -> bool:
-        """So they are no summaries that list the pages drawn from them."""
-        places = self._survey.leads
-        on_files = [path for path in files if any(lead.outside for leads in places[path].values() for lead in leads)]
-        return len(on_files) < _HALF * len(files) and not files & self._known
+    def _rest_on_the_wiki(self, files: set[str], ground: Place | None) -> bool:
+        """So they are no summaries that list the pages drawn from them, and name their own sources as those do."""
+
+        def rests_outside(path: str) -> bool:
+            places = self._survey.leads[path].items()
+            return any(lead.outside or (lead.url and place == ground) for place, leads in places for lead in leads)
+
+        return len(files) > 1 and sum(map(rests_outside, files)) < _HALF * len(files)
 
     def _stand_for_the_notes(self, files: set[str], grounds: Grounds) -> bool:
         def are_one_to_one(found: Grounds, size: int) -> bool:
@@ -125,7 +133,7 @@ class SourcePages:
 
         rest = self._open - files
         place = self._main_place(rest)
-        drawn_on = {source for path in rest for source in self._sources(path, place)} if place else set()
+        drawn_on = {source for path in rest for source in self._sources(path, place)}
         summed_up = set(self._grounds(self._known | self.why.keys()).single.values())
         own = set(grounds.single.values()) - summed_up
         is_shared = bool(drawn_on) and len(own & drawn_on) >= _MOST * len(drawn_on)
@@ -149,8 +157,7 @@ class SourcePages:
             cited &= self._open
             if cited and len(named) >= _HALF * (len(self._open) - len(cited)):
                 files = self._sharing_a_trait(cited) or cited - named.keys()
-                is_grounded = len(self._grounds(files).single) >= _HALF * len(files)
-                is_cited_there = place in dict(self._citing(files, is_grounded))
+                is_cited_there = place in dict(self._citing(files, self._grounds(files)))
                 if is_cited_there and len(files & cited) >= _HALF * len(cited):
                     self._accept(files, f"pages cite them in {place}")
                     return
@@ -173,12 +180,13 @@ class SourcePages:
 
     def _grounds(self, files: Collection[str]) -> Grounds:
         place = self._main_place(files)
-        sources = {path: self._sources(path, place) for path in files} if place else {}
-        single = {path: min(found) for path, found in sources.items() if len(found) == 1}
+        single, several = {}, 0
         for path in files:
-            if not sources.get(path) and (namesake := self._survey.namesake_outside(path)):
-                single[path] = namesake
-        return Grounds(single, sum(len(found) > 1 for found in sources.values()))
+            found = self._sources(path, place) or self._sources(path, self._main_place([path]), only_files=True)
+            several += len(found) > 1
+            if source := self._survey.namesake_outside(path) if not found else min(found) if len(found) == 1 else None:
+                single[path] = source
+        return Grounds(place, single, several)
 
     def _main_place(self, files: Collection[str]) -> Place | None:
         """A path beats a URL, and a field the text."""
@@ -189,9 +197,10 @@ class SourcePages:
                 uses[place] += weight * (2 if place.kind == FIELD else 1)
         return max(sorted(+uses), key=uses.__getitem__, default=None)
 
-    def _sources(self, path: str, place: Place) -> set[str]:
-        leads = self._survey.leads[path].get(place, [])
-        return {lead.outside for lead in leads if lead.outside} or {lead.url for lead in leads if lead.url}
+    def _sources(self, path: str, place: Place | None, *, only_files: bool = False) -> set[str]:
+        leads = self._survey.leads[path].get(place, []) if place else []
+        files = {lead.outside for lead in leads if lead.outside}
+        return files if files or only_files else {lead.url for lead in leads if lead.url}
 
 
 def _presents_sources(place: Place) -> bool:

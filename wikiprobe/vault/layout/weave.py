@@ -17,7 +17,7 @@ _SAMPLE = 48  # files of a folder; notes may be far larger than the wiki
 _SMALLEST_FOLDER = 3  # files; one with fewer counts with its parent
 _FLAT_WIKI = 10  # loose files in the vault's root; fewer are its README and index, which link to everything
 _MOST_WEAVES = 12
-_SOME, _HALF = 0.2, 0.5
+_SOME, _HALF, _MOST = 0.2, 0.5, 0.7
 
 
 @dataclass
@@ -59,8 +59,10 @@ class Weaves:
             self.folders.setdefault(home, Folder(home, [])).files.append(path)
         for folder in self.folders.values():
             texts = list(filter(is_markdown, folder.files))
-            for document in filter(None, map(read, texts[:: len(texts) // _SAMPLE + 1])):
-                self._count(folder, document)
+            sample = list(filter(None, map(read, texts[:: len(texts) // _SAMPLE + 1])))
+            naming = self._fields_of_names(sample)
+            for document in sample:
+                self._count(folder, document, naming)
         if "" in self.folders and self.folders[""].sampled < _FLAT_WIKI and len(self.folders) > 1:
             del self.folders[""]
         self._pointing_at: defaultdict[str, list[Folder]] = defaultdict(list)
@@ -94,14 +96,31 @@ class Weaves:
         ]
         return folder.share(max(folder.naming_a_source, *one_way, 0))
 
-    def _count(self, folder: Folder, document: Document) -> None:
+    def _fields_of_names(self, sample: list[Document]) -> set[Place]:
+        """Those whose plain words name files throughout. A tag or an author does so now and then."""
+        words: Counter[Place] = Counter()
+        names: defaultdict[Place, list[str]] = defaultdict(list)
+        for document in sample:
+            for place, (entries, _) in document.field_places.items():
+                for entry in entries:
+                    if not (entry.is_link or names_a_file(entry, place) or URL.match(entry.text)):
+                        words[place] += 1
+                        if fold(entry.text) != fold(document.stem) and self._files.fitting(entry.text, ""):
+                            names[place].append(entry.text)
+        return {
+            place
+            for place, found in names.items()
+            if len(found) >= _MOST * words[place] and len(set(found)) > (len(sample) > 3)
+        }
+
+    def _count(self, folder: Folder, document: Document, naming: set[Place]) -> None:
         linked = self._targets((entry for entry in document.pointers.entries if entry.is_link), document)
         cited: set[str] = set()
         has_links, names_file, names_url = bool(linked), False, False
         for place, listed in document.places.items():
             if place.kind == SECTION or not may_point(place):
                 continue
-            entries = [entry for entry in listed.entries if self._may_cite(entry, place, document)]
+            entries = [entry for entry in listed.entries if place in naming or _is_a_pointer(entry, place)]
             targets = self._targets(entries, document, away=True)
             elsewhere = {path for path in targets if self._home[path] != folder.path}
             is_gone = any(self._is_gone(entry, place, document) for entry in entries)
@@ -123,12 +142,6 @@ class Weaves:
             folder.reaches[self._home[path]].add(path)
         folder.fields.update(list(document.fields))
         folder.lengths.append(len(document.body))
-
-    @staticmethod
-    def _may_cite(entry: Entry, place: Place, document: Document) -> bool:
-        if place.kind == FIELD:
-            return fold(entry.text) != fold(document.stem)
-        return not place.name or names_a_file(entry, place)  # a labelled line of links is as often a Related list
 
     def _is_gone(self, entry: Entry, place: Place, document: Document) -> bool:
         is_dead_link = entry.is_link and place.kind != FIELD and is_markdown(entry.text)
@@ -177,14 +190,24 @@ class Weaves:
             is_alike = not origin_fields.isdisjoint(folder.usual(folder.origin_fields))
             if folder.share(inward) > _SOME:
                 return is_wanted or is_alike
-            if folder.path in cited:  # a source page that only names its note
-                return any(folder.share(number) >= _HALF for path, number in folder.cites.items() if path not in paths)
+            if folder.path in cited:  # a source page may only name its note, but lies nearer to the pages than to it
+                named = folder.usual(folder.cites) - paths
+                return any(
+                    nearest([members[0].path + "/", path + "/"], folder.path + "/") != path + "/" for path in named
+                )
             if is_wanted:
                 is_a_stub = len(fields & folder.usual(folder.fields)) >= 2 and folder.usual_length <= length
                 return is_alike or is_a_stub or folder.share(folder.naming_a_file) >= _HALF
             return is_alike and not folder.links_to and not cited.isdisjoint(folder.usual(folder.cites))
 
         return [folder for folder in others if folder.sampled and joins(folder)]
+
+
+def _is_a_pointer(entry: Entry, place: Place) -> bool:
+    """A labelled line of links is as often a Related list as a list of sources."""
+    if place.kind == FIELD:
+        return entry.is_link or names_a_file(entry, place) or bool(URL.match(entry.text))
+    return not place.name or (names_a_file(entry, place) and not entry.is_link)
 
 
 def _homes(paths: Sequence[str]) -> dict[str, str]:

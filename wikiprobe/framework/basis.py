@@ -1,0 +1,68 @@
+"""How much of a vault a figure rests on. That stands on the figure's own line, and under half there is no figure."""
+
+from __future__ import annotations
+
+from typing import NamedTuple, TypeVar
+
+from wikiprobe.text.phrases import NO_NOTE_REACHED, NOTES_ARE_ELSEWHERE, count, not_available
+from wikiprobe.vault.layout.model import NOTE
+from wikiprobe.vault.model import Vault
+
+T = TypeVar("T")
+NAME_THE_FIELD = "`wikiprobe layout` shows where sources were looked for, and --provenance-field names the field"
+NAME_THE_NOTES = "--notes names the folder of the notes, also outside the vault"
+
+
+class Basis(NamedTuple):
+    caveat: str = ""  # empty if the figure rests on all that it should
+    why_not: str | None = None  # with the setting that would settle it
+
+    @classmethod
+    def of(cls, known: int, whole: int, noun: str, how: str, remedy: str) -> Basis:
+        """`how` is a phrase such as `could be checked`."""
+        if 2 * known < whole:
+            return cls(why_not=f"{f'only {known:,}' if known else 'none'} of {count(whole, noun)} {how}; {remedy}")
+        return cls(f"of the {count(known, noun)} that {how}, of {whole:,}" if known < whole else "")
+
+    @property
+    def holds(self) -> bool:
+        return self.why_not is None
+
+    def keep(self, value: T) -> T | None:
+        """For the JSON, so that no gate passes on it either."""
+        return value if self.holds else None
+
+    def state(self, figure: str) -> str:
+        if figure.startswith("n/a") or self == Basis():
+            return figure
+        return f"{figure}, {self.caveat}" if self.why_not is None else not_available(self.why_not)
+
+
+def pages_with_origins(vault: Vault) -> Basis:
+    known = sum(map(bool, vault.origins.of_page.values()))
+    return Basis.of(known, len(vault.pages), "page", "could be traced to a source", NAME_THE_FIELD)
+
+
+def pages_with_notes(vault: Vault) -> Basis:
+    known = sum(any(origin.kind == NOTE for origin in origins) for origins in vault.origins.of_page.values())
+    return Basis.of(known, len(vault.pages), "page", "could be traced to a note", remedy_for_notes(vault))
+
+
+def remedy_for_notes(vault: Vault) -> str:
+    return NAME_THE_NOTES if pages_with_origins(vault).holds else NAME_THE_FIELD
+
+
+def ingested_notes(vault: Vault) -> Basis:
+    """Each source that led to no note may be one of those that count as not ingested."""
+    origins, notes = vault.origins, len(vault.notes)
+    if not vault.ingested:
+        return Basis(why_not=NO_NOTE_REACHED if notes or not origins.names_any_source else NOTES_ARE_ELSEWHERE)
+    waiting = notes - len(vault.ingested)
+    if waiting and not vault.source_pages and not (traced := pages_with_origins(vault)).holds:
+        return traced
+    loose = {origin.name for own in set(origins.of_page.values()) for origin in own if origin.kind != NOTE}
+    loose.update(path for path, note in origins.note_of.items() if note is None)
+    unmatched = f"{count(len(loose), 'source')} could not be matched with a note"
+    if 2 * min(waiting, len(loose)) > notes:
+        return Basis(why_not=f"{unmatched}; --source-field or --provenance-field names the field with the path")
+    return Basis(f"or more, as {unmatched}" if waiting and loose else "")

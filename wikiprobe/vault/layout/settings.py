@@ -1,0 +1,125 @@
+"""wikiprobe.toml: what an owner has said about a vault, once for every command."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import sys
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from wikiprobe.errors import CannotMeasure
+from wikiprobe.inputs.files import Unreadable, decode, read_bytes
+from wikiprobe.registry import COMMANDS
+from wikiprobe.text.phrases import shorten
+from wikiprobe.vault.layout.options import VaultOptions
+from wikiprobe.vault.listing import is_within
+
+FILE_NAME = "wikiprobe.toml"
+LAYOUT_KEYS = {name.replace("_", "-"): name for name in VaultOptions._fields} | {
+    "folders": "page_folders",
+    "sections": "related",
+}
+_MARKS_OF_A_VAULT = (FILE_NAME, ".obsidian", ".llmwiki")
+_COMMA_LISTS = ("page-folders", "folders", "sections")
+_FOLDERS = ("wiki", "page_folders", "sources_folder", "notes")
+
+
+class SettingsFile(NamedTuple):
+    name: str
+    location: str
+    sha256: str
+    vault: str | None  # the root of the vault that it came with. It may then be a stranger's, and can set less
+    keys: dict[str, Any]
+    tables: dict[str, dict[str, Any]]  # by command
+
+    def problem(self, key: str, cause: str) -> CannotMeasure:
+        return CannotMeasure(f"{self.name}: {key}: {cause}")
+
+    def unknown(self, key: str, known: Iterable[str], table: str = "") -> CannotMeasure:
+        from difflib import get_close_matches
+
+        nearest = get_close_matches(key.lower(), list(known), 1, 0)[0]
+        return self.problem(f"[{table}] {key}" if table else key, f"no such setting; the nearest is {nearest}")
+
+    def layout(self) -> dict[str, Any]:
+        """By the names of VaultOptions."""
+        return {LAYOUT_KEYS[key]: self.layout_value(key, value) for key, value in self.keys.items()}
+
+    def layout_value(self, key: str, value: Any) -> str | list[str]:
+        name = LAYOUT_KEYS[key]
+        is_a_list = VaultOptions._field_defaults[name] == ()
+        if isinstance(value, str) and key in _COMMA_LISTS:
+            value = [part.strip() for part in value.split(",")]
+        texts = value if is_a_list and isinstance(value, list) else [value]
+        if not all(isinstance(text, str) and text.strip() and "\0" not in text for text in texts):
+            raise self.problem(key, f"expected {'a list of texts' if is_a_list else 'a text'} in quotes")
+        if name == "links" and value not in ("default", "obsidian"):
+            raise self.problem(key, 'expected "default" or "obsidian"')
+        for text in texts if name in _FOLDERS else []:
+            location = self.inside_the_vault(key, text)
+            if name == "notes" and self.vault and not os.path.isdir(location):
+                raise self.problem(key, f"{text}: no such folder in the vault")
+        return texts if is_a_list else texts[0]
+
+    def inside_the_vault(self, key: str, path: str) -> str:
+        """Where a path leads that a vault's own file names."""
+        if self.vault is None:
+            return path
+        root = os.path.abspath(self.vault)
+        location = os.path.abspath(os.path.join(root, os.path.expanduser(path).replace("\\", "/")))
+        if not is_within(os.path.realpath(location), os.path.realpath(root)):
+            raise self.problem(key, f"{path} is outside the vault, which a vault's own file may not name; use the flag")
+        return location
+
+
+def nearest_vault() -> str:
+    """For a run without --vault."""
+    folder = os.getcwd()
+    while not any(os.path.exists(os.path.join(folder, mark)) for mark in _MARKS_OF_A_VAULT):
+        if folder == (folder := os.path.dirname(folder)):
+            marks = ", ".join(_MARKS_OF_A_VAULT)
+            raise CannotMeasure(f"--vault is required: neither this folder nor one above it holds one of {marks}")
+    return os.path.relpath(folder)
+
+
+def read_settings(root: str | None, config: str | bool) -> SettingsFile | None:
+    """`config` is a file's path, or whether to read the vault's own."""
+    root = root and os.path.expanduser(root)
+    if isinstance(config, str):
+        name, location = f"--config {config}", os.path.expanduser(config)
+    elif config and root and os.path.lexists(location := os.path.join(root, FILE_NAME)):
+        name = FILE_NAME
+    else:
+        return None
+    try:
+        text = decode(read_bytes(location)).text
+    except Unreadable as error:
+        raise CannotMeasure(f"{name}: {error}") from None
+    is_the_vaults = root and (config is True or is_within(os.path.realpath(location), os.path.realpath(root)))
+    digest = hashlib.sha256(text.encode("utf-8")).hexdigest()
+    settings = SettingsFile(name, location, digest, root if is_the_vaults else None, {}, {})
+    for key, value in _parse(name, text).items():
+        if isinstance(value, dict):
+            command = key.removesuffix("-probe")  # TOML allows no table [related] beside the key `related`
+            if command not in COMMANDS:
+                raise settings.unknown(f"[{key}]", [f"[{known}]" for known in COMMANDS])
+            settings.tables.setdefault(command, {}).update(value)
+        elif key in LAYOUT_KEYS:
+            settings.keys[key] = value
+        else:
+            raise settings.unknown(key, LAYOUT_KEYS)
+    return settings
+
+
+def _parse(name: str, text: str) -> dict[str, Any]:
+    if sys.version_info >= (3, 11):
+        import tomllib
+    else:
+        import tomli as tomllib
+    try:
+        return dict(tomllib.loads(text))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        line = str(error).rpartition("at line ")[2].partition(",")[0]
+        written = text.split("\n")[int(line) - 1] if line.isdecimal() else text.strip().rpartition("\n")[2]
+        raise CannotMeasure(f"{name} is not valid TOML at `{shorten(written, 60)}`: {error}") from None
