@@ -56,7 +56,7 @@ def test_every_source_counts_and_only_the_prose_is_checked(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ("", "give one of"),
+        ("", "give --vault DIR"),
         ("--text text.md", "give one of"),
         ("--source text.md --pairs text.md", "give one of"),
         ("--source gone.md --text text.md", "--source gone.md"),

@@ -125,7 +125,9 @@ def test_a_damaged_snapshot_is_refused_or_still_comparable(data, damage):
     assert result.surviving + len(result.removed) == len(damaged.pages)
 
 
-@pytest.mark.parametrize("arguments", [[], ["a"], ["--since", "HEAD"], ["--vault", "a"], ["a", "b", "--since", "x"]])
+@pytest.mark.parametrize(
+    "arguments", [[], ["a"], ["a", "--since", "HEAD"], ["--vault", "a"], ["a", "b", "--since", "x"]]
+)
 def test_it_takes_two_builds(arguments):
     assert "either OLD NEW, or --vault DIR --since REV" in refusal("compare", *arguments)
 

@@ -14,7 +14,7 @@ FILES = {"tea.md": "[[pot]] [[绿茶]]\n", "pot.md": "A pot.\n"}  # one dead lin
 def test_the_bare_command_lists_every_question():
     listed = run("--help").out
     assert all(name in listed and command.question in listed for name, command in COMMANDS.items())
-    assert "no command probe; there are rebuild" in refusal("probe")
+    assert "no command probe; there are layout, rebuild" in refusal("probe")
 
 
 @pytest.mark.parametrize("command", COMMANDS.values(), ids=COMMANDS)

@@ -4,28 +4,13 @@ import json
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from other_formats import pdf
 from support import measure, refusal, run, write_files
 
 from wikiprobe.inputs.artifacts import read_artifact
 from wikiprobe.inputs.files import Unreadable
 
 PAGES = {"tea.md": "[[green-tea]] [[café]] [[oolong]]", "pot.md": "[[kettle]] [[lid]] [[spout]]"}
-
-
-def pdf(*lines):
-    stream = b"BT /F1 12 Tf 72 720 Td 14 TL " + b" T* ".join(b"(%b) Tj" % line.encode("cp1252") for line in lines)
-    objects = [
-        b"<</Type/Catalog/Pages 2 0 R>>",
-        b"<</Type/Pages/Kids[3 0 R]/Count 1>>",
-        b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents 4 0 R/Resources<</Font<</F1 5 0 R>>>>>>",
-        b"<</Length %d>>stream\n%b ET\nendstream" % (len(stream) + 3, stream),
-        b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>",
-    ]
-    data, table = b"%PDF-1.4\n", b"xref\n0 6\n0000000000 65535 f \n"
-    for number, body in enumerate(objects, 1):
-        table += b"%010d 00000 n \n" % len(data)
-        data += b"%d 0 obj\n%b\nendobj\n" % (number, body)
-    return data + table + b"trailer<</Size 6/Root 1 0 R>>\nstartxref\n%d\n%%%%EOF" % len(data)
 
 
 # Each holds green tea, café and kettle, adds Earl Grey, and hides the other concepts where a reader sees none.
@@ -99,7 +84,8 @@ def test_text_that_was_not_read_is_warned_about(arguments, content, warning):
         ("a.pdf", "green tea", "not a PDF"),
         ("a.json", '{"q": "tea', "not JSON"),
         ("a.json", "[" * 1_000_000, "nested too deeply"),
-        ("a.docx", b"PK\x03\x04green tea", "export it as"),
+        ("a.pptx", b"PK\x03\x04green tea", "export it as"),
+        ("a.docx", b"PK\x03\x04green tea", "not a Word file"),
         ("a.mp4", bytes(range(32)) * 9, "binary"),
     ],
     ids=lambda value: value[:12] if isinstance(value, str) else "bytes",

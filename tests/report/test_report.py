@@ -30,7 +30,8 @@ PLANTED = {
     "tea.md": f"{FROM_LEAVES}Grown at 900 m. [[entities/kettle]] [[entities/Kettle|it]] [[saucer]]\n"
     "[[entities/boiler]] [[water]] [[entities/tea]] [[...]] [[entities/c#]] ![[cup.png]]\n",
     "cup.md": f"{FROM_LEAVES}[[entities/kettle]]\n[[saucer]] [[concepts/urn]] [[tea]]\n",
-    "kettle.md": "---\naliases: [Boiler, Samovar]\n---\nBoils the water for [[tea]], then fills a [[cup]].\n",
+    "kettle.md": "---\nsources: [Notes/leaves.md]\naliases: [Boiler, Samovar]\n---\n"
+    "Boils the water for [[tea]], then fills a [[cup]].\n",
     "wiki/entities/urn.md": "---\naliases: [Samovar]\n---\nKeeps the water for [[tea]] hot all day.\n",
     "wiki/entities/cup.md": "A trophy with two handles, from which nobody would drink [[tea]].\n",
     "Notes/leaves.md": "The best tea is grown at 1,900 m. See [[water]].\n",

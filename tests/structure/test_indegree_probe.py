@@ -36,7 +36,7 @@ def test_kinds_of_edges(make_vault):
         "b.md": page(["[[raw/a.md]]"]),
         "c.md": page(["raw/other.md"]),
         "d.md": page(["hearsay"]),
-        "e.md": page(["[[concepts/a]]"]),
+        "e.md": page(["[[concepts/a]]"]).replace("---\n", "---\nstub: true\n", 1),
         "wiki/sources/a.md": "---\nsource_file: raw/a.md\n---\n",
         "raw/a.md": "",
         "raw/other.md": "",
@@ -50,14 +50,16 @@ def test_without_origins_the_cross_source_figures_are_not_zero(make_vault):
     root = make_vault({"a.md": "[[b]]", "b.md": ""})
     result = measure("indegree", "--vault", root)
     assert (result["unknown_edges"], result["cross_source"]["peak"]) == (1, None)
-    assert "n/a (no edge has origins at both ends" in run("indegree", "--vault", root).out
+    assert "n/a (none of 1 edge could be traced to sources at both ends" in run("indegree", "--vault", root).out
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_against_networkx(make_vault, seed):
     chance = random.Random(seed)
     graph = networkx.DiGraph(networkx.scale_free_graph(40, seed=seed))
-    origins = {node: set(chance.sample("wxyz", chance.choice([0, 1, 1, 2]))) for node in graph}
+    origins = {
+        node: set(chance.sample("wxyz", chance.choice([0, 1, 1, 1, 1, 1, 2, 2]) if node > 2 else 1)) for node in graph
+    }
     files = {f"p{node}.md": page(sorted(origins[node]), *(f"p{other}" for other in graph[node])) for node in graph}
     result = measure("indegree", "--vault", make_vault(files), "--top", 3)
 

@@ -4,7 +4,10 @@ from support import measure, refusal, run
 
 def vault_files(notes, ingested, page=""):
     sources = ", ".join(f"raw/{name}.md" for name in ingested)
-    return {"page.md": f"---\nsources: [{sources}]\n---\n{page}", **{f"raw/{n}.md": t for n, t in notes.items()}}
+    return {
+        "page.md": f"---\nsources: [{sources}]\n---\n{page}",
+        **{f"raw/{n}.md": t or "Text." for n, t in notes.items()},
+    }
 
 
 def test_hits_with_ties_at_the_cut_off(make_vault):

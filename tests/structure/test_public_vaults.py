@@ -12,7 +12,7 @@ COUNTS = {
     "rebuild": {
         "pages": (900, 504, 7),
         "source_pages": (75, 37, 0),
-        "notes": (75, 23, 1),
+        "notes": (75, 22, 1),  # rustacean's research/00-INDEX.md only lists the other notes
         "links": (7953, 7292, 41),
         "loose_links": (3, 99, 36),
         "dead_prose": (511, 0, 0),
@@ -22,7 +22,7 @@ COUNTS = {
     },
     "indegree": {"all.edges": (3788, 4419, 26), "all.peak": (292, 78, 6), "unknown_edges": (122, 0, 0)},
     "related": {"sections": (1655, 536, 0), "over_cap": (295, 504, 0)},
-    "coverage": {"mentions": (2904, 525, 7)},
+    "coverage": {"mentions": (2904, 509, 7)},
     "designator-span": {"spanning": (7, 0, 0), "within_folder": (29, 1, 0)},
 }
 

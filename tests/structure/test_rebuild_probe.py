@@ -69,7 +69,7 @@ def test_the_frontier_is_the_notes_not_yet_ingested(rebuild):
     files = {
         "a.md": "---\nsources: [raw/done.md]\n---\n[[concepts/done]] [[concepts/To-Do]] [[x/to_do]] [[Later]] [[gone]]",
         "raw/done.md": "",
-        "raw/to do.md": "",
+        "raw/to do.md": "Text.",
         "raw/n.md": "---\naliases: [later]\n---\n",
     }
     result = rebuild(files)
@@ -92,7 +92,7 @@ def test_birth(rebuild):
         "wiki/concepts/pot.md": [created("Notes/Tea.md")],
         "wiki/concepts/cup.md": [created("Notes/Tea.md")],
     }
-    files = dict.fromkeys([*history, "kettle.md", "Notes/Pot.md", "Notes/Kettle.md"], "")
+    files = dict.fromkeys([*history, "kettle.md", "Notes/Pot.md", "Notes/Kettle.md"], "Text.")
     files["Notes/Tea.md"] = "---\naliases: [Cha]\n---\n"
     result = rebuild({**files, LEDGER: json.dumps({"pages": history})})
     assert (result["birth_own"], result["birth_foreign"]) == (2, 1)

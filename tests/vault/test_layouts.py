@@ -6,8 +6,8 @@ from support import measure, refusal, run, write_files
 from wikiprobe.api import open_vault
 
 
-def empty(*paths):
-    return dict.fromkeys(paths, "")
+def plain(*paths):
+    return dict.fromkeys(paths, "Text.")
 
 
 def typed(kind):
@@ -30,8 +30,8 @@ def test_the_plugin_layout(sort_out):
     stems = ["index", "log", "log-2025", "MOC", "overview", "hot", "README", "SCHEMA", "AGENTS", "CLAUDE"]
     navigation = [f"wiki/{stem}.md" for stem in stems]
     files = {
-        **empty(*pages, *navigation, "wiki/schema/config.md", "wiki/contradictions/c.md", "wiki/sources/x/s.md"),
-        **empty("Notes/n.md", "Notes/n.txt", "top.md", ".trash/t.md", "node_modules/m.md", "wiki/concepts/._a.md"),
+        **plain(*pages, *navigation, "wiki/schema/config.md", "wiki/contradictions/c.md", "wiki/sources/x/s.md"),
+        **plain("Notes/n.md", "Notes/n.txt", "top.md", ".trash/t.md", "node_modules/m.md", "wiki/concepts/._a.md"),
         **{f"wiki/concepts/{kind}.md": typed(kind) for kind in ("welcome", "moc", "meta", "source", "source-summary")},
     }
     sources = ["wiki/concepts/source-summary.md", "wiki/concepts/source.md", "wiki/sources/x/s.md"]
@@ -43,7 +43,7 @@ def test_the_plugins_wiki_folder_setting(tmp_path, settings):
     data = json.dumps({"wikiFolder": "Meta/KB/", "apiKey": "made-up-key"})
     files = {
         f"{settings}/plugins/karpathywiki/data.json": data,
-        **empty("Meta/KB/concepts/a.md", "wiki/b.md", "wiki/c.md"),
+        **plain("Meta/KB/concepts/a.md", "wiki/b.md", "wiki/c.md"),
     }
     outcome = run("rebuild", "--vault", write_files(tmp_path, files), "--json", "-")
     assert outcome.json["stray_pages"] == ["Meta/KB/concepts/a.md"]
@@ -59,7 +59,7 @@ def test_settings_that_cannot_be_used_give_a_warning(make_vault, data):
 
 def test_a_wiki_at_the_root(sort_out):
     notes = ["notes/n.md", "raw/r.md", "references/f.md"]
-    files = empty("concepts/a.md", "people/b.md", "sources/s.md", "README.md", *notes)
+    files = plain("concepts/a.md", "people/b.md", "sources/s.md", "README.md", *notes)
     assert sort_out(files) == (["concepts/a.md", "people/b.md"], ["sources/s.md"], notes)
     assert sort_out(files, page_folders=["notes"])[::2] == (["notes/n.md"], notes[1:])
 
@@ -67,13 +67,13 @@ def test_a_wiki_at_the_root(sort_out):
 @pytest.mark.parametrize(
     "files",
     [
-        empty("wiki/concepts/a.md"),
+        plain("wiki/concepts/a.md"),
         {"wiki/concepts/a.md": "", "wiki/sources/s.md": "", ".llmwiki/state.json": "{}"},
         {"wiki/queries/a.md": "---\nx-llmwiki:\n  sources: [n.md]\n---\n"},
     ],
 )
 def test_an_llmwiki_project_keeps_its_notes_in_sources(sort_out, files):
-    assert sort_out({**files, **empty("sources/n.md", "README.md", "docs/d.md")})[2] == ["sources/n.md"]
+    assert sort_out({**files, **plain("sources/n.md", "README.md", "docs/d.md")})[2] == ["sources/n.md"]
 
 
 def test_an_export_is_read_from_its_own_fields(make_vault):
@@ -83,20 +83,20 @@ def test_an_export_is_read_from_its_own_fields(make_vault):
 
 def test_text_files_and_pdfs_are_notes_only_where_named(sort_out):
     files = {"wiki/concepts/a.md": "---\nsources: [a.pdf]\n---\nClaim.^[b.txt:1]"}
-    files.update(empty("sources/a.pdf", "sources/b.txt", "sources/c.txt", "sources/d.pdf"))
+    files.update(plain("sources/a.pdf", "sources/b.txt", "sources/c.txt", "sources/d.pdf"))
     assert sort_out(files)[2] == ["sources/a.pdf", "sources/b.txt"]
 
 
 def test_the_sources_folder_is_found_by_its_fields(sort_out):
     pointing = "---\nsource_path: n.md\n---\n"
     files = {"wiki/digests/a.md": pointing, "wiki/digests/b.md": pointing, "wiki/topics/d.md": pointing}
-    files.update(empty("wiki/digests/c.md", "wiki/topics/e.md"))
+    files.update(plain("wiki/digests/c.md", "wiki/topics/e.md"))
     assert sort_out(files)[:2] == (["wiki/topics/d.md", "wiki/topics/e.md"], [f"wiki/digests/{x}.md" for x in "abc"])
     assert sort_out(files, sources_folder="topics")[1] == ["wiki/topics/d.md", "wiki/topics/e.md"]
 
 
 def test_flags_name_the_folders(sort_out):
-    files = empty("kb/a/1.md", "kb/b/2.md", "kb/inbox/3.md", "one/4.md", "two/5.md")
+    files = plain("kb/a/1.md", "kb/b/2.md", "kb/inbox/3.md", "one/4.md", "two/5.md")
     assert sort_out(files, wiki="kb", notes=["kb/inbox", "one/"]) == (
         ["kb/a/1.md", "kb/b/2.md"],
         [],
@@ -116,10 +116,11 @@ def test_notes_outside_the_vault(make_vault, tmp_path, spelling):
     assert "elsewhere" not in outcome.out
 
 
-def test_files_outside_the_folders_of_ingested_notes_give_a_warning(make_vault):
-    root = make_vault({"a.md": "---\nsources: [raw/n.md]\n---\n", "raw/n.md": "", "./README.md": ""})
+def test_in_a_plugin_vault_files_outside_the_folders_of_ingested_notes_give_a_warning(make_vault):
+    files = {"a.md": "---\nsources: [raw/n.md]\n---\n", ".obsidian/plugins/karpathywiki/data.json": "{}"}
+    root = make_vault({**files, **plain("raw/n.md", "Journal/monday.md", "./README.md")})
     (warning,) = measure("picker", "--vault", root)["warnings"]
-    assert "README.md" in warning
+    assert "1 file counted as notes, but in no folder of an ingested note: Journal/monday.md." in warning
     assert measure("picker", "--vault", root, "--notes", "raw")["warnings"] == []
 
 
@@ -154,7 +155,7 @@ def test_a_folder_that_does_not_exist(make_vault, flag):
 
 
 def test_without_a_wiki_the_likely_folders_are_listed(make_vault):
-    message = refusal("rebuild", "--vault", make_vault(empty("docs/kb/concepts/a.md", "Notes/n.md")))
+    message = refusal("rebuild", "--vault", make_vault(plain("docs/kb/concepts/a.md", "Notes/n.md")))
     assert "--wiki. Likely: docs/kb, Notes" in message
 
 
@@ -176,7 +177,12 @@ def test_a_second_block_of_frontmatter_is_text_and_is_named(make_vault, second):
 
 @pytest.mark.parametrize("listed", [lambda name: name, lambda name: [name], lambda name: (name,)])
 def test_a_keyword_takes_one_name_as_it_takes_a_list(make_vault, listed):
-    files = {"tea.md": "## Also Read\n[[pot]]\n## A\n[[pot]]", "wiki/entities/pot.md": "", "raw/a.md": "", "b/c.md": ""}
+    files = {
+        "tea.md": "## Also Read\n[[pot]]\n## A\n[[pot]]",
+        "wiki/entities/pot.md": "",
+        "raw/a.md": "A",
+        "b/c.md": "",
+    }
     root = make_vault(files)
     vault = open_vault(root, related=listed("Also Read"), page_folders=listed("concepts"), notes=listed(root / "raw"))
     assert [link.zone for page in vault.pages for link in vault.links(page)] == ["related", "prose"]

@@ -129,9 +129,9 @@ def test_each_folder_gets_its_own_file(make_vault):
     assert opened == ["wiki/a/x.md", "wiki/b/x.md", "wiki/c/x.md"]
 
 
-def test_only_the_related_field_holds_links_and_repeats_no_section(make_vault):
+def test_fields_hold_links_and_the_related_field_repeats_no_section(make_vault):
     text = '---\nsee: "[[a]]"\nrelated:\n  - "[[tea]]"\n  - [[pot|Pot]]\n  - cup\n---\n'
     text += "[[pot]]\n## Related\n- [[concepts/tea]]"
     vault = open_vault(make_vault({"page.md": text, TEA: ""}))
     found = [(link.target, link.zone, link.line) for link in vault.links(vault.pages[0])]
-    assert found == [("pot", "related", 5), ("pot", "prose", 8), ("concepts/tea", "related", 10)]
+    assert found == [("a", "prose", 2), ("pot", "related", 5), ("pot", "prose", 8), ("concepts/tea", "related", 10)]

@@ -60,7 +60,7 @@ def test_a_source_page_comes_before_a_note_of_that_name(make_vault):
         ("s", "source: C:\\Vault\\raw\\plain.md", "raw/plain.md"),
         ("s", "source_file: ../../raw/plain.md", "raw/plain.md"),
         ("s", "source_file: file:///mnt/raw/x/y/Long%20Name.md", "raw/x/y/Long Name.md"),
-        ("s", "source_file: moved/plain.md", "raw/plain.md"),
+        ("s", "source_file: elsewhere/plain.md", None),
         ("s", "source_file: raw/paper.pdf", "raw/paper.pdf"),
         ("s", "source_file: README.md", None),
         ("s", "source_file: https://example.org/plain", None),
@@ -77,7 +77,7 @@ def test_a_source_page_comes_before_a_note_of_that_name(make_vault):
 )
 def test_the_note_of_a_source_page(make_vault, stem, fields, note):
     path = f"wiki/sources/{stem}.md"
-    more = {"raw/day-20260102.md": "", "raw/paper.pdf": "", "raw/plain.pdf": "", path: f"---\n{fields}\n---\n"}
+    more = {"raw/day-20260102.md": "", "raw/paper.pdf": "%PDF", "raw/plain.pdf": "", path: f"---\n{fields}\n---\n"}
     files = {name: text for name, text in FILES.items() if not name.startswith("wiki/sources")}
     assert open_vault(make_vault({**files, **more})).origins.note_of[path] == note
 

@@ -101,7 +101,7 @@ class Coverage:
 
     def gaps_by_page(self) -> list[PageCoverage]:
         return sorted(
-            (page for page in self.pages if page.gap and self.has_origins and self.traced.holds),
+            (page for page in self.pages if page.gap and self.has_origins),
             key=lambda page: -page.gap,
         )
 
@@ -140,7 +140,7 @@ def measure_coverage(vault: Vault, min_alias: int) -> Coverage:
     vault.require_notes()
     by_note = vault.mentioned_pages(min_alias)
     if not by_note:
-        raise CannotMeasure("no note has text that can be read: check --notes")
+        raise CannotMeasure("no note has text that can be read (a scanned PDF has none): check --notes")
     by_page: list[list[str]] = [[] for _ in vault.pages]
     for note, numbers in by_note.items():
         for number in numbers:

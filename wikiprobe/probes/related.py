@@ -94,7 +94,7 @@ class Related:
 
     @property
     def orders(self) -> list[Order]:
-        return [section.order for section in self.sections if section.order and self.traced.holds]
+        return [section.order for section in self.sections if section.order]
 
     @property
     def warnings(self) -> list[str]:
@@ -123,9 +123,9 @@ class Related:
         return {
             length: OrderShares(
                 sections=len(orders),
-                kept_share=mean([order.kept for order in orders]),
+                kept_share=self.traced.keep(mean([order.kept for order in orders])),
                 alphabetical_share=mean([order.alphabetical for order in orders]),
-                chance_share=mean([order.chance for order in orders]),
+                chance_share=self.traced.keep(mean([order.chance for order in orders])),
                 all_ties=sum(order.all_ties for order in orders),
             )
             for length, orders in grouped.items()
@@ -141,8 +141,8 @@ class Related:
             "over_cap": len(self.over_cap),
             "pages_over_cap": self.pages_over_cap,
             "order_sections": len(orders),
-            "order_kept": sum(order.kept for order in orders),
-            "order_chance": sum(order.chance for order in orders),
+            "order_kept": self.traced.keep(sum(order.kept for order in orders)),
+            "order_chance": self.traced.keep(sum(order.chance for order in orders)),
             "order_all_ties": sum(order.all_ties for order in orders),
             "order_by_length": {length: row._asdict() for length, row in self.order_by_length().items()},
             "curve": {bucket: row._asdict() for bucket, row in self.curve().items()},
@@ -183,8 +183,8 @@ def _order(links: list[Link], shared: list[int]) -> Order | None:
 
 
 def _show(result: Related, text: Text) -> None:
-    sections, orders = len(result.sections), result.orders
-    no_order = result.traced.why_not or "no section has two bare entries"
+    sections, orders = len(result.sections), result.traced.keep(result.orders) or []
+    no_order = (result.traced.why_not or "") if result.orders else "no section has two bare entries"
     without = sum(not page.origins for page in result.pages)
     untraced = f", though {count(without, 'page')} could not be traced to a source" if without and orders else ""
     text.figures(

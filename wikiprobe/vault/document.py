@@ -11,7 +11,7 @@ from wikiprobe.text.names import LETTER_OR_DIGIT, fold, stem_of
 from wikiprobe.vault import markdown
 from wikiprobe.vault.frontmatter import Fields, lookup, read_frontmatter, texts
 from wikiprobe.vault.markdown.sections import Section, SectionTitles
-from wikiprobe.vault.places import FIELD, Body, Entry, Listed, Place, in_field, in_fields
+from wikiprobe.vault.places import FIELD, Body, Listed, Place, Pointer, in_field, in_fields
 
 _SHORT = 4096  # below this, counting newlines beats keeping an index of them
 _LONGEST_OUTLINE = 500  # characters; a longer file is not searched for text between its headings
@@ -130,7 +130,7 @@ class Document:
     def places(self) -> dict[Place, Listed]:
         return {**self.field_places, **self.pointers.places}
 
-    def entries_at(self, place: Place) -> list[Entry]:
+    def entries_at(self, place: Place) -> list[Pointer]:
         if place.kind == FIELD:
             return in_field(lookup(self.fields, place.name))
         listed = self.pointers.places.get(place)

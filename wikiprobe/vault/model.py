@@ -42,7 +42,7 @@ class Vault:
         self.options = options
         self.layout = layout
         self.settings = settings
-        roles = [(layout.verdicts[document.path].role, document) for document in documents]
+        roles = [(layout.roles[document.path].role, document) for document in documents]
         self.pages = tuple(document for role, document in roles if role == PAGE)
         self.source_pages = tuple(document for role, document in roles if role == SOURCE_PAGE)
         self.other_documents = tuple(document for role, document in roles if role not in (PAGE, SOURCE_PAGE))

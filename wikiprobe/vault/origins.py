@@ -12,7 +12,7 @@ from wikiprobe.vault.layout.model import NOTE, SOURCE_PAGE, Habits
 from wikiprobe.vault.layout.usual_names import PAGE_FOLDERS
 from wikiprobe.vault.note_finder import NoteFinder, address, name_indexes, name_keys
 from wikiprobe.vault.paths import Index, PathIndex, folder_of, index_by, is_attachment
-from wikiprobe.vault.places import FIELD, LINKS, MANIFEST, URL, Entry, Place, is_file_name
+from wikiprobe.vault.places import FIELD, LINKS, MANIFEST, URL, Place, Pointer, is_file_name
 from wikiprobe.vault.source_notes import SourceNotes
 
 UNRESOLVED = "unresolved"
@@ -30,7 +30,7 @@ class Cited(NamedTuple):
     """One entry among a page's sources."""
 
     place: Place
-    entry: Entry
+    entry: Pointer
     origin: Origin | None  # None if it names a page
 
     def line_in(self, page: Document) -> int:
@@ -120,19 +120,19 @@ class Origins:
         named = self._sources.named[source_page.path]
         return named[0] if named else (None, [])
 
-    def _entries(self, page: Document) -> Iterator[tuple[Place, list[Entry]]]:
+    def _entries(self, page: Document) -> Iterator[tuple[Place, list[Pointer]]]:
         for place in self._habits.origins:
             if entries := page.entries_at(place):
                 yield place, self._as_meant(entries) if place.kind == FIELD else entries
         if listed := self._habits.manifest.get(page.path):
-            yield Place(MANIFEST), [Entry(text, False) for text in listed]
+            yield Place(MANIFEST), [Pointer(text, False) for text in listed]
 
-    def _as_meant(self, entries: list[Entry]) -> list[Entry]:
+    def _as_meant(self, entries: list[Pointer]) -> list[Pointer]:
         """YAML cuts `[Tea, a history.md]` in two, and leaves `tea.md, pot.md` in one piece."""
         if len(entries) == 1 and not entries[0].is_link and ", " in entries[0].text:
             parts = entries[0].text.split(", ")
             if all(map(is_file_name, parts)) and not self._notes.at(entries[0].text, ""):
-                return [Entry(part, False) for part in parts]
+                return [Pointer(part, False) for part in parts]
         if not self._notes_with_commas:
             return entries
         found, rest = [], entries[::-1]

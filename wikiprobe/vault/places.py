@@ -47,7 +47,7 @@ class Place(NamedTuple):
         return f'the {self.kind} "{self.name}"' if self.name else self.kind
 
 
-class Entry(NamedTuple):
+class Pointer(NamedTuple):
     text: str  # without link syntax
     is_link: bool
     start: int = -1  # in the body
@@ -67,7 +67,7 @@ class Shape(NamedTuple):
 
 
 class Listed(NamedTuple):
-    entries: list[Entry]
+    entries: list[Pointer]
     shape: Shape = Shape()
 
 
@@ -77,17 +77,17 @@ def is_file_name(text: str) -> bool:
 
 def entries(values: Iterable[str]) -> Iterator[str]:
     """What the values of a field point at, without link syntax."""
-    return (entry.text for value in values for entry in _entries_of(value))
+    return (entry.text for value in values if value for entry in _entries_of(value))
 
 
-def _entries_of(value: str) -> list[Entry]:
+def _entries_of(value: str) -> list[Pointer]:
     if "[[" in value and (inner := markdown.WIKILINK.findall(value)):
         targets = [markdown.link_target(link.partition("|")[0]) for link in inner]
     elif "](" in value and (links := list(markdown.markdown_links(value))):
         targets = [destination if URL.match(destination) else decoded(destination) for *_, destination in links]
     else:
-        return [Entry(value.replace("\\", "/"), False)]
-    return [Entry(target.replace("\\", "/"), True) for target in targets if target]
+        return [Pointer(value.replace("\\", "/"), False)]
+    return [Pointer(target.replace("\\", "/"), True) for target in targets if target]
 
 
 def labelled_urls(text: str) -> list[str]:
@@ -100,7 +100,7 @@ def decoded(destination: str) -> str:
     return nfc(unquote(destination.removeprefix("file://").partition("#")[0]))
 
 
-def in_field(value: Any) -> list[Entry]:
+def in_field(value: Any) -> list[Pointer]:
     """Of a mapping only the link or path counts, else the URL, else its first value: the rest describes that."""
     if isinstance(value, list):
         return [entry for item in value for entry in in_field(item)]
@@ -126,7 +126,7 @@ class _Line(NamedTuple):
     """One that points somewhere."""
 
     start: int
-    entries: list[Entry]
+    entries: list[Pointer]
     is_item: bool
     is_led: bool
     words: int
@@ -149,7 +149,7 @@ class Body:
         if "^[" in body:
             files = [c.file for marker in citations.markers(visible) for c in marker.citations if is_file_name(c.file)]
             if files:
-                self.places[Place(MARKERS)] = Listed([Entry(file, False) for file in dict.fromkeys(files)])
+                self.places[Place(MARKERS)] = Listed([Pointer(file, False) for file in dict.fromkeys(files)])
 
     def shape(self, start: int, end: int) -> Shape:
         items = [line for line in self._between(start, end) if line.is_item]
@@ -206,15 +206,15 @@ class Body:
             is_item = bool(_ITEM.match(body, start)) or (is_led and words <= _LONGEST_LEAD * len(found))
             yield _Line(start, found, is_item, is_led, words)
 
-    def _pointers(self) -> list[Entry]:
+    def _pointers(self) -> list[Pointer]:
         body, visible = self._body, self._visible
         found = [
-            Entry(target, True, start, end)
+            Pointer(target, True, start, end)
             for start, end, raw in markdown.links(body, visible)
             if (target := markdown.link_target(raw))
         ]
         if "://" in visible:
-            found += [Entry(url[0], False, *url.span()) for url in _WRITTEN_URL.finditer(visible)]
+            found += [Pointer(url[0], False, *url.span()) for url in _WRITTEN_URL.finditer(visible)]
         found.sort(key=lambda entry: entry.start)
         starts, paths, covered = [entry.start for entry in found], [], 0
         for suffix in _PATH_ENDS.finditer(body):
@@ -226,7 +226,7 @@ class Body:
                 covered = suffix.end()
         return sorted(found + paths, key=lambda entry: entry.start) if paths else found
 
-    def _path_ending_at(self, end: int, earliest: int) -> Entry | None:
+    def _path_ending_at(self, end: int, earliest: int) -> Pointer | None:
         """A path may hold spaces between backticks, and where it is all that follows a label or a bullet."""
         body = self._body
         start = max(earliest, end - _LONGEST_VALUE)
@@ -244,4 +244,4 @@ class Body:
             path = rest
         else:
             path = _BEFORE_A_PATH.split(lead)[-1]
-        return Entry(path.replace("\\", "/"), False, end - len(path), end) if "/" in path or path == rest else None
+        return Pointer(path.replace("\\", "/"), False, end - len(path), end) if "/" in path or path == rest else None

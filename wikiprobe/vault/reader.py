@@ -47,9 +47,7 @@ def read_vault(
         if settings and not getattr(flags, LAYOUT_KEYS[key := error.flag[2:]]):
             raise settings.problem(key, error.cause) from None
         raise
-    measured = [
-        path for path in sorted(layout.wiki_files) if is_markdown(path) and layout.verdicts[path] not in SET_ASIDE
-    ]
+    measured = [path for path in sorted(layout.wiki_files) if is_markdown(path) and layout.roles[path] not in SET_ASIDE]
     documents = [document for path in measured if (document := store.document(path))]
     titles = _section_titles(options, layout.habits)
     for document in documents:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from wikiprobe.probes.claim.pages import readable_origins
 from wikiprobe.progress import progress
 from wikiprobe.text.specifics.alignment import Likeness
-from wikiprobe.text.specifics.wording import Place, Quoted, Sieve, Wording
+from wikiprobe.text.specifics.wording import Position, Quoted, Sieve, Wording
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.layout.model import NOTE
 from wikiprobe.vault.model import Vault
@@ -47,8 +47,8 @@ class _Case:
     def __init__(self, page: Document, quote: Quote, quoted: Quoted, origins: Sequence[str], cited: str | None) -> None:
         self.page, self.quote, self.origins, self.cited = page, quote, origins, cited
         self.quoted = quoted
-        self.place: tuple[str, Place] | None = None
-        self.elsewhere: tuple[str, Place] | None = None
+        self.place: tuple[str, Position] | None = None
+        self.elsewhere: tuple[str, Position] | None = None
         self.closest: tuple[str, Likeness] | None = None
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from wikiprobe.framework.basis import Basis, ingested_notes, pages_with_origins
 from wikiprobe.vault.document import Document
-from wikiprobe.vault.layout.model import NAVIGATION, NOTE, OTHER, PAGE, SOURCE_PAGE, Doubt, Verdict
+from wikiprobe.vault.layout.model import NAVIGATION, NOTE, OTHER, PAGE, SOURCE_PAGE, Doubt, FileRole
 from wikiprobe.vault.links import has_related_list
 from wikiprobe.vault.markdown.sections import LABELLED_LINE, RELATED, plain_title
 from wikiprobe.vault.model import Vault
@@ -125,9 +125,9 @@ def _roles(vault: Vault) -> list[FolderRole]:
     layout = vault.layout
     grouped: dict[tuple[str, str, str], list[str]] = {}
     areas = sorted([layout.wiki, *layout.note_folders], key=len, reverse=True)
-    for path, verdict in sorted(layout.verdicts.items()):
+    for path, verdict in sorted(layout.roles.items()):
         if verdict.role == NOTE and path not in vault.notes:
-            verdict = Verdict(OTHER, "an empty file" if is_markdown(path) else "not Markdown, and nothing cites it")
+            verdict = FileRole(OTHER, "an empty file" if is_markdown(path) else "not Markdown, and nothing cites it")
         area = next((area for area in areas if path.startswith(prefix(area))), "")
         top = top_folder(path, area)
         folder = folder_of(path) if top == "." else prefix(area) + top

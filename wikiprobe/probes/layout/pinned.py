@@ -23,7 +23,7 @@ def pinned_settings(vault: Vault, found: LayoutFound, stamp: Sequence[str]) -> s
     note_folders = layout.note_folders or sorted({top_folder(path, "") for path in vault.notes.paths})
     holders = tuple(map(prefix, note_folders))
     is_in_vault = all(vault.store.holds(vault.store.listing.files[path]) for path in vault.notes.paths)
-    among_notes = [verdict.role for path, verdict in layout.verdicts.items() if path.startswith(holders)]
+    among_notes = [verdict.role for path, verdict in layout.roles.items() if path.startswith(holders)]
     are_all_the_notes = layout.wiki not in note_folders and among_notes.count(NOTE) == len(layout.files(NOTE))
     fields = [use.place.name for use in found.origins if use.place.kind == FIELD]
     titles = [use.place.name for use in found.related if use.place.kind != FIELD]

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from wikiprobe.probes.lint.context import NO_NOTES, LintContext
 from wikiprobe.probes.lint.rule import ERROR, LLMWIKI, PROVIDER_JUDGEMENT, WARNING, Hit, Scope, rule
 from wikiprobe.text.phrases import count, shorten
 from wikiprobe.vault import markdown
+from wikiprobe.vault.layout.model import SOURCE_PAGE
 from wikiprobe.vault.markdown.citations import Citation
 from wikiprobe.vault.origins import UNRESOLVED
 from wikiprobe.vault.places import FIELD
@@ -88,7 +90,13 @@ def excess_inferred_paragraphs(context: LintContext) -> Iterator[Hit]:
 
 
 def _without_notes(context: LintContext) -> str | None:
-    return None if context.vault.notes or context.vault.source_pages else NO_NOTES
+    """Pages that name their source pages can be checked without the notes. Others name what is elsewhere."""
+    vault = context.vault
+    kinds = Counter(origin.kind for origins in vault.origins.of_page.values() for origin in origins)
+    by_source_pages = bool(vault.source_pages) and (
+        not vault.layout.habits.are_inferred or kinds[SOURCE_PAGE] >= kinds[UNRESOLVED]
+    )
+    return None if vault.notes or by_source_pages else NO_NOTES
 
 
 @rule(

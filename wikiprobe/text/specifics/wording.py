@@ -32,7 +32,7 @@ class Quoted:
         return cut_up(self._between_gaps)
 
 
-class Place(NamedTuple):
+class Position(NamedTuple):
     line: int
     depth: float  # from 0 at the text's start to 1 at its end
 
@@ -57,9 +57,9 @@ class Wording:
         if line:
             yield lines
 
-    def places(self, quotes: Sequence[Quoted]) -> list[Place | None]:
+    def places(self, quotes: Sequence[Quoted]) -> list[Position | None]:
         """Where each quote stands word for word."""
-        found: dict[Quoted, Place] = {}
+        found: dict[Quoted, Position] = {}
         waiting = [quote for quote in dict.fromkeys(quotes) if quote.parts]
         if not waiting:
             return [None] * len(quotes)
@@ -68,7 +68,7 @@ class Wording:
             firsts = Finder([part for quote in waiting for part in quote.parts]).offsets(text)
             for quote in waiting:
                 if (at := _in_order(quote.parts, firsts, text, starts)) >= 0:
-                    found[quote] = Place(bisect_right(starts, at), at / len(text))
+                    found[quote] = Position(bisect_right(starts, at), at / len(text))
             if not (waiting := [quote for quote in waiting if quote not in found]):
                 break
         return list(map(found.get, quotes))

@@ -9,40 +9,40 @@ from wikiprobe.text.names import fold
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.layout import usual_names
 from wikiprobe.vault.layout.folders import existing, named_folder
-from wikiprobe.vault.layout.model import NAVIGATION, OTHER, PAGE, SOURCE_PAGE, Verdict
+from wikiprobe.vault.layout.model import NAVIGATION, OTHER, PAGE, SOURCE_PAGE, FileRole
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.paths import prefix, top_folder
 from wikiprobe.vault.store import Store
 
-IN_THE_WIKI = Verdict(PAGE, "in the wiki, and nothing shows another role")
-CHOSEN = Verdict(PAGE, "--page-folders")
-NOT_CHOSEN = Verdict(OTHER, "not in --page-folders")
-_NAVIGATION = Verdict(NAVIGATION, "the name or type")
-_BY_TYPE = Verdict(SOURCE_PAGE, "their type")
-_RECORDS = Verdict(OTHER, "the compiler's own records")
+IN_THE_WIKI = FileRole(PAGE, "in the wiki, and nothing shows another role")
+CHOSEN = FileRole(PAGE, "--page-folders")
+NOT_CHOSEN = FileRole(OTHER, "not in --page-folders")
+_NAVIGATION = FileRole(NAVIGATION, "the name or type")
+_BY_TYPE = FileRole(SOURCE_PAGE, "their type")
+_RECORDS = FileRole(OTHER, "the compiler's own records")
 
 
-def sort_out(store: Store, documents: Sequence[Document], wiki: str, options: VaultOptions) -> dict[str, Verdict]:
+def sort_out(store: Store, documents: Sequence[Document], wiki: str, options: VaultOptions) -> dict[str, FileRole]:
     folders, why = _sources_folders(store, documents, wiki, options)
-    sources, in_sources = tuple(map(prefix, folders)), Verdict(SOURCE_PAGE, why)
+    sources, in_sources = tuple(map(prefix, folders)), FileRole(SOURCE_PAGE, why)
     chosen = [named_folder(store, "--page-folders", name, [wiki, ""]) for name in options.page_folders]
     chosen_folders = tuple(prefix(folder) for folder in chosen if folder != wiki)
-    verdicts = {}
+    roles = {}
     for document in documents:
         path = document.path
         folder, kind = top_folder(path, wiki), fold(document.text_field("type"))
         named = path.startswith(chosen_folders) or (folder == "." and wiki in chosen)
         if kind in usual_names.NAVIGATION_TYPES or (folder == "." and usual_names.is_navigation(path)):
-            verdicts[path] = _NAVIGATION
+            roles[path] = _NAVIGATION
         elif path.startswith(sources) and not named:
-            verdicts[path] = in_sources
+            roles[path] = in_sources
         elif kind in usual_names.SOURCE_TYPES:
-            verdicts[path] = _BY_TYPE
+            roles[path] = _BY_TYPE
         elif chosen:
-            verdicts[path] = CHOSEN if named else NOT_CHOSEN
+            roles[path] = CHOSEN if named else NOT_CHOSEN
         else:
-            verdicts[path] = _RECORDS if folder.lower() in usual_names.NOT_PAGE_FOLDERS else IN_THE_WIKI
-    return verdicts
+            roles[path] = _RECORDS if folder.lower() in usual_names.NOT_PAGE_FOLDERS else IN_THE_WIKI
+    return roles
 
 
 def _sources_folders(

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from wikiprobe.text.names import fold, last_segment, without_md
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.layout import conventional, usual_names
-from wikiprobe.vault.layout.leads import Files, Survey
+from wikiprobe.vault.layout.leads import Files, WikiSurvey
 from wikiprobe.vault.layout.lists import note_places, origin_places, related_places, tally_places
 from wikiprobe.vault.layout.manifests import read_manifests
-from wikiprobe.vault.layout.model import NAVIGATION, OTHER, PAGE, SOURCE_PAGE, Doubt, Habits, Verdict
+from wikiprobe.vault.layout.model import NAVIGATION, OTHER, PAGE, SOURCE_PAGE, Doubt, FileRole, Habits
 from wikiprobe.vault.layout.non_pages import find_non_pages
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.layout.source_pages import SourcePages
@@ -23,11 +23,11 @@ from wikiprobe.vault.places import FIELD, Place
 from wikiprobe.vault.store import Store
 
 _FEWEST_LINKS = 3
-_TEMPLATE = Verdict(OTHER, "a template or a test")
+_TEMPLATE = FileRole(OTHER, "a template or a test")
 
 
 class Reading(NamedTuple):
-    verdicts: dict[str, Verdict]
+    roles: dict[str, FileRole]
     habits: Habits
     doubts: list[Doubt]
 
@@ -45,30 +45,30 @@ def read_from_links(
     files: Files,
     documents: Sequence[Document],
     wiki: str,
-    usual: Mapping[str, Verdict],
+    usual: Mapping[str, FileRole],
     options: VaultOptions,
 ) -> Reading:
     """`usual` is the conventional reading, which stands where the links show nothing else."""
-    verdicts = dict(usual)
-    survey = Survey(files, documents, {folder_of(document.path) for document in documents})
+    roles = dict(usual)
+    survey = WikiSurvey(files, documents, {folder_of(document.path) for document in documents})
 
-    def having(*roles: str) -> list[str]:
-        return [path for path, verdict in verdicts.items() if verdict.role in roles]
+    def having(*wanted: str) -> list[str]:
+        return [path for path, verdict in roles.items() if verdict.role in wanted]
 
     for path, verdict in usual.items():
         inner = path.removeprefix(prefix(wiki))
         is_in_scaffolding = "/" in inner and usual_names.is_scaffolding(inner) and verdict is not conventional.CHOSEN
         if is_in_scaffolding and not _has_a_real_source(survey, path):
-            verdicts[path] = _TEMPLATE
+            roles[path] = _TEMPLATE
     doubts = []
     if options.sources_folder is None:
         undecided = [
-            path for path, verdict in verdicts.items() if verdict.role == PAGE or verdict is conventional.NOT_CHOSEN
+            path for path, verdict in roles.items() if verdict.role == PAGE or verdict is conventional.NOT_CHOSEN
         ]
         found = SourcePages(survey, wiki, undecided, having(SOURCE_PAGE))
         for path, why in found.why.items():
-            if verdicts[path] is not conventional.CHOSEN or folder_of(path) == wiki:
-                verdicts[path] = Verdict(SOURCE_PAGE, why)
+            if roles[path] is not conventional.CHOSEN or folder_of(path) == wiki:
+                roles[path] = FileRole(SOURCE_PAGE, why)
         doubts = [] if options.page_folders else found.doubts
 
     pages, source_pages = having(PAGE), set(having(SOURCE_PAGE))
@@ -81,15 +81,15 @@ def read_from_links(
     if options.related:
         related = [place for place in related if place.kind == FIELD or titles.is_related(place.name)]
     habits = under_flags(replace(habits, related=related), options)
-    verdicts.update(find_non_pages(survey, wiki, pages, source_pages, habits, bool(options.page_folders)))
+    roles.update(find_non_pages(survey, wiki, pages, source_pages, habits, bool(options.page_folders)))
 
     tables = [survey.documents[path] for path in having(NAVIGATION, OTHER)]
     manifest = {} if options.provenance_field else read_manifests(store, survey, wiki, tables)
     by_title = _links_by_title([survey.documents[path] for path in having(PAGE)], documents)
-    return Reading(verdicts, replace(habits, manifest=manifest, links_by_title=by_title), doubts)
+    return Reading(roles, replace(habits, manifest=manifest, links_by_title=by_title), doubts)
 
 
-def _has_a_real_source(survey: Survey, path: str) -> bool:
+def _has_a_real_source(survey: WikiSurvey, path: str) -> bool:
     """A wiki on software may well have pages about tests."""
     leads = [lead for place, leads in survey.leads[path].items() if place.kind == FIELD for lead in leads]
     return any(lead.inside or (lead.outside and survey.files.fitting(lead.outside, "")) for lead in leads)

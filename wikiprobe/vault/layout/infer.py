@@ -15,8 +15,8 @@ from wikiprobe.vault.document import Document
 from wikiprobe.vault.layout import conventional, folders, set_aside, usual_names
 from wikiprobe.vault.layout.from_links import Reading, read_from_links, under_flags
 from wikiprobe.vault.layout.leads import Files
-from wikiprobe.vault.layout.model import LLMWIKI, NOTE, OTHER, PAGE, PLUGIN, SOURCE_PAGE, Habits, Layout, Verdict
-from wikiprobe.vault.layout.note_folders import NoteFolders, find_notes
+from wikiprobe.vault.layout.model import LLMWIKI, NOTE, OTHER, PAGE, PLUGIN, SOURCE_PAGE, FileRole, Habits, Layout
+from wikiprobe.vault.layout.note_folders import NoteFolders, find_notes, is_a_paper, set_conversions_aside
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.layout.weave import Weaves
 from wikiprobe.vault.layout.wiki_folder import WikiFolder, about_the_wiki, choose_wiki, folders_apart
@@ -26,9 +26,9 @@ from wikiprobe.vault.paths import is_markdown, may_be_a_note, needs_conversion, 
 from wikiprobe.vault.store import Store
 
 _PLAIN_FOLDER = WikiFolder("", "no wiki was found, so every Markdown file is a page")
-_EMPTY = Verdict(OTHER, "an empty file")
-_NOT_A_NOTE = Verdict(OTHER, "outside the wiki and the folders of notes")
-_SCAFFOLDING = Verdict(OTHER, "it is about the vault")
+_EMPTY = FileRole(OTHER, "an empty file")
+_NOT_A_NOTE = FileRole(OTHER, "outside the wiki and the folders of notes")
+_SCAFFOLDING = FileRole(OTHER, "it is about the vault")
 
 
 class Inference:
@@ -94,7 +94,7 @@ class Inference:
 
     @cached_property
     def _weaves(self) -> Weaves:
-        return Weaves(self._files, self._texts, self._store.look_at)
+        return Weaves(self._files, self._texts, self._store)
 
     def _compiler(self, wiki: str, documents: Sequence[Document]) -> str | None:
         has_source_pages = bool(folders.existing(self._store, [prefix(wiki) + "sources"])) and any(
@@ -147,9 +147,9 @@ class Inference:
             inside = self._inside(wiki.path, apart)
             documents = self._read(inside)
         reading = self._reading(wiki, documents, compiler)
-        verdicts = reading.verdicts
-        unread = [path for path in inside if is_markdown(path) and path not in self._aside and path not in verdicts]
-        verdicts.update(dict.fromkeys(unread, Verdict(OTHER, "it cannot be read")))
+        roles = reading.roles
+        unread = [path for path in inside if is_markdown(path) and path not in self._aside and path not in roles]
+        roles.update(dict.fromkeys(unread, FileRole(OTHER, "it cannot be read")))
 
         wiki_files = frozenset(inside)
         start, inner = prefix(wiki.path), tuple(prefix(folder) for folder in apart if folder)
@@ -157,16 +157,16 @@ class Inference:
         notes, only_if_cited = self._notes(
             wiki, documents, reading, compiler, [p for p in outside if p not in wiki_files]
         )
-        verdicts.update(notes.verdicts)
-        self._hide_as_obsidian_does(verdicts, documents, reading.habits, notes.folders)
+        roles.update(notes.roles)
+        self._hide_as_obsidian_does(roles, documents, reading.habits, notes.folders)
         self._warn_of_conflict_copies(wiki.path, notes.folders, compiler)
         return Layout(
             wiki=wiki.path,
             why_wiki=wiki.why,
             compiler=compiler,
-            verdicts={**verdicts, **self._aside},
+            roles={**roles, **self._aside},
             wiki_files=wiki_files,
-            page_folders=sorted({top_folder(path, wiki.path) for path, (role, _) in verdicts.items() if role == PAGE}),
+            page_folders=sorted({top_folder(path, wiki.path) for path, (role, _) in roles.items() if role == PAGE}),
             note_folders=notes.folders,
             notes_only_if_cited=only_if_cited,
             habits=reading.habits,
@@ -176,7 +176,7 @@ class Inference:
     def _reading(self, wiki: WikiFolder, documents: Sequence[Document], compiler: str | None) -> Reading:
         habits = under_flags(Habits(), self._options)
         if wiki is _PLAIN_FOLDER:
-            return Reading({document.path: Verdict(PAGE, wiki.why) for document in documents}, habits, [])
+            return Reading({document.path: FileRole(PAGE, wiki.why) for document in documents}, habits, [])
         usual = conventional.sort_out(self._store, documents, wiki.path, self._options)
         if compiler:
             return Reading(usual, habits, [])
@@ -199,15 +199,18 @@ class Inference:
             found = self._cited_notes(wiki.path, documents, reading, files)
         if found is None:
             found = self._notes_by_folder(wiki.path, compiler, files)
-            empty.update(path for path in files if not is_markdown(path))
-        found.verdicts.update(dict.fromkeys(hollow, _EMPTY))
-        return found, frozenset(path for path in empty if found.verdicts[path].role == NOTE)
+            are_papers_notes = bool(self._named_notes) and not compiler
+            if are_papers_notes:
+                set_conversions_aside(found.roles)
+            empty.update(path for path in files if not (is_markdown(path) or (are_papers_notes and is_a_paper(path))))
+        found.roles.update(dict.fromkeys(hollow, _EMPTY))
+        return found, frozenset(path for path in empty if found.roles[path].role == NOTE)
 
     def _cited_notes(
         self, wiki: str, documents: Sequence[Document], reading: Reading, files: list[str]
     ) -> NoteFolders | None:
         """None if the wiki names no source at all."""
-        origins = self._origins(documents, reading.verdicts, reading.habits, files, [])
+        origins = self._origins(documents, reading.roles, reading.habits, files, [])
         if not origins.names_any_source:
             return None
         by_path = origins.cited_by_path
@@ -217,13 +220,13 @@ class Inference:
     def _origins(
         self,
         documents: Sequence[Document],
-        verdicts: dict[str, Verdict],
+        roles: dict[str, FileRole],
         habits: Habits,
         notes: list[str],
         note_folders: list[str],
     ) -> Origins:
         pages, source_pages = (
-            [one for one in documents if verdicts[one.path].role == role] for role in (PAGE, SOURCE_PAGE)
+            [one for one in documents if roles[one.path].role == role] for role in (PAGE, SOURCE_PAGE)
         )
         left_out = self._store.listing.files.keys() - set(notes) - {document.path for document in documents}
         return Origins(pages, source_pages, NoteFinder(notes, note_folders, left_out, self._store), habits)
@@ -234,26 +237,26 @@ class Inference:
             named = llmwiki_note_folders(self._store)
         holders = tuple(map(prefix, named)) or (() if compiler == LLMWIKI or not wiki else ("",))
         why = "--notes" if self._named_notes else "the folder's name" if named else "outside the wiki"
-        verdicts = dict.fromkeys(files, _NOT_A_NOTE)
+        roles = dict.fromkeys(files, _NOT_A_NOTE)
         for path in files:
             if path.startswith(holders):
-                verdicts[path] = _SCAFFOLDING if not named and usual_names.is_scaffolding(path) else Verdict(NOTE, why)
-        return NoteFolders(named, verdicts, [])
+                roles[path] = _SCAFFOLDING if not named and usual_names.is_scaffolding(path) else FileRole(NOTE, why)
+        return NoteFolders(named, roles, [])
 
     def _hide_as_obsidian_does(
-        self, verdicts: dict[str, Verdict], documents: Sequence[Document], habits: Habits, note_folders: list[str]
+        self, roles: dict[str, FileRole], documents: Sequence[Document], habits: Habits, note_folders: list[str]
     ) -> None:
         """Owners also hide their raw files, or the whole wiki, only to keep them out of Obsidian's search and graph."""
-        filters = list(set_aside.hidden_in_obsidian(self._store, sorted(verdicts), self.warnings))
+        filters = list(set_aside.hidden_in_obsidian(self._store, sorted(roles), self.warnings))
         if not filters:
             return
         pages, sources, notes = (
-            {p for p, (role, _) in verdicts.items() if role == one} for one in (PAGE, SOURCE_PAGE, NOTE)
+            {p for p, (role, _) in roles.items() if role == one} for one in (PAGE, SOURCE_PAGE, NOTE)
         )
-        needed = sources | self._origins(documents, verdicts, habits, sorted(notes), note_folders).ingested
+        needed = sources | self._origins(documents, roles, habits, sorted(notes), note_folders).ingested
         for hidden in filters:
             if needed.isdisjoint(hidden) and 2 * len(hidden & pages) <= len(pages):
-                verdicts.update(dict.fromkeys(hidden & (pages | notes), set_aside.HIDDEN_IN_OBSIDIAN))
+                roles.update(dict.fromkeys(hidden & (pages | notes), set_aside.HIDDEN_IN_OBSIDIAN))
 
     def _warn_of_conflict_copies(self, wiki: str, note_folders: list[str], compiler: str | None) -> None:
         measured = tuple(map(prefix, [wiki, *(note_folders or [""] * (compiler == PLUGIN))]))

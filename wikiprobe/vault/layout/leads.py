@@ -9,7 +9,7 @@ from wikiprobe.text.names import fold, stem_of, without_hash_suffix, without_md
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.layout import usual_names
 from wikiprobe.vault.paths import MOST_CANDIDATES, PathIndex, folder_of, folders_above, index_by, may_be_a_note, prefix
-from wikiprobe.vault.places import FIELD, URL, Entry, Place, is_file_name
+from wikiprobe.vault.places import FIELD, URL, Place, Pointer, is_file_name
 
 _LONGEST_STALE_PREFIX = 12  # folders
 
@@ -52,7 +52,7 @@ def may_point(place: Place) -> bool:
     return place.kind != FIELD or place.name.lower() not in usual_names.NOT_POINTERS
 
 
-def names_a_file(entry: Entry, place: Place) -> bool:
+def names_a_file(entry: Pointer, place: Place) -> bool:
     """In running text a bare `README.md` is a subject, and no pointer."""
     return is_file_name(entry.text) and not URL.match(entry.text) and (place.kind == FIELD or "/" in entry.text)
 
@@ -69,7 +69,7 @@ class Lead(NamedTuple):
 _NOWHERE, _DEAD = Lead(), Lead(is_dead_link=True)
 
 
-class Survey:
+class WikiSurvey:
     """Where each place in each of the wiki's files leads."""
 
     def __init__(self, files: Files, documents: Sequence[Document], wiki_folders: Iterable[str]) -> None:
@@ -100,13 +100,13 @@ class Survey:
     def namesake_outside(self, path: str) -> str | None:
         return next((other for other in self.files.fitting(stem_of(path), "") if other not in self.documents), None)
 
-    def _lead(self, entry: Entry, place: Place, folder: str) -> Lead:
+    def _lead(self, entry: Pointer, place: Place, folder: str) -> Lead:
         key = entry.text, entry.is_link, place.kind == FIELD, folder
         if key not in self._known:
             self._known[key] = self._follow(entry, place, folder)
         return self._known[key]
 
-    def _follow(self, entry: Entry, place: Place, folder: str) -> Lead:
+    def _follow(self, entry: Pointer, place: Place, folder: str) -> Lead:
         if URL.match(entry.text):
             return Lead(url=entry.text)
         fitting = self.files.fitting(entry.text, folder)

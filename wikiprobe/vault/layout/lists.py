@@ -7,7 +7,7 @@ from collections.abc import Collection, Container
 from dataclasses import dataclass, field
 
 from wikiprobe.vault.layout import usual_names
-from wikiprobe.vault.layout.leads import Survey
+from wikiprobe.vault.layout.leads import WikiSurvey
 from wikiprobe.vault.layout.model import RELATED_FIELD, SOURCE_FIELDS, SOURCES
 from wikiprobe.vault.markdown.sections import MENTIONS, SectionTitles
 from wikiprobe.vault.places import FIELD, FOOTNOTES, LINE, MARKERS, SECTION, Place, Shape
@@ -41,7 +41,7 @@ class Tally:
         return self.shape.led >= _MOST * self.shape.lines and self.shape.words <= longest_remark * self.shape.items
 
 
-def tally_places(survey: Survey, files: Collection[str], source_pages: Container[str]) -> dict[Place, Tally]:
+def tally_places(survey: WikiSurvey, files: Collection[str], source_pages: Container[str]) -> dict[Place, Tally]:
     tallies: dict[Place, Tally] = defaultdict(Tally)
     for path in files:
         in_text = survey.documents[path].pointers.places
@@ -94,7 +94,7 @@ def origin_places(tallies: dict[Place, Tally], pages: int, titles: SectionTitles
     return [place for *_, place in sorted(ranked)]
 
 
-def note_places(survey: Survey, source_pages: Collection[str]) -> list[Place]:
+def note_places(survey: WikiSurvey, source_pages: Collection[str]) -> list[Place]:
     """Where source pages name their notes: by path first, then by URL."""
     by_path: dict[Place, int] = defaultdict(int)
     by_url: dict[Place, int] = defaultdict(int)
@@ -123,7 +123,7 @@ def note_places(survey: Survey, source_pages: Collection[str]) -> list[Place]:
 
 
 def related_places(
-    survey: Survey, tallies: dict[Place, Tally], pages: int, origins: Collection[Place], titles: SectionTitles
+    survey: WikiSurvey, tallies: dict[Place, Tally], pages: int, origins: Collection[Place], titles: SectionTitles
 ) -> list[Place]:
     """A page has one Related list as a rule, so a further one must be bare to count."""
 
@@ -149,7 +149,7 @@ def related_places(
 
 
 def _is_a_related_list(
-    survey: Survey, place: Place, tally: Tally, pages: int, is_further: bool, origins: Collection[Place]
+    survey: WikiSurvey, place: Place, tally: Tally, pages: int, is_further: bool, origins: Collection[Place]
 ) -> bool:
     """`Parent: [[tea]]` is no list, and many pages that name a few are sorted into categories."""
     is_recurring = len(tally.users) >= max(3, _RECURRING * pages)

@@ -12,7 +12,7 @@ from typing import Any
 from wikiprobe.inputs.files import Unreadable, decode, read_bytes
 from wikiprobe.inputs.json_values import parse_json
 from wikiprobe.vault.document import Document
-from wikiprobe.vault.layout.leads import Survey
+from wikiprobe.vault.layout.leads import WikiSurvey
 from wikiprobe.vault.paths import folder_of, may_be_a_note
 from wikiprobe.vault.places import URL
 from wikiprobe.vault.store import Store
@@ -21,7 +21,7 @@ _DEEPEST = 6
 _FEWEST_RECORDS = 2
 
 
-def read_manifests(store: Store, survey: Survey, wiki: str, tables: Collection[Document]) -> dict[str, list[str]]:
+def read_manifests(store: Store, survey: WikiSurvey, wiki: str, tables: Collection[Document]) -> dict[str, list[str]]:
     """A file of the wiki -> the paths of its sources. A record names one source, and the files made from it."""
     found: dict[str, list[str]] = defaultdict(list)
 
@@ -42,7 +42,7 @@ def read_manifests(store: Store, survey: Survey, wiki: str, tables: Collection[D
     return dict(found)
 
 
-def _paired(survey: Survey, record: list[str], folder: str) -> tuple[str, list[str]] | None:
+def _paired(survey: WikiSurvey, record: list[str], folder: str) -> tuple[str, list[str]] | None:
     sources, pages = set(), []
     for text in record:
         inside = [path for path in survey.files.fitting(text, folder) if path in survey.documents]

@@ -15,7 +15,7 @@ SOURCE_FIELDS = tuple(Place(FIELD, name) for name in ("source_file", "source_pat
 RELATED_FIELD = Place(FIELD, "related")
 
 
-class Verdict(NamedTuple):
+class FileRole(NamedTuple):
     role: str
     why: str
 
@@ -42,7 +42,7 @@ class Layout:
     wiki: str  # relative to the vault; empty if the wiki is its root
     why_wiki: str
     compiler: str | None  # one that has left its mark, and whose known rules apply
-    verdicts: Mapping[str, Verdict]  # of each file that could be a page or a note
+    roles: Mapping[str, FileRole]  # of each file that could be a page or a note
     wiki_files: frozenset[str]  # its attachments too
     page_folders: list[str]  # relative to the wiki
     note_folders: list[str]  # empty if the notes are whatever lies outside the wiki, or there are none
@@ -54,5 +54,5 @@ class Layout:
     def is_llmwiki(self) -> bool:
         return self.compiler == LLMWIKI
 
-    def files(self, *roles: str) -> list[str]:
-        return sorted(path for path, verdict in self.verdicts.items() if verdict.role in roles)
+    def files(self, role: str) -> list[str]:
+        return sorted(path for path, found in self.roles.items() if found.role == role)

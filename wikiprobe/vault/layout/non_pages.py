@@ -7,22 +7,22 @@ from collections.abc import Collection, Sequence
 
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.layout import usual_names
-from wikiprobe.vault.layout.leads import Survey
-from wikiprobe.vault.layout.model import NAVIGATION, OTHER, Habits, Verdict
+from wikiprobe.vault.layout.leads import WikiSurvey
+from wikiprobe.vault.layout.model import NAVIGATION, OTHER, FileRole, Habits
 from wikiprobe.vault.paths import folder_of, top_folder
 from wikiprobe.vault.places import FIELD, SECTION, Place
 
 _FEWEST_WITH_ORIGIN = 4
 _FEW, _HALF, _MOST = 0.25, 0.5, 0.6
 _HUB = 5  # links to different files
-_LISTS = Verdict(NAVIGATION, "mostly links, and no source of its own")
-_CONTENTS = Verdict(NAVIGATION, "named like an index, and no source of its own")
-_APART = Verdict(OTHER, "no source, no page links to it, and it is not written like a page")
+_LISTS = FileRole(NAVIGATION, "mostly links, and no source of its own")
+_CONTENTS = FileRole(NAVIGATION, "named like an index, and no source of its own")
+_APART = FileRole(OTHER, "no source, no page links to it, and it is not written like a page")
 
 
 def find_non_pages(
-    survey: Survey, wiki: str, pages: Collection[str], source_pages: Collection[str], habits: Habits, chosen: bool
-) -> dict[str, Verdict]:
+    survey: WikiSurvey, wiki: str, pages: Collection[str], source_pages: Collection[str], habits: Habits, chosen: bool
+) -> dict[str, FileRole]:
     """With `chosen`, the owner has named the page folders, so no whole folder is set aside."""
     documents, lists = survey.documents, {*habits.origins, *habits.related}
     links = {path: survey.linked_from(documents[path]) for path in (*pages, *source_pages)}
@@ -60,17 +60,17 @@ def find_non_pages(
         is_unusual = sizes[folder] < _HALF * len(pages) if is_loose else with_origin[folder] < _FEW * sizes[folder]
         return is_unusual and len(links[path]) < 2
 
-    verdicts = {}
+    roles = {}
     for path in sorted(links.keys() - sourced - summing_up):
         if chosen and path not in source_pages and not with_origin[folder_of(path)]:
             continue
         if is_a_hub(path) and (path not in source_pages or len(summing_up) >= _HALF * len(source_pages)):
-            verdicts[path] = _LISTS
+            roles[path] = _LISTS
         elif usual_names.is_contents(path):
-            verdicts[path] = _CONTENTS
+            roles[path] = _CONTENTS
         elif path not in source_pages and is_apart(path):
-            verdicts[path] = _APART
-    return verdicts
+            roles[path] = _APART
+    return roles
 
 
 def _is_mostly_links(document: Document, lists: Collection[Place]) -> bool:

@@ -7,23 +7,22 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from wikiprobe.vault.layout import usual_names
-from wikiprobe.vault.layout.model import NOTE, OTHER, Doubt, Verdict
+from wikiprobe.vault.layout.model import NOTE, OTHER, Doubt, FileRole
 from wikiprobe.vault.note_finder import original_of
 from wikiprobe.vault.paths import folder_of, folders_above, is_markdown, prefix
 
 _MANY = 0.2  # of a folder's files, or of all that are cited
 _FEWEST_UNCITED = 5
-_PAPERS = (".pdf", ".docx")
-_CITED = Verdict(NOTE, "the wiki cites it")
-_UNCITED = Verdict(OTHER, "nothing cites it, and it is not among cited files")
-_SCAFFOLDING = Verdict(OTHER, "it is about the vault, and nothing cites it")
-_CONVERSION = Verdict(OTHER, "another form of a note that is counted")
-_ATTACHMENT = Verdict(OTHER, "not Markdown, and nothing cites it")
+_CITED = FileRole(NOTE, "the wiki cites it")
+_UNCITED = FileRole(OTHER, "nothing cites it, and it is not among cited files")
+_SCAFFOLDING = FileRole(OTHER, "it is about the vault, and nothing cites it")
+_CONVERSION = FileRole(OTHER, "another form of a note that is counted")
+_ATTACHMENT = FileRole(OTHER, "not Markdown, and nothing cites it")
 
 
 class NoteFolders(NamedTuple):
     folders: list[str]
-    verdicts: dict[str, Verdict]
+    roles: dict[str, FileRole]
     doubts: list[Doubt]
 
 
@@ -41,23 +40,21 @@ def find_notes(files: Sequence[str], cited: Collection[str], by_path: Collection
             return f"the wiki cites files in {prefix(area) or 'the root'}"
         return "the folder's name; nothing cites them" if is_named else None
 
-    verdicts, folders = {}, set()
+    roles, folders = {}, set()
     with_cited = set(map(folder_of, cited))
-    reasons: dict[str, Verdict | None] = {}
+    reasons: dict[str, FileRole | None] = {}
     for path in files:
         for depth, area in enumerate(areas[path]):
             if area not in reasons:
-                reasons[area] = Verdict(NOTE, why) if (why := why_notes(area, depth)) else None
+                reasons[area] = FileRole(NOTE, why) if (why := why_notes(area, depth)) else None
             if verdict := reasons[area]:
                 folders.add(area)
-                verdicts[path] = verdict if path in cited else _unless_cited(path, area, with_cited) or verdict
+                roles[path] = verdict if path in cited else _unless_cited(path, area, with_cited) or verdict
                 break
         else:
-            verdicts[path] = (
-                _CITED if path in by_path else _SCAFFOLDING if usual_names.is_scaffolding(path) else _UNCITED
-            )
-    verdicts.update(dict.fromkeys(_conversions([path for path in files if verdicts[path].role == NOTE]), _CONVERSION))
-    return NoteFolders(sorted(folders), verdicts, _doubts(verdicts, areas))
+            roles[path] = _CITED if path in by_path else _SCAFFOLDING if usual_names.is_scaffolding(path) else _UNCITED
+    set_conversions_aside(roles)
+    return NoteFolders(sorted(folders), roles, _doubts(roles, areas))
 
 
 def _areas(path: str, wiki: str) -> list[str]:
@@ -66,24 +63,30 @@ def _areas(path: str, wiki: str) -> list[str]:
     return above[::-1] or [folder_of(path)]
 
 
-def _unless_cited(path: str, area: str, with_cited: Collection[str]) -> Verdict | None:
+def _unless_cited(path: str, area: str, with_cited: Collection[str]) -> FileRole | None:
     """Why a file among the notes is none."""
     if usual_names.is_scaffolding(path.removeprefix(prefix(area))) and folder_of(path) == area:
         return _SCAFFOLDING
-    if not is_markdown(path) and not path.lower().endswith(_PAPERS) and folder_of(path) not in with_cited:
+    if not is_markdown(path) and not is_a_paper(path) and folder_of(path) not in with_cited:
         return _ATTACHMENT
     return None
 
 
-def _conversions(notes: Sequence[str]) -> list[str]:
+def is_a_paper(path: str) -> bool:
+    """A text or HTML file that nothing cites is as often a part of some program."""
+    return path.lower().endswith((".pdf", ".docx"))
+
+
+def set_conversions_aside(roles: dict[str, FileRole]) -> None:
     """Of `tea.pdf` and `tea.md` the Markdown is the note, as it is the quicker to read."""
+    notes = [path for path, found in roles.items() if found.role == NOTE]
     converted = {original_of(path) for path in notes if is_markdown(path)}
-    return [path for path in notes if not is_markdown(path) and original_of(path) in converted]
+    roles.update({path: _CONVERSION for path in notes if not is_markdown(path) and original_of(path) in converted})
 
 
-def _doubts(verdicts: dict[str, Verdict], areas: dict[str, list[str]]) -> list[Doubt]:
-    notes = sum(verdict.role == NOTE for verdict in verdicts.values())
-    uncited = Counter(areas[path][0] for path, verdict in verdicts.items() if verdict is _UNCITED and is_markdown(path))
+def _doubts(roles: dict[str, FileRole], areas: dict[str, list[str]]) -> list[Doubt]:
+    notes = sum(verdict.role == NOTE for verdict in roles.values())
+    uncited = Counter(areas[path][0] for path, verdict in roles.items() if verdict is _UNCITED and is_markdown(path))
     return [
         Doubt(
             "notes",

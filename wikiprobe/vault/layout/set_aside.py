@@ -10,13 +10,13 @@ from fnmatch import translate
 from wikiprobe.inputs.files import Unreadable, decode, read_bytes
 from wikiprobe.inputs.json_values import parse_json, value_at
 from wikiprobe.text.names import nfc
-from wikiprobe.vault.layout.model import OTHER, Verdict
+from wikiprobe.vault.layout.model import OTHER, FileRole
 from wikiprobe.vault.paths import is_markdown
 from wikiprobe.vault.store import Store
 
-EXCLUDED = Verdict(OTHER, "--exclude-path")
-CONFLICT_COPY = Verdict(OTHER, "a copy from a sync conflict")
-HIDDEN_IN_OBSIDIAN = Verdict(OTHER, "among Obsidian's excluded files")
+EXCLUDED = FileRole(OTHER, "--exclude-path")
+CONFLICT_COPY = FileRole(OTHER, "a copy from a sync conflict")
+HIDDEN_IN_OBSIDIAN = FileRole(OTHER, "among Obsidian's excluded files")
 SET_ASIDE = (EXCLUDED, CONFLICT_COPY, HIDDEN_IN_OBSIDIAN)
 # Syncthing; Dropbox, Nextcloud, ownCloud and Obsidian Sync.
 _CONFLICT = re.compile(

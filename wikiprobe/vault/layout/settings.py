@@ -79,7 +79,7 @@ def nearest_vault() -> str:
     while not any(os.path.exists(os.path.join(folder, mark)) for mark in _MARKS_OF_A_VAULT):
         if folder == (folder := os.path.dirname(folder)):
             marks = ", ".join(_MARKS_OF_A_VAULT)
-            raise CannotMeasure(f"--vault is required: neither this folder nor one above it holds one of {marks}")
+            raise CannotMeasure(f"give --vault DIR: neither this folder nor one above it holds any of {marks}")
     return os.path.relpath(folder)
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from wikiprobe.text.names import fold
 from wikiprobe.vault.layout import usual_names
-from wikiprobe.vault.layout.leads import Survey
+from wikiprobe.vault.layout.leads import WikiSurvey
 from wikiprobe.vault.layout.model import Doubt
 from wikiprobe.vault.paths import folder_of, folders_above, prefix
 from wikiprobe.vault.places import FIELD, FOOTNOTES, MARKERS, Place
@@ -27,7 +27,7 @@ class Grounds(NamedTuple):
 
 
 class SourcePages:
-    def __init__(self, survey: Survey, wiki: str, candidates: Collection[str], known: Collection[str]) -> None:
+    def __init__(self, survey: WikiSurvey, wiki: str, candidates: Collection[str], known: Collection[str]) -> None:
         """`known` are source pages by their folder's name or their type."""
         self._survey, self._wiki = survey, wiki
         self._open = set(candidates) - set(known)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from statistics import median
 
@@ -11,7 +11,8 @@ from wikiprobe.text.names import fold
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.layout.leads import Files, may_point, names_a_file, nearest
 from wikiprobe.vault.paths import folder_of, is_markdown
-from wikiprobe.vault.places import FIELD, SECTION, URL, Entry, Place
+from wikiprobe.vault.places import FIELD, SECTION, URL, Place, Pointer
+from wikiprobe.vault.store import Store
 
 _SAMPLE = 48  # files of a folder; notes may be far larger than the wiki
 _SMALLEST_FOLDER = 3  # files; one with fewer counts with its parent
@@ -51,15 +52,15 @@ class Folder:
 class Weaves:
     """The largest first."""
 
-    def __init__(self, files: Files, paths: Sequence[str], read: Callable[[str], Document | None]) -> None:
-        self._files = files
+    def __init__(self, files: Files, paths: Sequence[str], store: Store) -> None:
+        self._files, self._store = files, store
         self._home = _homes(paths)
         self.folders: dict[str, Folder] = {}
         for path, home in self._home.items():
             self.folders.setdefault(home, Folder(home, [])).files.append(path)
         for folder in self.folders.values():
             texts = list(filter(is_markdown, folder.files))
-            sample = list(filter(None, map(read, texts[:: len(texts) // _SAMPLE + 1])))
+            sample = list(filter(None, map(store.look_at, texts[:: len(texts) // _SAMPLE + 1])))
             naming = self._fields_of_names(sample)
             for document in sample:
                 self._count(folder, document, naming)
@@ -71,9 +72,11 @@ class Weaves:
                 self._pointing_at[target].append(folder)
         self.found = sorted(self._weave(), key=lambda members: -self.score(members))
 
-    def score(self, members: Iterable[Folder]) -> float:
-        """About how many compiled files these are."""
-        return sum(len(folder.files) * self._share_with_origin(folder) for folder in members)
+    def score(self, members: Collection[Folder]) -> float:
+        """About how many compiled files these are. Where some name sources, those that only link to them count too."""
+        with_origin = [len(folder.files) * self._share_with_origin(folder) for folder in members]
+        linking = [len(one.files) * one.share(one.linking) * (not self.is_cited(one)) for one in members]
+        return sum(map(max, with_origin, linking)) if sum(with_origin) >= _SOME * sum(linking) else sum(with_origin)
 
     def is_cited(self, folder: Folder) -> bool:
         """By files that link as pages do, from another folder."""
@@ -143,19 +146,20 @@ class Weaves:
         folder.fields.update(list(document.fields))
         folder.lengths.append(len(document.body))
 
-    def _is_gone(self, entry: Entry, place: Place, document: Document) -> bool:
+    def _is_gone(self, entry: Pointer, place: Place, document: Document) -> bool:
         is_dead_link = entry.is_link and place.kind != FIELD and is_markdown(entry.text)
         folder = folder_of(document.path)
         return names_a_file(entry, place) and not is_dead_link and not self._files.fitting(entry.text, folder)
 
-    def _targets(self, entries: Iterable[Entry], document: Document, *, away: bool = False) -> set[str]:
-        """Of namesakes a link means the nearest. With `away`, a plain name means one in another folder."""
+    def _targets(self, entries: Iterable[Pointer], document: Document, *, away: bool = False) -> set[str]:
+        """Of namesakes a link means the nearest. With `away`, a plain name means the longest in another folder."""
         found, home = set(), self._home[document.path]
         for entry in entries:
             fitting = self._files.fitting(entry.text, folder_of(document.path))
             fitting = [path for path in fitting if path in self._home and path != document.path]
             if away and not entry.is_link:
-                fitting = [path for path in fitting if self._home[path] != home] or fitting
+                elsewhere = [path for path in fitting if self._home[path] != home]
+                fitting = sorted(elsewhere, key=lambda path: self._store.size(path) or 0)[-1:] or fitting
             if fitting:
                 found.add(nearest(fitting, document.path))
         return found
@@ -203,7 +207,7 @@ class Weaves:
         return [folder for folder in others if folder.sampled and joins(folder)]
 
 
-def _is_a_pointer(entry: Entry, place: Place) -> bool:
+def _is_a_pointer(entry: Pointer, place: Place) -> bool:
     """A labelled line of links is as often a Related list as a list of sources."""
     if place.kind == FIELD:
         return entry.is_link or names_a_file(entry, place) or bool(URL.match(entry.text))
