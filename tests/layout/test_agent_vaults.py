@@ -15,7 +15,11 @@ VAULTS = [
     "let-go",
     "meta-kb",
     "numbered",
+    "open-metadata",
+    "oposiciones",
     "portuguese",
+    "russian",
+    "sola",
     "robotics",
 ]
 KEYS = ("pages", "source_pages", "notes", "ingested", "pages_with_origin", "pages_with_related")

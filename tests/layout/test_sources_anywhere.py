@@ -23,6 +23,7 @@ def nothing(_):
     [
         (frontmatter("original: raw/x.md"), "raw/x.md", "Text."),
         ("**Raw:** `raw/My Note.md`", "raw/My Note.md", "Text."),
+        ("**Raw:** `raw/clips/A $3 talk_/`", "raw/clips/A $3 talk_/text.md", "Text."),
         ("- Datei: raw/My Note.md", "raw/My Note.md", "Text."),
         (frontmatter("file: papers/x.md"), "raw/papers/x.md", "Text."),
         (frontmatter("file: old/papers/x.md"), "raw/papers/x.md", "Text."),
@@ -141,3 +142,16 @@ def test_planted_paths_are_found_in_each_form_and_not_in_code(paths, data):
         "from": paths,
         "list": paths,
     }
+
+
+@pytest.mark.parametrize("block", ["---\nsources: []\n---\n\n{}---\n", "```yaml\n---\n{}---\n```\n", "{}---\n"])
+def test_a_block_of_fields_that_slipped_into_the_text_still_names_the_sources(tmp_path, block):
+    text = block.format("title: Page\nsources: [on-tea]\n") + "# Page\nOn [[water]]."
+    assert open_vault(write_files(tmp_path, {**drinks(), PAGE: text})).origins.notes_of_page(PAGE) == [
+        "raw/tea-article.md"
+    ]
+
+
+def test_the_vaults_own_instructions_are_no_note_even_if_cited(tmp_path):
+    files = {**drinks(), "CLAUDE.md": "Rules.", "Notes/todo.md": "Shop.", PAGE: frontmatter("sources: [CLAUDE.md]")}
+    assert {path.partition("/")[0] for path in open_vault(write_files(tmp_path, files)).notes.paths} == {"raw"}

@@ -172,7 +172,7 @@ def test_a_second_block_of_frontmatter_is_text_and_is_named(make_vault, second):
         "rebuild", "--vault", make_vault({"tea.md": f"{typed('concept')}\n{second}", "pot.md": "[[Chai]]"})
     )
     assert result["dead"] == 1
-    assert result["warnings"][0].endswith("whose fields are not read: wiki/concepts/tea.md")
+    assert result["warnings"][0].endswith("only for sources and Related pages: wiki/concepts/tea.md")
 
 
 @pytest.mark.parametrize("listed", [lambda name: name, lambda name: [name], lambda name: (name,)])

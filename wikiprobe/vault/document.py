@@ -9,7 +9,7 @@ from itertools import accumulate
 
 from wikiprobe.text.names import LETTER_OR_DIGIT, fold, stem_of
 from wikiprobe.vault import markdown
-from wikiprobe.vault.frontmatter import Fields, lookup, read_frontmatter, texts
+from wikiprobe.vault.frontmatter import Fields, lookup, read_frontmatter, stray_fields, texts
 from wikiprobe.vault.markdown.sections import Section, SectionTitles
 from wikiprobe.vault.places import FIELD, Body, Listed, Place, Pointer, in_field, in_fields
 
@@ -120,7 +120,10 @@ class Document:
 
     @cached_property
     def field_places(self) -> dict[Place, Listed]:
-        return in_fields(self.fields)
+        """Also those of a stray block. Its links are in the text already, so here they are plain names."""
+        stray = in_fields(stray_fields(self.body))
+        plain = {place: Listed([one._replace(is_link=False) for one in found]) for place, (found, _) in stray.items()}
+        return {**plain, **in_fields(self.fields)}
 
     @cached_property
     def pointers(self) -> Body:
@@ -130,10 +133,10 @@ class Document:
     def places(self) -> dict[Place, Listed]:
         return {**self.field_places, **self.pointers.places}
 
-    def entries_at(self, place: Place) -> list[Pointer]:
-        if place.kind == FIELD:
-            return in_field(lookup(self.fields, place.name))
-        listed = self.pointers.places.get(place)
+    def entries_at(self, place: Place, *, or_stray: bool = False) -> list[Pointer]:
+        if place.kind == FIELD and ((entries := in_field(lookup(self.fields, place.name))) or not or_stray):
+            return entries
+        listed = (self.field_places if place.kind == FIELD else self.pointers.places).get(place)
         return listed.entries if listed else []
 
     @cached_property

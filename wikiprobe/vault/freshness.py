@@ -124,7 +124,9 @@ def named_note(vault: Vault, source_page: Document) -> str | None:
     place, named = vault.origins.named_by(source_page)
     if not place or (place == SOURCES and not vault.options.source_field) or _OUTSIDE_THE_VAULT.match(named[0]):
         return None
-    is_file = may_be_a_note(named[0]) or (place.name != "source" and source_page.entries_at(place)[0].is_link)
+    is_file = may_be_a_note(named[0]) or (
+        place.name != "source" and any(one.is_link for one in source_page.entries_at(place))
+    )
     return named[0] if is_file else None
 
 

@@ -103,7 +103,7 @@ class LinkReader:
         head, folder, found = document.head, folder_of(document.path), []
         for place, (entries, _) in document.field_places.items():
             is_related = place.name in self._related_fields
-            if place.name in self._source_fields or not (is_related or self._are_inferred):
+            if not is_related and (place.name in self._source_fields or not self._are_inferred):
                 continue
             position = max(head.find(place.name.rpartition(".")[2] + ":"), 0)
             for entry in entries:

@@ -169,10 +169,10 @@ class Vault:
                 f"invalid frontmatter in {count(len(invalid), 'file')}, recovered line by line: {some(invalid)}"
             )
         if doubled := [page.path for page in self.pages if opens_with_another_block(page.body)]:
-            found.append(
-                f"the text of {count(len(doubled), 'page')} opens with a block of frontmatter, "
-                f"whose fields are not read: {some(doubled)}"
-            )
+            is_inferred = self.layout.habits.are_inferred
+            read = "which is read only for sources and Related pages" if is_inferred else "whose fields are not read"
+            opening = f"the text of {count(len(doubled), 'page')} opens with a block of frontmatter"
+            found.append(f"{opening}, {read}: {some(doubled)}")
         if guessed := sorted(store.guessed_encoding):
             found.append(f"{count(len(guessed), 'file')} not in UTF-8, read as Windows-1252: {some(guessed)}")
         if store.without_text:

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from wikiprobe.text.names import fold, last_segment, skeleton, stem_of, without_hash_suffix, without_md
 from wikiprobe.vault.compilers.plugin.hashes import path_fingerprint
-from wikiprobe.vault.paths import Index, PathIndex, folder_of, index_by, is_markdown, needs_conversion
+from wikiprobe.vault.paths import Index, PathIndex, SmallFolders, folder_of, index_by, is_markdown, needs_conversion
 from wikiprobe.vault.places import URL, labelled_urls
 from wikiprobe.vault.store import Store
 
@@ -87,7 +87,7 @@ class NoteFinder:
                     return found[0]
             if found := self._paths.by_tail(tail):
                 return min(found, key=len) if len(found) == 1 or (length > 1 and _is_nested(found)) else None
-        if note := self._another_form("/".join(segments)):
+        if note := self._another_form(path := "/".join(segments)) or self._small_folders.file_in(path):
             return note
         return self.named(without_md(last_segment(entry))) if folder_of(entry) in self._moved else None
 
@@ -95,6 +95,10 @@ class NoteFinder:
         """The note that was converted from the file at this path."""
         found = self._by_original.by_tail(original_of(path)) if "/" in path and _SUFFIXES.search(path) else []
         return self._originals[found[0]] if len(found) == 1 else None
+
+    @cached_property
+    def _small_folders(self) -> SmallFolders:
+        return SmallFolders(self.files)
 
     @cached_property
     def _originals(self) -> dict[str, str]:

@@ -122,7 +122,7 @@ class Origins:
 
     def _entries(self, page: Document) -> Iterator[tuple[Place, list[Pointer]]]:
         for place in self._habits.origins:
-            if entries := page.entries_at(place):
+            if entries := page.entries_at(place, or_stray=self._habits.are_inferred):
                 yield place, self._as_meant(entries) if place.kind == FIELD else entries
         if listed := self._habits.manifest.get(page.path):
             yield Place(MANIFEST), [Pointer(text, False) for text in listed]

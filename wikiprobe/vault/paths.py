@@ -9,6 +9,7 @@ from wikiprobe.text.names import MARKDOWN_SUFFIXES, without_md
 
 Index = dict[str, list[str]]
 MOST_CANDIDATES = 20
+_MOST_IN_A_CLIPPING = 3  # files that hold text
 _CONVERTED_SUFFIXES = (".pdf", ".html", ".htm", ".docx")
 NOTE_SUFFIXES = (*MARKDOWN_SUFFIXES, ".txt", ".text", *_CONVERTED_SUFFIXES)
 _ATTACHMENT_SUFFIXES = (
@@ -116,3 +117,16 @@ class PathIndex:
         if "./" in target and {".", ".."}.intersection(target.split("/")):
             return self.from_root(posixpath.normpath(posixpath.join(folder, target)))
         return self.by_tail(target)
+
+
+class SmallFolders:
+    """A clipping is often saved with its pictures in a folder of its own, and cited by that folder."""
+
+    def __init__(self, paths: Iterable[str]) -> None:
+        held = index_by((folder_of(path), path) for path in sorted(paths, key=lambda path: not is_markdown(path)))
+        self._first = {folder: files[0] for folder, files in held.items() if len(files) <= _MOST_IN_A_CLIPPING}
+        self._folders = PathIndex(self._first)
+
+    def file_in(self, path: str) -> str | None:
+        found = self._folders.by_tail(path.strip("/")) if "/" in path.strip("/") else []
+        return self._first[found[0]] if len(found) == 1 else None

@@ -27,7 +27,7 @@ _SUFFIXES = "|".join(
     [*(suffix[1:] for suffix in NOTE_SUFFIXES), "doc|rtf|odt|epub|pptx?|xlsx?|csv|jsonl?|ipynb|srt|vtt|mp[34]|tex"]
 )
 _FILE_NAME = re.compile(rf"\.(?:{_SUFFIXES})\Z", re.I)
-_PATH_ENDS = re.compile(rf"\.(?:{_SUFFIXES})(?![\w/-]|\.\w)")
+_PATH_ENDS = re.compile(rf"\.(?:{_SUFFIXES})(?![\w/-]|\.\w)|/(?=`)")
 _WRITTEN_URL = re.compile(r"https?://[^\s<>()\[\]`\"\0，。；）]*[^\s<>()\[\]`\"\0，。；）.,;:*]")
 _BEFORE_A_PATH = re.compile(r"[\s(\[<\"'*|:：（，、]")
 _FOOTNOTE = re.compile(r" {0,3}\[\^([^\]\s]+)\]:")

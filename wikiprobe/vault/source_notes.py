@@ -29,7 +29,7 @@ class SourceNotes:
         named = [
             (place, [decoded(entry.text) if entry.text.startswith("file://") else entry.text for entry in entries])
             for place in self._habits.note_names
-            if (entries := page.entries_at(place))
+            if (entries := page.entries_at(place, or_stray=self._habits.are_inferred))
         ]
         if listed := self._habits.manifest.get(page.path):
             named.append((Place(MANIFEST), list(listed)))

@@ -146,7 +146,7 @@ def _uses(pairs: Iterable[tuple[Place, str]]) -> list[PlaceUse]:
 
 
 def _related_places(vault: Vault, page: Document) -> Iterator[Place]:
-    yield from (place for place in vault.layout.habits.related if place.kind == FIELD and page.entries_at(place))
+    yield from (place for place in vault.layout.habits.related if place.kind == FIELD and place in page.field_places)
     headings = {heading.start: heading.title for heading in page.headings}
     for kind, start, _ in page.sections:
         if kind == RELATED and start in headings:

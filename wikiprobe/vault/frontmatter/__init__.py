@@ -16,6 +16,8 @@ MAX_BLOCK_BYTES = 2 * 1024 * 1024
 _OPENING = re.compile(r"---[ \t]*\n")
 _LATE_OPENING = re.compile(r"\s+---[ \t]*\n(?=[\w-]+:\s)")
 _SECOND_BLOCK = re.compile(r"\s{0,99}(?:```\w{0,20}\n)?---[ \t]*\n[a-z_]{1,40}:\s")
+_STRAY_BLOCK = re.compile(r"\s{0,99}(?:```\w{0,20}\n)?(?:---[ \t]*\n)?(?=[a-z_]{1,40}:\s)")
+_LONGEST_STRAY_BLOCK = 20_000
 _CLOSING = re.compile(r"\n(?:---+|\.\.\.)[ \t]*(?:\n|\Z)")
 
 
@@ -39,6 +41,15 @@ def read_frontmatter(text: str) -> Frontmatter:
 def opens_with_another_block(body: str) -> bool:
     """Models repeat the frontmatter, bare or in a code fence. As in Obsidian, that is text, and sets no field."""
     return bool(_SECOND_BLOCK.match(body))
+
+
+def stray_fields(body: str) -> Fields:
+    """Those of a block at the top of the text: a second one, a fenced one, or one without its opening line."""
+    opening = _STRAY_BLOCK.match(body)
+    closing = opening and _CLOSING.search(body, opening.end(), opening.end() + _LONGEST_STRAY_BLOCK)
+    if not (opening and closing) or recovery.runs_into_body(block := body[opening.end() : closing.start() + 1]):
+        return {}
+    return recovery.recover_fields(block)
 
 
 def _read_block(text: str, start: int) -> Frontmatter:

@@ -18,7 +18,7 @@ from wikiprobe.vault.layout.non_pages import find_non_pages
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.layout.source_pages import SourcePages
 from wikiprobe.vault.markdown.sections import SectionTitles
-from wikiprobe.vault.paths import folder_of, prefix
+from wikiprobe.vault.paths import folder_of, index_by, top_folder
 from wikiprobe.vault.places import FIELD, Place
 from wikiprobe.vault.store import Store
 
@@ -55,11 +55,7 @@ def read_from_links(
     def having(*wanted: str) -> list[str]:
         return [path for path, verdict in roles.items() if verdict.role in wanted]
 
-    for path, verdict in usual.items():
-        inner = path.removeprefix(prefix(wiki))
-        is_in_scaffolding = "/" in inner and usual_names.is_scaffolding(inner) and verdict is not conventional.CHOSEN
-        if is_in_scaffolding and not _has_a_real_source(survey, path):
-            roles[path] = _TEMPLATE
+    roles.update(dict.fromkeys(_scaffolding(survey, wiki, usual), _TEMPLATE))
     doubts = []
     if options.sources_folder is None:
         undecided = [
@@ -89,8 +85,20 @@ def read_from_links(
     return Reading(roles, replace(habits, manifest=manifest, links_by_title=by_title), doubts)
 
 
+def _scaffolding(survey: WikiSurvey, wiki: str, usual: Mapping[str, FileRole]) -> list[str]:
+    """A wiki on software may well have a folder of pages about tests. Those have real sources."""
+    named = [path for path, found in usual.items() if found is not conventional.CHOSEN]
+    folders = index_by((top_folder(path, wiki), path) for path in named)
+    return [
+        path
+        for folder, paths in folders.items()
+        if usual_names.is_scaffolding(folder + "/")
+        and 2 * sum(_has_a_real_source(survey, one) for one in paths) <= len(paths)
+        for path in paths
+    ]
+
+
 def _has_a_real_source(survey: WikiSurvey, path: str) -> bool:
-    """A wiki on software may well have pages about tests."""
     leads = [lead for place, leads in survey.leads[path].items() if place.kind == FIELD for lead in leads]
     return any(lead.inside or (lead.outside and survey.files.fitting(lead.outside, "")) for lead in leads)
 

@@ -8,7 +8,16 @@ from typing import NamedTuple
 from wikiprobe.text.names import fold, stem_of, without_hash_suffix, without_md
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.layout import usual_names
-from wikiprobe.vault.paths import MOST_CANDIDATES, PathIndex, folder_of, folders_above, index_by, may_be_a_note, prefix
+from wikiprobe.vault.paths import (
+    MOST_CANDIDATES,
+    PathIndex,
+    SmallFolders,
+    folder_of,
+    folders_above,
+    index_by,
+    may_be_a_note,
+    prefix,
+)
 from wikiprobe.vault.places import FIELD, URL, Place, Pointer, is_file_name
 
 _LONGEST_STALE_PREFIX = 12  # folders
@@ -21,6 +30,7 @@ class Files:
         self.paths = sorted(filter(may_be_a_note, paths))
         self._index = PathIndex(self.paths)
         self._by_name = index_by((fold(without_hash_suffix(stem_of(path))), path) for path in self.paths)
+        self._small_folders = SmallFolders(self.paths)
         self._known: dict[tuple[str, str], list[str]] = {}
 
     def fitting(self, text: str, folder: str) -> list[str]:
@@ -36,7 +46,8 @@ class Files:
             return self._index.by_tail(text) or self._by_name.get(fold(without_hash_suffix(without_md(text))), [])
         segments = text.split("/")[-_LONGEST_STALE_PREFIX:]
         tails = (self._index.by_tail("/".join(segments[cut:])) for cut in range(len(segments) - 1))
-        return self._index.matches(text, folder) or next(filter(None, tails), [])
+        clipping = self._small_folders.file_in(text) if text.endswith("/") else None
+        return [clipping] if clipping else self._index.matches(text, folder) or next(filter(None, tails), [])
 
 
 def nearest(paths: Sequence[str], to: str) -> str:

@@ -98,6 +98,7 @@ def note_places(survey: WikiSurvey, source_pages: Collection[str]) -> list[Place
     """Where source pages name their notes: by path first, then by URL."""
     by_path: dict[Place, int] = defaultdict(int)
     by_url: dict[Place, int] = defaultdict(int)
+    pointing: dict[Place, int] = defaultdict(int)  # at the wiki
     proven = set()
     named: dict[Place, set[str]] = defaultdict(set)
     there = set(survey.files.paths)
@@ -105,7 +106,9 @@ def note_places(survey: WikiSurvey, source_pages: Collection[str]) -> list[Place
         for place, leads in survey.leads[path].items():
             files = {lead.outside for lead in leads if lead.outside}
             urls = {lead.url for lead in leads if lead.url}
-            if place.kind == FIELD or len(files or urls) == 1:
+            pointing[place] += any(lead.inside for lead in leads)
+            leads_outside = 2 * sum(bool(lead.outside or lead.url) for lead in leads) > len(leads)
+            if leads_outside if place.kind == FIELD else len(files or urls) == 1:
                 by_path[place] += bool(files)
                 by_url[place] += bool(urls)
                 named[place] |= files | urls
@@ -116,6 +119,7 @@ def note_places(survey: WikiSurvey, source_pages: Collection[str]) -> list[Place
         least = max(_USUAL * len(source_pages), 1)
         places = [place for place, number in counts.items() if number >= least or (number and place in anyway)]
         places = [place for place in places if len(named[place]) >= _HALF * counts[place]]  # else it is a category
+        places = [place for place in places if counts[place] >= _HALF * pointing[place] or place.kind != FIELD]
         return sorted(places, key=lambda place: (_ORDER.index(place.kind), -counts[place]))
 
     fields = [place for place in by_url if place.kind == FIELD]

@@ -28,6 +28,9 @@ class NoteFolders(NamedTuple):
 
 def find_notes(files: Sequence[str], cited: Collection[str], by_path: Collection[str], wiki: str) -> NoteFolders:
     """`by_path` are those of the cited files that no mere namesake could have been taken for."""
+    cited, by_path = (
+        {path for path in paths if "/" in path or not usual_names.is_scaffolding(path)} for paths in (cited, by_path)
+    )
     areas = {path: _areas(path, wiki) for path in files}
     sizes = Counter(area for path in files if is_markdown(path) or path in cited for area in areas[path])
     hits = Counter(area for path in cited for area in areas[path])
@@ -38,7 +41,7 @@ def find_notes(files: Sequence[str], cited: Collection[str], by_path: Collection
         is_main = not depth and hits[area] >= _MANY * len(cited) and (sure[area] or hits[area] > 1)
         if hits[area] and (is_named or is_main or hits[area] >= max(_MANY * sizes[area], min(2, sizes[area]))):
             return f"the wiki cites files in {prefix(area) or 'the root'}"
-        return "the folder's name; nothing cites them" if is_named else None
+        return "the folder's name; nothing cites them" if is_named and not cited else None
 
     roles, folders = {}, set()
     with_cited = set(map(folder_of, cited))

@@ -113,10 +113,15 @@ class SourcePages:
             is_one_way = len(files.intersection(named)) <= _FEW * len(files) or place.kind == FOOTNOTES
             is_for_them = sum(target not in self._open or target in files for target in targets) >= _HALF * len(targets)
             is_a_citation = _presents_sources(place) or (
-                are_grounded and self._rest_on_the_wiki(citers[place], grounds.place)
+                are_grounded and self._may_cite_sources(place) and self._rest_on_the_wiki(citers[place], grounds.place)
             )
             if number >= _FEW * len(files) and is_one_way and is_for_them and is_a_citation:
                 yield place, citers[place]
+
+    def _may_cite_sources(self, place: Place) -> bool:
+        """Where the wiki has a place for its source pages, another list is about something else."""
+        usual = Counter(one for path in (*self._known, *self.why) for one in self._cited_from.get(path, ()))
+        return not usual or place in usual
 
     def _rest_on_the_wiki(self, files: set[str], ground: Place | None) -> bool:
         """So they are no summaries that list the pages drawn from them, and name their own sources as those do."""

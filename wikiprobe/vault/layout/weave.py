@@ -211,7 +211,7 @@ def _is_a_pointer(entry: Pointer, place: Place) -> bool:
     """A labelled line of links is as often a Related list as a list of sources."""
     if place.kind == FIELD:
         return entry.is_link or names_a_file(entry, place) or bool(URL.match(entry.text))
-    return not place.name or (names_a_file(entry, place) and not entry.is_link)
+    return not place.name or not (entry.is_link or URL.match(entry.text))
 
 
 def _homes(paths: Sequence[str]) -> dict[str, str]:
