@@ -96,7 +96,7 @@ def last_segment(path: str) -> str:
 
 def without_md(path: str) -> str:
     """Without any of Markdown's suffixes."""
-    return path.rpartition(".")[0] if path[-9:].lower().endswith(MARKDOWN_SUFFIXES) else path
+    return path.rpartition(".")[0] if "." in path and path[-9:].lower().endswith(MARKDOWN_SUFFIXES) else path
 
 
 def stem_of(path: str) -> str:

@@ -34,6 +34,13 @@ class Document:
     def __repr__(self) -> str:
         return f"<Document {self.path}>"
 
+    def abridged(self, most: int) -> Document:
+        """Its start and its end, which is where sources and Related lists stand."""
+        if len(self.body) <= most:
+            return self
+        start, end = self.body[: most // 2].rpartition("\n")[0], self.body[-most // 2 :].partition("\n")[2]
+        return Document(self.path, f"{self.head}{start}\n\n{end}", self.section_titles)
+
     def field(self, name: str) -> list[str]:
         value = lookup(self.fields, name) if "." in name else self.fields.get(name)
         return texts(value) if value else []

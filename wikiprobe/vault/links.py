@@ -88,7 +88,7 @@ class LinkReader:
         beyond = (PROSE, len(document.body), len(document.body) + 1)
         zone, zone_start, zone_end = next(sections, beyond)
         for start, end, raw in markdown.links(document.body, document.visible):
-            target, resolution = self._resolve(raw, folder, from_wiki)
+            target, resolution = self._known.get((raw, folder, from_wiki)) or self._resolve(raw, folder, from_wiki)
             if resolution:
                 if resolution.path and resolution.candidates and document.body[end - 1] == ")":
                     resolution = self._resolver.beside(target, folder) or resolution

@@ -35,7 +35,7 @@ def top_folder(path: str, wiki: str) -> str:
 
 
 def is_markdown(path: str) -> bool:
-    return path[-9:].lower().endswith(MARKDOWN_SUFFIXES)
+    return "." in path and path[-9:].lower().endswith(MARKDOWN_SUFFIXES)
 
 
 def needs_conversion(path: str) -> bool:

@@ -7,7 +7,8 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
@@ -32,7 +33,7 @@ _WRITTEN_URL = re.compile(r"https?://[^\s<>()\[\]`\"\0，。；）]*[^\s<>()\[\]
 _BEFORE_A_PATH = re.compile(r"[\s(\[<\"'*|:：（，、]")
 _FOOTNOTE = re.compile(r" {0,3}\[\^([^\]\s]+)\]:")
 _ITEM = re.compile(r"[ \t>]*(?:[-*+][ \t]|\d{1,9}[.)][ \t]|\|)")
-_TEXT_LINE = re.compile(r"^(?!#|[ \t]{2}|\[\^|[-*_=|: \t\0]*$).", re.M)
+_TEXT_LINE = re.compile(r"\n(?![#\n]|[ \t]{2}|\[\^|[-*_=|: \t\0]*(?:\n|\Z))")
 _LONGEST_VALUE = 500  # characters; a longer value is an abstract
 _LONGEST_LEAD = 32  # characters before the link that an item is about: `- builds on: [[tea]]`
 
@@ -80,6 +81,7 @@ def entries(values: Iterable[str]) -> Iterator[str]:
     return (entry.text for value in values if value for entry in _entries_of(value))
 
 
+@lru_cache(maxsize=4096)  # the pages of one note list the same sources
 def _entries_of(value: str) -> list[Pointer]:
     if "[[" in value and (inner := markdown.WIKILINK.findall(value)):
         targets = [markdown.link_target(link.partition("|")[0]) for link in inner]
@@ -102,10 +104,10 @@ def decoded(destination: str) -> str:
 
 def in_field(value: Any) -> list[Pointer]:
     """Of a mapping only the link or path counts, else the URL, else its first value: the rest describes that."""
-    if isinstance(value, list):
+    if isinstance(value, list) and not all(isinstance(item, str) for item in value):
         return [entry for item in value for entry in in_field(item)]
     found = texts(value) if value else []
-    if isinstance(value, Mapping):
+    if isinstance(value, dict):
         local = [text for text in found if "[[" in text or (is_file_name(text) and not URL.match(text))]
         found = local or [text for text in found if URL.match(text)] or found[:1]
     return [entry for text in found for entry in _entries_of(text)]
@@ -115,7 +117,7 @@ def in_fields(fields: Fields, parent: str = "") -> dict[Place, Listed]:
     """The parts of a mapping go by dotted names, unless it is one source with its details."""
     found: dict[Place, Listed] = {}
     for name, value in fields.items():
-        if isinstance(value, Mapping) and any(not isinstance(part, str) for part in value.values()):
+        if isinstance(value, dict) and any(not isinstance(part, str) for part in value.values()):
             found.update(in_fields(value, f"{parent}{name}."))
         elif listed := [entry for entry in in_field(value) if len(entry.text) <= _LONGEST_VALUE]:
             found[Place(FIELD, parent + name)] = Listed(listed)
@@ -146,14 +148,14 @@ class Body:
         self.sections = list(self._sections(headings))
         for place, start, end in self.sections:
             self._add(place, start, end)
-        if "^[" in body:
+        if "^[" in visible:
             files = [c.file for marker in citations.markers(visible) for c in marker.citations if is_file_name(c.file)]
             if files:
                 self.places[Place(MARKERS)] = Listed([Pointer(file, False) for file in dict.fromkeys(files)])
 
     def shape(self, start: int, end: int) -> Shape:
         items = [line for line in self._between(start, end) if line.is_item]
-        lines = max(len(_TEXT_LINE.findall(self._visible, start, end)), len(items))
+        lines = max(len(_TEXT_LINE.findall("\n" + self._visible[start:end])), len(items))
         return Shape(lines, len(items), sum(line.is_led for line in items), sum(line.words for line in items))
 
     def _between(self, start: int, end: int) -> list[_Line]:
@@ -178,12 +180,18 @@ class Body:
         return reversed(found)
 
     def _add_labelled_lines(self) -> None:
-        if self._lines:
-            for label in LABELLED_LINE.finditer(self._visible):
-                start, end = labelled_span(self._visible, label)
-                if self._between(label.start(), end):
-                    is_own_line = not self._visible[start:end].partition("\n")[0].strip()
-                    self._add(Place(LINE, plain_title(label["label"])), start if is_own_line else label.start(), end)
+        """A label stands on a line that points somewhere, or above a list of such lines."""
+        visible, listed_to = self._visible, 0
+        for line in self._lines:
+            if line.start >= listed_to and line.is_item:
+                above = visible.rfind("\n", 0, max(line.start - 2, 0)) + 1
+                if above < line.start and (label := LABELLED_LINE.match(visible, above)):
+                    start, end = labelled_span(visible, label)
+                    if end > line.start:
+                        self._add(Place(LINE, plain_title(label["label"])), start, listed_to := end)
+            if label := LABELLED_LINE.match(visible, line.start):
+                shape = Shape(1, 1, line.is_led, line.words) if line.is_item else Shape(1)
+                self._join(Place(LINE, plain_title(label["label"])), Listed(list(line.entries), shape))
 
     def _pointing_lines(self) -> Iterator[_Line]:
         """Footnotes are filed on the way, and belong to no section."""

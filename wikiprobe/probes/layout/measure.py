@@ -146,7 +146,9 @@ def _uses(pairs: Iterable[tuple[Place, str]]) -> list[PlaceUse]:
 
 
 def _related_places(vault: Vault, page: Document) -> Iterator[Place]:
-    yield from (place for place in vault.layout.habits.related if place.kind == FIELD and place in page.field_places)
+    habits = vault.layout.habits
+    fields = [place for place in habits.related if place.kind == FIELD]
+    yield from (place for place in fields if page.entries_at(place, or_stray=habits.are_inferred))
     headings = {heading.start: heading.title for heading in page.headings}
     for kind, start, _ in page.sections:
         if kind == RELATED and start in headings:

@@ -43,6 +43,7 @@ class Inference:
         texts = sorted(filter(may_be_a_note, store.listing.files))
         self._aside = dict.fromkeys(set_aside.conflict_copies(store, texts), set_aside.CONFLICT_COPY)
         self._aside.update(dict.fromkeys(filter(excluded, texts), set_aside.EXCLUDED))
+        self._documents: dict[tuple[str, ...], tuple[list[str], list[Document]]] = {}
         self._texts = [path for path in texts if path not in self._aside]
         store.skipped.update({path: why for path, why in store.listing.unreadable.items() if not excluded(path)})
         if options.exclude_path and not any(map(excluded, store.listing.files)):
@@ -75,7 +76,7 @@ class Inference:
             return None
         if usual and (options.page_folders or options.sources_folder):
             return WikiFolder(usual, "it has the usual name")
-        compiler = self._compiler(usual, self._read(self._inside(usual, self._usual_notes(usual))))
+        compiler = self._compiler(usual, self._files_of(usual, self._usual_notes(usual))[1])
         return WikiFolder(usual, f"{compiler} writes there") if compiler else None
 
     def _woven_wiki(self, or_plain_folder: bool) -> WikiFolder | None:
@@ -132,20 +133,22 @@ class Inference:
             first_names.setdefault(os.path.realpath(self._store.listing.files[path]), path)
         return sorted(first_names.values())
 
-    def _read(self, paths: Sequence[str]) -> list[Document]:
-        measured = [path for path in paths if is_markdown(path) and path not in self._aside]
-        return [document for path in progress(measured, "reading") if (document := self._store.look_at(path))]
+    def _files_of(self, wiki: str, apart: Sequence[str]) -> tuple[list[str], list[Document]]:
+        """All of the wiki's files, and those that can be read as Markdown."""
+        if (key := (wiki, *apart)) not in self._documents:
+            inside = self._inside(wiki, apart)
+            measured = [path for path in inside if is_markdown(path) and path not in self._aside]
+            self._documents[key] = inside, list(filter(None, map(self._store.look_at, progress(measured, "reading"))))
+        return self._documents[key]
 
     def _within(self, wiki: WikiFolder) -> Layout:
         is_plain = wiki is _PLAIN_FOLDER
         apart = self._named_notes if is_plain else self._usual_notes(wiki.path)
-        inside = self._inside(wiki.path, apart)
-        documents = self._read(inside)
+        inside, documents = self._files_of(wiki.path, apart)
         compiler = self._compiler(wiki.path, documents)
         if not (compiler or is_plain) and (by_links := folders_apart(self._weaves, wiki.path)) is not None:
             apart = [*self._named_notes, *self._unless_chosen(by_links, wiki.path)]
-            inside = self._inside(wiki.path, apart)
-            documents = self._read(inside)
+            inside, documents = self._files_of(wiki.path, apart)
         reading = self._reading(wiki, documents, compiler)
         roles = reading.roles
         unread = [path for path in inside if is_markdown(path) and path not in self._aside and path not in roles]

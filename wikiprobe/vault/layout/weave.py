@@ -15,6 +15,7 @@ from wikiprobe.vault.places import FIELD, SECTION, URL, Place, Pointer
 from wikiprobe.vault.store import Store
 
 _SAMPLE = 48  # files of a folder; notes may be far larger than the wiki
+_LONGEST = 24_000  # characters of each
 _SMALLEST_FOLDER = 3  # files; one with fewer counts with its parent
 _FLAT_WIKI = 10  # loose files in the vault's root; fewer are its README and index, which link to everything
 _MOST_WEAVES = 12
@@ -63,7 +64,8 @@ class Weaves:
             sample = list(filter(None, map(store.look_at, texts[:: len(texts) // _SAMPLE + 1])))
             naming = self._fields_of_names(sample)
             for document in sample:
-                self._count(folder, document, naming)
+                self._count(folder, document.abridged(_LONGEST), naming)
+                folder.lengths.append(len(document.body))
         if "" in self.folders and self.folders[""].sampled < _FLAT_WIKI and len(self.folders) > 1:
             del self.folders[""]
         self._pointing_at: defaultdict[str, list[Folder]] = defaultdict(list)
@@ -144,7 +146,6 @@ class Weaves:
         for path in linked | cited:
             folder.reaches[self._home[path]].add(path)
         folder.fields.update(list(document.fields))
-        folder.lengths.append(len(document.body))
 
     def _is_gone(self, entry: Pointer, place: Place, document: Document) -> bool:
         is_dead_link = entry.is_link and place.kind != FIELD and is_markdown(entry.text)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -121,10 +122,17 @@ def headings(text: str, masked: Masked) -> list[Heading]:
     found = list(map(Heading._make, masked.underlined))
     for match in _HEADING.finditer("\n" + masked.text):
         start, end = match.start(), match.end() - 1
-        title = text[match.end(1) - 1 : end].rstrip()
-        unclosed = title.rstrip("#")
-        found.append(Heading(start, end, len(match[1]), (unclosed if unclosed[-1:] in (" ", "\t") else title).strip()))
-    return sorted(found)
+        found.append(Heading(start, end, *_level_and_title(text[start:end])))
+    return sorted(found) if masked.underlined else found
+
+
+@lru_cache(maxsize=1024)  # a compiler gives every page the same few
+def _level_and_title(line: str) -> tuple[int, str]:
+    marked = line.lstrip(" ")
+    title = marked.lstrip("#")
+    level, title = len(marked) - len(title), title.rstrip()
+    unclosed = title.rstrip("#")
+    return level, (unclosed if unclosed[-1:] in (" ", "\t") else title).strip()
 
 
 def opening_title(text: str) -> Heading | None:
