@@ -176,3 +176,9 @@ def test_a_markdown_link_means_the_file_beside_it(make_vault):
     files = {f"wiki/{folder}/{name}": "![](fig.png) ![[fig.png]]" for folder in "ab" for name in ("page.md", "fig.png")}
     vault = open_vault(make_vault(files))
     assert [link.resolution.ambiguous for link in vault.links(vault.pages[0])] == [False, True]
+
+
+@pytest.mark.parametrize("origins", [wikis.in_a_field, wikis.as_mappings, wikis.in_a_section])
+def test_a_large_wiki_is_read_alike_from_a_sample(layout, monkeypatch, origins):
+    monkeypatch.setattr("wikiprobe.vault.layout.leads._SAMPLE", 9)
+    assert counts(layout(drinks(origins=origins, pages="kb/a", summaries="kb/b"))) == {**COUNTS, "source_pages": 5}

@@ -127,10 +127,13 @@ class Document:
 
     @cached_property
     def field_places(self) -> dict[Place, Listed]:
-        """Also those of a stray block. Its links are in the text already, so here they are plain names."""
+        return {**self._in_stray_block, **in_fields(self.fields)}
+
+    @property
+    def _in_stray_block(self) -> dict[Place, Listed]:
+        """Its links are in the text already, so here they are plain names."""
         stray = in_fields(stray_fields(self.body))
-        plain = {place: Listed([one._replace(is_link=False) for one in found]) for place, (found, _) in stray.items()}
-        return {**plain, **in_fields(self.fields)}
+        return {place: Listed([one._replace(is_link=False) for one in found]) for place, (found, _) in stray.items()}
 
     @cached_property
     def pointers(self) -> Body:
@@ -141,9 +144,10 @@ class Document:
         return {**self.field_places, **self.pointers.places}
 
     def entries_at(self, place: Place, *, or_stray: bool = False) -> list[Pointer]:
-        if place.kind == FIELD and ((entries := in_field(lookup(self.fields, place.name))) or not or_stray):
-            return entries
-        listed = (self.field_places if place.kind == FIELD else self.pointers.places).get(place)
+        if place.kind == FIELD:
+            entries = in_field(lookup(self.fields, place.name))
+            return entries if entries or not or_stray else self._in_stray_block.get(place, Listed([])).entries
+        listed = self.pointers.places.get(place)
         return listed.entries if listed else []
 
     @cached_property

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from wikiprobe.text.names import LETTER_OR_DIGIT, fold, last_segment, without_md
 from wikiprobe.vault import markdown
 from wikiprobe.vault.document import Document
+from wikiprobe.vault.frontmatter import stray_fields
 from wikiprobe.vault.layout.model import Habits
 from wikiprobe.vault.markdown.sections import PROSE, RELATED
 from wikiprobe.vault.paths import folder_of
@@ -76,9 +77,21 @@ class LinkReader:
     def read(self, document: Document, *, from_wiki: bool) -> list[Link]:
         """Those in a page's fields come first. A note's fields are not read, and it has no sections."""
         in_body = self._in_body(document, from_wiki)
-        if from_wiki and (self._are_inferred or "related" in document.fields):
+        if from_wiki and self._may_link_in_fields(document):
             return [*self._in_fields(document, in_body), *in_body]
         return in_body
+
+    def _may_link_in_fields(self, document: Document) -> bool:
+        """Spares parsing all the fields of the usual page, which links only to its sources there."""
+        if not self._are_inferred:
+            return "related" in document.fields
+        head = document.head
+        if "](" in head or stray_fields(document.body) or any(document.field(name) for name in self._related_fields):
+            return True
+        to_sources = (
+            value for name in self._source_fields if name in document.fields for value in document.field(name)
+        )
+        return head.count("[[") > sum(value.count("[[") for value in to_sources)
 
     def _in_body(self, document: Document, from_wiki: bool) -> list[Link]:
         if not markdown.may_link(document.body):

@@ -124,6 +124,11 @@ def in_fields(fields: Fields, parent: str = "") -> dict[Place, Listed]:
     return found
 
 
+def links_in(body: str, visible: str) -> list[Pointer]:
+    links = markdown.links(body, visible)
+    return [Pointer(target, True, start, end) for start, end, raw in links if (target := markdown.link_target(raw))]
+
+
 class _Line(NamedTuple):
     """One that points somewhere."""
 
@@ -216,11 +221,7 @@ class Body:
 
     def _pointers(self) -> list[Pointer]:
         body, visible = self._body, self._visible
-        found = [
-            Pointer(target, True, start, end)
-            for start, end, raw in markdown.links(body, visible)
-            if (target := markdown.link_target(raw))
-        ]
+        found = links_in(body, visible)
         if "://" in visible:
             found += [Pointer(url[0], False, *url.span()) for url in _WRITTEN_URL.finditer(visible)]
         found.sort(key=lambda entry: entry.start)

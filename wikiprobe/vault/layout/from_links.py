@@ -68,12 +68,13 @@ def read_from_links(
         doubts = [] if options.page_folders else found.doubts
 
     pages, source_pages = having(PAGE), set(having(SOURCE_PAGE))
-    tallies = tally_places(survey, pages, source_pages)
+    sample = [path for path in pages if path in survey.sampled] or pages
+    tallies = tally_places(survey, sample, source_pages)
     titles = SectionTitles(options.related, options.mentions)
     habits = Habits(
-        origin_places(tallies, len(pages), titles), note_places(survey, sorted(source_pages)), are_inferred=True
+        origin_places(tallies, len(sample), titles), note_places(survey, sorted(source_pages)), are_inferred=True
     )
-    related = related_places(survey, tallies, len(pages), under_flags(habits, options).origins, titles)
+    related = related_places(survey, tallies, len(sample), under_flags(habits, options).origins, titles)
     if options.related:
         related = [place for place in related if place.kind == FIELD or titles.is_related(place.name)]
     habits = under_flags(replace(habits, related=related), options)
@@ -81,7 +82,7 @@ def read_from_links(
 
     tables = [survey.documents[path] for path in having(NAVIGATION, OTHER)]
     manifest = {} if options.provenance_field else read_manifests(store, survey, wiki, tables)
-    by_title = _links_by_title([survey.documents[path] for path in having(PAGE)], documents)
+    by_title = _links_by_title([survey.documents[path] for path in sample if roles[path].role == PAGE], documents)
     return Reading(roles, replace(habits, manifest=manifest, links_by_title=by_title), doubts)
 
 
@@ -105,7 +106,7 @@ def _has_a_real_source(survey: WikiSurvey, path: str) -> bool:
 
 def _links_by_title(pages: Sequence[Document], documents: Sequence[Document]) -> bool:
     """Where a page's title and file name differ, links go by the title more often than not."""
-    titles, stems = ({fold(getattr(one, part)) for one in documents} for part in ("title", "stem"))
+    titles, stems = {fold(one.title) for one in documents}, {fold(one.stem) for one in documents}
     names = Counter(entry.text for page in pages for entry in page.pointers.entries if entry.is_link)
     ways: Counter[tuple[bool, bool]] = Counter()
     for name, number in names.items():

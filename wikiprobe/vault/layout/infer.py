@@ -16,7 +16,13 @@ from wikiprobe.vault.layout import conventional, folders, set_aside, usual_names
 from wikiprobe.vault.layout.from_links import Reading, read_from_links, under_flags
 from wikiprobe.vault.layout.leads import Files
 from wikiprobe.vault.layout.model import LLMWIKI, NOTE, OTHER, PAGE, PLUGIN, SOURCE_PAGE, FileRole, Habits, Layout
-from wikiprobe.vault.layout.note_folders import NoteFolders, find_notes, is_a_paper, set_conversions_aside
+from wikiprobe.vault.layout.note_folders import (
+    NoteFolders,
+    find_notes,
+    is_a_paper,
+    is_about_the_folder,
+    set_conversions_aside,
+)
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.layout.weave import Weaves
 from wikiprobe.vault.layout.wiki_folder import WikiFolder, about_the_wiki, choose_wiki, folders_apart
@@ -205,6 +211,9 @@ class Inference:
             are_papers_notes = bool(self._named_notes) and not compiler
             if are_papers_notes:
                 set_conversions_aside(found.roles)
+                empty.update(
+                    path for folder in found.folders for path in files if folder and is_about_the_folder(path, folder)
+                )
             empty.update(path for path in files if not (is_markdown(path) or (are_papers_notes and is_a_paper(path))))
         found.roles.update(dict.fromkeys(hollow, _EMPTY))
         return found, frozenset(path for path in empty if found.roles[path].role == NOTE)

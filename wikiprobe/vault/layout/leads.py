@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from wikiprobe.text.names import fold, stem_of, without_hash_suffix, without_md
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.layout import usual_names
+from wikiprobe.vault.layout.model import SOURCES
 from wikiprobe.vault.paths import (
     MOST_CANDIDATES,
+    Index,
     PathIndex,
     SmallFolders,
     folder_of,
@@ -18,8 +21,9 @@ from wikiprobe.vault.paths import (
     may_be_a_note,
     prefix,
 )
-from wikiprobe.vault.places import FIELD, URL, Place, Pointer, is_file_name
+from wikiprobe.vault.places import FIELD, URL, Place, Pointer, is_file_name, links_in
 
+_SAMPLE = 1000  # files
 _LONGEST_STALE_PREFIX = 12  # folders
 
 
@@ -81,31 +85,50 @@ _NOWHERE, _DEAD = Lead(), Lead(is_dead_link=True)
 
 
 class WikiSurvey:
-    """Where each place in each of the wiki's files leads."""
+    """Where each place in each of the wiki's files leads.
+
+    A large wiki shows its habits in a sample. Of its other files, the fields are enough where they name a source.
+    """
 
     def __init__(self, files: Files, documents: Sequence[Document], wiki_folders: Iterable[str]) -> None:
         self.files = files
         self.documents = {document.path: document for document in documents}
         self._folder_names = {segment.lower() for folder in wiki_folders for segment in folder.split("/")}
-        self._by_title = index_by((fold(name), one.path) for one in documents for name in (one.title, *one.aliases))
         self._known: dict[tuple[str, bool, bool, str], Lead] = {}
-        self.leads = {document.path: self._places_of(document) for document in documents}
+        sample = documents[:: len(documents) // _SAMPLE + 1]
+        self.leads = {document.path: self._in_full(document) for document in sample}
+        pointing = {place for places in self.leads.values() for place, leads in places.items() if any(map(any, leads))}
+        self._fields = sorted(place for place in pointing if place.kind == FIELD)
+        self.sampled = frozenset(self.leads)
+        self.leads.update({one.path: self._in_brief(one) for one in documents if one.path not in self.sampled})
 
-    def _places_of(self, document: Document) -> dict[Place, list[Lead]]:
+    def _in_full(self, document: Document) -> dict[Place, list[Lead]]:
+        return self._followed(document, {place: listed.entries for place, listed in document.places.items()})
+
+    def _in_brief(self, document: Document) -> dict[Place, list[Lead]]:
+        found = self._followed(document, {place: document.entries_at(place) for place in self._fields})
+        names_a_source = SOURCES in found or any(lead.outside for leads in found.values() for lead in leads)
+        return found if names_a_source else self._in_full(document)
+
+    def _followed(self, document: Document, places: dict[Place, list[Pointer]]) -> dict[Place, list[Lead]]:
         path, folder = document.path, folder_of(document.path)
         return {
             place: [
                 lead._replace(inside=None) if (lead := self._lead(entry, place, folder)).inside == path else lead
-                for entry in listed.entries
+                for entry in entries
             ]
-            for place, listed in document.places.items()
-            if listed.entries and may_point(place)
+            for place, entries in places.items()
+            if entries and may_point(place)
         }
+
+    @cached_property
+    def _by_title(self) -> Index:
+        return index_by((fold(name), one.path) for one in self.documents.values() for name in (one.title, *one.aliases))
 
     def linked_from(self, document: Document) -> set[str]:
         """The other files of the wiki that its text links to."""
         folder, place = folder_of(document.path), Place("")
-        leads = (self._lead(entry, place, folder) for entry in document.pointers.entries if entry.is_link)
+        leads = (self._lead(entry, place, folder) for entry in links_in(document.body, document.visible))
         return {lead.inside for lead in leads if lead.inside and lead.inside != document.path}
 
     def namesake_outside(self, path: str) -> str | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from functools import cache
 
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.layout import usual_names
@@ -25,11 +26,11 @@ def find_non_pages(
 ) -> dict[str, FileRole]:
     """With `chosen`, the owner has named the page folders, so no whole folder is set aside."""
     documents, lists = survey.documents, {*habits.origins, *habits.related}
-    links = {path: survey.linked_from(documents[path]) for path in (*pages, *source_pages)}
+    links = cache(lambda path: survey.linked_from(documents[path]))
 
     def is_a_hub(path: str) -> bool:
         fewest = 2 if top_folder(path, wiki) == "." or usual_names.is_contents(path) else _HUB
-        return len(links[path]) >= fewest and _is_mostly_links(documents[path], lists)
+        return len(links(path)) >= fewest and _is_mostly_links(documents[path], lists)
 
     def has_origin(path: str, places: Sequence[Place]) -> bool:
         """An index may well list the source pages under a heading."""
@@ -40,28 +41,27 @@ def find_non_pages(
     summing_up = {path for path in source_pages if has_origin(path, habits.note_names)}
     if len(sourced) < max(_FEWEST_WITH_ORIGIN, _HALF * len(pages)):
         return {}
-    linked = {target for path in sourced | summing_up for target in links[path]}
-    linked |= {
-        lead.inside
-        for path in sourced
-        for place, leads in survey.leads[path].items()
-        for lead in leads
-        if place.kind == FIELD and lead.inside
-    }
+
+    @cache
+    def linked() -> set[str | None]:
+        in_fields = (leads for path in sourced for place, leads in survey.leads[path].items() if place.kind == FIELD)
+        return {lead.inside for leads in in_fields for lead in leads}.union(*map(links, sourced | summing_up))
+
     sizes, with_origin = Counter(map(folder_of, pages)), Counter(map(folder_of, sourced))
     pages_have_fields = sum(bool(documents[path].head) for path in sourced) >= _MOST * len(sourced)
 
     def is_apart(path: str) -> bool:
         folder, is_loose = folder_of(path), top_folder(path, wiki) == "."
-        if path in linked or usual_names.has_folder(folder[len(wiki) :], usual_names.PAGE_FOLDERS):
+        if usual_names.has_folder(folder[len(wiki) :], usual_names.PAGE_FOLDERS):
             return False
+        is_among_others = with_origin[folder] < _FEW * sizes[folder]
         if pages_have_fields and not documents[path].head:
-            return is_loose or with_origin[folder] < _FEW * sizes[folder]
-        is_unusual = sizes[folder] < _HALF * len(pages) if is_loose else with_origin[folder] < _FEW * sizes[folder]
-        return is_unusual and len(links[path]) < 2
+            return (is_loose or is_among_others) and path not in linked()
+        is_unusual = sizes[folder] < _HALF * len(pages) if is_loose else is_among_others
+        return is_unusual and len(links(path)) < 2 and path not in linked()
 
     roles = {}
-    for path in sorted(links.keys() - sourced - summing_up):
+    for path in sorted({*pages, *source_pages} - sourced - summing_up):
         if chosen and path not in source_pages and not with_origin[folder_of(path)]:
             continue
         if is_a_hub(path) and (path not in source_pages or len(summing_up) >= _HALF * len(source_pages)):

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from wikiprobe.text.names import last_segment
 from wikiprobe.vault.layout import usual_names
 from wikiprobe.vault.layout.model import NOTE, OTHER, Doubt, FileRole
 from wikiprobe.vault.note_finder import original_of
@@ -68,11 +69,15 @@ def _areas(path: str, wiki: str) -> list[str]:
 
 def _unless_cited(path: str, area: str, with_cited: Collection[str]) -> FileRole | None:
     """Why a file among the notes is none."""
-    if usual_names.is_scaffolding(path.removeprefix(prefix(area))) and folder_of(path) == area:
+    if is_about_the_folder(path, area):
         return _SCAFFOLDING
     if not is_markdown(path) and not is_a_paper(path) and folder_of(path) not in with_cited:
         return _ATTACHMENT
     return None
+
+
+def is_about_the_folder(path: str, folder: str) -> bool:
+    return folder_of(path) == folder and usual_names.is_scaffolding(last_segment(path))
 
 
 def is_a_paper(path: str) -> bool:
