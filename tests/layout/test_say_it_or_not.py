@@ -31,9 +31,7 @@ def answers(root):
 def test_over_half_the_base_stands_on_the_figures_line(ring):
     root = ring(7)
     assert line("claim", root, "score").endswith("verified), of the 7 pages that could be checked, of 10")
-    assert line("indegree", root, "sibling").endswith(
-        "6 of 6 (100.0 %), of the 6 edges that could be traced to sources at both ends, of 10"
-    )
+    assert line("indegree", root, "sibling").endswith("6 of 6 (100.0 %), leaving out 4 edges of unknown origin")
     assert answers(root)["specifics"]["base"] == "of 7 specifics, of the 7 pages that could be checked, of 10"
 
 

@@ -24,6 +24,10 @@ class Basis(NamedTuple):
             return cls(why_not=f"{f'only {known:,}' if known else 'none'} of {count(whole, noun)} {how}; {remedy}")
         return cls(f"of the {count(known, noun)} that {how}, of {whole:,}" if known < whole else "")
 
+    def in_other_words(self, caveat: str) -> Basis:
+        """For a figure that names its base already."""
+        return self._replace(caveat=caveat) if self.caveat else self
+
     @property
     def holds(self) -> bool:
         return self.why_not is None

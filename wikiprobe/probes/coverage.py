@@ -200,7 +200,8 @@ def _question(result: Coverage) -> Answer:
         return Answer.unknown("no note mentions a page")
     if result.recorded is None:
         return Answer.unknown("no page's origin leads to a note")
-    reading = f"search finds {percent(result.control_share)} of recorded pairs"
+    control = f"search finds {percent(result.control_share)} of recorded pairs"
+    reading = "so the mentions are understated" if result.warnings else control
     return Answer.of_share(result.recorded, result.mentions, "mention", "recorded", reading).resting_on(result.basis)
 
 

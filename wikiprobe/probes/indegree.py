@@ -22,7 +22,7 @@ from wikiprobe.framework.flags import Setting, whole_number
 from wikiprobe.framework.probe import Probe
 from wikiprobe.output.text import Text
 from wikiprobe.stats import gini, share
-from wikiprobe.text.phrases import figure, part_of, percent, shorten
+from wikiprobe.text.phrases import count, figure, part_of, percent, shorten
 from wikiprobe.vault.edges import CROSS_SOURCE, SIBLING, UNKNOWN, edge_kind, origins_by_number, page_edges
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.origins import UNRESOLVED
@@ -86,7 +86,10 @@ class Indegree:
 
     @property
     def basis(self) -> Basis:
-        return Basis.of(self.classed, self.all.edges, "edge", "could be traced to sources at both ends", NAME_THE_FIELD)
+        basis = Basis.of(
+            self.classed, self.all.edges, "edge", "could be traced to sources at both ends", NAME_THE_FIELD
+        )
+        return basis.in_other_words(f"leaving out {count(self.unknown_edges, 'edge')} of unknown origin")
 
     @property
     def origins_known(self) -> bool:

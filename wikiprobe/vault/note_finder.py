@@ -87,7 +87,9 @@ class NoteFinder:
                     return found[0]
             if found := self._paths.by_tail(tail):
                 return min(found, key=len) if len(found) == 1 or (length > 1 and _is_nested(found)) else None
-        if note := self._another_form(path := "/".join(segments)) or self._small_folders.file_in(path):
+        if note := self._another_form(path := "/".join(segments)) or next(
+            iter(self.small_folders.files_in(path)), None
+        ):
             return note
         return self.named(without_md(last_segment(entry))) if folder_of(entry) in self._moved else None
 
@@ -97,7 +99,7 @@ class NoteFinder:
         return self._originals[found[0]] if len(found) == 1 else None
 
     @cached_property
-    def _small_folders(self) -> SmallFolders:
+    def small_folders(self) -> SmallFolders:
         return SmallFolders(self.files)
 
     @cached_property

@@ -124,9 +124,10 @@ class SmallFolders:
 
     def __init__(self, paths: Iterable[str]) -> None:
         held = index_by((folder_of(path), path) for path in sorted(paths, key=lambda path: not is_markdown(path)))
-        self._first = {folder: files[0] for folder, files in held.items() if len(files) <= _MOST_IN_A_CLIPPING}
-        self._folders = PathIndex(self._first)
+        self._held = {folder: files for folder, files in held.items() if len(files) <= _MOST_IN_A_CLIPPING}
+        self._folders = PathIndex(self._held)
 
-    def file_in(self, path: str) -> str | None:
+    def files_in(self, path: str) -> list[str]:
+        """Markdown first."""
         found = self._folders.by_tail(path.strip("/")) if "/" in path.strip("/") else []
-        return self._first[found[0]] if len(found) == 1 else None
+        return self._held[found[0]] if len(found) == 1 else []

@@ -58,15 +58,12 @@ class SourceNotes:
         """A summary may cover several files."""
         if not self._habits.are_inferred:
             return {}
-        return {
-            path: {
-                note
-                for _, entries in named
-                for entry in entries
-                if not URL.match(entry) and (note := self._notes.at(entry, folder_of(path)))
-            }
-            for path, named in self.named.items()
-        }
+        found: dict[str, set[str]] = {}
+        for path, named in self.named.items():
+            local = [entry for _, entries in named for entry in entries if not URL.match(entry)]
+            found[path] = {note for entry in local if (note := self._notes.at(entry, folder_of(path)))}
+            found[path].update(note for entry in local for note in self._notes.small_folders.files_in(entry))
+        return found
 
     def _find(self, page: Document) -> str | None:
         own, names_a_path = skeleton(without_hash_suffix(page.stem)), False

@@ -80,7 +80,9 @@ def specifics_question(result: VaultClaims) -> Answer:
     """
     if not result.specifics:
         return Answer.unknown(
-            "no names, numbers or dates to look up" if result.pages else "no page has a readable origin"
+            "no names, numbers or dates to look up"
+            if result.pages
+            else f"no page has a readable origin; {result.remedy}"
         )
     control = score_of(*result.control)
     reading = "no other notes for a control" if control is None else f"control {percent(control / 100)}"

@@ -77,7 +77,8 @@ class VaultClaims:
     @property
     def quote_basis(self) -> Basis:
         checked = len(self.quotes) - self.quote_counts[UNCHECKED]
-        return Basis.of(checked, len(self.quotes), "quote", "could be checked", self.remedy)
+        basis = Basis.of(checked, len(self.quotes), "quote", "could be checked", self.remedy)
+        return basis.in_other_words(f"leaving out {len(self.quotes) - checked:,} that could not be checked")
 
     @property
     def control(self) -> tuple[int, int]:

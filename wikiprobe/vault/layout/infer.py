@@ -15,14 +15,19 @@ from wikiprobe.vault.document import Document
 from wikiprobe.vault.layout import conventional, folders, set_aside, usual_names
 from wikiprobe.vault.layout.from_links import Reading, read_from_links, under_flags
 from wikiprobe.vault.layout.leads import Files
-from wikiprobe.vault.layout.model import LLMWIKI, NOTE, OTHER, PAGE, PLUGIN, SOURCE_PAGE, FileRole, Habits, Layout
-from wikiprobe.vault.layout.note_folders import (
-    NoteFolders,
-    find_notes,
-    is_a_paper,
-    is_about_the_folder,
-    set_conversions_aside,
+from wikiprobe.vault.layout.model import (
+    LLMWIKI,
+    NAVIGATION,
+    NOTE,
+    OTHER,
+    PAGE,
+    PLUGIN,
+    SOURCE_PAGE,
+    FileRole,
+    Habits,
+    Layout,
 )
+from wikiprobe.vault.layout.note_folders import NoteFolders, find_notes, no_notes, notes_in
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.layout.weave import Weaves
 from wikiprobe.vault.layout.wiki_folder import WikiFolder, about_the_wiki, choose_wiki, folders_apart
@@ -33,8 +38,6 @@ from wikiprobe.vault.store import Store
 
 _PLAIN_FOLDER = WikiFolder("", "no wiki was found, so every Markdown file is a page")
 _EMPTY = FileRole(OTHER, "an empty file")
-_NOT_A_NOTE = FileRole(OTHER, "outside the wiki and the folders of notes")
-_SCAFFOLDING = FileRole(OTHER, "it is about the vault")
 
 
 class Inference:
@@ -160,24 +163,21 @@ class Inference:
         unread = [path for path in inside if is_markdown(path) and path not in self._aside and path not in roles]
         roles.update(dict.fromkeys(unread, FileRole(OTHER, "it cannot be read")))
 
-        wiki_files = frozenset(inside)
         start, inner = prefix(wiki.path), tuple(prefix(folder) for folder in apart if folder)
         outside = self._without_second_names([p for p in self._texts if not p.startswith(start) or p.startswith(inner)])
-        notes, only_if_cited = self._notes(
-            wiki, documents, reading, compiler, [p for p in outside if p not in wiki_files]
-        )
+        notes = self._notes(wiki, reading, compiler, outside)
         roles.update(notes.roles)
-        self._hide_as_obsidian_does(roles, documents, reading.habits, notes.folders)
+        self._hide_as_obsidian_does(reading, notes.folders)
         self._warn_of_conflict_copies(wiki.path, notes.folders, compiler)
         return Layout(
             wiki=wiki.path,
             why_wiki=wiki.why,
             compiler=compiler,
             roles={**roles, **self._aside},
-            wiki_files=wiki_files,
+            wiki_files=frozenset(inside),
             page_folders=sorted({top_folder(path, wiki.path) for path, (role, _) in roles.items() if role == PAGE}),
             note_folders=notes.folders,
-            notes_only_if_cited=only_if_cited,
+            notes_only_if_cited=frozenset(notes.only_if_cited),
             habits=reading.habits,
             doubts=[*wiki.doubts, *reading.doubts, *notes.doubts],
         )
@@ -191,81 +191,53 @@ class Inference:
             return Reading(usual, habits, [])
         return read_from_links(self._store, self._files, documents, wiki.path, usual, self._options)
 
-    def _notes(
-        self,
-        wiki: WikiFolder,
-        documents: Sequence[Document],
-        reading: Reading,
-        compiler: str | None,
-        outside: list[str],
-    ) -> tuple[NoteFolders, frozenset[str]]:
-        """With those that are notes only if something cites them."""
+    def _notes(self, wiki: WikiFolder, reading: Reading, compiler: str | None, outside: list[str]) -> NoteFolders:
         empty = {path for path in outside if self._store.size(path) == 0}
-        hollow = {path for path in empty if needs_conversion(path)}
-        files = [path for path in outside if path not in hollow]
-        found = None
-        if not (compiler or self._named_notes or wiki is _PLAIN_FOLDER):
-            found = self._cited_notes(wiki.path, documents, reading, files)
-        if found is None:
-            found = self._notes_by_folder(wiki.path, compiler, files)
-            are_papers_notes = bool(self._named_notes) and not compiler
-            if are_papers_notes:
-                set_conversions_aside(found.roles)
-                empty.update(
-                    path for folder in found.folders for path in files if folder and is_about_the_folder(path, folder)
-                )
-            empty.update(path for path in files if not (is_markdown(path) or (are_papers_notes and is_a_paper(path))))
-        found.roles.update(dict.fromkeys(hollow, _EMPTY))
-        return found, frozenset(path for path in empty if found.roles[path].role == NOTE)
+        files = [path for path in outside if not (path in empty and needs_conversion(path))]
+        if (
+            compiler
+            or self._named_notes
+            or wiki is _PLAIN_FOLDER
+            or not (origins := self._origins(reading, files, [])).names_any_source
+        ):
+            named = self._usual_notes(wiki.path)
+            if compiler == LLMWIKI and wiki.path and not named:
+                named = llmwiki_note_folders(self._store)
+            if named or (wiki.path and compiler != LLMWIKI):
+                found = notes_in(files, named, by_flag=bool(self._named_notes), by_known_rules=bool(compiler))
+            else:
+                found = no_notes(files)
+        else:
+            by_path = origins.cited_by_path
+            reports = about_the_wiki(self._weaves, reading.roles)
+            found = find_notes(files, (origins.cited_first - reports) | by_path, by_path, wiki.path)
+        found.roles.update(dict.fromkeys(empty.difference(files), _EMPTY))
+        found.only_if_cited.update(path for path in empty if found.roles[path].role == NOTE)
+        return found
 
-    def _cited_notes(
-        self, wiki: str, documents: Sequence[Document], reading: Reading, files: list[str]
-    ) -> NoteFolders | None:
-        """None if the wiki names no source at all."""
-        origins = self._origins(documents, reading.roles, reading.habits, files, [])
-        if not origins.names_any_source:
-            return None
-        by_path = origins.cited_by_path
-        reports = about_the_wiki(self._weaves, {document.path for document in documents})
-        return find_notes(files, (origins.cited_first - reports) | by_path, by_path, wiki)
+    def _origins(self, reading: Reading, notes: list[str], note_folders: list[str]) -> Origins:
+        def having(role: str) -> list[Document]:
+            return [
+                one
+                for path, found in reading.roles.items()
+                if found.role == role and (one := self._store.look_at(path))
+            ]
 
-    def _origins(
-        self,
-        documents: Sequence[Document],
-        roles: dict[str, FileRole],
-        habits: Habits,
-        notes: list[str],
-        note_folders: list[str],
-    ) -> Origins:
-        pages, source_pages = (
-            [one for one in documents if roles[one.path].role == role] for role in (PAGE, SOURCE_PAGE)
-        )
-        left_out = self._store.listing.files.keys() - set(notes) - {document.path for document in documents}
-        return Origins(pages, source_pages, NoteFinder(notes, note_folders, left_out, self._store), habits)
+        in_the_wiki = {path for path, found in reading.roles.items() if found.role in (PAGE, SOURCE_PAGE, NAVIGATION)}
+        left_out = self._store.listing.files.keys() - set(notes) - in_the_wiki
+        finder = NoteFinder(notes, note_folders, left_out, self._store)
+        return Origins(having(PAGE), having(SOURCE_PAGE), finder, reading.habits)
 
-    def _notes_by_folder(self, wiki: str, compiler: str | None, files: list[str]) -> NoteFolders:
-        named = self._usual_notes(wiki)
-        if compiler == LLMWIKI and wiki and not named:
-            named = llmwiki_note_folders(self._store)
-        holders = tuple(map(prefix, named)) or (() if compiler == LLMWIKI or not wiki else ("",))
-        why = "--notes" if self._named_notes else "the folder's name" if named else "outside the wiki"
-        roles = dict.fromkeys(files, _NOT_A_NOTE)
-        for path in files:
-            if path.startswith(holders):
-                roles[path] = _SCAFFOLDING if not named and usual_names.is_scaffolding(path) else FileRole(NOTE, why)
-        return NoteFolders(named, roles, [])
-
-    def _hide_as_obsidian_does(
-        self, roles: dict[str, FileRole], documents: Sequence[Document], habits: Habits, note_folders: list[str]
-    ) -> None:
+    def _hide_as_obsidian_does(self, reading: Reading, note_folders: list[str]) -> None:
         """Owners also hide their raw files, or the whole wiki, only to keep them out of Obsidian's search and graph."""
+        roles = reading.roles
         filters = list(set_aside.hidden_in_obsidian(self._store, sorted(roles), self.warnings))
         if not filters:
             return
         pages, sources, notes = (
             {p for p, (role, _) in roles.items() if role == one} for one in (PAGE, SOURCE_PAGE, NOTE)
         )
-        needed = sources | self._origins(documents, roles, habits, sorted(notes), note_folders).ingested
+        needed = sources | self._origins(reading, sorted(notes), note_folders).ingested
         for hidden in filters:
             if needed.isdisjoint(hidden) and 2 * len(hidden & pages) <= len(pages):
                 roles.update(dict.fromkeys(hidden & (pages | notes), set_aside.HIDDEN_IN_OBSIDIAN))

@@ -50,8 +50,8 @@ class Files:
             return self._index.by_tail(text) or self._by_name.get(fold(without_hash_suffix(without_md(text))), [])
         segments = text.split("/")[-_LONGEST_STALE_PREFIX:]
         tails = (self._index.by_tail("/".join(segments[cut:])) for cut in range(len(segments) - 1))
-        clipping = self._small_folders.file_in(text) if text.endswith("/") else None
-        return [clipping] if clipping else self._index.matches(text, folder) or next(filter(None, tails), [])
+        clipping = self._small_folders.files_in(text)[:1] if text.endswith("/") else []
+        return clipping or self._index.matches(text, folder) or next(filter(None, tails), [])
 
 
 def nearest(paths: Sequence[str], to: str) -> str:

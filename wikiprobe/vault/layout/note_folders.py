@@ -17,6 +17,7 @@ _FEWEST_UNCITED = 5
 _CITED = FileRole(NOTE, "the wiki cites it")
 _UNCITED = FileRole(OTHER, "nothing cites it, and it is not among cited files")
 _SCAFFOLDING = FileRole(OTHER, "it is about the vault, and nothing cites it")
+_ELSEWHERE = FileRole(OTHER, "outside the wiki and the folders of notes")
 _CONVERSION = FileRole(OTHER, "another form of a note that is counted")
 _ATTACHMENT = FileRole(OTHER, "not Markdown, and nothing cites it")
 
@@ -25,6 +26,27 @@ class NoteFolders(NamedTuple):
     folders: list[str]
     roles: dict[str, FileRole]
     doubts: list[Doubt]
+    only_if_cited: set[str]
+
+
+def no_notes(files: Sequence[str]) -> NoteFolders:
+    return NoteFolders([], dict.fromkeys(files, _ELSEWHERE), [], set())
+
+
+def notes_in(files: Sequence[str], folders: list[str], *, by_flag: bool, by_known_rules: bool) -> NoteFolders:
+    """Without `folders`, all that lies outside the wiki and is not about the vault itself."""
+    note = FileRole(NOTE, "--notes" if by_flag else "the folder's name" if folders else "outside the wiki")
+    holders = tuple(map(prefix, folders))
+    if folders:
+        roles = {path: note if path.startswith(holders) else _ELSEWHERE for path in files}
+    else:
+        roles = {path: _SCAFFOLDING if usual_names.is_scaffolding(path) else note for path in files}
+    doubtful = {path for path in files if not is_markdown(path)}
+    if by_flag and not by_known_rules:  # so that naming the folders that were found changes no count
+        _set_conversions_aside(roles)
+        doubtful = {path for path in doubtful if not _is_a_paper(path)}
+        doubtful.update(path for folder in folders for path in files if folder and _is_about_the_folder(path, folder))
+    return NoteFolders(folders, roles, [], {path for path in doubtful if roles[path] is note})
 
 
 def find_notes(files: Sequence[str], cited: Collection[str], by_path: Collection[str], wiki: str) -> NoteFolders:
@@ -57,8 +79,8 @@ def find_notes(files: Sequence[str], cited: Collection[str], by_path: Collection
                 break
         else:
             roles[path] = _CITED if path in by_path else _SCAFFOLDING if usual_names.is_scaffolding(path) else _UNCITED
-    set_conversions_aside(roles)
-    return NoteFolders(sorted(folders), roles, _doubts(roles, areas))
+    _set_conversions_aside(roles)
+    return NoteFolders(sorted(folders), roles, _doubts(roles, areas), set())
 
 
 def _areas(path: str, wiki: str) -> list[str]:
@@ -69,23 +91,23 @@ def _areas(path: str, wiki: str) -> list[str]:
 
 def _unless_cited(path: str, area: str, with_cited: Collection[str]) -> FileRole | None:
     """Why a file among the notes is none."""
-    if is_about_the_folder(path, area):
+    if _is_about_the_folder(path, area):
         return _SCAFFOLDING
-    if not is_markdown(path) and not is_a_paper(path) and folder_of(path) not in with_cited:
+    if not is_markdown(path) and not _is_a_paper(path) and folder_of(path) not in with_cited:
         return _ATTACHMENT
     return None
 
 
-def is_about_the_folder(path: str, folder: str) -> bool:
+def _is_about_the_folder(path: str, folder: str) -> bool:
     return folder_of(path) == folder and usual_names.is_scaffolding(last_segment(path))
 
 
-def is_a_paper(path: str) -> bool:
+def _is_a_paper(path: str) -> bool:
     """A text or HTML file that nothing cites is as often a part of some program."""
     return path.lower().endswith((".pdf", ".docx"))
 
 
-def set_conversions_aside(roles: dict[str, FileRole]) -> None:
+def _set_conversions_aside(roles: dict[str, FileRole]) -> None:
     """Of `tea.pdf` and `tea.md` the Markdown is the note, as it is the quicker to read."""
     notes = [path for path, found in roles.items() if found.role == NOTE]
     converted = {original_of(path) for path in notes if is_markdown(path)}
