@@ -56,7 +56,9 @@ def test_under_half_there_is_no_figure_and_no_gate_passes_on_it(ring):
 
 
 def test_sources_that_match_no_note_leave_open_what_is_ingested(ring):
-    assert "1 of 3 (33.3 %), or more, as 1 source could not" in line("picker", ring(9, untraced="book {}"), "ingested")
+    assert "1 of 3 (33.3 %), and others may be too, as 1 source" in line(
+        "picker", ring(9, untraced="book {}"), "ingested"
+    )
     assert "n/a (3 sources could not be matched" in line("picker", ring(7, untraced="book {}"), "ingested")
 
 
@@ -76,3 +78,15 @@ def test_notes_that_are_not_in_the_vault(make_vault):
     assert measure("layout", "--vault", root)["notes"] == 0
     assert "notes are not in this vault" in run("picker", "--vault", root).err
     assert "unresolved-source" not in measure("lint", "--vault", root)["rules"]
+
+
+def test_a_whole_folder_that_is_not_in_the_vault_is_said_once(ring):
+    findings = measure("lint", "--vault", ring(5, untraced="private/{}.md"))["findings"]
+    (message,) = [finding["message"] for finding in findings if finding["rule"] == "unresolved-source"]
+    assert "5 files in private/, which is not in the vault" in message
+
+
+def test_a_source_that_could_not_be_read_stands_beside_the_score(ring):
+    assert line("claim", ring(8, "raw/tea.md, a book", "raw/tea.md"), "score").endswith(
+        "though 8 pages had a source that could not be read"
+    )

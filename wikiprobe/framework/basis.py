@@ -69,4 +69,4 @@ def ingested_notes(vault: Vault) -> Basis:
     unmatched = f"{count(len(loose), 'source')} could not be matched with a note"
     if 2 * min(waiting, len(loose)) > notes:
         return Basis(why_not=f"{unmatched}; --source-field or --provenance-field names the field with the path")
-    return Basis(f"or more, as {unmatched}" if waiting and loose else "")
+    return Basis(f"and others may be too, as {unmatched}" if waiting and loose else "")

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import os
+from dataclasses import replace
 
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.vault.compilers.llmwiki.mark import has_state
 from wikiprobe.vault.layout import folders
 from wikiprobe.vault.layout.folders import NoSuchFolder
 from wikiprobe.vault.layout.infer import Inference
-from wikiprobe.vault.layout.model import NOTE, Habits
+from wikiprobe.vault.layout.model import NOTE, Doubt, Habits
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.layout.set_aside import SET_ASIDE
 from wikiprobe.vault.layout.settings import LAYOUT_KEYS, read_settings
@@ -57,6 +58,7 @@ def read_vault(
     warnings = inference.warnings
     if not (layout.wiki or or_plain_folder or notes) and folders.lies_in_a_vault(store.root):
         warnings.append(f"this looks like the wiki's folder, so links to notes count as dead: give {flag} its parent")
+        layout = replace(layout, doubts=[*layout.doubts, Doubt("notes", warnings[-1])])
     vault = Vault(store, options, layout, documents, warnings, settings)
     if not vault.pages and not may_be_empty:
         raise CannotMeasure(_why_no_pages(store, layout.wiki, measured, flag, root))

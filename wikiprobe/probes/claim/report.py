@@ -64,7 +64,8 @@ def check_actions(result: VaultClaims, _: Results) -> Iterator[Action]:
         if quote.verdict in _DOUBTFUL:
             doubtful.setdefault(quote.file, []).append(Location(quote.file, quote.line, quote.text))
     for page in result.pages:
-        specifics = [Location(page.file, claim.line, claim.text) for claim in page.checked.unverified]
+        unverified = page.checked.unverified if result.basis.holds or not page.unread_origins else []
+        specifics = [Location(page.file, claim.line, claim.text) for claim in unverified]
         quotes = doubtful.get(page.file, [])
         if doubts := specifics + quotes:
             kinds = {"unverified specific": specifics, "doubtful quote": quotes}

@@ -72,7 +72,11 @@ class VaultClaims:
     @property
     def basis(self) -> Basis:
         checked = len(self.pages)
-        return Basis.of(checked, checked + len(self.not_checked), "page", "could be checked", self.remedy)
+        basis = Basis.of(checked, checked + len(self.not_checked), "page", "could be checked", self.remedy)
+        if partial := sum(bool(page.unread_origins) for page in self.pages):
+            unread = f"though {count(partial, 'page')} had a source that could not be read"
+            return basis._replace(caveat=", ".join(filter(None, [basis.caveat, unread])))
+        return basis
 
     @property
     def quote_basis(self) -> Basis:

@@ -10,13 +10,16 @@ from wikiprobe.probes.lint.context import NO_NOTES, LintContext
 from wikiprobe.probes.lint.rule import ERROR, LLMWIKI, PROVIDER_JUDGEMENT, WARNING, Hit, Scope, rule
 from wikiprobe.text.phrases import count, shorten
 from wikiprobe.vault import markdown
+from wikiprobe.vault.document import Document
 from wikiprobe.vault.layout.model import SOURCE_PAGE
 from wikiprobe.vault.markdown.citations import Citation
-from wikiprobe.vault.origins import UNRESOLVED
-from wikiprobe.vault.places import FIELD
+from wikiprobe.vault.origins import UNRESOLVED, Cited
+from wikiprobe.vault.paths import index_by
+from wikiprobe.vault.places import FIELD, is_file_name
 
 _CITING = "llmwiki, or pages with markers"
 _HOST_AND_PATH = re.compile(r"[a-z0-9-]+(?:\.[a-z0-9-]+)*\.[a-z]{2,}/\S*(?<!\.md)")
+_MOST_MISCOPIED = 3  # files in a folder that does not exist
 _MOST_UNCITED = 2
 
 
@@ -107,17 +110,42 @@ def _without_notes(context: LintContext) -> str | None:
     example={"wiki/concepts/tea.md": "---\nsources: [harvest.md]\n---\nA leaf.", "Notes/leaves.md": "Tea is a leaf."},
 )
 def unresolved_source(context: LintContext) -> Iterator[Hit]:
-    """An entry of a page's `sources` is neither a source page, a note nor a URL."""
-    for page in context.pages:
-        unresolved = [
-            one for one in context.vault.origins.cited_by[page.path] if one.origin and one.origin.kind == UNRESOLVED
-        ]
-        for entry, cited in {one.entry.text: one for one in unresolved}.items():
-            is_a_dead_link = cited.entry.is_link and cited.place.kind != FIELD  # which has a rule of its own
-            if not is_a_dead_link and not _is_elsewhere(context, entry):
-                where = f"`{cited.place.name}`" if cited.place.kind == FIELD else cited.place
-                message = f"{where} lists {shorten(entry)}, which leads to no source page or note"
-                yield Hit(page.path, cited.line_in(page), message, entry)
+    """One of a page's sources is neither a source page, a note nor a URL.
+
+    A folder of notes that is not in the vault at all, as when git ignores it, is one finding.
+    """
+    found = [(page, cited) for page in context.pages for cited in _unresolved(context, page)]
+    absent = index_by((_absent_folder(context, cited.entry.text), cited.entry.text) for _, cited in found)
+    absent = {folder: entries for folder, entries in absent.items() if len(set(entries)) > _MOST_MISCOPIED}
+    reported = set()
+    for page, cited in found:
+        entry, where = cited.entry.text, f"`{cited.place.name}`" if cited.place.kind == FIELD else cited.place
+        folder = _absent_folder(context, entry)
+        if folder not in absent:
+            message = f"{where} lists {shorten(entry)}, which leads to no source page or note"
+            yield Hit(page.path, cited.line_in(page), message, entry)
+        elif folder not in reported:
+            reported.add(folder)
+            files = count(len(set(absent[folder])), "file")
+            message = f"this page and others cite {files} in {shorten(folder)}/, which is not in the vault; see --notes"
+            yield Hit(page.path, cited.line_in(page), message, folder)
+
+
+def _unresolved(context: LintContext, page: Document) -> list[Cited]:
+    """A dead link in the text has a rule of its own."""
+    cited = context.vault.origins.cited_by[page.path]
+    distinct = {one.entry.text: one for one in cited if one.origin and one.origin.kind == UNRESOLVED}
+    return [
+        one
+        for entry, one in distinct.items()
+        if (one.place.kind == FIELD or not one.entry.is_link) and not _is_elsewhere(context, entry)
+    ]
+
+
+def _absent_folder(context: LintContext, entry: str) -> str:
+    """The first folder of a file's path, if the vault has none of that name."""
+    folder = entry.lstrip("./").partition("/")[0] if "/" in entry and is_file_name(entry) else ""
+    return "" if folder in context.folder_names else folder
 
 
 def _is_elsewhere(context: LintContext, entry: str) -> bool:

@@ -48,6 +48,10 @@ class LintContext:
         return [(page, start, c) for page in pages for start, _, entries in self.cited.markers(page) for c in entries]
 
     @cached_property
+    def folder_names(self) -> set[str]:
+        return {folder.rpartition("/")[2] for folder in self.vault.store.listing.folders}
+
+    @cached_property
     def knows_what_is_ingested(self) -> bool:
         return ingested_notes(self.vault).holds
 

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from wikiprobe.text.names import last_segment
 from wikiprobe.vault.layout import usual_names
 from wikiprobe.vault.layout.model import NOTE, OTHER, Doubt, FileRole
 from wikiprobe.vault.note_finder import original_of
@@ -45,7 +44,12 @@ def notes_in(files: Sequence[str], folders: list[str], *, by_flag: bool, by_know
     if by_flag and not by_known_rules:  # so that naming the folders that were found changes no count
         _set_conversions_aside(roles)
         doubtful = {path for path in doubtful if not _is_a_paper(path)}
-        doubtful.update(path for folder in folders for path in files if folder and _is_about_the_folder(path, folder))
+        doubtful.update(
+            path
+            for folder in folders
+            for path in files
+            if folder and path.startswith(prefix(folder)) and _is_about_the_folder(path, folder)
+        )
     return NoteFolders(folders, roles, [], {path for path in doubtful if roles[path] is note})
 
 
@@ -99,7 +103,11 @@ def _unless_cited(path: str, area: str, with_cited: Collection[str]) -> FileRole
 
 
 def _is_about_the_folder(path: str, folder: str) -> bool:
-    return folder_of(path) == folder and usual_names.is_scaffolding(last_segment(path))
+    """Its README, or a text among its pictures."""
+    inner = path.removeprefix(prefix(folder))
+    if "/" not in inner:
+        return usual_names.is_scaffolding(inner)
+    return is_markdown(path) and usual_names.has_folder(folder_of(inner), usual_names.ATTACHMENT_FOLDERS)
 
 
 def _is_a_paper(path: str) -> bool:
