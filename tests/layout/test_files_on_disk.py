@@ -37,7 +37,8 @@ def test_markdown_under_another_suffix(make_vault, suffix):
     ["tea (Ann's conflicted copy 2026-01-02)", "tea.sync-conflict-20260102-030405-ABCDEFG", "tea 2", "tea (1)"],
 )
 def test_a_conflict_copy_is_left_out_and_named(make_vault, name):
-    files = {"tea.md": "# Tea", f"{name}.md": "# Tea\nEdited.", "Llama.md": "# Llama", "Llama 2.md": "# Llama 2"}
+    files = {"tea.md": "# Tea\nA leaf.", f"{name}.md": "# Tea\nA leaf.\nEdited."}
+    files |= {"Llama.md": "# Overview\nThe first.", "Llama 2.md": "# Overview\nThe second."}
     result = measure("rebuild", "--vault", make_vault(files))
     assert (result["pages"], result["warnings"]) == (
         3,
@@ -86,3 +87,8 @@ def test_a_scan_is_named_and_leaves_its_pages_unchecked(make_vault):
     vault = open_vault(make_vault({"a.md": frontmatter("sources: [raw/scan.pdf]"), "raw/scan.pdf": pdf("")}))
     assert (vault.notes.lengths(), vault.skipped) == ({}, {})
     assert "raw/scan.pdf (holds no text" in vault.warnings()[0]
+
+
+def test_notes_in_a_format_that_is_not_read_are_not_called_absent(make_vault):
+    root = make_vault({"a.md": frontmatter("sources: [raw/book.epub]"), "raw/book.epub": b"PK"})
+    assert "in a format that is not read (.epub)" in run("picker", "--vault", root).err

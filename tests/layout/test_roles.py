@@ -10,9 +10,9 @@ from wikiprobe.api import open_vault
 
 ORIGINS = [
     wikis.in_a_field, wikis.as_slugs, wikis.as_mappings, wikis.in_a_section, wikis.in_a_line, wikis.below_a_label,
-    wikis.in_footnotes,
+    wikis.in_footnotes, wikis.in_passing,
 ]  # fmt: skip
-RELATED = [wikis.under_a_heading, wikis.after_a_label, wikis.as_a_property]
+RELATED = [wikis.under_a_heading, wikis.after_a_label, wikis.as_a_property, wikis.in_a_callout]
 SHAPES = {
     "usual": ("wiki/concepts", "wiki/sources", "raw"),
     "no source pages": ("kb/topics", None, "material/articles"),
@@ -182,3 +182,78 @@ def test_a_markdown_link_means_the_file_beside_it(make_vault):
 def test_a_large_wiki_is_read_alike_from_a_sample(layout, monkeypatch, origins):
     monkeypatch.setattr("wikiprobe.vault.layout.leads._SAMPLE", 9)
     assert counts(layout(drinks(origins=origins, pages="kb/a", summaries="kb/b"))) == {**COUNTS, "source_pages": 5}
+
+
+def test_a_page_without_sources_that_nothing_links_to_is_still_linted(tmp_path):
+    files = {**drinks(), "wiki/people/ada.md": frontmatter("title: Ada") + "She wrote on [[engines]]."}
+    files["wiki/people/list.md"] = frontmatter("title: Ann") + bullets(
+        f"In her long life she often wrote of [[{name}]]" for name in PAGES
+    )
+    root = write_files(tmp_path, files)
+    assert [measure("rebuild", "--vault", root)[key] for key in ("pages", "dead")] == [14, 1]
+
+
+def test_a_log_in_any_language(layout):
+    entries = "".join(
+        f"## [2026-01-0{day}] Einlesen\nDie Seite [[water]] ist nun um einiges länger als zuvor.\n" for day in (1, 2)
+    )
+    assert (
+        roles(layout({**drinks(), "wiki/verlauf.md": frontmatter("title: Verlauf") + entries}))["wiki/verlauf.md"]
+        == "navigation"
+    )
+
+
+def test_a_journal_that_links_into_the_wiki_is_no_part_of_it(layout):
+    files = drinks(pages="Resources/KB/topics", summaries="Resources/KB/digests", notes="Resources/Inbox")
+    files |= {f"Projects/p{number}.md": "A plan." for number in range(4)}
+    files |= {f"Daily/{day}.md": f"After [[{max(day - 1, 1)}]]: [[p{day % 4}]], [[water]]." for day in range(1, 31)}
+    found = layout(files)
+    assert (found["wiki"], counts(found)) == ("Resources/KB", {**COUNTS, "source_pages": 5})
+
+
+def test_a_dominant_folder_is_not_the_whole_wiki(layout):
+    files = drinks(pages="kb/topics/hot", summaries="kb/digests")
+    text = files["kb/topics/hot/water.md"]
+    files |= {f"kb/topics/cold/{n}.md": f"{text}[[{(n + 1) % 60}]]" for n in range(60)}
+    files["kb/topics/hot/water.md"] += "".join(f"[[{n}]]" for n in range(60))
+    assert [layout(files)[key] for key in ("wiki", "pages", "source_pages", "ingested")] == ["kb", 72, 5, 5]
+
+
+def test_a_published_copy_is_not_counted_twice(tmp_path):
+    files = drinks(pages="kb/topics", summaries="kb/digests", origins=wikis.as_slugs)
+    files |= {path.replace("kb/", "site/content/"): text for path, text in files.items()}
+    assert "more than one wiki" in refusal("layout", "--vault", write_files(tmp_path, files))
+
+
+def test_each_subject_may_have_its_own_notes_and_source_pages(tmp_path):
+    files = drinks(pages="wiki/hot/topics", summaries="wiki/hot/sources", notes="wiki/hot/raw")
+    root = write_files(tmp_path, files)
+    assert counts(measure("layout", "--vault", root)) == {**COUNTS, "source_pages": 5}
+    write_files(root, {"wikiprobe.toml": run("layout", "--vault", root, "--toml").out})
+    assert counts(measure("layout", "--vault", root)) == {**COUNTS, "source_pages": 5}
+
+
+def test_pages_that_happen_to_have_a_note_each_stay_pages(layout):
+    files = drinks(summaries=None)
+    for note, name in zip(wikis.INGESTED, ["ann", "bo", "cy", "di", "ed"]):
+        files[f"wiki/people/{name}.md"] = (
+            frontmatter("kind: person", f'sources: ["[[raw/{note}-article]]"]') + "[[water]]"
+        )
+    found = layout(files)
+    assert (found["pages"], "--sources-folder" in found["doubts"][0]) == (17, True)
+
+
+@pytest.mark.parametrize("part", ["## Setup\nSee `docs/setup-{}.md`.", "Website: https://example.org/{}"])
+def test_paths_and_home_pages_in_the_text_are_no_origins(layout, part):
+    files = drinks(summaries=None)
+    files["wiki/concepts/new.md"] = frontmatter("title: New") + "On [[water]].\n"
+    found = layout({path: f"{text}\n{part.format(len(text))}\n" for path, text in files.items()})
+    assert found["pages_without_origin"] == ["wiki/concepts/new.md"]
+
+
+@pytest.mark.parametrize("flag", ["--provenance-field", "--source-field", "--related"])
+def test_a_misspelt_name_is_not_a_plain_zero(tmp_path, flag):
+    assert (
+        "# unsure: no file of the wiki has"
+        in run("related", "--vault", write_files(tmp_path, drinks()), flag, "sorces").out
+    )

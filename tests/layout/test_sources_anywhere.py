@@ -119,7 +119,7 @@ def test_whatever_a_place_holds_stands_there_in_the_text(text):
     assert all(0 <= one.start < one.end <= len(document.body) for one in pointers)
     assert all(document.body[one.start : one.end] == one.text for one in pointers if not one.is_link)
     for listed in document.pointers.places.values():
-        assert all(one in pointers or one.start < 0 for one in listed.entries)
+        assert all(one.text in document.body for one in listed.entries)
         assert listed.shape.led <= listed.shape.items <= listed.shape.lines
     edges = [edge for section in document.sections for edge in section[1:]]
     assert edges == sorted(edges)

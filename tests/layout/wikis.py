@@ -43,6 +43,17 @@ def in_footnotes(targets):
     return "", "\n" + "".join(f"[^{number}]: [[{target}]]\n" for number, target in enumerate(targets))
 
 
+def in_passing(targets):
+    return "", "".join(
+        f"\nMuch is known of it, and more is said (Quelle: {target.rpartition('/')[2]}.md, p. 3).\n"
+        for target in targets
+    )
+
+
+def in_a_callout(names):
+    return "", "\n> [!tip] Mehr dazu\n> " + " · ".join(f"[[{name}]]" for name in names) + "\n"
+
+
 def under_a_heading(names):
     return "", "\n## Further reading\n" + bullets(f"[[{name}]] — a neighbour" for name in names)
 

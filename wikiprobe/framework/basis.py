@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from typing import NamedTuple, TypeVar
 
-from wikiprobe.text.phrases import NO_NOTE_REACHED, NOTES_ARE_ELSEWHERE, count, not_available
+from wikiprobe.text.phrases import NO_NOTE_REACHED, count, not_available
 from wikiprobe.vault.layout.model import NOTE
 from wikiprobe.vault.model import Vault
 
 T = TypeVar("T")
-NAME_THE_FIELD = "`wikiprobe layout` shows where sources were looked for, and --provenance-field names the field"
+NAME_THE_FIELD = (
+    "`wikiprobe layout` shows where sources were looked for, and --provenance-field or --sources-folder corrects it"
+)
 NAME_THE_NOTES = "--notes names the folder of the notes, also outside the vault"
 
 
@@ -60,8 +62,10 @@ def ingested_notes(vault: Vault) -> Basis:
     """Each source that led to no note may be one of those that count as not ingested."""
     origins, notes = vault.origins, len(vault.notes)
     if not vault.ingested:
-        return Basis(why_not=NO_NOTE_REACHED if notes or not origins.names_any_source else NOTES_ARE_ELSEWHERE)
+        return Basis(why_not=NO_NOTE_REACHED if notes or not origins.names_any_source else vault.why_no_notes)
     waiting = notes - len(vault.ingested)
+    if waiting and (unread := len(vault.layout.wiki_files.intersection(vault.skipped))):
+        return Basis(why_not=f"{count(unread, 'file')} of the wiki could not be read, and may name any of the notes")
     if waiting and not vault.source_pages and not (traced := pages_with_origins(vault)).holds:
         return traced
     loose = {origin.name for own in set(origins.of_page.values()) for origin in own if origin.kind != NOTE}

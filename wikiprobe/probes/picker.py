@@ -196,6 +196,7 @@ def _actions(result: Picker, results: Results) -> Iterator[Action]:
             effect = f"could add to {count(mentioned[note], 'page')} that it mentions"
         else:
             effect = "adds a source"
+        effect += ", unless an unmatched source is this note" * bool(result.basis.caveat)
         files = [Location(file) for file in [*pages, *notes] or [note]]
         yield Action(INGEST, f"Ingest {note}", wanted.askers, effect, files, {"note": note})
 

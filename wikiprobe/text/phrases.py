@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 NO_NOTE_REACHED = "nothing leads to a note; see --provenance-field, --source-field and --notes"
-NOTES_ARE_ELSEWHERE = "the wiki's notes are not in this vault; name their folder with --notes"
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.text.names import nfc, stem_of, without_md
-from wikiprobe.text.phrases import NOTES_ARE_ELSEWHERE, count, some
+from wikiprobe.text.phrases import count, some
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.frontmatter import opens_with_another_block
 from wikiprobe.vault.layout.model import NOTE, PAGE, SOURCE_PAGE, Layout
@@ -124,12 +124,19 @@ class Vault:
         """The notes that a source page or a page's provenance leads to."""
         return self.origins.ingested
 
+    @property
+    def why_no_notes(self) -> str:
+        if not self.origins.names_any_source:
+            return "found no notes in this vault: name their folder with --notes"
+        if kinds := self.origins.formats_not_read:
+            return (
+                f"the wiki's notes are in a format that is not read ({some(kinds)}); save their text beside them as .md"
+            )
+        return "the wiki's notes are not in this vault; name their folder with --notes"
+
     def require_notes(self) -> None:
         if not self.notes.paths:
-            is_known = self.origins.names_any_source
-            raise CannotMeasure(
-                NOTES_ARE_ELSEWHERE if is_known else "found no notes in this vault: name their folder with --notes"
-            )
+            raise CannotMeasure(self.why_no_notes)
 
     @property
     def notes_were_read(self) -> bool:

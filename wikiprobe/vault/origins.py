@@ -11,7 +11,7 @@ from wikiprobe.vault.document import Document
 from wikiprobe.vault.layout.model import NOTE, SOURCE_PAGE, Habits
 from wikiprobe.vault.layout.usual_names import PAGE_FOLDERS
 from wikiprobe.vault.note_finder import NoteFinder, address, name_indexes, name_keys
-from wikiprobe.vault.paths import Index, PathIndex, folder_of, index_by, is_attachment
+from wikiprobe.vault.paths import Index, PathIndex, folder_of, index_by, is_attachment, may_be_a_note
 from wikiprobe.vault.places import FIELD, LINKS, MANIFEST, URL, Place, Pointer, is_file_name
 from wikiprobe.vault.source_notes import SourceNotes
 
@@ -97,11 +97,21 @@ class Origins:
         notes = self.with_source_page | {origin.name for origin in listed if origin and origin.kind == NOTE}
         return notes - self._sources.stand_ins or notes
 
+    @cached_property
+    def _texts(self) -> set[str]:
+        """All that pages and source pages give as their sources."""
+        named = {entry for places in self._sources.named.values() for _, entries in places for entry in entries}
+        return named.union(one.entry.text for cited in self.cited_by.values() for one in cited)
+
+    @property
+    def formats_not_read(self) -> list[str]:
+        """The suffixes of the cited files that are there, but cannot be notes."""
+        there = [text for text in self._texts if is_file_name(text) and self._notes.is_left_out(text)]
+        return sorted({"." + text.rpartition(".")[2].lower() for text in there if not may_be_a_note(text)})
+
     @property
     def cited_by_path(self) -> frozenset[str]:
-        texts = {one.entry.text for cited in self.cited_by.values() for one in cited}
-        texts.update(entry for places in self._sources.named.values() for _, entries in places for entry in entries)
-        names = {last_segment(without_md(text)) for text in texts if "/" in text or is_file_name(text)}
+        names = {last_segment(without_md(text)) for text in self._texts if "/" in text or is_file_name(text)}
         return frozenset(note for note in self.cited_first if last_segment(without_md(note)) in names)
 
     @property

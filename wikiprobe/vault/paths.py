@@ -11,7 +11,7 @@ Index = dict[str, list[str]]
 MOST_CANDIDATES = 20
 _MOST_IN_A_CLIPPING = 3  # files that hold text
 _CONVERTED_SUFFIXES = (".pdf", ".html", ".htm", ".docx")
-NOTE_SUFFIXES = (*MARKDOWN_SUFFIXES, ".txt", ".text", *_CONVERTED_SUFFIXES)
+NOTE_SUFFIXES = (*MARKDOWN_SUFFIXES, ".txt", ".text", ".vtt", ".srt", ".rst", ".org", *_CONVERTED_SUFFIXES)
 _ATTACHMENT_SUFFIXES = (
     *(".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp"),
     *(".mp3", ".mp4", ".wav"),

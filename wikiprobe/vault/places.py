@@ -22,15 +22,18 @@ from wikiprobe.vault.paths import NOTE_SUFFIXES
 FIELD, SECTION, LINE, FOOTNOTES, MARKERS, MANIFEST, LINKS = (
     "field", "section", "line", "footnotes", "citation markers", "a manifest", "links in the text",
 )  # fmt: skip
+INLINE = "citation"
 URL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://|web:")
 # A source may be a recording or a slide deck, which is never read as a note but is a file all the same.
 _SUFFIXES = "|".join(
-    [*(suffix[1:] for suffix in NOTE_SUFFIXES), "doc|rtf|odt|epub|pptx?|xlsx?|csv|jsonl?|ipynb|srt|vtt|mp[34]|tex"]
+    [*(suffix[1:] for suffix in NOTE_SUFFIXES), "doc|rtf|odt|epub|pptx?|xlsx?|csv|jsonl?|ipynb|mp[34]|tex"]
 )
 _FILE_NAME = re.compile(rf"\.(?:{_SUFFIXES})\Z", re.I)
 _PATH_ENDS = re.compile(rf"\.(?:{_SUFFIXES})(?![\w/-]|\.\w)|/(?=`)")
 _WRITTEN_URL = re.compile(r"https?://[^\s<>()\[\]`\"\0，。；）]*[^\s<>()\[\]`\"\0，。；）.,;:*]")
 _BEFORE_A_PATH = re.compile(r"[\s(\[<\"'*|:：（，、]")
+_INLINE_CITATION = re.compile(r"[(\[（]([^\W\d][\w ]{0,19})[:：] ?([^()\[\]（）\n]{1,300})[)\]）]")
+_BETWEEN_NAMES = re.compile("[,;，；、]")
 _FOOTNOTE = re.compile(r" {0,3}\[\^([^\]\s]+)\]:")
 _ITEM = re.compile(r"[ \t>]*(?:[-*+][ \t]|\d{1,9}[.)][ \t]|\|)")
 _TEXT_LINE = re.compile(r"\n(?![#\n]|[ \t]{2}|\[\^|[-*_=|: \t\0]*(?:\n|\Z))")
@@ -153,6 +156,7 @@ class Body:
         self.sections = list(self._sections(headings))
         for place, start, end in self.sections:
             self._add(place, start, end)
+        self._add_inline_citations()
         if "^[" in visible:
             files = [c.file for marker in citations.markers(visible) for c in marker.citations if is_file_name(c.file)]
             if files:
@@ -197,6 +201,15 @@ class Body:
             if label := LABELLED_LINE.match(visible, line.start):
                 shape = Shape(1, 1, line.is_led, line.words) if line.is_item else Shape(1)
                 self._join(Place(LINE, plain_title(label["label"])), Listed(list(line.entries), shape))
+
+    def _add_inline_citations(self) -> None:
+        """`(source: tea.pdf, p. 3)`."""
+        for citation in _INLINE_CITATION.finditer(self._visible):
+            names = (name.strip(" `") for name in _BETWEEN_NAMES.split(self._body[slice(*citation.span(2))]))
+            if files := [
+                Pointer(name, False, *citation.span(2)) for name in names if is_file_name(name) and not URL.match(name)
+            ]:
+                self._join(Place(INLINE, plain_title(citation[1])), Listed(files))
 
     def _pointing_lines(self) -> Iterator[_Line]:
         """Footnotes are filed on the way, and belong to no section."""
@@ -243,7 +256,8 @@ class Body:
         if not self._visible[start : end + 2].strip("\0\n") and body[end : end + 1] != "`":
             return None  # in a block of code
         lead = body[start:end]
-        opening = LABELLED_LINE.match(lead) or _ITEM.match(lead)
+        footnote = _FOOTNOTE.match(lead)
+        opening = footnote or LABELLED_LINE.match(lead) or _ITEM.match(lead)
         rest = lead[opening.end() :].strip() if opening else ""
         if body[end : end + 1] == "`":
             path = lead.rpartition("`")[2]
@@ -253,4 +267,8 @@ class Body:
             path = rest
         else:
             path = _BEFORE_A_PATH.split(lead)[-1]
-        return Pointer(path.replace("\\", "/"), False, end - len(path), end) if "/" in path or path == rest else None
+        return (
+            Pointer(path.replace("\\", "/"), False, end - len(path), end)
+            if "/" in path or path == rest or footnote
+            else None
+        )

@@ -51,7 +51,7 @@ def _show(result: LayoutFound, text: Text) -> None:
     ingested = part_of(result.ingested, result.notes, result.ingested_basis.why_not or "")
     with_origin = part_of(result.pages_with_origin, result.pages)
     if not result.origins_basis.holds:
-        with_origin += " (unsure: --provenance-field names the field that holds the others' sources)"
+        with_origin += " (unsure: if the others name sources too, --provenance-field or --sources-folder says where)"
     related = part_of(result.pages_with_related, result.pages)
     if result.related_without_links:
         related += f", on {result.related_without_links:,} of them without a link"
@@ -60,8 +60,8 @@ def _show(result: LayoutFound, text: Text) -> None:
             ("wiki", f"{prefix(result.wiki) or 'the root of the vault'} ({result.why_wiki})"),
             *([("compiler", f"{result.compiler}, whose known rules apply")] if result.compiler else []),
             ("pages", sure_or_not("pages", figure(result.pages))),
-            ("  with an origin", with_origin),
-            ("  with a Related list", related),
+            ("  with an origin", sure_or_not("pages_with_origin", with_origin)),
+            ("  with a Related list", sure_or_not("pages_with_related", related)),
             ("source pages", sure_or_not("source_pages", figure(result.source_pages))),
             ("notes", sure_or_not("notes", figure(result.notes))),
             ("  ingested", result.ingested_basis.state(ingested)),

@@ -3,45 +3,66 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
+from wikiprobe.errors import CannotMeasure
 from wikiprobe.output.console import neutralise
-from wikiprobe.probes.layout.measure import LayoutFound
-from wikiprobe.vault.layout.model import NOTE, SOURCE_PAGE
+from wikiprobe.probes.layout.measure import LayoutFound, measure_layout
+from wikiprobe.vault.layout.model import OTHER, SOURCE_PAGE
+from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.paths import prefix, top_folder
+from wikiprobe.vault.paths import top_folder
 from wikiprobe.vault.places import FIELD
+from wikiprobe.vault.reader import read_vault
+
+_WOULD_CHANGE = "  # would change what is read"
 
 
 def pinned_settings(vault: Vault, found: LayoutFound, stamp: Sequence[str]) -> str:
-    """A setting that would read the vault more narrowly than now stands as a comment, to be edited."""
-    layout, options = vault.layout, vault.options
-    sources = sorted(
-        {top_folder(path, layout.wiki) for path in layout.files(SOURCE_PAGE)} - {".", *layout.page_folders}
-    )
-    note_folders = layout.note_folders or sorted({top_folder(path, "") for path in vault.notes.paths})
-    holders = tuple(map(prefix, note_folders))
-    is_in_vault = all(vault.store.holds(vault.store.listing.files[path]) for path in vault.notes.paths)
-    among_notes = [verdict.role for path, verdict in layout.roles.items() if path.startswith(holders)]
-    are_all_the_notes = layout.wiki not in note_folders and among_notes.count(NOTE) == len(layout.files(NOTE))
-    fields = [use.place.name for use in found.origins if use.place.kind == FIELD]
-    titles = [use.place.name for use in found.related if use.place.kind != FIELD]
-    is_one_field = bool(options.provenance_field) or len(fields) == len(found.origins) == 1
-    lines = [
-        _setting("wiki", layout.wiki or "."),
-        _setting("page-folders", layout.page_folders),
-        _setting("sources-folder", sources[0] if sources else "sources", len(sources) == 1),
-        _setting("notes", note_folders or ["raw"], bool(layout.note_folders) and is_in_vault and are_all_the_notes),
-        _setting("provenance-field", options.provenance_field or [*fields, "sources"][0], is_one_field),
-        _setting("related", titles or ["Related"], bool(titles)),
-    ]
-    given = {name: getattr(options, name) for name in ("source_field", "mentions", "exclude_path")}
-    lines += [_setting(name.replace("_", "-"), value) for name, value in given.items() if value]
-    lines += [_setting("links", options.links)] * (options.links != "default")
+    """Each is tried out. One under which the vault would be read otherwise stands as a comment, to be edited."""
+    options, lines = vault.options, []
+    is_all_inside = all(vault.store.holds(vault.store.listing.files[path]) for path in vault.notes.paths)
+    for name, value in _candidates(vault, found):
+        line = f"{name.replace('_', '-')} = {json.dumps(value, ensure_ascii=False)}"  # JSON's texts are TOML's too
+        if name == "notes" and not is_all_inside:
+            lines.append("# notes: a vault's own file may not name a folder outside it; give --notes")
+        elif getattr(options, name) or _reads_alike(vault, found, options._replace(**{name: value})):
+            options = options if getattr(options, name) else options._replace(**{name: value})
+            lines.append(line)
+        else:
+            lines.append(f"# {line}{_WOULD_CHANGE}")
     return neutralise("\n".join([*stamp, "", *lines, ""]))
 
 
-def _setting(key: str, value: Any, is_in_force: bool = True) -> str:
-    """JSON's texts and lists are TOML's too."""
-    return f"{'' if is_in_force else '# '}{key} = {json.dumps(value, ensure_ascii=False)}"
+def _candidates(vault: Vault, found: LayoutFound) -> Iterator[tuple[str, Any]]:
+    """By the names of VaultOptions."""
+    layout, given = vault.layout, vault.options
+    sources = {top_folder(path, layout.wiki) for path in layout.files(SOURCE_PAGE)} - {".", *layout.page_folders}
+    notes = layout.note_folders or sorted({top_folder(path, "") for path in vault.notes.paths})
+    fields = [use.place.name for use in found.origins if use.place.kind == FIELD]
+    values = {
+        "wiki": layout.wiki or ".",
+        "page_folders": layout.page_folders,
+        "sources_folder": min(sources, default=None),
+        "notes": [folder or "." for folder in notes],
+        "provenance_field": given.provenance_field or next(iter(fields), None),
+        "source_field": given.source_field,
+        "related": given.related or [use.place.name for use in found.related if use.place.kind != FIELD],
+        "mentions": given.mentions,
+        "exclude_path": given.exclude_path,
+        "links": given.links if given.links != "default" else None,
+    }
+    return ((name, value) for name, value in values.items() if value)
+
+
+def _reads_alike(vault: Vault, found: LayoutFound, options: VaultOptions) -> bool:
+    def reading(one: Vault, counted: LayoutFound) -> tuple[object, ...]:
+        roles = {path: row.role for row in counted.roles if row.role != OTHER for path in row.paths}
+        return roles, one.origins.of_page, one.ingested, counted.pages_with_related
+
+    try:
+        other = read_vault(vault.store.root, options, config=False)
+    except CannotMeasure:
+        return False
+    return reading(other, measure_layout(other)) == reading(vault, found)

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from wikiprobe.text.names import fold, last_segment, without_md
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.layout import conventional, usual_names
+from wikiprobe.vault.layout.folders import named_folder
 from wikiprobe.vault.layout.leads import Files, WikiSurvey
-from wikiprobe.vault.layout.lists import note_places, origin_places, related_places, tally_places
+from wikiprobe.vault.layout.lists import may_be_home_pages, note_places, origin_places, related_places, tally_places
 from wikiprobe.vault.layout.manifests import read_manifests
 from wikiprobe.vault.layout.model import NAVIGATION, OTHER, PAGE, SOURCE_PAGE, Doubt, FileRole, Habits
 from wikiprobe.vault.layout.non_pages import find_non_pages
@@ -55,15 +56,16 @@ def read_from_links(
     def having(*wanted: str) -> list[str]:
         return [path for path, verdict in roles.items() if verdict.role in wanted]
 
-    roles.update(dict.fromkeys(_scaffolding(survey, wiki, usual), _TEMPLATE))
+    roles.update(_by_their_sources(survey, wiki, usual))
     doubts = []
     if options.sources_folder is None:
         undecided = [
             path for path, verdict in roles.items() if verdict.role == PAGE or verdict is conventional.NOT_CHOSEN
         ]
         found = SourcePages(survey, wiki, undecided, having(SOURCE_PAGE))
+        chosen = {named_folder(store, "--page-folders", name, [wiki, ""]) for name in options.page_folders} - {wiki}
         for path, why in found.why.items():
-            if roles[path] is not conventional.CHOSEN or folder_of(path) == wiki:
+            if roles[path] is not conventional.CHOSEN or folder_of(path) not in chosen:
                 roles[path] = FileRole(SOURCE_PAGE, why)
         doubts = [] if options.page_folders else found.doubts
 
@@ -80,23 +82,25 @@ def read_from_links(
     habits = under_flags(replace(habits, related=related), options)
     roles.update(find_non_pages(survey, wiki, pages, source_pages, habits, bool(options.page_folders)))
 
+    for place in habits.origins[:1] if not options.provenance_field else []:
+        if may_be_home_pages(place, tallies[place]):
+            text = f"the URLs in {place} are taken for the pages' sources; --provenance-field names another field"
+            doubts.append(Doubt("pages_with_origin", text))
     tables = [survey.documents[path] for path in having(NAVIGATION, OTHER)]
     manifest = {} if options.provenance_field else read_manifests(store, survey, wiki, tables)
     by_title = _links_by_title([survey.documents[path] for path in sample if roles[path].role == PAGE], documents)
     return Reading(roles, replace(habits, manifest=manifest, links_by_title=by_title), doubts)
 
 
-def _scaffolding(survey: WikiSurvey, wiki: str, usual: Mapping[str, FileRole]) -> list[str]:
-    """A wiki on software may well have a folder of pages about tests. Those have real sources."""
-    named = [path for path, found in usual.items() if found is not conventional.CHOSEN]
-    folders = index_by((top_folder(path, wiki), path) for path in named)
-    return [
-        path
-        for folder, paths in folders.items()
-        if usual_names.is_scaffolding(folder + "/")
-        and 2 * sum(_has_a_real_source(survey, one) for one in paths) <= len(paths)
-        for path in paths
-    ]
+def _by_their_sources(survey: WikiSurvey, wiki: str, usual: Mapping[str, FileRole]) -> Iterator[tuple[str, FileRole]]:
+    """A wiki on software may well have a folder of pages about tests or a schema. Those have real sources."""
+    named = [path for path, found in usual.items() if found not in (conventional.CHOSEN, conventional.NOT_CHOSEN)]
+    for folder, paths in index_by((top_folder(path, wiki), path) for path in named).items():
+        is_scaffolding = usual_names.is_scaffolding(folder + "/")
+        if is_scaffolding or folder.lower() == "schema":
+            are_pages = 2 * sum(_has_a_real_source(survey, path) for path in paths) > len(paths)
+            if is_scaffolding != are_pages:
+                yield from ((path, conventional.IN_THE_WIKI if are_pages else _TEMPLATE) for path in paths)
 
 
 def _has_a_real_source(survey: WikiSurvey, path: str) -> bool:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.progress import progress
+from wikiprobe.text.names import fold
 from wikiprobe.text.phrases import count, some
 from wikiprobe.vault.compilers.llmwiki.mark import has_llmwiki_mark, has_state, llmwiki_note_folders
 from wikiprobe.vault.compilers.plugin.mark import has_plugin_mark, plugin_settings, wiki_folder_setting
@@ -23,6 +24,7 @@ from wikiprobe.vault.layout.model import (
     PAGE,
     PLUGIN,
     SOURCE_PAGE,
+    Doubt,
     FileRole,
     Habits,
     Layout,
@@ -31,6 +33,7 @@ from wikiprobe.vault.layout.note_folders import NoteFolders, find_notes, no_note
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.layout.weave import Weaves
 from wikiprobe.vault.layout.wiki_folder import WikiFolder, about_the_wiki, choose_wiki, folders_apart
+from wikiprobe.vault.markdown.sections import plain_title
 from wikiprobe.vault.note_finder import NoteFinder
 from wikiprobe.vault.origins import Origins
 from wikiprobe.vault.paths import is_markdown, may_be_a_note, needs_conversion, prefix, top_folder
@@ -179,7 +182,7 @@ class Inference:
             note_folders=notes.folders,
             notes_only_if_cited=frozenset(notes.only_if_cited),
             habits=reading.habits,
-            doubts=[*wiki.doubts, *reading.doubts, *notes.doubts],
+            doubts=[*wiki.doubts, *reading.doubts, *notes.doubts, *_idle_settings(self._options, documents)],
         )
 
     def _reading(self, wiki: WikiFolder, documents: Sequence[Document], compiler: str | None) -> Reading:
@@ -210,7 +213,7 @@ class Inference:
         else:
             by_path = origins.cited_by_path
             reports = about_the_wiki(self._weaves, reading.roles)
-            found = find_notes(files, (origins.cited_first - reports) | by_path, by_path, wiki.path)
+            found = find_notes(files, (origins.cited_first - reports) | by_path, by_path, reading.roles)
         found.roles.update(dict.fromkeys(empty.difference(files), _EMPTY))
         found.only_if_cited.update(path for path in empty if found.roles[path].role == NOTE)
         return found
@@ -251,3 +254,17 @@ class Inference:
             self.warnings.append(
                 f"{count(len(copies), 'copy', 'copies')} from a sync conflict left out: {some(copies)}"
             )
+
+
+def _idle_settings(options: VaultOptions, documents: Sequence[Document]) -> Iterator[Doubt]:
+    """A misspelt name would otherwise give a plausible zero."""
+    for flag, field in (("--provenance-field", options.provenance_field), ("--source-field", options.source_field)):
+        if field and not any(document.field(field) for document in documents):
+            yield Doubt("pages_with_origin", f"no file of the wiki has the field {field}, which {flag} names")
+    titles = [fold(plain_title(title)) for title in options.related]
+    if titles and not any(
+        title in text for text in (fold(document.body) for document in documents) for title in titles
+    ):
+        yield Doubt(
+            "pages_with_related", f"no file of the wiki has a title that --related names: {some(options.related)}"
+        )

@@ -21,7 +21,7 @@ from wikiprobe.vault.paths import (
     may_be_a_note,
     prefix,
 )
-from wikiprobe.vault.places import FIELD, URL, Place, Pointer, is_file_name, links_in
+from wikiprobe.vault.places import FIELD, LINE, SECTION, URL, Place, Pointer, is_file_name, links_in
 
 _SAMPLE = 1000  # files
 _LONGEST_STALE_PREFIX = 12  # folders
@@ -32,10 +32,14 @@ class Files:
 
     def __init__(self, paths: Iterable[str]) -> None:
         self.paths = sorted(filter(may_be_a_note, paths))
+        self._members = frozenset(self.paths)
         self._index = PathIndex(self.paths)
         self._by_name = index_by((fold(without_hash_suffix(stem_of(path))), path) for path in self.paths)
         self._small_folders = SmallFolders(self.paths)
         self._known: dict[tuple[str, str], list[str]] = {}
+
+    def __contains__(self, path: object) -> bool:
+        return path in self._members
 
     def fitting(self, text: str, folder: str) -> list[str]:
         """By path, also behind a stale prefix, or by name. `folder` is that of the file in which it is written."""
@@ -54,12 +58,13 @@ class Files:
         return clipping or self._index.matches(text, folder) or next(filter(None, tails), [])
 
 
+def shared_depth(path: str, other: str) -> int:
+    return sum(other.startswith(prefix(folder)) for folder in folders_above(path))
+
+
 def nearest(paths: Sequence[str], to: str) -> str:
-    return (
-        paths[0]
-        if len(paths) == 1
-        else max(paths, key=lambda path: sum(map(to.startswith, map(prefix, folders_above(path)))))
-    )
+    """The first of those that are as near."""
+    return paths[0] if len(paths) == 1 else max(paths, key=lambda path: shared_depth(path, to))
 
 
 def may_point(place: Place) -> bool:
@@ -69,7 +74,11 @@ def may_point(place: Place) -> bool:
 
 def names_a_file(entry: Pointer, place: Place) -> bool:
     """In running text a bare `README.md` is a subject, and no pointer."""
-    return is_file_name(entry.text) and not URL.match(entry.text) and (place.kind == FIELD or "/" in entry.text)
+    return (
+        is_file_name(entry.text)
+        and not URL.match(entry.text)
+        and (place.kind not in (SECTION, LINE) or "/" in entry.text)
+    )
 
 
 class Lead(NamedTuple):
@@ -127,7 +136,7 @@ class WikiSurvey:
 
     def linked_from(self, document: Document) -> set[str]:
         """The other files of the wiki that its text links to."""
-        folder, place = folder_of(document.path), Place("")
+        folder, place = folder_of(document.path), Place(SECTION)
         leads = (self._lead(entry, place, folder) for entry in links_in(document.body, document.visible))
         return {lead.inside for lead in leads if lead.inside and lead.inside != document.path}
 
@@ -135,7 +144,7 @@ class WikiSurvey:
         return next((other for other in self.files.fitting(stem_of(path), "") if other not in self.documents), None)
 
     def _lead(self, entry: Pointer, place: Place, folder: str) -> Lead:
-        key = entry.text, entry.is_link, place.kind == FIELD, folder
+        key = entry.text, entry.is_link, place.kind in (SECTION, LINE), folder
         if key not in self._known:
             self._known[key] = self._follow(entry, place, folder)
         return self._known[key]

@@ -10,7 +10,7 @@ from wikiprobe.vault.layout import usual_names
 from wikiprobe.vault.layout.leads import WikiSurvey
 from wikiprobe.vault.layout.model import RELATED_FIELD, SOURCE_FIELDS, SOURCES
 from wikiprobe.vault.markdown.sections import MENTIONS, SectionTitles
-from wikiprobe.vault.places import FIELD, FOOTNOTES, LINE, MARKERS, SECTION, Place, Shape
+from wikiprobe.vault.places import FIELD, FOOTNOTES, INLINE, LINE, MARKERS, SECTION, Place, Shape
 
 _MOST = 0.6
 _HALF = 0.5
@@ -18,7 +18,7 @@ _RECURRING = 0.05  # of the pages
 _USUAL = 0.3
 # Characters an item besides its links. Past the last, a list of links with remarks has become text with links.
 _BARE, _SHORT_REMARK, _REMARK = 20, 60, 160
-_ORDER = (FIELD, FOOTNOTES, MARKERS, LINE, SECTION)
+_ORDER = (FIELD, FOOTNOTES, MARKERS, INLINE, LINE, SECTION)
 
 
 @dataclass
@@ -30,12 +30,17 @@ class Tally:
     entries: int = 0
     to_sources: int = 0  # source pages, and files outside the wiki, there or gone
     sourcing: int = 0  # files in which most of its entries are such
+    are_there: bool = False  # any of those
     to_pages: int = 0
     to_the_web: int = 0
     dead: int = 0
     pages: set[str] = field(default_factory=set)
     sources: set[str | None] = field(default_factory=set)
     shape: Shape = field(default_factory=Shape)
+
+    @property
+    def is_on_the_web(self) -> bool:
+        return self.to_the_web >= _MOST * self.entries > 0
 
     def is_a_list(self, longest_remark: int) -> bool:
         return self.shape.led >= _MOST * self.shape.lines and self.shape.words <= longest_remark * self.shape.items
@@ -57,20 +62,21 @@ def tally_places(survey: WikiSurvey, files: Collection[str], source_pages: Conta
                 if outside or inside in source_pages:
                     tally.to_sources += 1
                     tally.sources.add(outside or inside)
+                    tally.are_there |= bool(inside) or outside in survey.files
                 if inside and inside not in source_pages:
                     tally.to_pages += 1
                     tally.pages.add(inside)
                 tally.to_the_web += bool(url)
                 tally.dead += is_dead_link
             tally.sourcing += 2 * (tally.to_sources - before) > len(leads)
-            if any(map(any, leads)):
+            if any(map(any, leads)) or place == SOURCES:
                 tally.users.add(path)
     return dict(sorted(tallies.items()))
 
 
 def origin_places(tallies: dict[Place, Tally], pages: int, titles: SectionTitles) -> list[Place]:
-    """`sources` and the other fields first. A place that holds only URLs is the last resort."""
-    ranked = []
+    """`sources` and the other fields first. One with only URLs may hold home pages, so it is the last resort."""
+    ranked, last_resort = [], []
     for place, tally in tallies.items():
         is_named = usual_names.plain(place.name) in usual_names.SOURCE_LISTS or place in SOURCE_FIELDS
         presents_sources = is_named or not place.name
@@ -83,15 +89,25 @@ def origin_places(tallies: dict[Place, Tally], pages: int, titles: SectionTitles
         to_the_web = tally.to_sources + tally.to_the_web >= _MOST * tally.entries > 0
         is_recurring = len(tally.users) >= min(max(2, 2 * _RECURRING * pages), pages)
         is_varied = len(tally.sources) > 1 or len(tally.users) >= _MOST * pages  # one word on a few pages is a category
+        is_no_mention = tally.are_there or place.kind == FIELD or (place.kind == LINE and tally.is_a_list(_BARE))
         if place == SOURCES:
             ranked.append((False, -1, 0, place))
         elif not is_listed or (place.kind == SECTION and titles.kind(place.name) == MENTIONS):
             continue
-        elif to_files and (presents_sources or (is_recurring and is_varied)):
+        elif to_files and (presents_sources or (is_recurring and is_varied and is_no_mention)):
             ranked.append((False, _ORDER.index(place.kind), -len(tally.users), place))
-        elif to_the_web and (presents_sources or len(tally.users) >= max(2, _HALF * pages)):
+        elif to_the_web and presents_sources:
             ranked.append((True, _ORDER.index(place.kind), -len(tally.users), place))
+        elif tally.is_on_the_web and len(tally.users) >= max(2, _HALF * pages):
+            last_resort.append((True, _ORDER.index(place.kind), -len(tally.users), place))
+    if sum(len(tallies[place].users) for *_, place in ranked) < _USUAL * pages:
+        ranked += last_resort
     return [place for *_, place in sorted(ranked)]
+
+
+def may_be_home_pages(place: Place, tally: Tally) -> bool:
+    is_named = usual_names.plain(place.name) in usual_names.SOURCE_LISTS or place in SOURCE_FIELDS
+    return tally.is_on_the_web and bool(place.name) and not is_named
 
 
 def note_places(survey: WikiSurvey, source_pages: Collection[str]) -> list[Place]:
@@ -101,7 +117,6 @@ def note_places(survey: WikiSurvey, source_pages: Collection[str]) -> list[Place
     pointing: dict[Place, int] = defaultdict(int)  # at the wiki
     proven = set()
     named: dict[Place, set[str]] = defaultdict(set)
-    there = set(survey.files.paths)
     for path in source_pages:
         for place, leads in survey.leads[path].items():
             files = {lead.outside for lead in leads if lead.outside}
@@ -112,7 +127,7 @@ def note_places(survey: WikiSurvey, source_pages: Collection[str]) -> list[Place
                 by_path[place] += bool(files)
                 by_url[place] += bool(urls)
                 named[place] |= files | urls
-                if place.kind != SECTION and not there.isdisjoint(files):
+                if place.kind != SECTION and any(file in survey.files for file in files):
                     proven.add(place)
 
     def usual(counts: dict[Place, int], anyway: Container[Place]) -> list[Place]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import cache
@@ -11,13 +12,15 @@ from wikiprobe.vault.layout import usual_names
 from wikiprobe.vault.layout.leads import WikiSurvey
 from wikiprobe.vault.layout.model import NAVIGATION, OTHER, FileRole, Habits
 from wikiprobe.vault.paths import folder_of, top_folder
-from wikiprobe.vault.places import FIELD, SECTION, Place
+from wikiprobe.vault.places import FIELD, SECTION, Place, links_in
 
 _FEWEST_WITH_ORIGIN = 4
 _FEW, _HALF, _MOST = 0.25, 0.5, 0.6
 _HUB = 5  # links to different files
 _LISTS = FileRole(NAVIGATION, "mostly links, and no source of its own")
 _CONTENTS = FileRole(NAVIGATION, "named like an index, and no source of its own")
+_LOG = FileRole(NAVIGATION, "dated entries, and no source of its own")
+_DATED = re.compile(r"\W{0,3}20\d\d-\d\d-\d\d")
 _APART = FileRole(OTHER, "no source, no page links to it, and it is not written like a page")
 
 
@@ -54,11 +57,10 @@ def find_non_pages(
         folder, is_loose = folder_of(path), top_folder(path, wiki) == "."
         if usual_names.has_folder(folder[len(wiki) :], usual_names.PAGE_FOLDERS):
             return False
-        is_among_others = with_origin[folder] < _FEW * sizes[folder]
         if pages_have_fields and not documents[path].head:
-            return (is_loose or is_among_others) and path not in linked()
-        is_unusual = sizes[folder] < _HALF * len(pages) if is_loose else is_among_others
-        return is_unusual and len(links(path)) < 2 and path not in linked()
+            return (is_loose or with_origin[folder] < _FEW * sizes[folder]) and path not in linked()
+        is_unusual = is_loose and sizes[folder] < _HALF * len(pages)
+        return is_unusual and not links_in(documents[path].body, documents[path].visible) and path not in linked()
 
     roles = {}
     for path in sorted({*pages, *source_pages} - sourced - summing_up):
@@ -66,6 +68,8 @@ def find_non_pages(
             continue
         if is_a_hub(path) and (path not in source_pages or len(summing_up) >= _HALF * len(source_pages)):
             roles[path] = _LISTS
+        elif path not in source_pages and _is_a_log(documents[path]):
+            roles[path] = _LOG
         elif usual_names.is_contents(path):
             roles[path] = _CONTENTS
         elif path not in source_pages and is_apart(path):
@@ -77,9 +81,14 @@ def _is_mostly_links(document: Document, lists: Collection[Place]) -> bool:
     """Apart from the lists that any page has."""
     body = document.pointers
     whole = body.shape(0, len(document.body))
-    lines, items, covered = whole.lines, whole.items, 0
+    lines, items, covered = whole.lines, whole.led, 0
     for place, start, end in body.sections:
         if place in lists and start >= covered:
             shape = body.shape(start, end)
-            lines, items, covered = lines - shape.lines, items - shape.items, end
+            lines, items, covered = lines - shape.lines, items - shape.led, end
     return items >= max(_MOST * lines, 1)
+
+
+def _is_a_log(document: Document) -> bool:
+    dated = sum(bool(_DATED.match(heading.title)) for heading in document.headings)
+    return dated >= max(2, _HALF * len(document.headings))

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Container, Iterable, Sequence
 from typing import NamedTuple
 
 from wikiprobe.vault.layout import usual_names
 from wikiprobe.vault.layout.model import NOTE, OTHER, Doubt, FileRole
 from wikiprobe.vault.note_finder import original_of
-from wikiprobe.vault.paths import folder_of, folders_above, is_markdown, prefix
+from wikiprobe.vault.paths import folder_of, folders_above, is_markdown, needs_conversion, prefix
 
 _MANY = 0.2  # of a folder's files, or of all that are cited
 _FEWEST_UNCITED = 5
@@ -43,7 +43,7 @@ def notes_in(files: Sequence[str], folders: list[str], *, by_flag: bool, by_know
     doubtful = {path for path in files if not is_markdown(path)}
     if by_flag and not by_known_rules:  # so that naming the folders that were found changes no count
         _set_conversions_aside(roles)
-        doubtful = {path for path in doubtful if not _is_a_paper(path)}
+        doubtful = {path for path in doubtful if not _is_a_paper(path) and ("" in folders or needs_conversion(path))}
         doubtful.update(
             path
             for folder in folders
@@ -53,12 +53,15 @@ def notes_in(files: Sequence[str], folders: list[str], *, by_flag: bool, by_know
     return NoteFolders(folders, roles, [], {path for path in doubtful if roles[path] is note})
 
 
-def find_notes(files: Sequence[str], cited: Collection[str], by_path: Collection[str], wiki: str) -> NoteFolders:
+def find_notes(
+    files: Sequence[str], cited: Collection[str], by_path: Collection[str], wiki_files: Iterable[str]
+) -> NoteFolders:
     """`by_path` are those of the cited files that no mere namesake could have been taken for."""
     cited, by_path = (
         {path for path in paths if "/" in path or not usual_names.is_scaffolding(path)} for paths in (cited, by_path)
     )
-    areas = {path: _areas(path, wiki) for path in files}
+    of_the_wiki = {folder for path in wiki_files for folder in folders_above(path)}
+    areas = {path: _areas(path, of_the_wiki) for path in files}
     sizes = Counter(area for path in files if is_markdown(path) or path in cited for area in areas[path])
     hits = Counter(area for path in cited for area in areas[path])
     sure = Counter(area for path in by_path for area in areas[path])
@@ -87,9 +90,9 @@ def find_notes(files: Sequence[str], cited: Collection[str], by_path: Collection
     return NoteFolders(sorted(folders), roles, _doubts(roles, areas), set())
 
 
-def _areas(path: str, wiki: str) -> list[str]:
+def _areas(path: str, of_the_wiki: Container[str]) -> list[str]:
     """The folders that hold a file, from the widest that does not hold the wiki too."""
-    above = [folder for folder in folders_above(path) if not prefix(wiki).startswith(prefix(folder))]
+    above = [folder for folder in folders_above(path) if folder not in of_the_wiki]
     return above[::-1] or [folder_of(path)]
 
 

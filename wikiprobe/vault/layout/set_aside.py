@@ -10,6 +10,7 @@ from fnmatch import translate
 from wikiprobe.inputs.files import Unreadable, decode, read_bytes
 from wikiprobe.inputs.json_values import parse_json, value_at
 from wikiprobe.text.names import nfc
+from wikiprobe.vault.document import Document
 from wikiprobe.vault.layout.model import OTHER, FileRole
 from wikiprobe.vault.paths import is_markdown
 from wikiprobe.vault.store import Store
@@ -38,15 +39,20 @@ def exclusion(globs: Sequence[str]) -> Callable[[str], bool]:
 
 
 def conflict_copies(store: Store, paths: Iterable[str]) -> Iterator[str]:
-    """`Llama 2.md` beside `Llama.md` is a page of its own, unless both have one title."""
+    """`Llama 2.md` beside `Llama.md` is a page of its own, unless most of its lines are the other's too."""
     for path in paths:
         if "onflict" in path and _CONFLICT.search(path):
             yield path
         elif " " in path and is_markdown(path) and (numbered := _NUMBERED_COPY.fullmatch(path)):
             original = numbered[1] + numbered[2]
             copy, first = (store.look_at(one) if original in store.listing.files else None for one in (path, original))
-            if copy and first and (copy.title == first.title or copy.body == first.body != ""):
+            if copy and first and _is_much_the_same(copy, first):
                 yield path
+
+
+def _is_much_the_same(copy: Document, first: Document) -> bool:
+    own, other = ({line for line in one.body.split("\n") if line.strip() and line[0] != "#"} for one in (copy, first))
+    return (copy.title == first.title or own == other) and 2 * len(own & other) >= len(own) > 0
 
 
 def hidden_in_obsidian(store: Store, paths: Sequence[str], warnings: list[str]) -> Iterator[set[str]]:
@@ -62,7 +68,7 @@ def hidden_in_obsidian(store: Store, paths: Sequence[str], warnings: list[str]) 
             if is_pattern and _RUNAWAY.search(text[:200]):
                 raise re.error("it is too involved")
             pattern = re.compile(nfc(text[1:-1]) if is_pattern else "^" + re.escape(nfc(text)), re.I)
-        except re.error as error:
-            warnings.append(f"Obsidian's excluded files: {text} was not applied, as {error.msg}; use --exclude-path")
+        except (re.error, OverflowError, RecursionError) as error:
+            warnings.append(f"Obsidian's excluded files: {text} was not applied, as {error}; use --exclude-path")
         else:
             yield set(filter(pattern.search, paths))

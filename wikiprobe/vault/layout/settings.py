@@ -21,6 +21,7 @@ LAYOUT_KEYS = {name.replace("_", "-"): name for name in VaultOptions._fields} | 
     "sections": "related",
 }
 _MARKS_OF_A_VAULT = (FILE_NAME, ".obsidian", ".llmwiki")
+_ABOVE_THE_TABLES = "the layout's keys stand at the top of the file, under no heading"
 _COMMA_LISTS = ("page-folders", "folders", "sections")
 _FOLDERS = ("wiki", "page_folders", "sources_folder", "notes")
 
@@ -39,8 +40,10 @@ class SettingsFile(NamedTuple):
     def unknown(self, key: str, known: Iterable[str], table: str = "") -> CannotMeasure:
         from difflib import get_close_matches
 
-        nearest = get_close_matches(key.lower(), list(known), 1, 0)[0]
-        return self.problem(f"[{table}] {key}" if table else key, f"no such setting; the nearest is {nearest}")
+        choices = list(known)
+        nearest = get_close_matches(key.lower(), choices, 1)
+        hint = f"the nearest is {nearest[0]}" if nearest else f"there are {', '.join(choices)}"
+        return self.problem(f"[{table}] {key}" if table else key, f"no such setting; {hint}")
 
     def layout(self) -> dict[str, Any]:
         """By the names of VaultOptions."""
@@ -103,7 +106,11 @@ def read_settings(root: str | None, config: str | bool) -> SettingsFile | None:
         if isinstance(value, dict):
             command = key.removesuffix("-probe")  # TOML allows no table [related] beside the key `related`
             if command not in COMMANDS:
+                if LAYOUT_KEYS.keys() & value.keys():
+                    raise settings.problem(f"[{key}]", _ABOVE_THE_TABLES)
                 raise settings.unknown(f"[{key}]", [f"[{known}]" for known in COMMANDS])
+            if command == "layout" and LAYOUT_KEYS.keys() & value.keys():  # it would show what no other command uses
+                raise settings.problem(f"[{key}]", _ABOVE_THE_TABLES)
             settings.tables.setdefault(command, {}).update(value)
         elif key in LAYOUT_KEYS:
             settings.keys[key] = value

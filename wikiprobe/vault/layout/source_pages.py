@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from functools import cached_property
+from itertools import starmap
 from typing import NamedTuple
 
-from wikiprobe.text.names import fold
+from wikiprobe.text.names import fold, stem_of
+from wikiprobe.text.words import words
 from wikiprobe.vault.layout import usual_names
 from wikiprobe.vault.layout.leads import WikiSurvey
 from wikiprobe.vault.layout.model import Doubt
@@ -87,15 +89,29 @@ class SourcePages:
             place, citers = max(citing.items(), key=lambda item: len(item[1]))
             if is_named or len(citers) >= _FEW * (len(citers) + len(files)):
                 return f"pages cite them in {place}"
-            if not self._known:
-                text = f"a few pages cite the files in {folder}/, which are read as pages all the same"
-                self.doubts.append(Doubt("source_pages", f"{text}; if they are source pages, give --sources-folder"))
+            self._doubt(f"a few pages cite the files in {folder}/")
             return None
         if is_named:
             return "the folder's name, and none has several sources" if not grounds.several else "the folder's name"
-        if len(files) >= _SMALLEST_UNCITED and self._stand_for_the_notes(files, grounds):
-            return "each has a source of its own, and the pages draw on those same sources"
+        if len(files) >= _SMALLEST_UNCITED and (why := self._why_they_stand_for_the_notes(files, grounds)):
+            if sum(starmap(self._is_named_after, grounds.single.items())) >= _HALF * len(files):
+                text = f"the files in {folder}/ are read as source pages, though no list of sources names them"
+                self.doubts.append(Doubt("source_pages", f"{text}; if they are pages, give --page-folders"))
+                return f"each is named after a source of its own, and {why}"
+            self._doubt(f"each file in {folder}/ has a source of its own")
         return None
+
+    def _doubt(self, sign: str) -> None:
+        if not self._known:
+            text = f"{sign}, but they are read as pages; if they are source pages, give --sources-folder"
+            self.doubts.append(Doubt("source_pages", text))
+
+    def _is_named_after(self, path: str, source: str) -> bool:
+        document = self._survey.documents[path]
+        own, theirs = (
+            set(words(fold(name))) for name in (f"{document.stem} {document.title}", stem_of(source.rstrip("/")))
+        )
+        return 2 * len(own & theirs) >= len(theirs) > 0
 
     def _citing(self, files: set[str], grounds: Grounds) -> Iterator[tuple[Place, set[str]]]:
         """The places from which other files cite these, and these cite nothing in the wiki."""
@@ -132,17 +148,32 @@ class SourcePages:
 
         return len(files) > 1 and sum(map(rests_outside, files)) < _HALF * len(files)
 
-    def _stand_for_the_notes(self, files: set[str], grounds: Grounds) -> bool:
+    def _why_they_stand_for_the_notes(self, files: set[str], grounds: Grounds) -> str | None:
         def are_one_to_one(found: Grounds, size: int) -> bool:
             return len(set(found.single.values())) >= _MOST * size
 
         rest = self._open - files
+        if not are_one_to_one(grounds, len(files)) or are_one_to_one(self._grounds(rest), len(rest)):
+            return None
+        if self._style(files) <= self._style(rest):  # a folder for one topic
+            return None
         place = self._main_place(rest)
         drawn_on = {source for path in rest for source in self._sources(path, place)}
-        summed_up = set(self._grounds(self._known | self.why.keys()).single.values())
-        own = set(grounds.single.values()) - summed_up
-        is_shared = bool(drawn_on) and len(own & drawn_on) >= _MOST * len(drawn_on)
-        return is_shared and are_one_to_one(grounds, len(files)) and not are_one_to_one(self._grounds(rest), len(rest))
+        own = set(grounds.single.values()) - set(self._grounds(self._known | self.why.keys()).single.values())
+        if drawn_on and len(own & drawn_on) >= _MOST * len(drawn_on):
+            return "the pages draw on those same sources"
+        linking = [path for path in rest if files & self._survey.linked_from(self._survey.documents[path])]
+        if own and len(linking) >= _HALF * len(rest) and self._rest_on_the_wiki(rest, grounds.place):
+            return "the pages link to them and name no other source"
+        return None
+
+    def _style(self, files: set[str]) -> set[tuple[Place, str]]:
+        """The fields, their values, headings and labels that most of these files have."""
+        seen: Counter[tuple[Place, str]] = Counter()
+        for path in files & self._survey.sampled:
+            for place, (entries, _) in self._survey.documents[path].places.items():
+                seen.update({(place, ""), *((place, entry.text) for entry in entries[: place.kind == FIELD])})
+        return {trait for trait, number in seen.items() if number >= _HALF * len(files & self._survey.sampled)}
 
     def _among_pages(self) -> None:
         """In a flat wiki, the files that are cited as sources, and those of the same type or prefix."""

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from statistics import median
 
-from wikiprobe.text.names import fold
+from wikiprobe.text.names import fold, last_segment
 from wikiprobe.vault.document import Document
-from wikiprobe.vault.layout.leads import Files, may_point, names_a_file, nearest
+from wikiprobe.vault.layout.leads import Files, may_point, names_a_file, nearest, shared_depth
 from wikiprobe.vault.paths import folder_of, is_markdown
 from wikiprobe.vault.places import FIELD, SECTION, URL, Place, Pointer
 from wikiprobe.vault.store import Store
@@ -22,7 +23,7 @@ _MOST_WEAVES = 12
 _SOME, _HALF, _MOST = 0.2, 0.5, 0.7
 
 
-@dataclass
+@dataclass(eq=False)
 class Folder:
     """Each counter counts the sampled files that do so."""
 
@@ -31,6 +32,7 @@ class Folder:
     sampled: int = 0
     links_to: Counter[str] = field(default_factory=Counter)  # in their text
     cites: Counter[str] = field(default_factory=Counter)  # in a field, a footnote or a labelled line
+    lists: Counter[str] = field(default_factory=Counter)  # a section or a line of links to just that other folder
     reaches: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     linking: int = 0
     naming_a_file: int = 0  # of another folder, or one that is gone
@@ -44,6 +46,20 @@ class Folder:
 
     def usual(self, counts: Counter[str]) -> set[str]:
         return {name for name, number in counts.items() if self.share(number) >= _HALF}
+
+    def mirrors(self, other: Folder) -> bool:
+        """A published copy or a translation has the same file names. So may a summary, but it is shorter."""
+        is_as_long = _MOST * self.usual_length <= other.usual_length <= self.usual_length / _MOST
+        shared = len(self.names & other.names)
+        return (
+            is_as_long
+            and bool(self.linking and other.linking)
+            and shared >= _MOST * max(len(self.names), len(other.names))
+        )
+
+    @cached_property
+    def names(self) -> set[str]:
+        return set(map(last_segment, self.files))
 
     @property
     def usual_length(self) -> float:
@@ -137,6 +153,7 @@ class Weaves:
             names_file, names_url = names_file or names, names_url or has_url
             if place.kind == FIELD and (names or has_url):
                 folder.origin_fields[place.name] += 1
+        folder.lists.update(self._listed_folders(document) - {folder.path})
         folder.sampled += 1
         folder.linking += has_links
         folder.naming_a_file += names_file
@@ -147,20 +164,25 @@ class Weaves:
             folder.reaches[self._home[path]].add(path)
         folder.fields.update(list(document.fields))
 
+    def _listed_folders(self, document: Document) -> set[str]:
+        lists = (entries for entries, shape in document.pointers.places.values() if shape.items == shape.lines > 0)
+        homes = ({self._home[path] for path in self._targets(entries, document)} for entries in lists)
+        return {home for found in homes if len(found) == 1 for home in found}
+
     def _is_gone(self, entry: Pointer, place: Place, document: Document) -> bool:
         is_dead_link = entry.is_link and place.kind != FIELD and is_markdown(entry.text)
         folder = folder_of(document.path)
         return names_a_file(entry, place) and not is_dead_link and not self._files.fitting(entry.text, folder)
 
     def _targets(self, entries: Iterable[Pointer], document: Document, *, away: bool = False) -> set[str]:
-        """Of namesakes a link means the nearest. With `away`, a plain name means the longest in another folder."""
+        """Of namesakes a link means the nearest. With `away`, a plain name means one in another folder."""
         found, home = set(), self._home[document.path]
         for entry in entries:
             fitting = self._files.fitting(entry.text, folder_of(document.path))
             fitting = [path for path in fitting if path in self._home and path != document.path]
             if away and not entry.is_link:
                 elsewhere = [path for path in fitting if self._home[path] != home]
-                fitting = sorted(elsewhere, key=lambda path: self._store.size(path) or 0)[-1:] or fitting
+                fitting = sorted(elsewhere, key=lambda path: -(self._store.size(path) or 0)) or fitting
             if fitting:
                 found.add(nearest(fitting, document.path))
         return found
@@ -171,11 +193,20 @@ class Weaves:
 
         free = dict(self.folders)
         found: list[list[Folder]] = []
-        for seed in sorted(filter(promise, self.folders.values()), key=lambda folder: -promise(folder)):
+        seeds = sorted(filter(promise, self.folders.values()), key=lambda folder: -promise(folder))
+        named = [seed for seed in seeds if seed.share(seed.naming_a_source) >= _SOME]
+
+        def is_a_journal(seed: Folder) -> bool:
+            """That links one way too: in passing, or into the wiki."""
+            return bool(named) and (not seed.usual(seed.lists) or any(one.path in seed.links_to for one in named))
+
+        for seed in [*named, *(seed for seed in seeds if seed not in named and not is_a_journal(seed))]:
             if seed.path in free and len(found) < _MOST_WEAVES:
                 members = [free.pop(seed.path)]
                 while joining := self._joining(members, free.values()):
-                    members += [free.pop(folder.path) for folder in joining]
+                    for folder in sorted(joining, key=lambda folder: -shared_depth(folder.path + "/", seed.path + "/")):
+                        if not any(map(folder.mirrors, members)):
+                            members.append(free.pop(folder.path))
                 found.append(members)
         return found
 
@@ -205,7 +236,9 @@ class Weaves:
                 return is_alike or is_a_stub or folder.share(folder.naming_a_file) >= _HALF
             return is_alike and not folder.links_to and not cited.isdisjoint(folder.usual(folder.cites))
 
-        return [folder for folder in others if folder.sampled and joins(folder)]
+        return [
+            folder for folder in others if folder.sampled and joins(folder) and not any(map(folder.mirrors, members))
+        ]
 
 
 def _is_a_pointer(entry: Pointer, place: Place) -> bool:

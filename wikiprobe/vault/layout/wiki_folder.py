@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
 from wikiprobe.errors import CannotMeasure
+from wikiprobe.text.names import last_segment
 from wikiprobe.text.phrases import count, some
 from wikiprobe.vault.layout import usual_names
 from wikiprobe.vault.layout.model import Doubt
@@ -16,6 +17,7 @@ from wikiprobe.vault.paths import folder_of, folders_above, is_markdown, prefix
 _NEARLY_ALL = 0.85
 _RIVAL = 0.5  # of the largest wiki's compiled files
 _SMALLEST_RIVAL = 3
+_WORTH_A_DOUBT = 0.2
 _DWARFED = 0.25
 _RAW_LENGTH = 2  # times a page's, and twice that for a file with a page's fields
 _SHARED_FIELDS = 3
@@ -37,15 +39,8 @@ def choose_wiki(weaves: Weaves, usual: str | None) -> WikiFolder | None:
     homes = [_home(weaves, members) for members in found]
     scores = [weaves.score(members) for members in found]
     if usual is not None and _keeps_its_place(weaves, usual, found[0]):
-        own = max(weaves.score(_within(weaves, usual)), _SMALLEST_RIVAL / _RIVAL)
-        rivals = [
-            home
-            for home, score, members in zip(homes, scores, found)
-            if score >= _RIVAL * own and not any(_holds(usual, one.path) or weaves.is_cited(one) for one in members)
-        ]
         why = "it has the usual name" + ", and its files link to each other and name sources" * (usual in homes)
-        also = f"{some([prefix(home) or 'the root' for home in rivals])} may be a wiki too, and is not measured"
-        return WikiFolder(usual, why, [Doubt("pages", f"{also}; --wiki chooses")] if rivals else [])
+        return WikiFolder(usual, why, _other_wikis(weaves, found, usual))
     tied = [
         number
         for number, score in enumerate(scores)
@@ -55,7 +50,19 @@ def choose_wiki(weaves: Weaves, usual: str | None) -> WikiFolder | None:
         choices = [f"{homes[n] or '.'} ({count(sum(len(one.files) for one in found[n]), 'file')})" for n in tied]
         raise CannotMeasure(f"this vault holds more than one wiki; choose with --wiki: {some(choices, 8)}")
     wiki = _home(weaves, [folder for number in tied for folder in found[number]])
-    return WikiFolder(wiki, "its files link to each other and name sources")
+    return WikiFolder(wiki, "its files link to each other and name sources", _other_wikis(weaves, found, wiki))
+
+
+def _other_wikis(weaves: Weaves, found: list[list[Folder]], wiki: str) -> list[Doubt]:
+    least = max(
+        _WORTH_A_DOUBT * sum(len(one.files) for one in _within(weaves, wiki) if one.linking), _SMALLEST_RIVAL / _RIVAL
+    )
+    rests = (
+        [one for one in members if not _holds(wiki, one.path) and one.share(one.links_to[one.path]) >= _RIVAL]
+        for members in found
+    )
+    others = [prefix(_home(weaves, rest)) or "the root" for rest in rests if weaves.score(rest) >= least]
+    return [Doubt("pages", f"{some(others)} may be a wiki too, and is not measured; --wiki chooses")] if others else []
 
 
 def _keeps_its_place(weaves: Weaves, usual: str, largest: list[Folder]) -> bool:
@@ -84,25 +91,31 @@ def _holds(outer: str, folder: str) -> bool:
 
 
 def _are_linked(one: list[Folder], other: list[Folder]) -> bool:
-    return any(a.links_to[b.path] or b.links_to[a.path] for a in one for b in other)
+    pairs = [(a, b) for a in one for b in other]
+    return any(a.links_to[b.path] or b.links_to[a.path] for a, b in pairs) and not any(a.mirrors(b) for a, b in pairs)
 
 
 def _home(weaves: Weaves, members: list[Folder]) -> str:
-    """The smallest folder that holds nearly all of them, and then the folder of which that is only one kind of page."""
+    """The smallest folder that holds nearly all of them, and upward while that is only a part of the wiki."""
     weights: Counter[str] = Counter()
     for folder in members:
         weight = weaves.score([folder]) if weaves.is_cited(folder) else len(folder.files) * weaves.is_pointed_at(folder)
         for above in ("", *folders_above(prefix(folder.path) + "file")):
             weights[above] += round(weight * 100)
     home = max((path for path, weight in weights.items() if weight >= _NEARLY_ALL * weights[""]), key=len)
-    is_one_kind = not any(folder.path != home for folder in _within(weaves, home) if folder in members)
-    if not home or not is_one_kind or usual_names.plain(home.rpartition("/")[2]) == usual_names.WIKI:
-        return home
+    while home and usual_names.plain(last_segment(home)) != usual_names.WIKI and _is_a_part(weaves, members, home):
+        home = folder_of(home)
+    return home
+
+
+def _is_a_part(weaves: Weaves, members: list[Folder], home: str) -> bool:
     parent = folder_of(home)
+    inside = [folder for folder in members if _holds(home, folder.path)]
     beside = [folder for folder in _within(weaves, parent) if not _holds(home, folder.path)]
-    if any(folder in members for folder in beside):
-        return parent
-    return parent if parent and not any(map(weaves.is_cited, beside)) else home
+    is_one_kind = all(folder.path == home for folder in inside)
+    if woven := [folder for folder in beside if folder in members]:
+        return bool(parent) or is_one_kind or any(other.path in one.reaches for one in inside for other in woven)
+    return bool(parent) and is_one_kind and not any(map(weaves.is_cited, beside))
 
 
 def folders_apart(weaves: Weaves, wiki: str) -> list[str] | None:
@@ -115,28 +128,33 @@ def folders_apart(weaves: Weaves, wiki: str) -> list[str] | None:
         return None
     least = _RIVAL * weaves.score(woven[0])
     members = [folder for found in woven if weaves.score(found) >= least for folder in found]
-    apart = []
-    by_top: dict[str, list[Folder]] = {}
-    for folder in _within(weaves, wiki):
-        if top := folder.path[len(prefix(wiki)) :].partition("/")[0]:
-            by_top.setdefault(top, []).append(folder)
-    for top, folders in by_top.items():
-        name, size = usual_names.plain(top), sum(len(folder.files) for folder in folders)
+    return list(_apart_in(weaves, wiki, members))
+
+
+def _apart_in(weaves: Weaves, parent: str, members: list[Folder]) -> Iterator[str]:
+    by_child: dict[str, list[Folder]] = {}
+    for folder in _within(weaves, parent):
+        if child := folder.path[len(prefix(parent)) :].partition("/")[0]:
+            by_child.setdefault(child, []).append(folder)
+    for child, folders in by_child.items():
+        name, size = usual_names.plain(child), sum(len(folder.files) for folder in folders)
         is_woven = sum(len(folder.files) for folder in folders if folder in members) >= _DWARFED * size
         is_raw = name == "raw" and not any(folder.share(folder.naming_a_file) >= _RIVAL for folder in folders)
-        if is_raw or not (
-            is_woven or name in usual_names.PAGE_FOLDERS or _may_be_compiled(weaves, folders, wiki, woven[0][0])
-        ):
-            apart.append(prefix(wiki) + top)
-    return apart
+        may_be_compiled = (
+            is_woven or name in usual_names.PAGE_FOLDERS or _may_be_compiled(weaves, folders, parent, members[0])
+        )
+        if is_raw or not may_be_compiled:
+            yield prefix(parent) + child
+        elif is_woven:
+            yield from _apart_in(weaves, prefix(parent) + child, members)
 
 
-def _may_be_compiled(weaves: Weaves, folders: list[Folder], wiki: str, pages: Folder) -> bool:
+def _may_be_compiled(weaves: Weaves, folders: list[Folder], parent: str, pages: Folder) -> bool:
     """Of a folder that the wiki is not woven with: a source page need not link, but it is no longer than a page."""
     largest = max(folders, key=lambda folder: len(folder.files))
     is_written_alike = len(largest.usual(largest.fields) & pages.usual(pages.fields)) >= _SHARED_FIELDS
     is_long = not largest.sampled or largest.usual_length > _RAW_LENGTH * pages.usual_length * (1 + is_written_alike)
-    if wiki:
+    if parent:
         return not (is_long and weaves.is_cited(largest))
     is_named = usual_names.plain(largest.path.partition("/")[0]) in (*usual_names.SOURCE_FOLDERS, "summaries")
     return is_named and not is_long and (bool(largest.usual(largest.fields)) or not weaves.is_cited(largest))

@@ -32,12 +32,14 @@ _RELATED_TITLES = [title for row in PLUGIN_TITLES.values() for title in row.spli
 _MENTIONS_TITLES = [row.split("|")[-1] for row in PLUGIN_TITLES.values()] + ["소스 내 언급"]  # an older Korean label
 _RELATED_OPENING = re.compile(r"(?:related|see also|connections)\b|相关|关联")
 _DECORATION = re.compile(r"\W*(?:\d+[.)] )?")
-# `**Label:**`, `- Label:` and a line that is only `**Label**`. The slashes of a URL follow no label.
+# `**Label:**`, `- Label:` a line that is only `**Label**`, and a callout's title. The slashes of a URL follow no label.
 LABELLED_LINE = re.compile(
-    r"^[ \t>]{0,8}(?:[-*+] )?(?P<bold>\*\*|__|[*_])?(?P<label>[^\n:：\[\]*`|#\0>\s][^\n:：\[\]*`|\0]{0,39}?)"
-    r"(?:[*_]{0,2}[:：](?!//)[*_]{0,2}|(?(bold)[*_]{2}[ \t]*$|(?!)))",
+    r"^[ \t>]{0,8}(?:[-*+] |(?P<callout>\[![\w-]{1,20}\][+-]? ))?(?P<bold>\*\*|__|[*_])?"
+    r"(?P<label>[^\n:：\[\]*`|#\0>\s][^\n:：\[\]*`|\0]{0,39}?)"
+    r"(?:[*_]{0,2}[:：](?!//)[*_]{0,2}|(?(bold)[*_]{2}[ \t]*$|(?(callout)[ \t]*$|(?!))))",
     re.M,
 )
+_REST_OF_CALLOUT = re.compile(r"[ \t]*(?:\n[ \t]*>.*)+")
 _LIST_BELOW = re.compile(r"[ \t]*\n(?:[ \t>]*\n)?(?:[ \t>]*(?:[-*+]|\d{1,9}[.)])[ \t].*(?:\n|\Z))+")
 
 
@@ -121,6 +123,8 @@ class SectionTitles:
 
 def labelled_span(visible: str, label: re.Match[str]) -> tuple[int, int]:
     """What a label is about: the rest of its line, or, if that is empty, the list below it."""
+    if label["callout"] and (rest := _REST_OF_CALLOUT.match(visible, label.end())):
+        return rest.span()
     if not label[0].lstrip(" \t>").startswith(("- ", "* ", "+ ")) and (
         below := _LIST_BELOW.match(visible, label.end())
     ):
