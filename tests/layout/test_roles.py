@@ -257,3 +257,9 @@ def test_a_misspelt_name_is_not_a_plain_zero(tmp_path, flag):
         "# unsure: no file of the wiki has"
         in run("related", "--vault", write_files(tmp_path, drinks()), flag, "sorces").out
     )
+
+
+def test_notes_whose_own_links_bear_the_names_of_pages_are_notes(layout):
+    files = drinks(pages="kb/topics", summaries="kb/digests", notes="manual")
+    files |= {path: f"{text}[more](water.md)" for path, text in files.items() if path.startswith("manual/")}
+    assert counts(layout(files)) == {**COUNTS, "source_pages": 5}

@@ -166,7 +166,7 @@ class Origins:
             if has_origin:
                 cited = list(_leading_to_files(cited))
             elif place.kind != FIELD:
-                cited = list(_leading_to_files(cited)) or [one for one in cited if not _is_a_picture(one.entry.text)]
+                cited = list(_leading_to_files(cited)) or [one for one in cited if _may_be_a_source(one.entry)]
             has_origin = has_origin or place.kind == FIELD or any(one.origin for one in cited)
             found += cited
         if found or not self._habits.are_inferred:
@@ -268,8 +268,10 @@ def _leading_to_files(cited: Iterable[Cited]) -> Iterator[Cited]:
     return (one for one in cited if one.origin and one.origin.kind != UNRESOLVED)
 
 
-def _is_a_picture(target: str) -> bool:
-    return is_attachment(target) and not is_file_name(target)
+def _may_be_a_source(entry: Pointer) -> bool:
+    """Of an entry in the text that leads nowhere. A picture is none, nor is a remark such as `^[see notes.md]`."""
+    is_a_picture = is_attachment(entry.text) and not is_file_name(entry.text)
+    return not is_a_picture and (entry.is_link or "/" in entry.text or " " not in entry.text)
 
 
 def _plain_name(path: str) -> str:

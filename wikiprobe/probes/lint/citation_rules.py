@@ -15,7 +15,7 @@ from wikiprobe.vault.layout.model import SOURCE_PAGE
 from wikiprobe.vault.markdown.citations import Citation
 from wikiprobe.vault.origins import UNRESOLVED, Cited
 from wikiprobe.vault.paths import index_by
-from wikiprobe.vault.places import FIELD, is_file_name
+from wikiprobe.vault.places import FIELD, MARKERS, is_file_name
 
 _CITING = "llmwiki, or pages with markers"
 _HOST_AND_PATH = re.compile(r"[a-z0-9-]+(?:\.[a-z0-9-]+)*\.[a-z]{2,}/\S*(?<!\.md)")
@@ -132,13 +132,15 @@ def unresolved_source(context: LintContext) -> Iterator[Hit]:
 
 
 def _unresolved(context: LintContext, page: Document) -> list[Cited]:
-    """A dead link in the text has a rule of its own."""
+    """A dead link in the text and a citation marker have rules of their own."""
     cited = context.vault.origins.cited_by[page.path]
     distinct = {one.entry.text: one for one in cited if one.origin and one.origin.kind == UNRESOLVED}
     return [
         one
         for entry, one in distinct.items()
-        if (one.place.kind == FIELD or not one.entry.is_link) and not _is_elsewhere(context, entry)
+        if (one.place.kind == FIELD or not one.entry.is_link)
+        and one.place.kind != MARKERS
+        and not _is_elsewhere(context, entry)
     ]
 
 

@@ -14,7 +14,7 @@ from wikiprobe.vault.layout import usual_names
 from wikiprobe.vault.layout.leads import WikiSurvey
 from wikiprobe.vault.layout.model import Doubt
 from wikiprobe.vault.paths import folder_of, folders_above, prefix
-from wikiprobe.vault.places import FIELD, FOOTNOTES, MARKERS, Place
+from wikiprobe.vault.places import FIELD, FOOTNOTES, LINKS, MARKERS, Place
 
 _FEW, _HALF, _MOST = 0.2, 0.5, 0.8
 _SMALLEST_UNCITED = 5  # files; fewer may each have a note of their own by chance
@@ -129,7 +129,9 @@ class SourcePages:
             is_one_way = len(files.intersection(named)) <= _FEW * len(files) or place.kind == FOOTNOTES
             is_for_them = sum(target not in self._open or target in files for target in targets) >= _HALF * len(targets)
             is_a_citation = _presents_sources(place) or (
-                are_grounded and self._may_cite_sources(place) and self._rest_on_the_wiki(citers[place], grounds.place)
+                are_grounded
+                and self._may_cite_sources(place)
+                and self._rest_on_the_wiki(citers[place], grounds.place, place)
             )
             if number >= _FEW * len(files) and is_one_way and is_for_them and is_a_citation:
                 yield place, citers[place]
@@ -139,12 +141,17 @@ class SourcePages:
         usual = Counter(one for path in (*self._known, *self.why) for one in self._cited_from.get(path, ()))
         return not usual or place in usual
 
-    def _rest_on_the_wiki(self, files: set[str], ground: Place | None) -> bool:
+    def _rest_on_the_wiki(self, files: set[str], ground: Place | None, citing: Place) -> bool:
         """So they are no summaries that list the pages drawn from them, and name their own sources as those do."""
+
+        def names_a_source_by_url(place: Place) -> bool:
+            return place == ground or (place.kind == FIELD != citing.kind)
 
         def rests_outside(path: str) -> bool:
             places = self._survey.leads[path].items()
-            return any(lead.outside or (lead.url and place == ground) for place, leads in places for lead in leads)
+            return any(
+                lead.outside or (lead.url and names_a_source_by_url(place)) for place, leads in places for lead in leads
+            )
 
         return len(files) > 1 and sum(map(rests_outside, files)) < _HALF * len(files)
 
@@ -163,7 +170,7 @@ class SourcePages:
         if drawn_on and len(own & drawn_on) >= _MOST * len(drawn_on):
             return "the pages draw on those same sources"
         linking = [path for path in rest if files & self._survey.linked_from(self._survey.documents[path])]
-        if own and len(linking) >= _HALF * len(rest) and self._rest_on_the_wiki(rest, grounds.place):
+        if own and len(linking) >= _HALF * len(rest) and self._rest_on_the_wiki(rest, grounds.place, Place(LINKS)):
             return "the pages link to them and name no other source"
         return None
 

@@ -19,6 +19,7 @@ _SAMPLE = 48  # files of a folder; notes may be far larger than the wiki
 _LONGEST = 24_000  # characters of each
 _SMALLEST_FOLDER = 3  # files; one with fewer counts with its parent
 _FLAT_WIKI = 10  # loose files in the vault's root; fewer are its README and index, which link to everything
+_LONGER = 1.5  # times a page
 _MOST_WEAVES = 12
 _SOME, _HALF, _MOST = 0.2, 0.5, 0.7
 
@@ -224,6 +225,9 @@ class Weaves:
             if folder.linking:
                 inward += sum(folder.cites[path] for path in paths.intersection(folder.cites)) * bool(folder.links_to)
             is_alike = not origin_fields.isdisjoint(folder.usual(folder.origin_fields))
+            is_raw = folder.share(folder.naming_a_file) < _HALF and folder.share(folder.links_to[folder.path]) < _MOST
+            if folder.path in cited and is_raw and folder.usual_length > _LONGER * length:
+                return False  # notes, whose own links may well bear the names of pages
             if folder.share(inward) > _SOME:
                 return is_wanted or is_alike
             if folder.path in cited:  # a source page may only name its note, but lies nearer to the pages than to it
