@@ -263,3 +263,8 @@ def test_notes_whose_own_links_bear_the_names_of_pages_are_notes(layout):
     files = drinks(pages="kb/topics", summaries="kb/digests", notes="manual")
     files |= {path: f"{text}[more](water.md)" for path, text in files.items() if path.startswith("manual/")}
     assert counts(layout(files)) == {**COUNTS, "source_pages": 5}
+
+
+def test_a_test_fixture_does_not_displace_a_wiki_that_names_no_sources(layout):
+    found = roles(layout({"concepts/tea.md": "[[ann]]", "people/ann.md": "A grower.", **SCAFFOLDING}))
+    assert (found["people/ann.md"], found["tests/fixtures/x/wiki/concepts/a.md"]) == ("page", "other")

@@ -14,6 +14,7 @@ from wikiprobe.vault.compilers.llmwiki.mark import has_llmwiki_mark, has_state, 
 from wikiprobe.vault.compilers.plugin.mark import has_plugin_mark, plugin_settings, wiki_folder_setting
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.layout import conventional, folders, set_aside, usual_names
+from wikiprobe.vault.layout.folder_sample import sample_folders
 from wikiprobe.vault.layout.from_links import Reading, read_from_links, under_flags
 from wikiprobe.vault.layout.leads import Files
 from wikiprobe.vault.layout.model import (
@@ -107,7 +108,7 @@ class Inference:
 
     @cached_property
     def _weaves(self) -> Weaves:
-        return Weaves(self._files, self._texts, self._store)
+        return Weaves(sample_folders(self._files, self._texts, self._store))
 
     def _compiler(self, wiki: str, documents: Sequence[Document]) -> str | None:
         has_source_pages = bool(folders.existing(self._store, [prefix(wiki) + "sources"])) and any(

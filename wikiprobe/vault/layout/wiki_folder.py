@@ -10,15 +10,18 @@ from wikiprobe.errors import CannotMeasure
 from wikiprobe.text.names import last_segment
 from wikiprobe.text.phrases import count, some
 from wikiprobe.vault.layout import usual_names
+from wikiprobe.vault.layout.folder_sample import Folder
 from wikiprobe.vault.layout.model import Doubt
-from wikiprobe.vault.layout.weave import Folder, Weaves
+from wikiprobe.vault.layout.weave import Weaves
 from wikiprobe.vault.paths import folder_of, folders_above, is_markdown, prefix
 
 _NEARLY_ALL = 0.85
 _RIVAL = 0.5  # of the largest wiki's compiled files
 _SMALLEST_RIVAL = 3
-_WORTH_A_DOUBT = 0.2
+_WORTH_A_DOUBT = 0.2  # of the wiki's files
+_FEWEST_FOR_A_DOUBT = 6
 _DWARFED = 0.25
+_SOME, _HALF = 0.25, 0.5
 _RAW_LENGTH = 2  # times a page's, and twice that for a file with a page's fields
 _SHARED_FIELDS = 3
 
@@ -55,10 +58,10 @@ def choose_wiki(weaves: Weaves, usual: str | None) -> WikiFolder | None:
 
 def _other_wikis(weaves: Weaves, found: list[list[Folder]], wiki: str) -> list[Doubt]:
     least = max(
-        _WORTH_A_DOUBT * sum(len(one.files) for one in _within(weaves, wiki) if one.linking), _SMALLEST_RIVAL / _RIVAL
+        _WORTH_A_DOUBT * sum(len(one.files) for one in _within(weaves, wiki) if one.linking), _FEWEST_FOR_A_DOUBT
     )
     rests = (
-        [one for one in members if not _holds(wiki, one.path) and one.share(one.links_to[one.path]) >= _RIVAL]
+        [one for one in members if not _holds(wiki, one.path) and one.share(one.links_to[one.path]) >= _HALF]
         for members in found
     )
     others = [prefix(_home(weaves, rest)) or "the root" for rest in rests if weaves.score(rest) >= least]
@@ -123,7 +126,12 @@ def folders_apart(weaves: Weaves, wiki: str) -> list[str] | None:
 
     None if the links are too few to tell.
     """
-    woven = [members for members in weaves.found if any(_holds(wiki, folder.path) for folder in members)]
+    woven = [
+        members
+        for members in weaves.found
+        if any(_holds(wiki, folder.path) for folder in members)
+        and not usual_names.is_in_scaffolding(members[0].path.removeprefix(wiki))
+    ]
     if not woven:
         return None
     least = _RIVAL * weaves.score(woven[0])
@@ -138,8 +146,8 @@ def _apart_in(weaves: Weaves, parent: str, members: list[Folder]) -> Iterator[st
             by_child.setdefault(child, []).append(folder)
     for child, folders in by_child.items():
         name, size = usual_names.plain(child), sum(len(folder.files) for folder in folders)
-        is_woven = sum(len(folder.files) for folder in folders if folder in members) >= _DWARFED * size
-        is_raw = name == "raw" and not any(folder.share(folder.naming_a_file) >= _RIVAL for folder in folders)
+        is_woven = sum(len(folder.files) for folder in folders if folder in members) >= _SOME * size
+        is_raw = name == "raw" and not any(folder.share(folder.naming_a_file) >= _HALF for folder in folders)
         may_be_compiled = (
             is_woven or name in usual_names.PAGE_FOLDERS or _may_be_compiled(weaves, folders, parent, members[0])
         )
@@ -166,6 +174,6 @@ def about_the_wiki(weaves: Weaves, wiki_files: Container[str]) -> set[str]:
     return {
         path
         for folder in weaves.folders.values()
-        if folder.share(max((folder.links_to[target] for target in inside), default=0)) >= _DWARFED
+        if folder.share(max((folder.links_to[target] for target in inside), default=0)) >= _SOME
         for path in folder.files
     }
