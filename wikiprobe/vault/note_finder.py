@@ -13,7 +13,6 @@ from wikiprobe.vault.paths import Index, PathIndex, SmallFolders, folder_of, ind
 from wikiprobe.vault.places import URL, labelled_urls
 from wikiprobe.vault.store import Store
 
-ABSOLUTE_PATH = re.compile(r"[/~]|[A-Za-z]:/")
 _LONGEST_TAIL = 64
 _SUFFIXES = re.compile(r"(?:\.(?:md|markdown|mdx|txt|text|pdf|html?|docx))+\Z", re.I)
 _OPENING = 1500  # characters of a note in which its title or its address stands
