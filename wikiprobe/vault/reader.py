@@ -45,7 +45,8 @@ def read_vault(
         inference = Inference(store, options)
         layout = inference.layout(or_plain_folder=or_plain_folder, may_be_empty=may_be_empty)
     except NoSuchFolder as error:
-        if settings and not getattr(flags, LAYOUT_KEYS[key := error.flag[2:]]):
+        key = error.flag.removeprefix("--")
+        if settings and not getattr(flags, LAYOUT_KEYS[key]):
             raise settings.problem(key, error.cause) from None
         raise
     measured = [path for path in sorted(layout.wiki_files) if is_markdown(path) and layout.roles[path] not in SET_ASIDE]

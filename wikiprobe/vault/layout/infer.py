@@ -48,9 +48,7 @@ class Inference:
     def __init__(self, store: Store, options: VaultOptions) -> None:
         self.warnings: list[str] = []
         self._store, self._options = store, options
-        self._plugin_settings = (
-            plugin_settings(store, self.warnings) if options.wiki is None else plugin_settings(store, [])
-        )
+        self._plugin_settings = plugin_settings(store, self.warnings if options.wiki is None else [])
         self._named_notes = sorted({folders.note_folder(store, name) for name in options.notes})
         excluded = set_aside.exclusion(options.exclude_path)
         texts = sorted(filter(may_be_a_note, store.listing.files))
@@ -94,13 +92,9 @@ class Inference:
 
     def _woven_wiki(self, or_plain_folder: bool) -> WikiFolder | None:
         usual = folders.usual_wiki(self._store)
-        return (
-            None if usual is None and or_plain_folder and not self._has_subfolders else choose_wiki(self._weaves, usual)
-        )
-
-    @property
-    def _has_subfolders(self) -> bool:
-        return any("/" in path for path in self._texts)
+        if usual is None and or_plain_folder and not any("/" in path for path in self._texts):
+            return None
+        return choose_wiki(self._weaves, usual)
 
     @cached_property
     def _files(self) -> Files:

@@ -10,6 +10,8 @@ from wikiprobe.vault.layout.folders import existing
 from wikiprobe.vault.layout.usual_names import ROOT_NOTE_FOLDERS
 from wikiprobe.vault.store import Store
 
+_FEWEST_TO_TELL = 5  # pages; with fewer that name no source, the folders' names decide
+
 
 def has_state(store: Store) -> bool:
     return os.path.isdir(os.path.join(store.root, ".llmwiki"))
@@ -23,7 +25,7 @@ def has_llmwiki_mark(store: Store, wiki: str, pages: Sequence[Document], has_sou
         return False
     if any("createdAt" in page.fields or "^[" in page.body for page in pages):
         return True
-    return not any(page.field("sources") or "sources/" in page.body for page in pages)  # nothing speaks against it
+    return len(pages) < _FEWEST_TO_TELL and not any(page.field("sources") or "sources/" in page.body for page in pages)
 
 
 def llmwiki_note_folders(store: Store) -> list[str]:
