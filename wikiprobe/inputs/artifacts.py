@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from wikiprobe.inputs.files import Unreadable, decode
 from wikiprobe.inputs.json_values import NotJson, parse_json_values
-from wikiprobe.text.names import nfc
+from wikiprobe.text.names import MARKDOWN_SUFFIXES, nfc
 
 _BREAK = "\n\n\0\n\n"  # between cells and blocks: no phrase runs across it
 _BREAKS = re.compile(r"\s?(?:\n\n\0\n\n ?)+")
@@ -72,7 +72,7 @@ def read_artifact(data: bytes, name: str) -> Artifact:
 
 
 def _by_format(text: str, suffix: str) -> Artifact:
-    if suffix in (".md", ".markdown"):
+    if suffix in MARKDOWN_SUFFIXES:
         return Artifact(text, text, is_markdown=True, keeps_lines=True)
     if suffix in (".json", ".jsonl", ".ndjson", ".canvas"):
         return _of_cells(_json_strings(_json_values(text)))

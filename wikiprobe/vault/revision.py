@@ -22,10 +22,10 @@ from wikiprobe.text.names import nfc
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.listing import is_within
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.paths import prefix
+from wikiprobe.vault.paths import NOTE_SUFFIXES, is_markdown, prefix
 
 _SYMLINK, _SUBMODULE = "120000", "160000"
-_READ_SUFFIXES = (".md", ".markdown", ".txt", ".text", ".json", ".jsonl", ".yaml", ".yml")  # others need only exist
+_READ_SUFFIXES = (*NOTE_SUFFIXES, ".json", ".jsonl", ".yaml", ".yml")  # others need only exist
 _BATCH_BYTES = 32 << 20
 _LEFT_OUT = re.compile(r"(?:^|/)(?:\.[^/]*|node_modules)/")
 _STATE = ".llmwiki/state.json"
@@ -55,7 +55,7 @@ def vault_at(vault: Vault, revision: str) -> Iterator[Revision]:
     commit = _commit(home, revision)
     entries = _entries(home, commit)
     wiki = prefix(vault.layout.wiki)
-    if not any(entry.path.endswith(".md") for entry in entries):
+    if not any(is_markdown(entry.path) for entry in entries):
         raise CannotMeasure(f"--since {revision}: git holds no Markdown file of this vault at that revision")
     for entry in entries:
         if entry.mode in (_SYMLINK, _SUBMODULE) and wiki.startswith(entry.path + "/"):
