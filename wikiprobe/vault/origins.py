@@ -52,9 +52,9 @@ class Origins:
         self._origin = cache(self.origin)  # the pages of one note list the same sources
         self._written = {page.path: list(self._entries(page)) for page in pages}
         written = {entry.text for places in self._written.values() for _, entries in places for entry in entries}
-        named = {entry for places in self._sources.named.values() for _, entries in places for entry in entries}
         paths = [text for text in written if "/" in text and not self._source_paths.matches(text, "")]
-        notes.learn_moves(text for text in (*paths, *named) if not (URL.match(text) or self._is_in_a_page_folder(text)))
+        paths += self._sources.entries
+        notes.learn_moves(text for text in paths if not (URL.match(text) or self._is_in_a_page_folder(text)))
 
     @property
     def note_of(self) -> dict[str, str | None]:
@@ -100,8 +100,7 @@ class Origins:
     @cached_property
     def _texts(self) -> set[str]:
         """All that pages and source pages give as their sources."""
-        named = {entry for places in self._sources.named.values() for _, entries in places for entry in entries}
-        return named.union(one.entry.text for cited in self.cited_by.values() for one in cited)
+        return self._sources.entries.union(one.entry.text for cited in self.cited_by.values() for one in cited)
 
     @property
     def formats_not_read(self) -> list[str]:
@@ -208,9 +207,10 @@ class Origins:
 
     def _gone(self, entry: str) -> Origin:
         """The source page that names the same file stands for it."""
-        if source_page := self._sources_by_entry.get(without_md(entry)):
-            return Origin(NOTE, note) if (note := self.note_of[source_page]) else Origin(SOURCE_PAGE, source_page)
-        return Origin(UNRESOLVED, fold(without_md(entry)) or entry)
+        source_page = self._sources_by_entry.get(without_md(entry))
+        return self._single([source_page] if source_page else []) or Origin(
+            UNRESOLVED, fold(without_md(entry)) or entry
+        )
 
     def _at_address(self, url: str) -> Origin | None:
         if not self._habits.are_inferred:

@@ -35,11 +35,12 @@ def read_vault(
     With `may_be_empty`, an llmwiki project need have no pages yet.
     `config` is a settings file's path, or whether to read the vault's own.
     """
-    settings = read_settings(_existing_folder(root, flag), config)
+    location = _existing_folder(root, flag)
+    settings = read_settings(location, config)
     flags, options = options, options.over(settings.layout() if settings else {})
     if options.links not in ("default", "obsidian"):
         raise CannotMeasure(f"--links {options.links}: choose default or obsidian")
-    store = Store(_existing_folder(root, flag), SectionTitles(options.related, options.mentions))
+    store = Store(location, SectionTitles(options.related, options.mentions))
     may_be_empty = may_be_empty and has_state(store)
     try:
         inference = Inference(store, options)

@@ -21,6 +21,7 @@ class SourceNotes:
     def __init__(self, source_pages: Sequence[Document], notes: NoteFinder, habits: Habits) -> None:
         self._source_pages, self._notes, self._habits = source_pages, notes, habits
         self.named = {page.path: self._named_by(page) for page in source_pages}  # by place, the main one first
+        self.entries = {entry for places in self.named.values() for _, entries in places for entry in entries}
         # Both fill as `note_of` is worked out.
         self.stand_ins: set[str] = set()  # files that a source page names after one that is gone: its conversions
         self._gone: set[str] = set()  # source pages that name only paths at which there is no file
@@ -49,8 +50,9 @@ class SourceNotes:
         claims = Counter(doubtful.get(path, note) for path, note in found.items())
         found = {path: doubtful[path] if path in doubtful and claims[note] else note for path, note in found.items()}
         if self._habits.are_inferred:
-            for match in (self._by_address, self._by_title, self._by_words):
-                self._match_the_rest(found, match)
+            self._match_the_rest(found, self._by_address)
+            self._match_the_rest(found, self._by_title, is_a_guess=True)
+            self._match_the_rest(found, self._by_words, is_a_guess=True)
         return found
 
     @cached_property
@@ -87,14 +89,18 @@ class SourceNotes:
         return [address(entry) for _, named in self.named[page.path] for entry in named[:1] if URL.match(entry)]
 
     def _match_the_rest(
-        self, found: dict[str, str | None], match: Callable[[Document, list[str]], Iterable[str | None]]
+        self,
+        found: dict[str, str | None],
+        match: Callable[[Document, list[str]], Iterable[str | None]],
+        *,
+        is_a_guess: bool = False,
     ) -> None:
-        """A match counts only if it is the one for both the source page and the note."""
+        """A match counts only if it is the one for both the source page and the note. No guess replaces a gone file."""
         pages = [page for page in self._source_pages if not found[page.path]]
         free = sorted(set(self._notes.files) - set(found.values()))
-        if not free or (match != self._by_address and len(pages) * len(free) > _MOST_PAIRS):
+        if not free or (is_a_guess and len(pages) * len(free) > _MOST_PAIRS):
             return
-        if match != self._by_address:
+        if is_a_guess:
             pages = [page for page in pages if page.path not in self._gone]
         fitting = {page.path: set(match(page, free)).intersection(free) for page in pages}
         wanted = index_by((note, path) for path, notes in fitting.items() for note in notes if note and len(notes) == 1)

@@ -82,10 +82,10 @@ def read_from_links(
     habits = under_flags(replace(habits, related=related), options)
     roles.update(find_non_pages(survey, wiki, pages, source_pages, habits, bool(options.page_folders)))
 
-    for place in habits.origins[:1] if not options.provenance_field else []:
-        if may_be_home_pages(place, tallies[place]):
-            text = f"the URLs in {place} are taken for the pages' sources; --provenance-field names another field"
-            doubts.append(Doubt("pages_with_origin", text))
+    main = habits.origins[0] if habits.origins and not options.provenance_field else None
+    if main and may_be_home_pages(main, tallies[main]):
+        text = f"the URLs in {main} are taken for the pages' sources; --provenance-field names another field"
+        doubts.append(Doubt("pages_with_origin", text))
     tables = [survey.documents[path] for path in having(NAVIGATION, OTHER)]
     manifest = {} if options.provenance_field else read_manifests(store, survey, wiki, tables)
     by_title = _links_by_title([survey.documents[path] for path in sample if roles[path].role == PAGE], documents)
@@ -105,7 +105,7 @@ def _by_their_sources(survey: WikiSurvey, wiki: str, usual: Mapping[str, FileRol
 
 def _has_a_real_source(survey: WikiSurvey, path: str) -> bool:
     leads = [lead for place, leads in survey.leads[path].items() if place.kind == FIELD for lead in leads]
-    return any(lead.inside or (lead.outside and survey.files.fitting(lead.outside, "")) for lead in leads)
+    return any(lead.inside or lead.outside in survey.files for lead in leads)
 
 
 def _links_by_title(pages: Sequence[Document], documents: Sequence[Document]) -> bool:

@@ -78,14 +78,13 @@ def origin_places(tallies: dict[Place, Tally], pages: int, titles: SectionTitles
     """`sources` and the other fields first. One with only URLs may hold home pages, so it is the last resort."""
     ranked, last_resort = [], []
     for place, tally in tallies.items():
-        is_named = usual_names.plain(place.name) in usual_names.SOURCE_LISTS or place in SOURCE_FIELDS
+        is_named = _is_named_for_sources(place)
         presents_sources = is_named or not place.name
         is_listed = place.kind != SECTION or is_named or tally.shape.items >= _USUAL * tally.shape.lines
         local = tally.entries - tally.to_the_web - tally.dead * presents_sources
         to_files = tally.to_sources >= max(_MOST * local, 1) and tally.to_sources > tally.to_pages
-        to_files |= (
-            place.kind == FIELD and tally.sourcing >= _MOST * len(tally.users) > 0
-        )  # a synthesis cites pages there
+        if place.kind == FIELD:  # a synthesis cites pages there
+            to_files |= tally.sourcing >= _MOST * len(tally.users) > 0
         to_the_web = tally.to_sources + tally.to_the_web >= _MOST * tally.entries > 0
         is_recurring = len(tally.users) >= min(max(2, 2 * _RECURRING * pages), pages)
         is_varied = len(tally.sources) > 1 or len(tally.users) >= _MOST * pages  # one word on a few pages is a category
@@ -106,8 +105,11 @@ def origin_places(tallies: dict[Place, Tally], pages: int, titles: SectionTitles
 
 
 def may_be_home_pages(place: Place, tally: Tally) -> bool:
-    is_named = usual_names.plain(place.name) in usual_names.SOURCE_LISTS or place in SOURCE_FIELDS
-    return tally.is_on_the_web and bool(place.name) and not is_named
+    return tally.is_on_the_web and bool(place.name) and not _is_named_for_sources(place)
+
+
+def _is_named_for_sources(place: Place) -> bool:
+    return usual_names.plain(place.name) in usual_names.SOURCE_LISTS or place in SOURCE_FIELDS
 
 
 def note_places(survey: WikiSurvey, source_pages: Collection[str]) -> list[Place]:

@@ -27,10 +27,12 @@ def read_manifests(store: Store, survey: WikiSurvey, wiki: str, tables: Collecti
 
     def take(records: Iterator[list[str]], folder: str) -> bool:
         pairs = [pair for record in records if (pair := _paired(survey, record, folder))]
-        for source, pages in pairs if len(pairs) >= _FEWEST_RECORDS else []:
+        if len(pairs) < _FEWEST_RECORDS:
+            return False
+        for source, pages in pairs:
             for page in pages:
                 found[page].append(source)
-        return len(pairs) >= _FEWEST_RECORDS
+        return True
 
     for path, location in store.listing.files.items():
         if path.endswith(".json") and folder_of(path) in ("", wiki) and os.path.isfile(location):
