@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from other_formats import docx, pdf
 from support import PROJECT, measure, refusal, run, write_files
 
 from wikiprobe.report.compare.comparison import Side, compare_builds
@@ -245,3 +246,15 @@ def test_a_vault_that_git_does_not_hold_is_exit_2(committed, vaults, monkeypatch
 def test_a_wiki_behind_a_symlink_is_not_compared_with_itself(committed, vaults):
     vault = committed({"Notes/a.md": "Tea."}, links={"wiki": vaults[0] / "wiki"})
     assert "wiki is a symlink" in refusal("compare", "--since", "HEAD", "--vault", vault)
+
+
+@pytest.mark.parametrize("suffix", ["pdf", "docx", "html"])
+def test_a_revision_is_read_in_every_format_that_the_vault_is(committed, suffix):
+    note = {"pdf": pdf("Tea."), "docx": docx("Tea."), "html": "<p>Tea.</p>"}[suffix]
+    page = f"---\nsources: [raw/tea.{suffix}]\n---\nA leaf."
+    vault = committed(
+        {"wiki/concepts/tea.mdx": page + "[[pot]]", "wiki/concepts/pot.mdx": page, f"raw/tea.{suffix}": note}
+    )
+    provenance = measure("compare", "--vault", vault, "--since", "HEAD")["provenance"]
+    for part in ("wiki", "notes"):
+        assert provenance[f"old_{part}_sha256"] == provenance[f"new_{part}_sha256"]

@@ -1,5 +1,4 @@
 import json
-import subprocess
 
 import pytest
 from other_formats import docx, pdf
@@ -93,15 +92,3 @@ def test_a_scan_is_named_and_leaves_its_pages_unchecked(make_vault):
 def test_notes_in_a_format_that_is_not_read_are_not_called_absent(make_vault):
     root = make_vault({"a.md": frontmatter("sources: [raw/book.epub]"), "raw/book.epub": b"PK"})
     assert "in a format that is not read (.epub)" in run("picker", "--vault", root).err
-
-
-@pytest.mark.parametrize("suffix", CONVERTED)
-def test_a_git_revision_is_read_in_every_format_that_the_vault_is(make_vault, suffix):
-    page = frontmatter(f"sources: [raw/tea.{suffix}]") + FACT
-    root = make_vault({"Sencha.mdx": page + "[[pot]]", "pot.mdx": page, f"raw/tea.{suffix}": CONVERTED[suffix]})
-    author = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
-    for arguments in (["init"], ["add", "."], [*author, "commit", "-m", "The wiki"]):
-        subprocess.run(["git", *arguments], cwd=root, check=True, capture_output=True)
-    provenance = measure("compare", "--vault", root, "--since", "HEAD")["provenance"]
-    for part in ("wiki", "notes"):
-        assert provenance[f"old_{part}_sha256"] == provenance[f"new_{part}_sha256"]
