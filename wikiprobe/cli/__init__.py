@@ -13,16 +13,17 @@ from typing import NoReturn
 from wikiprobe import __version__
 from wikiprobe.cli import gate
 from wikiprobe.cli.flag_files import expand_flag_files
+from wikiprobe.cli.json_keys import values_line
 from wikiprobe.cli.settings_flags import flags_from
 from wikiprobe.errors import CannotMeasure, reason
 from wikiprobe.framework.flags import add_output_flags
 from wikiprobe.framework.invocation import Invocation, warnings_of
 from wikiprobe.framework.probe import Program
-from wikiprobe.output.console import neutralise, print_message, print_result, without_home_folders
+from wikiprobe.output.console import neutralise, print_message, print_result, without_own_home
 from wikiprobe.output.identity import scripts_folder
 from wikiprobe.output.json_text import json_pieces
 from wikiprobe.output.writing import write_files
-from wikiprobe.registry import COMMANDS, Command
+from wikiprobe.registry import COMMANDS, PURPOSES, Command
 from wikiprobe.text.phrases import count
 from wikiprobe.vault.layout.settings import SettingsFile, nearest_vault, read_settings
 
@@ -101,8 +102,11 @@ def _program(command: Command) -> Program:
 
 
 def _overview() -> str:
-    rows = [f"  {name:<17}{command.question}\n" for name, command in COMMANDS.items()]
-    return f"\nusage: wikiprobe COMMAND [flags]; wikiprobe COMMAND --help explains one\n\n{''.join(rows)}"
+    lines = ["", "usage: wikiprobe COMMAND [flags]; wikiprobe COMMAND --help explains one"]
+    for purpose in PURPOSES:
+        if listed := [command for command in COMMANDS.values() if command.purpose == purpose]:
+            lines += ["", purpose, *(f"  {command.name:<17}{command.question}" for command in listed)]
+    return "\n".join([*lines, ""])
 
 
 def _parse(
@@ -135,25 +139,29 @@ def _run(command: Command, arguments: list[str]) -> int:
         invocation.note_input("settings", settings.location, settings.sha256)
     invocation.claim_json_output()
     result = _program(command).run(invocation)
+    if args.get and (args.json == "-" or invocation.instead_of_text is not None):
+        raise CannotMeasure("--get prints its values and nothing else: send the other output to a file")
     invocation.warn_first(*warnings_of(result))
 
     stamp = invocation.stamp()
-    data = invocation.document(result, stamp) if args.json or requirements else {}
+    data = invocation.document(result, stamp) if invocation.needs_json else {}
+    values = values_line(args.get, data) if args.get else None
     if requirements:
         invocation.gate(*filter(None, (gate.failure(requirement, data) for requirement in requirements)))
     if invocation.gated and invocation.skipped_files:
         invocation.gate(f"no gate passes with {count(len(invocation.skipped_files), 'file')} skipped")
     if json_file := invocation.claim_json_output():
         write_files({json_file: json_pieces(data)})
-    for warning in invocation.warnings():
-        print_message(without_home_folders(f"warning: {warning}"))
+    for warning in [] if args.quiet else invocation.warnings():
+        print_message(f"warning: {warning}")
     if args.json == "-":
         for piece in json_pieces(data):
             print_result(piece)
-    elif invocation.instead_of_text is not None:
-        print_result(invocation.instead_of_text)
+    elif (document := values or invocation.instead_of_text) is not None:
+        print_result(document)
     else:
-        print_result(neutralise(without_home_folders("\n".join([*stamp.lines(), *invocation.text.lines, ""]))))
+        lines = invocation.what_failed.lines if args.quiet else [*stamp.lines(), *invocation.text.lines]
+        print_result(neutralise(without_own_home("".join(line + "\n" for line in lines))))
     for failure in invocation.failures:
         print_message(f"failed: {failure}")
     return GATE_FAILED if invocation.failures else MEASURED

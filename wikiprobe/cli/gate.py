@@ -7,6 +7,7 @@ import operator
 import re
 from typing import Any, NamedTuple
 
+from wikiprobe.cli.json_keys import value_of
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.text.phrases import some
 
@@ -37,7 +38,7 @@ def parse_requirement(text: str) -> Requirement:
 
 def failure(requirement: Requirement, data: dict[str, Any]) -> str | None:
     """Why the requirement is not met, or None if it is."""
-    value = _descend(data, requirement.key.split("."), requirement)
+    value = value_of(requirement.key, data, f"--require {requirement.text}")
     if value is None:
         return f"--require {requirement.text}: {requirement.key} is n/a"
     if not isinstance(value, (int, float)):
@@ -46,18 +47,3 @@ def failure(requirement: Requirement, data: dict[str, Any]) -> str | None:
     if _OPERATORS[requirement.operator](value, requirement.bound):
         return None
     return f"--require {requirement.text}: {requirement.key} is {str(value).lower()}"
-
-
-def _descend(value: Any, parts: list[str], requirement: Requirement) -> Any:
-    if not parts or value is None:
-        return value
-    if isinstance(value, (list, tuple)) and parts[0].isdecimal() and int(parts[0]) < len(value):
-        return _descend(value[int(parts[0])], parts[1:], requirement)
-    if isinstance(value, dict):
-        for length in range(len(parts), 0, -1):  # a key may hold dots itself
-            if (key := ".".join(parts[:length])) in value:
-                return _descend(value[key], parts[length:], requirement)
-        if set(value) == {"error"}:  # a probe in the report that could not measure
-            return None
-    known = f"; there are {some([str(key) for key in value], 40)}" if isinstance(value, dict) else ""
-    raise CannotMeasure(f"--require {requirement.text}: the JSON has no key {parts[0]}{known}")

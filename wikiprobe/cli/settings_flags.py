@@ -11,6 +11,8 @@ from wikiprobe.vault.layout.settings import LAYOUT_KEYS, SettingsFile
 # A vault may come from a stranger. Its file may set numbers and these, and so no URL, key or output path.
 _HARMLESS = (
     "verbose",
+    "quiet",
+    "only",
     "require",
     "ignore",
     "tiered",

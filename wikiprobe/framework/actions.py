@@ -12,6 +12,12 @@ class Location(NamedTuple):
     file: str
     line: int | None = None
     text: str | None = None
+    replacement: str | None = None  # for `text`, as it is to be written there
+    span: tuple[int, int] | None = None  # of what is replaced, in the file's text as it was read
+
+    def to_json(self) -> dict[str, Any]:
+        replaced = {} if self.replacement is None else {"replacement": self.replacement}
+        return {"file": self.file, "line": self.line, "text": self.text, **replaced}
 
     @property
     def where(self) -> str:
@@ -30,11 +36,12 @@ class ActionKind(NamedTuple):
     unit: str
     advice: str
     rank: int = 1000  # kinds differ in their units, so their order is fixed: the cheapest and surest is lowest
+    is_sure: bool = False  # so --patch makes its replacements unasked
+    needs_notes: bool = False  # so the work list shows what they say
 
     def effect(self, actions: Sequence[Action]) -> str:
         total = sum(action.size for action in actions)
-        items = count(len(actions), self.item)
-        return self.sentence.format(items, count(total, self.unit)) if total else f"{items} left"
+        return self.sentence.format(count(len(actions), self.item), count(total, self.unit))
 
 
 class Action(NamedTuple):
@@ -47,4 +54,4 @@ class Action(NamedTuple):
 
     def to_json(self) -> dict[str, Any]:
         head = {"kind": self.kind.id, "title": self.title, "effect": self.effect, "count": self.size}
-        return {**head, **self.details, "files": [location._asdict() for location in self.files]}
+        return {**head, **self.details, "files": [location.to_json() for location in self.files]}

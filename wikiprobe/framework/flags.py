@@ -53,7 +53,7 @@ class Setting(NamedTuple):
 MIN_ALIAS = Setting("--min-alias", whole_number(1), 3, "ignore shorter names")
 
 
-def _comma_list(text: str) -> list[str]:
+def comma_list(text: str) -> list[str]:
     items = [item.strip() for item in text.split(",") if item.strip()]
     if not items:
         raise ArgumentTypeError("the list is empty")
@@ -64,6 +64,8 @@ def add_output_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("output").add_argument
     add("--json", metavar="FILE", help="also write JSON; - prints only JSON")
     add("-v", "--verbose", action="store_true", help="list every case, not only the worst few")
+    add("--quiet", action="store_true", help="print only what failed")
+    add("--get", metavar="KEY,…", type=comma_list, action="extend", help="print only these JSON values, on one line")
     add("--require", action="append", default=[], metavar="'KEY<=N'", help="exit 1 unless this holds in the JSON")
 
 
@@ -82,13 +84,13 @@ def add_vault_flags(parser: ArgumentParser, *, needed: Callable[[Namespace], boo
     )
     add("--no-config", dest="config", action="store_false", help="read no settings file")
     add("--wiki", metavar="DIR", help="the wiki's folder in the vault")
-    add("--page-folders", "--folders", metavar="A,B", type=_comma_list, action="extend", help="its folders of pages")
+    add("--page-folders", "--folders", metavar="A,B", type=comma_list, action="extend", help="its folders of pages")
     add("--sources-folder", metavar="DIR", help="its folder of source pages")
     add("--notes", metavar="DIR", action="append", help="a folder of notes, which may lie outside (repeatable)")
     add("--provenance-field", metavar="F", help="the one field that lists a page's sources")
     add("--source-field", metavar="F", help="the field in which a source page names its note")
     add("--related", metavar="TITLE", action="append", help="the heading of a Related section (repeatable)")
-    add("--sections", metavar="A,B", dest="related", type=_comma_list, action="extend", help="the same, as a list")
+    add("--sections", metavar="A,B", dest="related", type=comma_list, action="extend", help="the same, as a list")
     add("--mentions", metavar="TITLE", action="append", help="the heading of a Mentions section (repeatable)")
     add("--exclude-path", metavar="GLOB", action="append", help="do not measure these files (repeatable)")
     add("--links", choices=["default", "obsidian"], help="obsidian: only what Obsidian would open is live")

@@ -13,6 +13,7 @@ from typing import Any, Protocol
 from wikiprobe.errors import CannotMeasure, reason
 from wikiprobe.framework.flags import vault_options
 from wikiprobe.inputs.files import MAX_FILE_BYTES, Unreadable, decode
+from wikiprobe.output.console import without_own_home
 from wikiprobe.output.json_text import FORMAT
 from wikiprobe.output.provenance import Stamp, stamp
 from wikiprobe.output.text import Text
@@ -39,6 +40,7 @@ class Invocation:
         self.instead_of_text: str | None = None  # a whole document for stdout, with its own stamp
         self.settings: dict[str, Any] = {}  # each one that changes a number
         self.failures: list[str] = []
+        self.what_failed = Text(verbose=args.verbose)  # the cases behind the failures, which --quiet prints
         self.gated = False
         self.may_name_pages = True
         self._script = script
@@ -69,6 +71,10 @@ class Invocation:
         )
         self._vaults[label] = vault
         return vault
+
+    @property
+    def needs_json(self) -> bool:
+        return bool(self.args.json or self.args.require or self.args.get)
 
     def note_input(self, name: str, location: str, sha256: str) -> None:
         """A file that was read before the run began."""
@@ -163,7 +169,7 @@ class Invocation:
             for label, vault in self._vaults.items()
             for warning in vault.warnings()
         ]
-        return list(dict.fromkeys([*of_vaults, *self._warnings]))
+        return list(dict.fromkeys(map(without_own_home, [*of_vaults, *self._warnings])))
 
     def document(self, result: Result, stamped: Stamp) -> dict[str, Any]:
         """The whole JSON."""

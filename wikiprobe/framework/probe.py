@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Callable, Generic, NamedTuple, TypeVar
 
+from wikiprobe.framework.accepted import Accepted
 from wikiprobe.framework.actions import Action
 from wikiprobe.framework.answers import Question
 from wikiprobe.framework.flags import Setting, add_vault_flags
@@ -70,6 +71,7 @@ class Results:
 
     def __init__(self, vault: Vault, found: Mapping[Probe[Any], Result] | None = None) -> None:
         self.vault = vault
+        self.accepted = Accepted(vault.settings)  # an action that it covers is not given
         self._found: dict[Probe[Any], Any] = dict(found or {})
 
     def measure(self, probe: Probe[R], **settings: Any) -> R:

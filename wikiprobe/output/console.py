@@ -12,10 +12,6 @@ from wikiprobe.errors import CannotMeasure, reason
 
 # Escape sequences and direction overrides in a page's name could rewrite what the terminal shows.
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_HOME = re.compile(
-    r"""(?:(?<![\w.~-])/|[A-Za-z]:(?:/|\\{1,2}))(?:[Uu]sers|home)(?:/|\\{1,2})[^/\\\n"<>|]{1,64}(?=[/\\])"""
-)
-_SIGNS_OF_HOME = ("sers/", "sers\\", "home/", "home\\")  # far quicker to find than the pattern
 
 
 def neutralise(text: str) -> str:
@@ -23,9 +19,13 @@ def neutralise(text: str) -> str:
     return _CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
-def without_home_folders(text: str) -> str:
-    """Pages do hold paths such as /Users/name/notes/a.md, and people paste our output in public."""
-    return _HOME.sub("~", text) if any(sign in text for sign in _SIGNS_OF_HOME) else text
+def without_own_home(text: str) -> str:
+    """People paste our output in public, and this user's home folder bears their name. Other paths stay as they are."""
+    home = os.path.expanduser("~").rstrip("/\\")
+    for spelling in {home, home.replace("\\", "/")}:
+        if len(spelling) > len("C:") and spelling in text:
+            text = re.sub(rf"(?<![\w.~}}-]){re.escape(spelling)}(?=[/\\])", "~", text)
+    return text
 
 
 def print_result(text: str) -> None:

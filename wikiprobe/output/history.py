@@ -10,7 +10,6 @@ from typing import Any, BinaryIO, Callable, NamedTuple
 
 from wikiprobe.errors import CannotMeasure, reason
 from wikiprobe.inputs.json_values import NotJson, parse_json
-from wikiprobe.output.console import without_home_folders
 
 Record = dict[str, Any]
 Check = Callable[[Record], "str | None"]  # what is wrong with a record
@@ -49,7 +48,7 @@ def append_to_history(location: str, check: Check, make_record: Callable[[Histor
             file.seek(0)
             stored = file.read()
             history = _parse(stored, location, check)
-            line = without_home_folders(json.dumps({_MARK: _FORMAT, **make_record(history)}, allow_nan=False))
+            line = json.dumps({_MARK: _FORMAT, **make_record(history)}, allow_nan=False)
             is_torn = stored and not stored.endswith(b"\n")
             _append(file, (b"\n" if is_torn else b"") + line.encode("ascii") + b"\n", len(stored))
     except OSError as error:

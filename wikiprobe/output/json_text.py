@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from wikiprobe.output.console import neutralise, without_home_folders
+from wikiprobe.output.console import neutralise
 
 Json = dict[str, Any]
 
@@ -24,7 +24,7 @@ def json_text(data: Any) -> str:
 def json_pieces(data: Any) -> Iterator[str]:
     """The same text bit by bit. A large vault's report as one string takes more memory than the vault."""
     for piece in _spread(data, 0):
-        yield neutralise(without_home_folders(piece))
+        yield neutralise(piece)
     yield "\n"
 
 

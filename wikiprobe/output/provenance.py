@@ -109,7 +109,10 @@ def _describe(vault: Vault, lead: str, may_name_pages: bool) -> list[str]:
     if layout.is_llmwiki:
         parts.append("llmwiki project")
     if "notes" in hashes:
-        places = layout.note_folders or sorted({p.partition("/")[0] if "/" in p else "." for p in vault.notes.paths})
+        places = layout.note_folders or sorted(
+            {path.partition("/")[0] if "/" in path else "." for path in vault.notes.paths}
+        )
+        places = ["the vault's root" if place == "." else place for place in places]
         parts += [f"notes sha256:{hashes['notes'][:8]}", f"{count(len(vault.notes), 'note')} in {some(places, 8)}"]
     elif vault.options.notes:
         parts.append(_setting("notes", layout.note_folders))

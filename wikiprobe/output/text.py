@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any, Callable, TypeVar
 
-from wikiprobe.output.console import neutralise, without_home_folders
+from wikiprobe.output.console import neutralise, without_own_home
 
 T = TypeVar("T")
 FEW = 5
@@ -69,7 +69,7 @@ class Text:
 
 def _one_line(text: str) -> str:
     """As it will be printed, so that it can be measured."""
-    return neutralise(without_home_folders(text.replace("\n", " ").replace("\t", " ")))
+    return neutralise(without_own_home(text.replace("\n", " ").replace("\t", " ")))
 
 
 def width(text: str) -> int:

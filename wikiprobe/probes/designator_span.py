@@ -22,16 +22,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from wikiprobe.errors import CannotMeasure
-from wikiprobe.framework.actions import Action, ActionKind, Location
 from wikiprobe.framework.answers import Answer, question
 from wikiprobe.framework.evidence import Table, table
 from wikiprobe.framework.flags import add_vault_flags
 from wikiprobe.framework.invocation import Invocation, Result
-from wikiprobe.framework.probe import Probe, Program, Results
+from wikiprobe.framework.probe import Probe, Program
 from wikiprobe.output.text import Text
 from wikiprobe.stats import count_each
 from wikiprobe.text.names import nfc, plugin_slug
-from wikiprobe.text.phrases import count, figure, part_of, some
+from wikiprobe.text.phrases import figure, part_of, some
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.paths import top_folder
@@ -51,11 +50,6 @@ _CASES: list[tuple[str, str, str, dict[str, str]]] = [
     ("an alias in the body is none", "x", "aliases: [Sencha]\n", {}),
     ("an accent tells names apart", "green-the", "", {}),
 ]
-MERGE = ActionKind(
-    "merge-pages", "Merge likely duplicates", "{} would free {}", "merge", "shared name",
-    "They may be homonyms instead: then remove the alias, or rename one.", rank=60,
-)  # fmt: skip
-_MOST_BEARERS = 4  # a name that more pages bear is a tag
 
 
 class Bearer(NamedTuple):
@@ -197,34 +191,6 @@ def _tables(result: Designators) -> Iterator[Table]:
         yield table(title, key, ["name", "pages", "claimed by"], rows)
 
 
-def _actions(result: Designators, results: Results) -> Iterator[Action]:
-    """Pages that share one alias and nothing else are more often neighbours than duplicates."""
-    groups: dict[tuple[str, ...], dict[str, bool]] = {}  # pages -> name -> whether it is a stem or a title
-    for name, bearers in (*result.spanning, *result.within_folder):
-        if len(bearers) <= _MOST_BEARERS:
-            groups.setdefault(tuple(one.file for one in bearers), {})[name] = any(one.by_stem for one in bearers)
-    for title, titled in _pages_by_shared_title(results).items():
-        groups.setdefault(tuple(titled), {})[plugin_slug(title) or title] = True
-    for files, names in sorted(groups.items()):
-        if len(names) > 1 or any(names.values()):
-            effect = f"frees {count(len(names), 'shared name')}"
-            places = [Location(file, text=some(list(names))) for file in files]
-            title = f"Merge {some(files[:-1])} and {files[-1]}"
-            yield Action(MERGE, title, len(names), effect, places, {"names": list(names)})
-
-
-def _pages_by_shared_title(results: Results) -> dict[str, list[str]]:
-    from wikiprobe.probes import lint  # only the report needs it, and has loaded it anyway
-    from wikiprobe.probes.lint.page_rules import duplicate_concept
-
-    by_title: dict[str, list[str]] = {}
-    if linted := results.of(lint.PROBE):
-        for finding in linted.findings:
-            if finding.rule == duplicate_concept.id:
-                by_title.setdefault(finding.subject, []).append(finding.file)
-    return by_title
-
-
 @question("names", "Do pages share a name?", tables=_tables, rank=100)
 def _question(result: Designators) -> Answer:
     """Stems and aliases count. A shared name may be a duplicate or a homonym."""
@@ -239,6 +205,5 @@ PROBE = Probe(
     measure=measure_designators,
     own_program=Program(_add_arguments, _run),
     questions=[_question],
-    actions=_actions,
     headlines={"spanning": "spanning", "within_folder": "within_folder"},
 )

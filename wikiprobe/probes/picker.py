@@ -28,10 +28,11 @@ from wikiprobe.text.phrases import count, figure, part_of, some
 from wikiprobe.vault.links import Link
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.paths import MOST_CANDIDATES
+from wikiprobe.vault.waiting_notes import notes_to_ingest
 
 INGEST = ActionKind(
-    "ingest-note", "Ingest next", "{} would answer {}", "note", "request",
-    "A request is a page or note that already links to it.", rank=40,
+    "ingest-note", "Ingest next", "{0} not in the wiki yet", "note", "link",
+    "Give each to your compiler or agent. Those that pages and other notes link to come first.", rank=40,
 )  # fmt: skip
 
 
@@ -101,7 +102,7 @@ def measure_picker(vault: Vault) -> Picker:
     references = dict.fromkeys(vault.notes.paths, 0)
     basis = ingested_notes(vault)
     ingested = basis.keep(vault.ingested) or frozenset()
-    wanted = {path: Wanted(path, [], []) for path in references if ingested and path not in ingested}
+    wanted = {path: Wanted(path, [], []) for path in (sorted(notes_to_ingest(vault)) if ingested else ())}
     notes_by_name = vault.notes.by_name
 
     def asked_for(links: Iterable[Link]) -> set[str]:
@@ -189,14 +190,15 @@ def _actions(result: Picker, results: Results) -> Iterator[Action]:
     mentioned = Counter(dict(covered.gaps_by_note()) if covered else {})
     for wanted in sorted(result.ingest_next, key=lambda wanted: -mentioned[wanted.note]):
         note, pages, notes = wanted
+        if results.accepted.covers(INGEST.id, note):
+            continue
         if wanted.askers:
             askers = (count(len(files), noun) for files, noun in ((pages, "page"), (notes, "note")) if files)
-            effect = f"answers {' and '.join(askers)}"
+            effect = f"linked from {' and '.join(askers)}"
         elif mentioned[note]:
-            effect = f"could add to {count(mentioned[note], 'page')} that it mentions"
+            effect = f"it mentions the subjects of {count(mentioned[note], 'page')}"
         else:
-            effect = "adds a source"
-        effect += ", unless an unmatched source is this note" * bool(result.basis.caveat)
+            effect = "no page cites it"
         files = [Location(file) for file in [*pages, *notes] or [note]]
         yield Action(INGEST, f"Ingest {note}", wanted.askers, effect, files, {"note": note})
 

@@ -40,7 +40,7 @@ def _run(invocation: Invocation) -> Report:
     vault = invocation.open_vault()
     locations = {flag: invocation.claim_output(flag, path) for flag, path in named.items() if path != "-"}
 
-    result = measure_report(vault, with_snapshot=bool(args.json or args.require))
+    result = measure_report(vault, with_snapshot=invocation.needs_json)
     if args.require and (linted := result.results.of(lint.PROBE)):
         invocation.gate(*(f"{path}: {why}" for path, why in linted.unreadable.items() if path not in vault.skipped))
     stamp, warnings = invocation.stamp().lines(), [*invocation.warnings(), *result.warnings]

@@ -9,7 +9,7 @@ from pathlib import Path
 from jinja2 import Environment, StrictUndefined
 
 from wikiprobe.framework.evidence import Chart, Table, table
-from wikiprobe.output.console import neutralise, without_home_folders
+from wikiprobe.output.console import neutralise, without_own_home
 from wikiprobe.report.measure import Answered, Step
 from wikiprobe.report.view import CAVEAT, View
 from wikiprobe.text.phrases import figure
@@ -30,7 +30,7 @@ def report_html(view: View) -> str:
         style_hash=_digest(style),
         script_hash=_digest(script),
     )
-    return neutralise(without_home_folders(page.lstrip())) + "\n"
+    return neutralise(without_own_home(page.lstrip())) + "\n"
 
 
 def _step_table(step: Step) -> Table:

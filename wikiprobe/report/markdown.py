@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from wikiprobe.output.console import neutralise, without_home_folders
+from wikiprobe.output.console import neutralise, without_own_home
 from wikiprobe.report.view import CAVEAT, View
 from wikiprobe.text.phrases import shorten
 
@@ -32,7 +32,7 @@ def report_markdown(view: View) -> str:
         lines.append("The probes that could measure found nothing to mend.")
     if view.warnings:
         lines += ["", "### Warnings", "", *(f"- {_code(warning)}" for warning in view.warnings)]
-    return neutralise(without_home_folders("\n".join([*lines, "", CAVEAT, ""])))
+    return neutralise(without_own_home("\n".join([*lines, "", CAVEAT, ""])))
 
 
 def _more(number: int, lead: str) -> str:

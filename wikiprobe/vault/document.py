@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable
 from functools import cached_property
@@ -15,6 +16,11 @@ from wikiprobe.vault.places import FIELD, Body, Listed, Place, Pointer, in_field
 
 _SHORT = 4096  # below this, counting newlines beats keeping an index of them
 _LONGEST_OUTLINE = 500  # characters; a longer file is not searched for text between its headings
+TO_BE_WRITTEN = re.compile(
+    r"^[^\w\n]{0,9}(?:(?:TODO|TBD)(?:[:：].{0,80})?|(?i:to ?do|tbd|wip|stub|placeholder|(?:content )?coming soon"
+    r"|to be (?:written|added|done|completed|filled in))|待补充|待完善|待定)[^\w\n]{0,9}$",
+    re.M,
+)
 _STUB_NOTICES = ("Auto-generated stub page", "Stub created by Fix Dead Links", "Stub created by the ingest candidate")
 
 
@@ -83,11 +89,11 @@ class Document:
 
     @property
     def is_blank(self) -> bool:
-        """Nothing but headings: a click on a dead link in Obsidian leaves such a file."""
+        """Nothing but headings, as a click on a dead link in Obsidian leaves it, or a promise to write it."""
         if len(self.body) > _LONGEST_OUTLINE:
             return False
         headings = [(heading.start, heading.end) for heading in self.headings]
-        return not LETTER_OR_DIGIT.search(markdown.overwrite(self.body, headings, ""))
+        return not LETTER_OR_DIGIT.search(TO_BE_WRITTEN.sub("", markdown.overwrite(self.body, headings, "")))
 
     @cached_property
     def masked(self) -> markdown.Masked:
@@ -101,6 +107,10 @@ class Document:
     def visible(self) -> str:
         """The body with at least the code that could hide a link or a heading masked."""
         return self._visible.text
+
+    @property
+    def open_fence(self) -> int | None:
+        return self._visible.open_fence
 
     @cached_property
     def headings(self) -> list[markdown.Heading]:
@@ -163,6 +173,10 @@ class Document:
         if 0 <= offset < _SHORT:
             return self._body_line + self.body.count("\n", 0, offset)
         return bisect_right(self._line_starts, len(self.head) + offset)
+
+    def text_of_line(self, line: int) -> str:
+        starts, text = self._line_starts, self.head + self.body
+        return text[starts[line - 1] : starts[line] - 1] if 0 < line < len(starts) else ""
 
     def line_of_field(self, name: str) -> int:
         key = name.rpartition(".")[2] + ":"

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from wikiprobe.inputs.files import Unreadable
+from wikiprobe.text.names import last_segment, stem_of, without_hash_suffix
 from wikiprobe.vault import markdown
 from wikiprobe.vault.cited_files import CitedFiles
 from wikiprobe.vault.compilers.llmwiki.state import State, source_hash
@@ -77,7 +78,7 @@ def drift_by_source_pages(vault: Vault) -> Iterator[Drift]:
                 yield Drift(page, [note], [], False)
             elif "contentHash" in page.fields:
                 current.add(Origin(NOTE, note))
-        elif name := _deleted_note(vault, page):
+        elif (name := missing_note(vault, page)) and not note_meant_by(vault, name, page.stem):
             deleted[Origin(SOURCE_PAGE, page.path)] = name
             yield Drift(page, [], [name], True)
     if not (changed or deleted):
@@ -130,7 +131,7 @@ def named_note(vault: Vault, source_page: Document) -> str | None:
     return named[0] if is_file else None
 
 
-def _deleted_note(vault: Vault, source_page: Document) -> str | None:
+def missing_note(vault: Vault, source_page: Document) -> str | None:
     name = named_note(vault, source_page)
     if name is None:
         return None
@@ -138,3 +139,12 @@ def _deleted_note(vault: Vault, source_page: Document) -> str | None:
     namesakes = vault.resolver.paths.matches(name, source_page.path.rpartition("/")[0])
     others = [path for path in namesakes if path != source_page.path and path not in vault.page_at]
     return None if others or (namesakes and "/" in name) else name
+
+
+def note_meant_by(vault: Vault, name: str, own_name: str = "") -> str | None:
+    """Models miscopy paths. `own_name` is that of a source page, which can only stand for a note that has none."""
+    taken = vault.origins.with_source_page if own_name else frozenset()
+    for wanted in filter(None, [without_hash_suffix(own_name), stem_of(name) if may_be_a_note(name) else name]):
+        if free := [note for note in vault.notes.spelled_like(last_segment(wanted)) if note not in taken]:
+            return free[0]
+    return None

@@ -14,10 +14,11 @@ from wikiprobe.vault.frontmatter import stray_fields
 from wikiprobe.vault.layout.model import Habits
 from wikiprobe.vault.markdown.sections import PROSE, RELATED
 from wikiprobe.vault.paths import folder_of
-from wikiprobe.vault.places import FIELD, URL
+from wikiprobe.vault.places import FIELD, URL, Pointer
 from wikiprobe.vault.resolver import Resolution, Resolver
 
 _LONGEST_GAP = 20_000  # characters between two entries of a field
+_CITATION_NUMBERS = re.compile(r"\^?\d{1,3}(?:[-–,;\[\] ]{1,6}\d{1,3})*")
 _ITEM_OR_BREAK = re.compile(r"\n[ \t>]*(?:([-*+]|\d{1,9}[.)])[ \t]|#{1,6}[ \t]|(?=\n\S))")
 
 
@@ -46,6 +47,23 @@ class Link(NamedTuple):
         return target_name(self.target)
 
     @property
+    def is_wikilink(self) -> bool:
+        if self.start < 0:
+            return self.document.head[: self.start].rstrip().endswith("[[")
+        return self.document.body[self.end - 1] == "]"
+
+    @property
+    def target_span(self) -> tuple[int, int] | None:
+        """Of the target as it is written, in the whole file's text. None for a plain name in a field."""
+        head = self.document.head
+        if self.start < 0:
+            span = len(head) + self.start, len(head) + self.start + len(self.target)
+            is_a_link = self.is_wikilink or head[: self.start].endswith(("](", "](<"))
+            return span if is_a_link and head[slice(*span)] == self.target else None
+        within = markdown.target_span(self.document.body[self.start : self.end])
+        return within and (len(head) + self.start + within[0], len(head) + self.start + within[1])
+
+    @property
     def label(self) -> str:
         """What a reader sees."""
         if self.start < 0:
@@ -64,6 +82,11 @@ class RelatedEntry(NamedTuple):
 def target_name(target: str) -> str:
     """What dead links are grouped by: the last segment, folded."""
     return fold(last_segment(without_md(target))) or target
+
+
+def is_citation_number(target: str) -> bool:
+    """As in `[[2]]` and `[[1], [2]]`. A year may be a page."""
+    return bool(_CITATION_NUMBERS.fullmatch(target))
 
 
 class LinkReader:
@@ -126,8 +149,11 @@ class LinkReader:
                 if not resolution or not (entry.is_link or resolution.path):
                     continue
                 if not is_related or (resolution.path or target_name(target)) not in listed:
-                    position = max(head.find(entry.text, position, position + _LONGEST_GAP), position)
-                    start = position - len(head)
+                    at = _place_in_field(head, entry, position)
+                    start, position = (
+                        min(max(at, position), len(head) - 1) - len(head),
+                        at + len(entry.text) if at >= 0 else position,
+                    )
                     found.append(
                         Link(
                             document,
@@ -148,6 +174,14 @@ class LinkReader:
             resolution = self._resolver.resolve(target, folder, from_wiki=from_wiki) if target else None
             known = self._known[raw, folder, from_wiki] = target, resolution
         return known
+
+
+def _place_in_field(head: str, entry: Pointer, position: int) -> int:
+    """A link's target may stand in an earlier link's label too."""
+    for opening in ("[[", "](", "") if entry.is_link else ("",):
+        if (at := head.find(opening + entry.text, position, position + _LONGEST_GAP)) >= 0:
+            return at + len(opening)
+    return -1
 
 
 def related_sections(document: Document, links: Sequence[Link]) -> list[list[RelatedEntry]]:

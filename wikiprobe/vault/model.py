@@ -16,6 +16,7 @@ from wikiprobe.vault.layout.model import NOTE, PAGE, SOURCE_PAGE, Layout
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.layout.settings import SettingsFile
 from wikiprobe.vault.links import Link, LinkReader
+from wikiprobe.vault.lookalikes import Lookalikes
 from wikiprobe.vault.markdown import citations
 from wikiprobe.vault.note_finder import NoteFinder
 from wikiprobe.vault.notes import Notes
@@ -60,6 +61,14 @@ class Vault:
     def page_numbers(self) -> dict[str, int]:
         return {page.path: number for number, page in enumerate(self.pages)}
 
+    @cached_property
+    def _wiki_documents(self) -> dict[str, Document]:
+        return {document.path: document for document in (*self.pages, *self.source_pages, *self.other_documents)}
+
+    def document_at(self, path: str) -> Document | None:
+        """A Markdown file of the wiki, or a note."""
+        return self._wiki_documents.get(path) or (self.notes.read(path) if path in self.notes else None)
+
     def page_id(self, path: str) -> str:
         """`concepts/tea`: the path from the wiki's root, without `.md`."""
         return without_md(path.removeprefix(prefix(self.layout.wiki)))
@@ -82,6 +91,11 @@ class Vault:
             llmwiki=self.layout.is_llmwiki,
             by_title=self.layout.habits.links_by_title,
         )
+
+    @cached_property
+    def lookalikes(self) -> Lookalikes:
+        others = (*self.other_documents, *self.source_pages)
+        return Lookalikes(self.resolver.paths, self.store.listing.folders, self.pages, others)
 
     @cached_property
     def _link_reader(self) -> LinkReader:

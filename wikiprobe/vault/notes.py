@@ -3,15 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 from functools import cached_property
 
 from wikiprobe.progress import progress
 from wikiprobe.text.names import fold, stem_of
+from wikiprobe.text.variants import numbers_in
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.paths import Index, index_by, needs_conversion
 from wikiprobe.vault.store import Store
 
 _KEPT_CHARACTERS = 24_000_000
+_CLOSE_SPELLING, _LONGEST_NAME, _MOST_COMPARED = 0.85, 255, 200
+_TELLING_FIELDS = 120  # characters
+
+
+def is_empty_note(note: Document) -> bool:
+    """Its fields may be all that it has to say, as for a contact or a book."""
+    return note.is_blank and len(note.head) < _TELLING_FIELDS and len(note.headings) < 2
 
 
 class Notes:
@@ -75,6 +84,19 @@ class Notes:
         """The notes with this stem when folded, else with this alias."""
         key = fold(name)
         return self._by_stem.get(key) or self._by_alias.get(key, [])
+
+    def spelled_like(self, stem: str) -> list[str]:
+        """The notes whose stem is this one but for a slip, the closest first. Another number is no slip."""
+        key = fold(stem)[:_LONGEST_NAME]
+        alike = self._by_start.get((key[:3], *numbers_in(key)), [])[:_MOST_COMPARED]
+        return [path for name in get_close_matches(key, alike, cutoff=_CLOSE_SPELLING) for path in self._by_stem[name]]
+
+    @cached_property
+    def _by_start(self) -> dict[tuple[str, ...], list[str]]:
+        found: dict[tuple[str, ...], list[str]] = {}
+        for name in self._by_stem:
+            found.setdefault((name[:3], *numbers_in(name)), []).append(name)
+        return found
 
     @cached_property
     def _by_stem(self) -> Index:

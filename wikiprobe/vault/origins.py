@@ -124,6 +124,12 @@ class Origins:
     def notes_of_page(self, path: str) -> list[str]:
         return sorted(origin.name for origin in self.of_page[path] if origin.kind == NOTE)
 
+    def notes_behind(self, path: str) -> list[str]:
+        """Of a page or a source page."""
+        if path in self.of_page:
+            return self.notes_of_page(path)
+        return [note] if (note := self.note_of.get(path)) else []
+
     def named_by(self, source_page: Document) -> tuple[Place | None, list[str]]:
         """Where a source page names its note, and the entries there."""
         named = self._sources.named[source_page.path]

@@ -103,10 +103,10 @@ class Store:
 
     def hash_of(self, paths: Iterable[str]) -> str:
         """Over paths and normalised contents, so a Windows checkout of a vault has the same hash."""
-        parts = [path.encode("utf-8") + b"\0" + self._digest(path) for path in sorted(paths)]
+        parts = [path.encode("utf-8") + b"\0" + self.digest(path) for path in sorted(paths)]
         return hashlib.sha256(b"\0".join(parts)).hexdigest()
 
-    def _digest(self, path: str) -> bytes:
+    def digest(self, path: str) -> bytes:
         """A PDF goes by its size, so that the hash is the same whether or not a probe needs its text."""
         return str(self.size(path)).encode() if needs_conversion(path) else self._digests.get(path, b"unread")
 

@@ -74,8 +74,13 @@ def _run(invocation: Invocation) -> Lint:
         text.block()
         _list_findings(findings, text)
     _show_summary(result, text)
+    failed = [finding for finding in findings if finding.severity == ERROR]
+    if failed and args.quiet and args.format == "github":
+        _annotate(failed, _vault_in_workspace(args.vault), invocation.what_failed)
+    elif args.quiet:
+        _list_findings(failed, invocation.what_failed)
 
-    errors = by_severity(findings)[ERROR]
+    errors = len(failed)
     invocation.gate(*([count(errors, "new error" if result.baseline else "error")] if errors else []))
     invocation.gate(*result.context.project.faults)
     return result
@@ -130,6 +135,8 @@ def _show_summary(result: Lint, text: Text) -> None:
     text.block()
     pages = count(len(result.context.vault.pages), "page")
     text.line(f"{_counts(result.findings)} from {count(len(result.rules), 'rule')} on {pages}")
+    if result.accepted:
+        text.line(f"{count(len(result.accepted), 'more finding')} accepted in the settings")
     if result.baseline:
         known = result.baseline.is_new.count(False)
         text.line(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.inputs.json_values import NotJson, parse_json, value_at
-from wikiprobe.output.console import without_home_folders
+from wikiprobe.output.masked_homes import with_homes_masked
 from wikiprobe.probes.lint.rule import Finding
 
 
@@ -48,11 +48,18 @@ def parse_baseline(text: str, name: str) -> list[Known]:
 def compare(findings: Sequence[Finding], baseline: Iterable[Known], ran: Container[str]) -> SinceBaseline:
     """By rule, file and subject, so lines may move. Of several alike, those still on their lines are the known ones."""
     placed = Counter(known for known in baseline if known.rule in ran)
-    now = [Known(f.rule, without_home_folders(f.file), without_home_folders(f.subject), f.line) for f in findings]
+    saved = {(known.file, known.subject) for known in placed}
+    now = [_as_saved(finding, saved) for finding in findings]
     unmoved = [_take(placed, finding) for finding in now]
     anywhere = Counter(known._replace(line=0) for known in placed.elements())
     is_new = [not (same or _take(anywhere, finding._replace(line=0))) for finding, same in zip(now, unmoved)]
     return SinceBaseline(is_new, sum(anywhere.values()))
+
+
+def _as_saved(finding: Finding, saved: Container[tuple[str, str]]) -> Known:
+    names = finding.file, finding.subject
+    file, subject = names if names in saved else map(with_homes_masked, names)
+    return Known(finding.rule, file, subject, finding.line)
 
 
 def _take(stock: Counter[Known], item: Known) -> bool:

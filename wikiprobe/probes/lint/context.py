@@ -13,6 +13,8 @@ from wikiprobe.vault.links import Link
 from wikiprobe.vault.markdown.citations import Citation
 from wikiprobe.vault.markdown.sections import OWN_ZONES
 from wikiprobe.vault.model import Vault
+from wikiprobe.vault.prose import prose
+from wikiprobe.vault.waiting_notes import notes_to_ingest
 
 NO_NOTES = "the vault has no notes; see --notes"
 
@@ -30,6 +32,11 @@ class LintContext:
         """All that a model wrote: pages, typed pages and source pages."""
         written = [*self.vault.pages, *self.vault.source_pages, *(typed.page for typed in self.project.typed_pages)]
         return list({document.path: document for document in written}.values())
+
+    @cached_property
+    def own_words(self) -> dict[str, str]:
+        """Of each of the documents: its prose, with no heading, code, Related list or quote from a note."""
+        return {document.path: prose(document).strip() for document in self.documents}
 
     @cached_property
     def links(self) -> list[Link]:
@@ -54,6 +61,10 @@ class LintContext:
     @cached_property
     def knows_what_is_ingested(self) -> bool:
         return ingested_notes(self.vault).holds
+
+    @cached_property
+    def notes_to_ingest(self) -> set[str]:
+        return notes_to_ingest(self.vault)
 
     @property
     def skipped(self) -> dict[str, str]:

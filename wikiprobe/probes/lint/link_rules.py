@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import partial
 
 from wikiprobe.probes.lint.context import LintContext
 from wikiprobe.probes.lint.rule import ERROR, INFO, LLMWIKI, WARNING, Hit, Scope, rule
-from wikiprobe.text.names import llmwiki_slug, nfc, stem_of, without_md
+from wikiprobe.text.names import llmwiki_slug, nfc, stem_of
 from wikiprobe.text.phrases import count, some
-from wikiprobe.vault.links import target_name
-from wikiprobe.vault.near import BY_NAME, NearNames
+from wikiprobe.vault.links import Link, is_citation_number
+from wikiprobe.vault.lookalikes import BY_PATH
+from wikiprobe.vault.near import BY_NAME
 
 
 @rule(
     "broken-wikilink",
     ERROR,
+    label="dead links",
     cost=4,
     example={"wiki/concepts/tea.md": "Boil water in a [[concepts/kettle]].", "wiki/entities/kettle.md": "A pot."},
 )
@@ -26,23 +28,31 @@ def broken_wikilink(context: LintContext) -> Iterator[Hit]:
     evidently meant, or else a note of that name that is not ingested yet.
     """
     drafts = _drafts(context)
-    near = context.vault.resolver.near
-    message = cache(lambda target: f"[[{target}]] leads nowhere; {_mend(context, target, near)}")
     for link in context.dead_links:
         if not drafts or llmwiki_slug(link.target) not in drafts:
-            yield Hit(link.file, link.line, partial(message, link.target), link.target)
+            yield Hit(link.file, link.line, partial(_message, context, link), link.target)
 
 
-def _mend(context: LintContext, target: str, near: NearNames) -> str:
+def _message(context: LintContext, link: Link) -> str:
+    return f"[[{link.target}]] leads nowhere; {_mend(context, link)}"
+
+
+def _mend(context: LintContext, link: Link) -> str:
     vault = context.vault
-    if guess := near.guess(without_md(target)):
+    if is_citation_number(link.target):
+        return "use single brackets for a citation number"
+    if guess := vault.lookalikes.meant_by(link):
+        if guess.candidates == (link.file,):
+            return "it names this very page, so remove the link"
         name = stem_of if context.is_llmwiki else vault.page_id  # llmwiki itself follows no link with a folder
-        doubt = "" if guess.via == BY_NAME else f" (by its {guess.via})"
+        doubt = "" if guess.via in (BY_NAME, BY_PATH) else f" (by its {guess.via})"
         return f"did you mean {' or '.join(f'[[{name(path)}]]' for path in guess.candidates[:3])}{doubt}?"
-    for note in vault.notes.by_name.get(target_name(target), ()):
-        if note not in vault.ingested and context.knows_what_is_ingested:
+    for note in vault.notes.by_name.get(link.name, ()):
+        if context.knows_what_is_ingested and note in context.notes_to_ingest:
             return f"ingest {note}"
-    return "write that page or remove the link"
+    return (
+        "write that page or remove the link" if vault.lookalikes.asks_for_a_page(link) else "correct or remove the link"
+    )
 
 
 def _drafts(context: LintContext) -> dict[str, str]:
@@ -52,6 +62,7 @@ def _drafts(context: LintContext) -> dict[str, str]:
 @rule(
     "pending-target",
     INFO,
+    label="links to drafts",
     cost=0,
     scope=LLMWIKI,
     example={
@@ -76,6 +87,7 @@ def pending_target(context: LintContext) -> Iterator[Hit]:
 @rule(
     "ambiguous-link",
     WARNING,
+    label="links that fit several files",
     cost=0,
     example={
         "wiki/concepts/tea.md": "Some grows on [[java]].",
@@ -98,6 +110,7 @@ def _without_schema(context: LintContext) -> str | None:
 @rule(
     "schema-cross-link-minimum",
     WARNING,
+    label="pages with too few links",
     cost=1,
     scope=Scope(LLMWIKI.label, _without_schema),
     example={"wiki/concepts/tea-or-coffee.md": "---\nkind: comparison\n---\nBoth are hot."},

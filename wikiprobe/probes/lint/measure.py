@@ -8,13 +8,16 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any, NamedTuple
 
+from wikiprobe.framework.accepted import Accepted, stale_warnings
 from wikiprobe.probes.lint.baseline import Known, SinceBaseline, compare
 from wikiprobe.probes.lint.context import LintContext
+from wikiprobe.probes.lint.duplicate_rules import near_duplicate
 from wikiprobe.probes.lint.link_rules import ambiguous_link, broken_wikilink, pending_target
-from wikiprobe.probes.lint.registry import RULES
+from wikiprobe.probes.lint.registry import DAMAGE, RULES
 from wikiprobe.probes.lint.rule import SEVERITIES, TIERS, Finding
 from wikiprobe.stats import count_each
 from wikiprobe.vault.freshness import unverified
+from wikiprobe.vault.layout.settings import Accept
 from wikiprobe.vault.model import Vault
 
 _OF_ONE_LINK = {rule.id for rule in (broken_wikilink, pending_target, ambiguous_link)}
@@ -35,6 +38,17 @@ class Lint:
     not_run: dict[str, str]  # rule -> why
     baseline: SinceBaseline | None
     unreadable: dict[str, str]  # the files that may hide findings, with the causes
+    accepted: list[Finding]  # in no other count
+    stale_accepts: list[Accept]
+
+    @property
+    def warnings(self) -> list[str]:
+        return stale_warnings(self.stale_accepts)
+
+    @property
+    def damaged_pages(self) -> set[str]:
+        """Source pages too."""
+        return {finding.file for finding in self.findings if finding.rule in DAMAGE}
 
     @property
     def new_findings(self) -> list[Finding]:
@@ -68,6 +82,10 @@ class Lint:
             "not_run": self.not_run,
             "freshness_unknown": self.freshness_unknown,
             "baseline": changes,
+            "damaged_pages": len(self.damaged_pages),
+            "accepted": len(self.accepted),
+            "stale_accepts": [entry._asdict() for entry in self.stale_accepts],
+            "accepted_findings": [finding.to_json() for finding in self.accepted],
             "findings": findings,
         }
 
@@ -77,20 +95,30 @@ def by_severity(findings: Iterable[Finding]) -> dict[str, int]:
 
 
 def measure_lint(vault: Vault, ignore: Collection[str] = (), baseline: Iterable[Known] | None = None) -> Lint:
-    context = LintContext(vault)
+    context, accepted = LintContext(vault), Accepted(vault.settings)
+    accepted.require_known("rule", RULES)
+    set_aside: list[Finding] = []
     found: dict[str, list[Finding]] = {}
     not_run = {}
     for rule in RULES.values():
         if why := "ignored" if rule.id in ignore else rule.scope.why_not(context):
             not_run[rule.id] = why
         else:
-            found[rule.id] = rule.findings(context)
+            found[rule.id] = []
+            for finding in rule.findings(context):
+                (set_aside if _is_accepted(finding, accepted) else found[rule.id]).append(finding)
     # On one line, what concerns the whole page comes before what concerns a link in it.
     findings = sorted(chain.from_iterable(found.values()), key=lambda f: (f.file, f.line, f.rule in _OF_ONE_LINK))
     tallies = {name: _tally(found[name]) for name in sorted(found, key=lambda name: (-len(found[name]), name))}
     since = None if baseline is None else compare(findings, baseline, tallies)
     unreadable = dict(sorted({**context.skipped, **context.project.corrupt}.items()))
-    return Lint(context, findings, tallies, not_run, since, unreadable)
+    return Lint(context, findings, tallies, not_run, since, unreadable, set_aside, accepted.stale(found))
+
+
+def _is_accepted(finding: Finding, accepted: Accepted) -> bool:
+    """Either page of a pair may be named."""
+    rule, file, subject = finding.rule, finding.file, finding.subject
+    return accepted.covers(rule, file, subject) or (rule == near_duplicate.id and accepted.covers(rule, subject, file))
 
 
 def _tally(findings: list[Finding]) -> RuleTally:

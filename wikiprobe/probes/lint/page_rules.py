@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from wikiprobe.probes.lint.context import LintContext
 from wikiprobe.probes.lint.rule import ERROR, LLMWIKI, PROVIDER_JUDGEMENT, WARNING, Hit, Scope, rule
 from wikiprobe.text.phrases import count, shorten
 from wikiprobe.vault.document import Document
-from wikiprobe.vault.markdown import HIDDEN
 from wikiprobe.vault.paths import index_by
 from wikiprobe.vault.typed_yaml import is_number, typed_field
 
 _SHORTEST_BODY = 50
 _LOWEST_CONFIDENCE = 0.5
-_REASONING = re.compile(r"</?think(?:ing)?>")
 
 
 def utf16_length(text: str) -> int:
@@ -26,6 +23,7 @@ def utf16_length(text: str) -> int:
 @rule(
     "duplicate-concept",
     ERROR,
+    label="pages that share a title",
     cost=4,
     example={"wiki/concepts/tea.md": "# Tea\n\nA leaf.", "wiki/entities/tea-plant.md": "# tea\n\nA shrub."},
 )
@@ -43,7 +41,8 @@ def duplicate_concept(context: LintContext) -> Iterator[Hit]:
             more = f" and {len(paths) - 2:,} more" if len(paths) > 2 else ""
             heading = None if "title" in page.fields else page.title_heading
             line = page.line_at(heading.start) if heading else page.line_of_field("title")
-            yield Hit(path, line, f'"{shorten(titles[path])}" is also the title of {other}{more}; merge them', title)
+            message = f'"{shorten(titles[path])}" is also the title of {other}{more}; retitle one, or merge them'
+            yield Hit(path, line, message, title)
 
 
 def _declared_title(page: Document) -> str:
@@ -51,7 +50,9 @@ def _declared_title(page: Document) -> str:
     return title.strip() if isinstance(title, str) else ""
 
 
-@rule("empty-page", WARNING, cost=1, example={"wiki/concepts/tea.md": "---\ntitle: Tea\n---\nTo do."})
+@rule(
+    "empty-page", WARNING, label="empty pages", cost=1, example={"wiki/concepts/tea.md": "---\ntitle: Tea\n---\nTo do."}
+)
 def empty_page(context: LintContext) -> Iterator[Hit]:
     """The body is under 50 characters.
 
@@ -64,7 +65,13 @@ def empty_page(context: LintContext) -> Iterator[Hit]:
             yield Hit(page.path, 1, f"the body has {count(length, 'character')}; write the page or delete it")
 
 
-@rule("stub-page", WARNING, cost=0, example={"wiki/concepts/tea.md": "# Tea\n\n> Stub created by Fix Dead Links."})
+@rule(
+    "stub-page",
+    WARNING,
+    label="stub pages",
+    cost=0,
+    example={"wiki/concepts/tea.md": "# Tea\n\n> Stub created by Fix Dead Links."},
+)
 def stub_page(context: LintContext) -> Iterator[Hit]:
     """A page is a placeholder: it has `stub: true`, or one of the plugin's stub notices."""
     for page in context.vault.pages:
@@ -73,7 +80,12 @@ def stub_page(context: LintContext) -> Iterator[Hit]:
 
 
 @rule(
-    "missing-summary", WARNING, cost=1, scope=LLMWIKI, example={"wiki/concepts/tea.md": "---\ntitle: Tea\n---\nA leaf."}
+    "missing-summary",
+    WARNING,
+    label="pages without a summary",
+    cost=1,
+    scope=LLMWIKI,
+    example={"wiki/concepts/tea.md": "---\ntitle: Tea\n---\nA leaf."},
 )
 def missing_summary(context: LintContext) -> Iterator[Hit]:
     """`summary` is absent or blank."""
@@ -93,6 +105,7 @@ def _without_confidence(context: LintContext) -> str | None:
 @rule(
     "low-confidence",
     WARNING,
+    label="pages that their writer doubted",
     cost=1,
     scope=Scope("llmwiki, or pages with the field", _without_confidence),
     tier=PROVIDER_JUDGEMENT,
@@ -119,6 +132,7 @@ def low_confidence(context: LintContext) -> Iterator[Hit]:
 @rule(
     "invalid-frontmatter",
     WARNING,
+    label="pages with unreadable frontmatter",
     cost=0,
     example={"wiki/concepts/tea.md": "---\nsummary: Tea: a history\n---\nA leaf."},
 )
@@ -128,21 +142,8 @@ def invalid_frontmatter(context: LintContext) -> Iterator[Hit]:
     The other rules see the fields that could be recovered. Obsidian and llmwiki see none.
     """
     for document in context.documents:
-        if document.frontmatter_problem:
-            yield Hit(document.path, 1, f"{document.frontmatter_problem}; other tools will see no fields")
+        if problem := document.frontmatter_problem:
+            from wikiprobe.vault.frontmatter.faults import locate_fault  # the YAML parser is slow to import
 
-
-@rule(
-    "leaked-reasoning",
-    WARNING,
-    cost=0,
-    example={"wiki/concepts/tea.md": "<think>The user wants a page on tea.</think>\nTea is a leaf."},
-)
-def leaked_reasoning(context: LintContext) -> Iterator[Hit]:
-    """A model's `<think>` or `<thinking>` tag stands outside code."""
-    for document in context.documents:
-        for tag in _REASONING.finditer(document.body):
-            if document.masked.text[tag.start()] != HIDDEN:
-                message = f"{tag[0]} marks the model's reasoning; delete that passage"
-                yield Hit(document.path, document.line_at(tag.start()), message)
-                break
+            line, mend = locate_fault(document.head, problem)
+            yield Hit(document.path, line, f"other tools will see no fields ({problem}); {mend}")

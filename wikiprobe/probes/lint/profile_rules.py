@@ -33,6 +33,7 @@ def _shown(value: Any) -> str:
 @rule(
     "profile/field-violation",
     WARNING,
+    label="fields that break the profile",
     cost=1,
     scope=_PROFILE,
     example=_example("wiki/teas/sencha.md", "---\nheat: 120\n---", fields={"heat": {"type": "integer", "max": 100}}),
@@ -52,6 +53,7 @@ def field_violation(context: LintContext) -> Iterator[Hit]:
 @rule(
     "profile/non-slug-safe-filename",
     ERROR,
+    label="file names that the profile forbids",
     cost=1,
     scope=_PROFILE,
     example=_example("wiki/teas/Earl Grey.md", "Black."),
@@ -69,6 +71,7 @@ def non_slug_safe_filename(context: LintContext) -> Iterator[Hit]:
 @rule(
     "profile/slug-mismatch",
     ERROR,
+    label="slugs unlike their file names",
     cost=1,
     scope=_PROFILE,
     example=_example("wiki/teas/sencha.md", "---\nslug: matcha\n---"),
@@ -87,6 +90,7 @@ def slug_mismatch(context: LintContext) -> Iterator[Hit]:
 @rule(
     "invalid-lifecycle-state",
     WARNING,
+    label="states that the profile lacks",
     cost=1,
     scope=_PROFILE,
     example=_example(

@@ -22,6 +22,7 @@ _A_PAGE = {"wiki/concepts/tea.md": "A leaf."}
 @rule(
     "pending-embeddings",
     WARNING,
+    label="embeddings that are behind",
     cost=1,
     scope=LLMWIKI,
     tier=DERIVED_VIEW,
@@ -42,6 +43,7 @@ def pending_embeddings(context: LintContext) -> Iterator[Hit]:
 @rule(
     "quarantined-embeddings",
     WARNING,
+    label="embeddings that failed",
     cost=1,
     scope=LLMWIKI,
     tier=DERIVED_VIEW,
@@ -67,7 +69,12 @@ def quarantined_embeddings(context: LintContext) -> Iterator[Hit]:
 
 
 @rule(
-    "unreadable-state", ERROR, cost=0, scope=LLMWIKI, example={**_A_PAGE, ".llmwiki/state.json": '{"version": 1, "sour'}
+    "unreadable-state",
+    ERROR,
+    label="compiler files that cannot be read",
+    cost=0,
+    scope=LLMWIKI,
+    example={**_A_PAGE, ".llmwiki/state.json": '{"version": 1, "sour'},
 )
 def unreadable_state(context: LintContext) -> Iterator[Hit]:
     """llmwiki's state, schema, profile or configuration, or a draft, is corrupt.
@@ -78,7 +85,13 @@ def unreadable_state(context: LintContext) -> Iterator[Hit]:
         yield Hit(path, 1, f"{cause}; mend the file, or restore it")
 
 
-@rule("unreadable-file", ERROR, cost=0, example={**_A_PAGE, "wiki/concepts/photo.md": "\0\1\2\3"})
+@rule(
+    "unreadable-file",
+    ERROR,
+    label="files that cannot be read",
+    cost=0,
+    example={**_A_PAGE, "wiki/concepts/photo.md": "\0\1\2\3"},
+)
 def unreadable_file(context: LintContext) -> Iterator[Hit]:
     """A page or note is binary, over 32 MiB, a dangling link, or may not be read.
 

@@ -2,7 +2,21 @@
 
 from __future__ import annotations
 
-from wikiprobe.probes.lint import citation_rules, link_rules, page_rules, profile_rules, project_rules, source_rules
+from wikiprobe.probes.lint import (
+    citation_rules,
+    damage_rules,
+    duplicate_rules,
+    index_rules,
+    leftover_rules,
+    link_rules,
+    markup_rules,
+    origin_rules,
+    page_rules,
+    profile_rules,
+    project_rules,
+    source_rules,
+    unresolved_rules,
+)
 
 RULES = {
     rule.id: rule
@@ -14,14 +28,26 @@ RULES = {
         citation_rules.broken_citation,
         citation_rules.malformed_claim_citation,
         citation_rules.excess_inferred_paragraphs,
-        citation_rules.unresolved_source,
+        unresolved_rules.unresolved_source,
         page_rules.duplicate_concept,
         page_rules.empty_page,
         page_rules.stub_page,
         page_rules.missing_summary,
         page_rules.low_confidence,
         page_rules.invalid_frontmatter,
-        page_rules.leaked_reasoning,
+        damage_rules.fenced_page,
+        damage_rules.stray_frontmatter,
+        damage_rules.truncated_page,
+        damage_rules.repeated_text,
+        leftover_rules.placeholder_text,
+        leftover_rules.leaked_reasoning,
+        origin_rules.unsourced_page,
+        origin_rules.odd_language,
+        markup_rules.malformed_link,
+        markup_rules.broken_anchor,
+        markup_rules.broken_footnote,
+        index_rules.stale_index,
+        duplicate_rules.near_duplicate,
         source_rules.stale_page,
         source_rules.orphaned_page,
         source_rules.contradicted_page,
@@ -35,3 +61,12 @@ RULES = {
         project_rules.unreadable_file,
     )
 }
+# Those that say that a page's own text is broken.
+DAMAGE = frozenset(
+    rule.id
+    for rule in (
+        *(page_rules.empty_page, page_rules.invalid_frontmatter, origin_rules.odd_language),
+        *(damage_rules.fenced_page, damage_rules.stray_frontmatter, damage_rules.truncated_page),
+        *(damage_rules.repeated_text, leftover_rules.placeholder_text, leftover_rules.leaked_reasoning),
+    )
+)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, Callable, NamedTuple
 
+from wikiprobe.framework.actions import Location
 from wikiprobe.probes.lint.context import LintContext
 
 ERROR, WARNING, INFO = SEVERITIES = ("error", "warning", "info")
@@ -17,6 +18,7 @@ class Hit(NamedTuple):
     line: int
     message: str | Callable[[], str]  # a function where the wording is costly, as few messages are ever read
     subject: str = ""  # what it is about within the file, free of lines and counts: a baseline goes by it
+    also: Sequence[Location] = ()  # the other places of a finding that stands for several
 
 
 class Finding(NamedTuple):
@@ -26,15 +28,16 @@ class Finding(NamedTuple):
     severity: str
     wording: str | Callable[[], str]
     subject: str
+    also: Sequence[Location]
 
     @property
     def message(self) -> str:
         return self.wording if isinstance(self.wording, str) else self.wording()
 
     def to_json(self) -> dict[str, Any]:
-        file, line, rule, severity, _, subject = self
-        message = self.message
-        return {"rule": rule, "severity": severity, "file": file, "line": line, "message": message, "subject": subject}
+        named = {"rule": self.rule, "severity": self.severity, "file": self.file, "line": self.line}
+        also = {"also": [place.to_json() for place in self.also]} if self.also else {}
+        return {**named, "message": self.message, "subject": self.subject, **also}
 
 
 class Scope(NamedTuple):
@@ -51,6 +54,7 @@ Check = Callable[[LintContext], Iterable[Hit]]
 
 class Rule(NamedTuple):
     id: str
+    label: str  # its findings in an owner's words, in the plural
     severity: str
     cost: int  # points of health that each finding takes
     tier: str
@@ -64,12 +68,19 @@ class Rule(NamedTuple):
 
     def findings(self, context: LintContext) -> list[Finding]:
         return [
-            Finding(file, line, self.id, self.severity, text, subject)
-            for file, line, text, subject in self.check(context)
+            Finding(file, line, self.id, self.severity, text, subject, also)
+            for file, line, text, subject, also in self.check(context)
         ]
 
 
 def rule(
-    name: str, severity: str, *, cost: int, example: dict[str, str], scope: Scope = ANY_VAULT, tier: str = DETERMINISTIC
+    name: str,
+    severity: str,
+    *,
+    cost: int,
+    example: dict[str, str],
+    label: str = "",
+    scope: Scope = ANY_VAULT,
+    tier: str = DETERMINISTIC,
 ) -> Callable[[Check], Rule]:
-    return lambda check: Rule(name, severity, cost, tier, scope, example, check)
+    return lambda check: Rule(name, label or name, severity, cost, tier, scope, example, check)

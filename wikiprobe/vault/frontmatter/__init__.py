@@ -12,9 +12,10 @@ from wikiprobe.vault.frontmatter.recovery import InvalidYaml
 
 Fields = Mapping[str, Any]  # values are text, or lists and mappings of such values
 MAX_BLOCK_BYTES = 2 * 1024 * 1024
+LATE_OPENING, NOT_CLOSED = "the opening --- is not the first line", "the closing --- is missing"
 
 _OPENING = re.compile(r"---[ \t]*\n")
-_LATE_OPENING = re.compile(r"\s+---[ \t]*\n(?=[\w-]+:\s)")
+_AFTER_BLANK_LINES = re.compile(r"\s+---[ \t]*\n(?=[\w-]+:\s)")
 _SECOND_BLOCK = re.compile(r"\s{0,99}(?:```\w{0,20}\n)?---[ \t]*\n[a-z_]{1,40}:\s")
 _STRAY_BLOCK = re.compile(r"\s{0,99}(?:```\w{0,20}\n)?(?:---[ \t]*\n)?(?=[a-z_]{1,40}:\s)")
 _LONGEST_STRAY_BLOCK = 20_000
@@ -33,8 +34,8 @@ _NONE = Frontmatter({}, "")
 def read_frontmatter(text: str) -> Frontmatter:
     if opening := _OPENING.match(text):
         return _read_block(text, opening.end())
-    if (opening := _LATE_OPENING.match(text)) and (found := _read_block(text, opening.end())).fields:
-        return found._replace(problem=found.problem or "the opening --- is not the first line")
+    if (opening := _AFTER_BLANK_LINES.match(text)) and (found := _read_block(text, opening.end())).fields:
+        return found._replace(problem=found.problem or LATE_OPENING)
     return _NONE
 
 
@@ -82,7 +83,7 @@ def _recover_swallowed_body(text: str, start: int, end: int) -> Frontmatter | No
 def _recover_unclosed(text: str, start: int, limit: int) -> Frontmatter:
     end = recovery.end_of_fields(text, start, min(limit, start + MAX_BLOCK_BYTES))
     fields = recovery.recover_fields(text[start:end])
-    return Frontmatter(fields, text[:end], "the closing --- is missing") if fields else _NONE
+    return Frontmatter(fields, text[:end], NOT_CLOSED) if fields else _NONE
 
 
 def lookup(fields: Fields, name: str) -> Any:

@@ -17,6 +17,10 @@ _HEADING = re.compile(r"^#{1,6} ", re.M)
 class InvalidYaml(Exception):
     """The message is the cause."""
 
+    def __init__(self, cause: str, lines: tuple[int, ...] = ()) -> None:
+        super().__init__(cause)
+        self.lines = lines  # of the block, from 0: where the parser gave up, and where what it was reading began
+
 
 def end_of_fields(text: str, start: int, limit: int) -> int:
     """Where lines stop looking like fields."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from wikiprobe.errors import CannotMeasure
@@ -26,6 +26,19 @@ _COMMA_LISTS = ("page-folders", "folders", "sections")
 _FOLDERS = ("wiki", "page_folders", "sources_folder", "notes")
 
 
+class Accept(NamedTuple):
+    """An [[accept]] table. It has a rule or a kind of action."""
+
+    rule: str = ""
+    kind: str = ""
+    file: str = ""
+    subject: str = ""
+    why: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.rule or self.kind} in {self.file}" + (f" about {self.subject}" if self.subject else "")
+
+
 class SettingsFile(NamedTuple):
     name: str
     location: str
@@ -33,6 +46,7 @@ class SettingsFile(NamedTuple):
     vault: str | None  # the root of the vault that it came with. It may then be a stranger's, and can set less
     keys: dict[str, Any]
     tables: dict[str, dict[str, Any]]  # by command
+    accepts: list[Accept]
 
     def problem(self, key: str, cause: str) -> CannotMeasure:
         return CannotMeasure(f"{self.name}: {key}: {cause}")
@@ -101,9 +115,11 @@ def read_settings(root: str | None, config: str | bool) -> SettingsFile | None:
         raise CannotMeasure(f"{name}: {error}") from None
     is_the_vaults = root and (config is True or is_within(os.path.realpath(location), os.path.realpath(root)))
     digest = hashlib.sha256(text.encode("utf-8")).hexdigest()
-    settings = SettingsFile(name, location, digest, root if is_the_vaults else None, {}, {})
+    settings = SettingsFile(name, location, digest, root if is_the_vaults else None, {}, {}, [])
     for key, value in _parse(name, text).items():
-        if isinstance(value, dict):
+        if key == "accept":
+            settings.accepts.extend(_accepts(settings, value))
+        elif isinstance(value, dict):
             command = key.removesuffix("-probe")  # TOML allows no table [related] beside the key `related`
             if command not in COMMANDS:
                 if LAYOUT_KEYS.keys() & value.keys():
@@ -115,8 +131,30 @@ def read_settings(root: str | None, config: str | bool) -> SettingsFile | None:
         elif key in LAYOUT_KEYS:
             settings.keys[key] = value
         else:
-            raise settings.unknown(key, LAYOUT_KEYS)
+            raise settings.unknown(key, [*LAYOUT_KEYS, "accept"])
     return settings
+
+
+def _accepts(settings: SettingsFile, tables: Any) -> Iterator[Accept]:
+    if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
+        raise settings.problem("accept", "head each entry [[accept]], with two brackets")
+    for number, table in enumerate(tables, 1):
+        where = f"[[accept]] number {number}"
+        for key, value in table.items():
+            if key in LAYOUT_KEYS:
+                raise settings.problem(f"{where}: {key}", _ABOVE_THE_TABLES)
+            if key not in Accept._fields:
+                raise settings.unknown(key, Accept._fields, "[accept]")
+            if not isinstance(value, str):
+                raise settings.problem(f"{where}: {key}", "expected a text in quotes")
+        accept = Accept(**{key: value.strip() for key, value in table.items()})
+        if bool(accept.rule) == bool(accept.kind):
+            raise settings.problem(where, "give either `rule` or `kind`")
+        if not accept.file:
+            raise settings.problem(where, 'give `file`, a path or a glob; "*" is every file')
+        if not accept.why:
+            raise settings.problem(where, "say `why`, for whoever reads this next")
+        yield accept
 
 
 def _parse(name: str, text: str) -> dict[str, Any]:

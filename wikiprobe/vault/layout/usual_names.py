@@ -10,6 +10,7 @@ from wikiprobe.vault.paths import folder_of
 WIKI = "wiki"
 PAGE_FOLDERS = ("concepts", "entities")
 NOT_PAGE_FOLDERS = ("schema", "contradictions")
+DRAWN_FROM_PAGES = ("synthesis", "syntheses", "queries", "comparisons", "analysis", "analyses")
 SOURCE_FOLDERS = ("sources",)
 SUMMARY_FOLDERS = ("source", "summaries", "source summaries", "source notes", "source pages")
 SOURCE_TYPES = ("source", "source summary")
@@ -47,11 +48,21 @@ def is_contents(path: str) -> bool:
     return plain(stem_of(path)) in _CONTENTS
 
 
+def is_main_file(path: str) -> bool:
+    """One that stands for its folder."""
+    return plain(stem_of(path)) in ("index", "readme", "skill", "overview", "main")
+
+
 def is_scaffolding(path: str) -> bool:
     """A README may well be a note, but not the vault's own."""
     if folder := folder_of(path):
         return plain(folder.partition("/")[0]) in _SCAFFOLDING_FOLDERS
     return plain(stem_of(path)).partition(" ")[0] in _ABOUT_THE_REPOSITORY or is_contents(path)
+
+
+def is_about_its_folder(path: str) -> bool:
+    """Instructions for an agent, a licence, or a list of the files or sources."""
+    return plain(stem_of(path)) in (*_ABOUT_THE_REPOSITORY, *_CONTENTS, *SOURCE_LISTS)
 
 
 def is_in_scaffolding(folder: str) -> bool:

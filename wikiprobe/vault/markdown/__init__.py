@@ -50,6 +50,7 @@ class Masked(NamedTuple):
 
     text: str
     underlined: list[tuple[int, int, int, str]]
+    open_fence: int | None = None  # where a code fence starts that is never closed
 
 
 def mask(text: str) -> Masked:
@@ -58,7 +59,7 @@ def mask(text: str) -> Masked:
     for start, end in blocks.inline:
         if _MAY_HIDE.search(text, start, end):
             spans.extend(_hidden_inline(text, start, end))
-    return Masked(overwrite(text, spans, HIDDEN), blocks.underlined)
+    return Masked(overwrite(text, spans, HIDDEN), blocks.underlined, blocks.open_fence)
 
 
 def hides_nothing(text: str) -> bool:
@@ -183,6 +184,32 @@ def markdown_links(visible: str) -> Iterator[tuple[int, int, int, str]]:
         position = match.start() + 1
         if opened:
             yield opened.pop(), match.start(), match.end(), match[1] or match[2] or ""
+
+
+def anchored_links(text: str, visible: str) -> Iterator[tuple[int, bool, str]]:
+    """Start and anchor of each local link that has one, and whether it names no file and so means its own."""
+    wikilink_ends = set()
+    for match in _WIKILINK_TARGET.finditer(visible):
+        wikilink_ends.add(match.end())
+        target, _, anchor = text[match.start(1) : match.end(1)].partition("#")
+        if anchor := anchor.rstrip("\\").strip():
+            yield match.start(), not target.strip(), anchor
+    for start, label_end, _, destination in markdown_links(visible) if "](" in visible else ():
+        target, _, anchor = destination.partition("#")
+        if anchor and label_end + 1 not in wikilink_ends and not URL_SCHEME.match(target):
+            yield start, not target, nfc(unquote(anchor))
+
+
+def target_span(written: str) -> tuple[int, int] | None:
+    """Where the target stands within one whole link, without its anchor and padding."""
+    if match := _WIKILINK_TARGET.fullmatch(written):
+        start, raw = match.start(1), match[1].partition("#")[0].rstrip("\\")
+    elif match := next((found for found in _DESTINATION.finditer(written) if found.end() == len(written)), None):
+        group = 1 if match[1] else 2
+        start, raw = match.start(group), (match[group] or "").partition("#")[0]
+    else:
+        return None
+    return start + len(raw) - len(raw.lstrip()), start + len(raw.rstrip())
 
 
 def link_target(raw: str) -> str:

@@ -19,7 +19,9 @@ _BLOCK_STARTS = frozenset(" \t>-+*_=#`~<$|0123456789")
 
 
 class Blocks:
-    """After construction: `hidden` code, maths and comments; `inline` runs of text; `underlined` headings."""
+    """After construction: `hidden` code, maths and comments; `inline` runs of text; `underlined` headings; and where
+    the `open_fence` starts, if the text ends inside one.
+    """
 
     def __init__(self, text: str) -> None:
         self.hidden: list[Span] = []
@@ -54,6 +56,7 @@ class Blocks:
                 self._paragraph = start
             start = end + 1
         self._end_paragraph(len(text) + 1)
+        self.open_fence = self._hidden_from if self._closer.startswith(("`", "~")) else None
         self._end_hidden(len(text))
 
     def _read_line(self, line: str, start: int, end: int) -> None:

@@ -1,0 +1,121 @@
+"""Rules about a page that was not written out whole, or not once."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from wikiprobe.probes.lint.context import LintContext
+from wikiprobe.probes.lint.endings import find_cut
+from wikiprobe.probes.lint.repeats import find_repeat
+from wikiprobe.probes.lint.rule import WARNING, Hit, rule
+from wikiprobe.text.phrases import count
+from wikiprobe.vault.document import Document
+from wikiprobe.vault.frontmatter import opens_with_another_block, stray_fields
+
+# A title, or one line in which the model announces the page, may stand above the fence.
+_OPENING_FENCE = re.compile(
+    r"\s{0,99}(?:# .*\n\s{0,9}|.{1,200}[:：]\n\s{0,9})?(```+|~~~+) ?(markdown|md|ya?ml|text|)\n", re.I
+)
+_HEADING = re.compile(r"^#{1,3} \S.*\n", re.M)
+_BLOCK_UNDER_TITLE = re.compile(r"\s{0,99}# .*\n\s{0,9}(?=(?:```\w{0,20}\n)?---)")
+_USUAL_FIELDS = frozenset(("title", "type", "tags", "aliases", "sources", "created", "updated", "summary"))
+_LIST_FIELDS = ("aliases", "tags", "sources", "related")
+_FEWEST_ENTRIES = 4
+
+
+@rule(
+    "fenced-page",
+    WARNING,
+    label="pages wrapped in a code fence",
+    cost=0,
+    example={"wiki/concepts/tea.md": "```markdown\n# Tea\n\nA leaf.\n```"},
+)
+def fenced_page(context: LintContext) -> Iterator[Hit]:
+    """The page, or its body, is wrapped in a code fence."""
+    for document in context.documents:
+        if (start := _wrapping_fence(document)) is not None:
+            message = "the page is wrapped in a code fence, so it shows as code; delete this line and the closing one"
+            yield Hit(document.path, document.line_at(start), message)
+
+
+def _wrapping_fence(document: Document) -> int | None:
+    body = document.body
+    opening = _OPENING_FENCE.match(body)
+    if not opening:
+        return None
+    fence, inside = opening[1], body[opening.end() :]
+    closing = inside.find("\n" + fence)
+    fenced = inside if closing < 0 else inside[: closing + 1]
+    # The Related and Mentions lists are added by the compiler's code, after the model's reply.
+    own_end = next((section.start for section in document.sections if section.start > opening.end()), len(body))
+    after = body[opening.end() + len(fenced) + len(fence) : own_end].strip()
+    wraps_all = not after or after.endswith(fence) or (after.count("\n") == 0 and len(after) < len(fenced))
+    if opening[2].lower() in ("markdown", "md"):
+        is_a_page = not after or bool(_HEADING.search(fenced))
+    else:
+        is_a_page = "\n## " in fenced or (fenced.startswith("---") and bool(_HEADING.search(fenced)))
+    return opening.start(1) if wraps_all and is_a_page else None
+
+
+@rule(
+    "stray-frontmatter",
+    WARNING,
+    label="pages with frontmatter in their text",
+    cost=0,
+    example={"wiki/concepts/tea.md": "---\ntype: concept\n---\n---\ntags: [drink]\n---\nA leaf."},
+)
+def stray_frontmatter(context: LintContext) -> Iterator[Hit]:
+    """A block of fields stands in the text: a second block, a fenced one, or one without its opening line."""
+    for document in context.documents:
+        under_title = _BLOCK_UNDER_TITLE.match(document.body)
+        start = under_title.end() if under_title else 0
+        text = document.body[start:]
+        is_a_block = not _USUAL_FIELDS.isdisjoint(stray_fields(text)) or (not start and opens_with_another_block(text))
+        if is_a_block and _wrapping_fence(document) is None:
+            line = document.line_at(len(document.body) - len(text.lstrip()))
+            yield Hit(document.path, line, f"these fields show as text and set nothing; {_mend(document, text, start)}")
+
+
+def _mend(document: Document, block: str, start: int) -> str:
+    if document.head:
+        return "move what is new into the frontmatter above, and delete this block"
+    if start:
+        return "move the block to the top of the file"
+    return "delete the code fence around them" if block.lstrip().startswith("`") else "add a line `---` above them"
+
+
+@rule(
+    "truncated-page",
+    WARNING,
+    label="pages that are cut off",
+    cost=0,
+    example={"wiki/concepts/tea.md": "Tea is a leaf.\n\nIt is picked by hand in spring and then left to dry in the"},
+)
+def truncated_page(context: LintContext) -> Iterator[Hit]:
+    """The text stops in mid-sentence, or inside a code fence, a link or a table row."""
+    for document in context.documents:
+        if (cut := find_cut(document)) and _wrapping_fence(document) is None:
+            yield Hit(document.path, document.line_at(cut.offset), cut.message)
+
+
+@rule(
+    "repeated-text",
+    WARNING,
+    label="pages that repeat themselves",
+    cost=0,
+    example={"wiki/concepts/tea.md": "---\naliases: [Cha, Chai, Cha, Chai]\n---\nA leaf."},
+)
+def repeated_text(context: LintContext) -> Iterator[Hit]:
+    """The body or a long passage stands twice, or half the entries of a list field are repeats."""
+    for document in context.documents:
+        if repeat := find_repeat(document):
+            first = document.line_at(repeat.first)
+            message = f"{count(repeat.size, 'character')} repeat the text from line {first} on; keep one copy"
+            yield Hit(document.path, document.line_at(repeat.again), message)
+        for name in _LIST_FIELDS:
+            listed = document.fields.get(name)
+            entries = [entry for entry in listed if isinstance(entry, str)] if isinstance(listed, list) else []
+            if len(entries) >= max(2 * (distinct := len(set(entries))), _FEWEST_ENTRIES):
+                message = f"`{name}` has {len(entries):,} entries, {distinct:,} of them distinct; keep one of each"
+                yield Hit(document.path, document.line_of_field(name), message, name)

@@ -1,0 +1,99 @@
+"""Whether a page ends where its writer meant it to."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from wikiprobe.text.names import is_unspaced
+from wikiprobe.text.phrases import shorten
+from wikiprobe.text.words import tokens
+from wikiprobe.vault import markdown
+from wikiprobe.vault.document import Document
+
+_COMPILE_AGAIN = "compile the page again, or finish it from its notes"
+_ITEM = re.compile(r"[ \t]*(?:[-*+]|\d{1,9}[.)])[ \t]")
+_NO_SENTENCE = re.compile(
+    r"[ \t]*(?:[#>|<!]|\[\^|\[[^\]]*\]:|\*\*[^*]{1,40}(?::\*\*|\*\*:)|[^\s:：]{1,20}(?: \S{1,20})?[:：])"
+)
+_FINISHED = re.compile(r"[.!?。！？][\"'”’»)）*_]*(?:\s*(?:\^?\[[^\[\]]*\]|\(?\[\[[^\[\]]*\]\]\)?))*\s*\Z")
+_OPEN_LINK = re.compile(r"(?:\[\[[^\[\]]*|\]\([^()\s]*)\Z")
+_DANGLING = re.compile(r"(?:[,，、(（]|\s(?:the|a|an|of|and|or|whose|because|than))\Z")
+_UNESCAPED_PIPE = re.compile(r"(?<!\\)\|")
+_FEWEST_WORDS = 4
+_LINES_LOOKED_AT = 30
+_MOSTLY = 0.9
+
+
+class Cut(NamedTuple):
+    offset: int
+    message: str
+
+
+def find_cut(document: Document) -> Cut | None:
+    """Compilers add the Related and Mentions lists themselves, so the text may stop above those too."""
+    if document.open_fence is not None:
+        return _in_fence(document, document.open_fence)
+    ends = [len(document.body)]
+    for section in reversed(document.sections):
+        if section.end >= ends[-1]:
+            ends.append(section.start)
+    in_list = _in_markup(document, ends[0]) if len(ends) > 1 else None
+    return in_list or _in_markup(document, ends[-1]) or _in_sentence(document, ends[-1])
+
+
+def _in_fence(document: Document, start: int) -> Cut:
+    if not document.body[start:].strip().partition("\n")[2]:
+        return Cut(start, "this code fence opens a block that is empty and never closed; delete it")
+    return Cut(start, "the text stops inside this code fence; close it where the code ends, and add what is missing")
+
+
+def _last_lines(document: Document, end: int, most: int) -> tuple[int, list[str]]:
+    """Where the last one ends, and those that are not blank."""
+    text = document.visible[:end].rstrip()
+    return len(text), [line.rstrip() for line in text.rsplit("\n", most)[-most:] if line.strip()]
+
+
+def _in_markup(document: Document, end: int) -> Cut | None:
+    offset, lines = _last_lines(document, end, 2)
+    if not lines:
+        return None
+    above, last = lines[0], lines[-1]
+    if ("[[" in last or "](" in last) and _OPEN_LINK.search(last[-300:]):
+        return Cut(offset, f"the text stops inside a link; {_COMPILE_AGAIN}")
+    if last[0] == above[0] == above[-1] == "|" and last[-1] != "|" and _cells(last) < _cells(above):
+        return Cut(offset, f"the text stops inside a table row; {_COMPILE_AGAIN}")
+    return None
+
+
+def _cells(row: str) -> int:
+    return len(_UNESCAPED_PIPE.findall(markdown.WIKILINK.sub("", row)))
+
+
+def _in_sentence(document: Document, end: int) -> Cut | None:
+    """Many writers end no list item with a full stop, and some no paragraph: the page's own habit decides."""
+    offset, lines = _last_lines(document, end, _LINES_LOOKED_AT)
+    last = lines.pop() if lines else ""
+    is_item = bool(_ITEM.match(last))
+    ends_in_a_word = last[-1:].isalpha() and not re.search(r"[/#\\^]|\w\.\w", last.rsplit(None, 1)[-1][-20:])
+    if not (ends_in_a_word or _DANGLING.search(last[-12:])) or len(tokens(last)) < _FEWEST_WORDS:
+        return None
+    if not is_item and (_NO_SENTENCE.match(last) or last[0] in " \t"):
+        return None
+    alike = _items_above(lines) if is_item else [line for line in lines if not _is_markup(line)]
+    finished = sum(bool(_FINISHED.search(line[-200:])) for line in alike if line[-1] not in ":：")
+    has_habit = finished >= max(_MOSTLY * sum(line[-1] not in ":：" for line in alike), 2 if is_item else 1)
+    follows_a_sentence = not is_item and re.search("。" if is_unspaced(last[-1]) else r"[a-z]{2}\. [A-Z]", last)
+    if has_habit or follows_a_sentence or _DANGLING.search(last[-12:]):
+        stop = shorten(document.body[offset - len(last) : offset][-40:].partition(" ")[2] or last[-20:])
+        return Cut(offset, f'the text stops in mid-sentence, at "…{stop}"; {_COMPILE_AGAIN}')
+    return None
+
+
+def _items_above(lines: list[str]) -> list[str]:
+    starts = [number for number, line in enumerate(lines) if not _ITEM.match(line)]
+    return lines[starts[-1] + 1 if starts else 0 :]
+
+
+def _is_markup(line: str) -> bool:
+    return bool(_ITEM.match(line) or _NO_SENTENCE.match(line)) or line[0] in "\0 \t" or not line.strip("-*_=")

@@ -1,0 +1,128 @@
+"""Rules about links, anchors and footnotes that are written so that they cannot work."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from wikiprobe.framework.actions import Location
+from wikiprobe.probes.lint.context import LintContext
+from wikiprobe.probes.lint.rule import WARNING, Hit, rule
+from wikiprobe.text.phrases import shorten, some
+from wikiprobe.vault import markdown
+from wikiprobe.vault.anchors import Anchors
+from wikiprobe.vault.document import Document
+from wikiprobe.vault.links import is_citation_number
+from wikiprobe.vault.markdown.sections import MENTIONS
+from wikiprobe.vault.paths import is_markdown
+
+_OPENING = re.compile(r"\[\[(?=[^\W\d_])[^\n\[]{0,60}")
+_OPEN_DESTINATION = re.compile(r"\[[^\[\]\n]{1,200}\]\((?:https?://[^\s()]+|[^\s()]+\.md)(?=\s)(?![^\n(]*\))")
+_LONGEST_LINK = 400
+_INLINE_MATHS = re.compile(r"\$[^\s$][^$\n]{0,300}\$")
+_MAY_HAVE_ANCHOR = re.compile(r"#(?<![\n#]#)(?<=.#)[^\s#]|#(?<=[^\s#]#) ")
+_FOOTNOTE = re.compile(r"\[\^(?![a-zA-Z0-9]-[a-zA-Z0-9](?:\]|[\w]-))([\w][\w.:-]{0,120})\]")
+
+
+@rule(
+    "malformed-link",
+    WARNING,
+    label="links that are written wrongly",
+    cost=0,
+    example={"wiki/concepts/tea.md": "Boil the water in a [[kettle] first."},
+)
+def malformed_link(context: LintContext) -> Iterator[Hit]:
+    """A link is not closed, or a citation number such as `[[2]]` is read as one."""
+    for document in context.documents:
+        links = context.vault.links(document)
+        for link in links:
+            if link.resolution.path is None and is_citation_number(link.target) and link.zone != MENTIONS:
+                written = shorten(document.body[link.start : link.end] if link.start >= 0 else link.target, 40)
+                message = f"{written} is read as a link to a page; use single brackets for a citation number"
+                yield Hit(document.path, link.line, message, link.target)
+        for start, end, mend in _unclosed(document, sum(link.start >= 0 for link in links)):
+            written = shorten(document.body[start:end], 60)
+            message = f'the link at "{written}" is not closed on its line, so it shows as text; {mend}'
+            yield Hit(document.path, document.line_at(start), message, written[:20])
+
+
+def _unclosed(document: Document, links: int) -> Iterator[tuple[int, int, str]]:
+    """Not in a quote from a note, nor at the very end, where `truncated-page` speaks."""
+    text = document.visible
+    if text.count("[[") == links and "](" not in text:
+        return
+    spans = [match.span() for pattern in (markdown.WIKILINK, _INLINE_MATHS) for match in pattern.finditer(text)]
+    spans += [(start, end) for kind, start, end in document.sections if kind == MENTIONS]
+    spans += [(start, end) for start, _, end, _ in markdown.markdown_links(text)]
+    rest, stop = markdown.overwrite(text, spans, markdown.HIDDEN), len(text.rstrip())
+    for pattern, closer in ((_OPENING, "]]"), (_OPEN_DESTINATION, ")")):
+        for match in pattern.finditer(rest):
+            line, _, below = rest[match.start() : match.start() + _LONGEST_LINK].partition("\n")
+            is_cut_off = match.start() + len(line) >= stop and "]" not in line.partition("](")[0]
+            if not is_cut_off and (closer == ")" or line.count("[") > line.count("]")):
+                wraps = "]" not in line and "]]" in below.partition("\n")[0]
+                yield match.start(), match.end(), "join the two lines" if wraps else f"end it with {closer}"
+
+
+@rule(
+    "broken-anchor",
+    WARNING,
+    label="links to a heading that is not there",
+    cost=0,
+    example={"wiki/concepts/tea.md": "See [[#Brewing]].\n\n## How to brew"},
+)
+def broken_anchor(context: LintContext) -> Iterator[Hit]:
+    """A link names a `#heading` or a `#^block` that its file does not have."""
+    vault = context.vault
+
+    @cache
+    def anchors_of(path: str) -> Anchors | None:
+        target = vault.document_at(path) if is_markdown(path) else None
+        return Anchors(target) if target else None
+
+    for document in context.documents:
+        if not _MAY_HAVE_ANCHOR.search(document.visible):
+            continue
+        links = {link.start: link for link in vault.links(document)}
+        quoted = [(start, end) for kind, start, end in document.sections if kind == MENTIONS]
+        for start, is_own, anchor in markdown.anchored_links(document.body, document.visible):
+            link = links.get(start)
+            path = document.path if is_own else link and link.resolution.path
+            if not path or any(first <= start < last for first, last in quoted):
+                continue
+            if (anchors := anchors_of(path)) and not anchors.has(anchor):
+                kind, where = "block" if anchor.startswith("^") else "heading", "this page" if is_own else path
+                nearest = anchors.nearest(anchor)
+                mend = f"did you mean #{nearest}?" if nearest else "name one that is there, or drop the anchor"
+                subject = f"{link.target if link else ''}#{anchor}"
+                yield Hit(document.path, document.line_at(start), f"{where} has no {kind} #{anchor}; {mend}", subject)
+
+
+@rule(
+    "broken-footnote",
+    WARNING,
+    label="pages with undefined footnotes",
+    cost=0,
+    example={"wiki/concepts/tea.md": "Tea is a leaf.[^1]"},
+)
+def broken_footnote(context: LintContext) -> Iterator[Hit]:
+    """A footnote is used and never defined."""
+    for document in context.documents:
+        if "[^" not in document.body:
+            continue
+        text = markdown.overwrite(
+            document.masked.text, [(start, end) for kind, start, end in document.sections if kind == MENTIONS], " "
+        )
+        defined = {name.lower() for name in re.findall(r"^[ \t>*-]*\[\^([^\]\n]+)\]:", document.masked.text, re.M)}
+        first_use = {
+            use[0]: use.start() for use in reversed(list(_FOOTNOTE.finditer(text))) if use[1].lower() not in defined
+        }
+        uses = [
+            Location(document.path, document.line_at(first_use[name]), name)
+            for name in sorted(first_use, key=first_use.__getitem__)
+        ]
+        if uses:
+            names = [use.text or "" for use in uses]
+            message = f"no line defines {some(names)}; add `{names[0]}: …` at the end, or delete the mark"
+            yield Hit(document.path, uses[0].line or 1, message, "", uses[1:])

@@ -1,0 +1,112 @@
+"""Rules about pages that nothing in the notes accounts for."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+
+from wikiprobe.probes.lint.context import LintContext
+from wikiprobe.probes.lint.rule import WARNING, Hit, rule
+from wikiprobe.text.languages import language_of, languages_in
+from wikiprobe.text.phrases import percent, some
+from wikiprobe.vault.document import Document
+from wikiprobe.vault.layout.model import NAVIGATION, NOTE
+from wikiprobe.vault.layout.usual_names import DRAWN_FROM_PAGES, has_folder, is_contents
+from wikiprobe.vault.model import Vault
+from wikiprobe.vault.notes import is_empty_note
+from wikiprobe.vault.origins import Cited
+from wikiprobe.vault.paths import folder_of, needs_conversion
+
+_MOST = 0.75
+_SOURCED = "---\nsources: [leaves.md]\n---\n"
+
+
+@rule(
+    "unsourced-page",
+    WARNING,
+    label="pages with no source",
+    cost=0,
+    example={"wiki/concepts/tea.md": f"{_SOURCED}Tea came to Bremen in 1673.", "Notes/leaves.md": ""},
+)
+def unsourced_page(context: LintContext) -> Iterator[Hit]:
+    """A page names no source, though three in four of the others do, in the wiki and in its folder; a synthesis
+    need not. Or its only sources are empty notes, or the wiki's own index or log.
+    """
+    vault = context.vault
+    origins = vault.origins
+    pages = [page for page in context.pages if page.path in origins.of_page and not page.is_stub and not page.is_blank]
+    sizes = Counter(folder_of(page.path) for page in pages)
+    sourced = Counter(folder_of(page.path) for page in pages if origins.cited_by[page.path])
+    share = sum(sourced.values()) / max(len(pages) - 1, 1)
+    why_hollow = cache(lambda name: _why_hollow(vault, name))
+    for page in pages:
+        cited, folder = origins.cited_by[page.path], folder_of(page.path)
+        if not cited:
+            is_usual = share >= _MOST and sourced[folder] >= _MOST * (sizes[folder] - 1)
+            if is_usual and not page.frontmatter_problem and not has_folder(folder, DRAWN_FROM_PAGES):
+                message = f"names no source, though {percent(share)} of the other pages do; add its sources"
+                yield Hit(page.path, 1, message + ", or check that it was not invented")
+        elif all(reasons := [why_hollow(_file_of(vault, page, one)) for one in cited]):
+            message = (
+                f"rests only on {some(list(dict.fromkeys(reasons)))}; it may be invented, so check it or delete it"
+            )
+            yield Hit(page.path, cited[0].line_in(page), message)
+
+
+def _file_of(vault: Vault, page: Document, cited: Cited) -> str:
+    if cited.origin and cited.origin.kind == NOTE:
+        return cited.origin.name
+    found = vault.resolver.paths.matches(cited.entry.text, folder_of(page.path))
+    path = found[0] if len(found) == 1 else ""
+    return _navigation_behind(vault, path) or path
+
+
+def _navigation_behind(vault: Vault, path: str) -> str | None:
+    """A source page may sum up the wiki's own index."""
+    source_page = vault.document_at(path) if path in vault.origins.note_of else None
+    named = vault.origins.named_by(source_page)[1][:1] if source_page else []
+    return next((file for name in named for file in vault.resolver.paths.from_root(name)), None)
+
+
+def _why_hollow(vault: Vault, path: str) -> str:
+    role = vault.layout.roles.get(path)
+    if role and role.role == NAVIGATION and path in vault.layout.wiki_files and is_contents(path):
+        return f"the wiki's own {path}"
+    note = vault.notes.read(path) if path in vault.notes and not needs_conversion(path) else None
+    return f"the empty note {path}" if note and is_empty_note(note) else ""
+
+
+@rule(
+    "odd-language",
+    WARNING,
+    label="pages in the wrong language",
+    cost=0,
+    example={
+        "wiki/concepts/tea.md": f"{_SOURCED}Der Tee ist ein Blatt.",
+        "wiki/concepts/pot.md": "It is the home of tea.",
+        "wiki/concepts/cup.md": "It is the end of tea.",
+        "Notes/leaves.md": "It is the leaf of a shrub.",
+    },
+)
+def odd_language(context: LintContext) -> Iterator[Hit]:
+    """A page is in another language than both its notes and most of the wiki. Without its notes nothing is said."""
+    vault = context.vault
+    languages = {path: language for path, text in context.own_words.items() if (language := language_of(text))}
+    usual, pages = next(iter(Counter(languages.values()).most_common(1)), ("", 0))
+    if 2 * pages < len(languages):
+        return
+
+    @cache
+    def languages_of_note(path: str) -> set[str]:
+        note = None if needs_conversion(path) else vault.notes.read(path)
+        return set(languages_in(note.body)) if note else set()
+
+    for document in context.documents:
+        language = languages.get(document.path, usual)
+        if language == usual or usual in languages_in(context.own_words[document.path]):
+            continue
+        of_notes = [languages_of_note(note) for note in vault.origins.notes_behind(document.path)]
+        if of_notes and all(found and language not in found for found in of_notes):
+            message = f"is in {language}, unlike its notes, and most of the wiki is in {usual}; compile it again"
+            yield Hit(document.path, document.line_at(len(document.body) - len(document.body.lstrip())), message)

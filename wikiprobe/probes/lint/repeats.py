@@ -1,0 +1,61 @@
+"""The longest stretch of a page that stands in it twice."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from wikiprobe.vault.document import Document
+from wikiprobe.vault.markdown import HIDDEN
+from wikiprobe.vault.markdown.sections import MENTIONS
+
+_LONG_PASSAGE = 300  # characters
+_SHORTEST_BODY = 60
+_PART_OF_A_LONG_PAGE = 0.01  # a book may say a thing twice
+_PART_OF_THE_BODY = 0.4  # a body that stands twice, with a title that does not
+_PROBE = 60  # characters of a long line that are looked for in the rest of it
+
+
+class Repeat(NamedTuple):
+    first: int
+    again: int
+    size: int
+
+
+def find_repeat(document: Document) -> Repeat | None:
+    """Code may well repeat itself, and a Mentions list may credit one quote to two notes."""
+    lines = document.visible.split("\n")
+    filled = [line for line in lines if len(line) > 20]
+    if len(set(filled)) < len(filled) and (repeat := _among_lines(document, lines)):
+        return repeat
+    for line in filled:
+        if len(line) >= 2 * _LONG_PASSAGE and (size := _within_line(line)):
+            start = document.visible.index(line)
+            return Repeat(start, start, size)
+    return None
+
+
+def _among_lines(document: Document, lines: list[str]) -> Repeat | None:
+    quoted = [(start, end) for kind, start, end in document.sections if kind == MENTIONS]
+    seen: dict[str, int] = {}
+    longest = run = Repeat(0, 0, 0)
+    offset = 0
+    for line in lines:
+        written = document.body[offset : offset + len(line)].strip()
+        if line.strip(HIDDEN + " \t") and not any(start <= offset < end for start, end in quoted):
+            if (first := seen.setdefault(written, offset)) == offset:
+                run = Repeat(0, 0, 0)
+            else:
+                run = run._replace(size=run.size + len(written)) if run.size else Repeat(first, offset, len(written))
+                longest = max(longest, run, key=lambda repeat: repeat.size)
+        offset += len(line) + 1
+    whole = sum(map(len, seen)) + longest.size
+    enough = max(min(_LONG_PASSAGE, _PART_OF_THE_BODY * whole), _SHORTEST_BODY, _PART_OF_A_LONG_PAGE * whole)
+    return longest if longest.size >= enough else None
+
+
+def _within_line(line: str) -> int:
+    """A model that falls into a loop writes no line ends. The loop runs to the end of the line."""
+    period = len(line) - _PROBE - line.rfind(line[-_PROBE:], 0, -1)
+    size = max(period, _LONG_PASSAGE)
+    is_a_loop = HIDDEN not in line[-_PROBE:] and len(set(line[-_PROBE:])) > 3 and size + period <= len(line)
+    return size if is_a_loop and line[-size:] == line[-size - period : -period] else 0

@@ -1,0 +1,131 @@
+"""The rule about a source that names no file."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from wikiprobe.framework.actions import Location
+from wikiprobe.probes.lint.context import NO_NOTES, LintContext
+from wikiprobe.probes.lint.rule import WARNING, Hit, Scope, rule
+from wikiprobe.text.phrases import count, shorten
+from wikiprobe.vault import markdown
+from wikiprobe.vault.document import Document
+from wikiprobe.vault.freshness import missing_note, note_meant_by
+from wikiprobe.vault.layout.model import SOURCE_PAGE
+from wikiprobe.vault.markdown.sections import MENTIONS
+from wikiprobe.vault.origins import UNRESOLVED, Cited
+from wikiprobe.vault.paths import folder_of, index_by
+from wikiprobe.vault.places import FIELD, MARKERS, is_file_name
+from wikiprobe.vault.quotes import mention_quotes
+
+_HOST_AND_PATH = re.compile(r"[a-z0-9-]+(?:\.[a-z0-9-]+)*\.[a-z]{2,}/\S*(?<!\.md)")
+_MOST_MISCOPIED = 3  # files in a folder that does not exist
+
+
+def _without_notes(context: LintContext) -> str | None:
+    """Pages that name their source pages can be checked without the notes. Others name what is elsewhere."""
+    vault = context.vault
+    kinds = Counter(origin.kind for origins in vault.origins.of_page.values() for origin in origins)
+    by_source_pages = bool(vault.source_pages) and (
+        not vault.layout.habits.are_inferred or kinds[SOURCE_PAGE] >= kinds[UNRESOLVED]
+    )
+    return None if vault.notes or by_source_pages else NO_NOTES
+
+
+@rule(
+    "unresolved-source",
+    WARNING,
+    label="sources that name no file",
+    cost=0,
+    scope=Scope("vaults with notes or source pages", _without_notes),
+    example={"wiki/concepts/tea.md": "---\nsources: [harvest.md]\n---\nA leaf.", "Notes/leaves.md": "Tea is a leaf."},
+)
+def unresolved_source(context: LintContext) -> Iterator[Hit]:
+    """One of a page's sources is neither a source page, a note nor a URL. Or a source page's note, or a quote's
+    credit, names no file while the other notes are there.
+
+    A folder of notes that is not in the vault at all, as when git ignores it, is one finding.
+    """
+    yield from _listed_sources(context)
+    if context.vault.ingested:
+        yield from _notes_of_source_pages(context)
+        yield from _credits(context)
+
+
+def _notes_of_source_pages(context: LintContext) -> Iterator[Hit]:
+    """A note that is gone, with none like it in its place, is `orphaned-page`'s to report."""
+    vault = context.vault
+    orphaned = {drift.page.path for drift in context.drift if drift.orphaned}
+    for page in vault.source_pages:
+        name = None if vault.origins.note_of[page.path] or page.path in orphaned else missing_note(vault, page)
+        if name and (place := vault.origins.named_by(page)[0]):
+            message = f"its note {shorten(name)} is no file; {_mend(note_meant_by(vault, name, page.stem))}"
+            yield Hit(page.path, page.line_of_field(place.name), message, name)
+
+
+def _credits(context: LintContext) -> Iterator[Hit]:
+    """One miscopied name is one finding, however many quotes bear it."""
+    vault = context.vault
+    credited: dict[str, list[Location]] = {}
+    for page in context.pages:
+        dead = {link.target for link in vault.links(page) if link.zone == MENTIONS and link.resolution.path is None}
+        origins = {target: vault.origins.origin(target, folder_of(page.path)) for target in dead}
+        listed = {one.entry.text for one in vault.origins.cited_by.get(page.path, ())}
+        lost = {target for target, origin in origins.items() if origin and origin.kind == UNRESOLVED} - listed
+        for quote in mention_quotes(page) if lost else ():
+            if quote.cites in lost:
+                credited.setdefault(quote.cites, []).append(Location(page.path, quote.line, quote.cites))
+    for name, (first, *others) in credited.items():
+        quotes = f"{len(others) + 1:,} quotes are" if others else "a quote is"
+        message = f"{quotes} credited to [[{shorten(name)}]], which is no file; {_mend(note_meant_by(vault, name))}"
+        yield Hit(first.file, first.line or 1, message, name, others)
+
+
+def _mend(meant: str | None) -> str:
+    return f"did you mean {meant}?" if meant else "correct the name, or restore the note"
+
+
+def _listed_sources(context: LintContext) -> Iterator[Hit]:
+    found = [(page, cited) for page in context.pages for cited in _unresolved(context, page)]
+    absent = index_by((_absent_folder(context, cited.entry.text), cited.entry.text) for _, cited in found)
+    absent = {folder: entries for folder, entries in absent.items() if len(set(entries)) > _MOST_MISCOPIED}
+    reported = set()
+    for page, cited in found:
+        entry, where = cited.entry.text, f"`{cited.place.name}`" if cited.place.kind == FIELD else cited.place
+        folder = _absent_folder(context, entry)
+        if folder not in absent:
+            message = f"{where} lists {shorten(entry)}, which leads to no source page or note; "
+            message += _mend(note_meant_by(context.vault, entry))
+            yield Hit(page.path, cited.line_in(page), message, entry)
+        elif folder not in reported:
+            reported.add(folder)
+            files = count(len(set(absent[folder])), "file")
+            message = f"this page and others cite {files} in {shorten(folder)}/, which is not in the vault; see --notes"
+            yield Hit(page.path, cited.line_in(page), message, folder)
+
+
+def _unresolved(context: LintContext, page: Document) -> list[Cited]:
+    """A dead link in the text and a citation marker have rules of their own."""
+    cited = context.vault.origins.cited_by[page.path]
+    distinct = {one.entry.text: one for one in cited if one.origin and one.origin.kind == UNRESOLVED}
+    return [
+        one
+        for entry, one in distinct.items()
+        if (one.place.kind == FIELD or not one.entry.is_link)
+        and one.place.kind != MARKERS
+        and not _is_elsewhere(context, entry)
+    ]
+
+
+def _absent_folder(context: LintContext, entry: str) -> str:
+    """The first folder of a file's path, if the vault has none of that name."""
+    folder = entry.lstrip("./").partition("/")[0] if "/" in entry and is_file_name(entry) else ""
+    return "" if folder in context.folder_names else folder
+
+
+def _is_elsewhere(context: LintContext, entry: str) -> bool:
+    """On the web, or in a file that is there but is not measured."""
+    is_url = (markdown.URL_SCHEME.match(entry) and " " not in entry) or _HOST_AND_PATH.fullmatch(entry)
+    return bool(is_url or context.vault.resolver.paths.matches(entry, ""))

@@ -1,0 +1,58 @@
+"""The line at which a block of frontmatter goes wrong, and the usual mend."""
+
+from __future__ import annotations
+
+import re
+
+from wikiprobe.vault.frontmatter import LATE_OPENING, NOT_CLOSED
+from wikiprobe.vault.frontmatter.recovery import InvalidYaml
+from wikiprobe.vault.frontmatter.yaml_text import parse_mapping
+
+_VALUE = r"\s*(?:[\w.-]+:|-) +"
+_MENDS = [
+    (re.compile(pattern), mend)
+    for pattern, mend in (
+        (r"<{7}|={7}|>{7}", "settle the merge conflict, and delete its markers"),
+        (r" *\t", "indent with spaces, not with a tab"),
+        (r"\s*-[^\s-]", "put a space after the dash"),
+        (r"[\w.-]+:[^\s]", "put a space after the colon"),
+        (_VALUE + r'"[^"]*$', "close the quotation marks"),
+        (_VALUE + r'"[^"\\]*\\[^"\\nt]', "double the backslash, or use single quotation marks"),
+        (_VALUE + r'"[^"]*" *[^\s#]', "put the whole value in single quotation marks"),
+        (_VALUE + r"\[\[.*?\]\] *\S", 'write each link in quotation marks, as a list: ["[[a]]", "[[b]]"]'),
+        (_VALUE + r"\[.*\] ?\w+:", "start a new line for the field that follows the ]"),
+        (r"[\w.-]+: *\[\]$", "delete the [] above the items"),
+        (_VALUE + r"\[", "put each item in quotation marks, and close the list with one ]"),
+        (_VALUE + r"\S", "put the value in quotation marks"),
+        (r"(?![\w.-]+:)[^\s#-]", "join this line to the one above, or delete it"),
+    )
+]
+_FAILS_IN_COMPANY = re.compile(r"\s*-[^\s-]|[\w.-]+: *\[\]$")
+_MEND_ANY = "write it as `key: value`"
+
+
+def locate_fault(head: str, problem: str) -> tuple[int, str]:
+    """The line is counted in the file, from 1."""
+    lines = head.rstrip("\n").split("\n")
+    if problem == LATE_OPENING:
+        return 1, "delete the blank lines above it"
+    if problem == NOT_CLOSED:
+        return len(lines), "add a line `---` below the last field"
+    opening = next((number for number, line in enumerate(lines) if line.strip()), 0)
+    block = lines[opening + 1 : -1]
+    try:
+        parse_mapping("".join(line + "\n" for line in block))
+    except InvalidYaml as error:
+        # The parser gives up at the faulty line or after it. The line that fails on its own is the one.
+        suspects = [number for at in error.lines for number in (at, at - 1) if 0 <= number < len(block)]
+        for number in [*sorted(filter(lambda at: _fails_alone(block[at]), suspects)), *suspects][:1]:
+            return opening + 2 + number, next((mend for form, mend in _MENDS if form.match(block[number])), _MEND_ANY)
+    return 1, "write one `key: value` on each line"
+
+
+def _fails_alone(line: str) -> bool:
+    try:
+        parse_mapping(f"key:\n{line}\nnext: 1\n")
+    except InvalidYaml:
+        return True
+    return bool(_FAILS_IN_COMPANY.match(line))

@@ -1,0 +1,113 @@
+"""What a dead link may mean, looked for more widely than `near` does, before anyone is told to write the page."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache, cached_property
+
+from wikiprobe.text.names import last_segment, skeleton, without_md
+from wikiprobe.text.variants import abbreviates, name_parts, root_of, without_gloss
+from wikiprobe.vault.document import Document
+from wikiprobe.vault.layout import usual_names
+from wikiprobe.vault.links import Link, is_citation_number
+from wikiprobe.vault.near import BY_ALIAS, BY_NAME, Guess
+from wikiprobe.vault.paths import MOST_CANDIDATES, Index, PathIndex, folder_of, index_by, is_attachment, is_markdown
+
+BY_PATH, BY_FILE_NAME, BY_SIMILAR_NAME = "path", "file name", "similar name"
+_SUFFIX = re.compile(r"\.(?:py|ts|rs|go|sh|c|h|cc|cpp|java|json|ya?ml|toml|csv|html?|docx|ipynb)\Z", re.I)
+_EXAMPLES = ("link", "links", "wikilink", "wikilinks", "page", "page name", "page title", "name", "title", "slug")
+_KINDS_OF_THING = (
+    "concept",
+    "entity",
+    "page",
+    "overview",
+    "project",
+    "pattern",
+    "framework",
+    "library",
+    "tool",
+    "summary",
+)
+
+
+class Lookalikes:
+    def __init__(
+        self, paths: PathIndex, folders: Collection[str], pages: Sequence[Document], others: Sequence[Document]
+    ) -> None:
+        """`paths` and `folders` are all the vault's, and `others` the wiki's files that are no pages."""
+        self._paths, self._folders, self._pages, self._others = paths, folders, pages, others
+        self._documents = {document.path: document for document in (*pages, *others)}
+        self._page_folders = {last_segment(folder_of(page.path)).lower() for page in pages}
+        self._page_folders.update(usual_names.PAGE_FOLDERS)
+        self._beyond_near = cache(self._look_up)
+
+    def meant_by(self, link: Link) -> Guess | None:
+        """Of a dead link. Its own page comes last, and not at all by an alias: that is a neighbour's name."""
+        found = link.resolution
+        guess = Guess(found.candidates, found.via) if found.via else self._beyond_near(link.target)
+        if guess and (others := tuple(path for path in guess.candidates if path != link.file)):
+            return guess._replace(candidates=others)
+        return guess if guess and guess.via != BY_ALIAS else None
+
+    def is_sure(self, link: Link, guess: Guess) -> bool:
+        """Models give a page its neighbours' names as aliases. One that only shortens its own name is no such alias."""
+        if len(guess.candidates) > 1 or link.file in (*guess.candidates, *link.resolution.candidates):
+            return False
+        if guess.via == BY_ALIAS:
+            alias, own = name_parts(link.name), name_parts(self._documents[guess.candidates[0]].stem)
+            return len(alias) > 1 and own[:-1] == alias and own[-1].isalpha()
+        return guess.via in (BY_NAME, BY_PATH)
+
+    def asks_for_a_page(self, link: Link) -> bool:
+        """Not a picture, a note, a source page, a citation number, or a word that stands where an address should."""
+        target, name = link.target, last_segment(link.target)
+        if is_citation_number(target) or not skeleton(name) or link.name in _EXAMPLES or "://" in target:
+            return False
+        if is_attachment(name) or (_SUFFIX.search(name) and not is_markdown(name)):
+            return False
+        folder = last_segment(folder_of(target)).lower()
+        if folder.strip(".") and folder not in self._page_folders:
+            return folder not in self._other_folders
+        return link.is_wikilink or is_markdown(name) or "/" in target
+
+    @cached_property
+    def _other_folders(self) -> set[str]:
+        return {*(last_segment(folder).lower() for folder in self._folders), *usual_names.NOTE_FOLDERS}
+
+    def _look_up(self, target: str) -> Guess | None:
+        steps = [step for step in target.split("/") if step not in ("", ".", "..")]
+        if not steps:
+            return None
+        if len(steps) > 1 and (found := self._paths.by_tail("/".join(steps))):
+            return Guess(tuple(found[:MOST_CANDIDATES]), BY_PATH)
+        means_a_page = len(steps) > 1 and steps[-2].lower() in self._page_folders
+        if not means_a_page and len(found := self._paths.by_tail(steps[-1])) == 1:
+            return Guess(tuple(found), BY_FILE_NAME)
+        name = without_md(steps[-1])
+        for index in self._indexes[: 1 if means_a_page else None]:
+            for key in map(root_of, _with_shorter_forms(name)):
+                if key in index:
+                    return Guess(tuple(index[key][:MOST_CANDIDATES]), BY_SIMILAR_NAME)
+        return None
+
+    @cached_property
+    def _indexes(self) -> list[Index]:
+        return [
+            index_by((root_of(name), document.path) for document in group for name in _names(document))
+            for group in (self._pages, self._others)
+        ]
+
+
+def _names(document: Document) -> Iterator[str]:
+    stem = last_segment(folder_of(document.path)) if usual_names.is_main_file(document.path) else document.stem
+    yield from _with_shorter_forms(stem)
+    yield from (document.title, *without_gloss(document.title), *document.field("name"), *document.aliases)
+
+
+def _with_shorter_forms(name: str) -> list[str]:
+    """Also without a suffix that adds nothing: its own initials, a date, or the kind of thing that it is."""
+    *rest, suffix = name_parts(name) or [""]
+    start = " ".join(rest)
+    adds_nothing = suffix in _KINDS_OF_THING or abbreviates(suffix, start) or (suffix.isdigit() and len(suffix) >= 6)
+    return [name, *without_gloss(name), *[start] * bool(rest and adds_nothing)]
