@@ -8,30 +8,33 @@ from typing import Callable, Generic, NamedTuple, TypeVar
 
 from wikiprobe.framework.basis import Basis
 from wikiprobe.framework.evidence import Chart, Table
-from wikiprobe.text.phrases import count, percent
+from wikiprobe.text.phrases import as_sentence, count, percent
 
 R = TypeVar("R")
+GOOD, BAD = "good", "bad"
 
 
 class Answer(NamedTuple):
     headline: str  # one number
-    word: str  # what it says: 41.1 % *dead*
+    word: str  # what it says: 41.1 % *lead nowhere*
     base: str  # of what
     figure: str  # all three as a sentence
-    reading: str
+    reading: str  # a further sentence, without its capital and its full stop; may be empty
     share: float | None = None
+    verdict: str | None = None  # GOOD or BAD, only where the figure has a plain right value
+    gist: str = ""  # a clause for the report's opening answer
 
     @classmethod
     def unknown(cls, why: str) -> Answer:
         return cls("n/a", "", why, "n/a", why)
 
     @classmethod
-    def of_share(cls, part: int, whole: int, noun: str, word: str, reading: str) -> Answer:
-        """`3 of 40 links dead (7.5 %)`."""
+    def of_share(cls, part: int, whole: int, noun: str, word: str, reading: str, plural: str = "") -> Answer:
+        """`3 of 40 links lead nowhere (7.5 %)`."""
         if not whole:
             return cls.unknown(f"there is no {noun} to count")
-        sentence = f"{part:,} of {count(whole, noun)} {word} ({percent(part / whole)})"
-        return cls(percent(part / whole), word, f"of {count(whole, noun)}", sentence, reading, part / whole)
+        base, share = f"of {count(whole, noun, plural)}", percent(part / whole)
+        return cls(share, word, base, f"{part:,} {base} {word} ({share})", reading, part / whole)
 
     def resting_on(self, basis: Basis) -> Answer:
         if not self.is_known or basis == Basis():
@@ -44,6 +47,12 @@ class Answer(NamedTuple):
     def is_known(self) -> bool:
         return self.headline != "n/a"
 
+    @property
+    def in_words(self) -> str:
+        if not self.is_known:
+            return f"Not measured: {self.reading}."
+        return " ".join(as_sentence(part) for part in (self.figure, self.reading) if part)
+
 
 @dataclass(frozen=True)
 class Question(Generic[R]):
@@ -53,6 +62,8 @@ class Question(Generic[R]):
     tables: Callable[[R], Iterable[Table]] | None  # the evidence, worst first
     charts: Callable[[R], Iterable[Chart]] | None  # drawn only under an answer that is known
     rank: int  # the lowest is asked first
+    topic: str | None = None  # its heading, where that is not the purpose of its command
+    is_shown: bool = True  # else it is only in the JSON
 
     @property
     def note(self) -> str:
@@ -67,5 +78,7 @@ def question(
     tables: Callable[[R], Iterable[Table]] | None = None,
     charts: Callable[[R], Iterable[Chart]] | None = None,
     rank: int = 1000,
+    topic: str | None = None,
+    is_shown: bool = True,
 ) -> Callable[[Callable[[R], Answer]], Question[R]]:
-    return lambda answer: Question(name, text, answer, tables, charts, rank)
+    return lambda answer: Question(name, text, answer, tables, charts, rank, topic, is_shown)

@@ -24,7 +24,7 @@ class Basis(NamedTuple):
         """`how` is a phrase such as `could be checked`."""
         if 2 * known < whole:
             return cls(why_not=f"{f'only {known:,}' if known else 'none'} of {count(whole, noun)} {how}; {remedy}")
-        return cls(f"of the {count(known, noun)} that {how}, of {whole:,}" if known < whole else "")
+        return cls(f"on the {known:,} of {count(whole, noun)} that {how}" if known < whole else "")
 
     def in_other_words(self, caveat: str) -> Basis:
         """For a figure that names its base already."""
@@ -73,4 +73,4 @@ def ingested_notes(vault: Vault) -> Basis:
     unmatched = f"{count(len(loose), 'source')} could not be matched with a note"
     if 2 * min(waiting, len(loose)) > notes:
         return Basis(why_not=f"{unmatched}; --source-field or --provenance-field names the field with the path")
-    return Basis(f"and others may be too, as {unmatched}" if waiting and loose else "")
+    return Basis(f"and perhaps more, as {unmatched}" if waiting and loose else "")

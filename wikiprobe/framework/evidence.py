@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import cycle
 from typing import Any, NamedTuple, Union
+from urllib.parse import quote
 
 from wikiprobe.text.phrases import percent, shorten
 
 Cell = Union[str, int, float, None, list[str]]
-GOOD_TO_BAD = ("teal", "blue", "amber", "red")
+FILE_AT_START = re.compile(r"(?P<file>.{1,300}?\.\w{1,8})(?::\d+)?(?= · | \(|\Z)")  # in a cell, where it becomes a link
 
-# With some twenty tables, this keeps the file under 5 MB whatever the size of the vault.
-_BYTES_A_TABLE = 220_000
+# With some twenty tables, this keeps the file under 8 MB whatever the size of the vault.
+_BYTES_A_TABLE = 300_000
+_BYTES_OF_A_LINK = 70
 _BYTES_OF_MARKUP = 14
 _LONGEST_CELL = 300
 _LONGEST_LIST = 25
@@ -27,7 +30,9 @@ class Bar(NamedTuple):
 
 class Chart(NamedTuple):
     title: str
-    series: Sequence[tuple[str, str]]  # name, colour (a class of report.css)
+    series: Sequence[
+        tuple[str, str]
+    ]  # name, colour: good, doubtful or bad where that is plain, else blue, violet, pale or grey
     bars: Sequence[Bar]
     stacked: bool = False  # each bar is a whole, divided among the series
     is_public: bool = False  # no label names a page or a note, so --numbers-only may show it
@@ -82,4 +87,6 @@ def _size(cell: Cell) -> int:
         return 4 * _BYTES_OF_MARKUP + sum(map(_size, cell))
     text = str(cell)
     escapes = sum(map(text.count, "<>&\"'"))
-    return _BYTES_OF_MARKUP + len(text.encode("utf-8", "replace")) + 4 * escapes
+    named = FILE_AT_START.match(text)
+    link = _BYTES_OF_A_LINK + len(quote(named[0], safe="", errors="replace")) if named else 0
+    return _BYTES_OF_MARKUP + len(text.encode("utf-8", "replace")) + 4 * escapes + link

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, Callable, Generic, NamedTuple, TypeVar
 
 from wikiprobe.framework.accepted import Accepted
-from wikiprobe.framework.actions import Action
+from wikiprobe.framework.actions import Action, ActionKind
 from wikiprobe.framework.answers import Question
 from wikiprobe.framework.flags import Setting, add_vault_flags
 from wikiprobe.framework.invocation import Invocation, Result, warnings_of
@@ -38,6 +38,7 @@ class Probe(Generic[R]):
     # With a question, it joins the report.
     questions: Sequence[Question[R]] = ()
     actions: Callable[[R, Results], Iterable[Action]] | None = None
+    kinds: Sequence[ActionKind] = ()  # of its actions, for --only and [[accept]]
     headlines: Mapping[str, str] = field(default_factory=dict)  # for compare: name -> JSON key, as reports store it
     is_slow: bool = False  # so a report gives it the second core. Its result must be plain data
 

@@ -12,6 +12,7 @@ from wikiprobe.output.console import neutralise, without_own_home
 
 T = TypeVar("T")
 FEW = 5
+_WIDTH = 100
 _WIDEST_PADDING = 48
 _NUMERIC = re.compile(r"n/a|[-+<>]?\d[\d,.]*(?: %)?(?: of [\d,]+.*)?|")
 
@@ -31,7 +32,14 @@ class Text:
 
     def note(self, text: str) -> None:
         self.block()
-        self.lines += textwrap.wrap(text, 100, break_long_words=False, break_on_hyphens=False)
+        self.wrapped(text)
+
+    def wrapped(self, text: str, lead: str = "") -> None:
+        """The lines after the first are indented as far as the lead. A number keeps its per cent sign."""
+        whole = _one_line(text).replace(" %", "\xa0%")
+        lines = textwrap.wrap(whole, _WIDTH - len(lead), break_long_words=False, break_on_hyphens=False)
+        for number, line in enumerate(lines):
+            self.lines.append((" " * len(lead) if number else lead) + line.replace("\xa0%", " %"))
 
     def figures(self, rows: Iterable[tuple[str, str]], title: str = "") -> None:
         """A label and its value on each line."""

@@ -77,7 +77,7 @@ class Coverage:
         untraced = sum(not page.sources and bool(page.mentions) for page in self.pages)
         caveats = [f"though {count(untraced, 'mentioned page')} could not be traced to a note"] * bool(untraced)
         if self.control_share is not None and self.control_share < WEAK_CONTROL:
-            caveats.append(f"by a search that finds only {percent(self.control_share)} of the recorded pairs")
+            caveats.append("and the search by name misses many mentions")
         return Basis(", ".join(caveats))
 
     @property
@@ -97,7 +97,10 @@ class Coverage:
         control = self.control_share
         if control is None or control >= WEAK_CONTROL:
             return []
-        return [f"literal search finds only {percent(control)} of the recorded pairs, so the mentions are understated"]
+        return [
+            f"only {percent(control)} of the notes that pages list as sources use the page's name, "
+            "so the mentions are understated"
+        ]
 
     def gaps_by_page(self) -> list[PageCoverage]:
         return sorted(
@@ -193,16 +196,19 @@ def _tables(result: Coverage) -> Iterator[Table]:
     yield table("Pages, largest gap first", "pages", header, map(row, sorted(result.pages, key=lambda page: -page.gap)))
 
 
-@question("coverage", "Did mentions become sources?", tables=_tables, rank=70)
+@question("coverage", "Do pages use the notes that mention them?", tables=_tables, rank=70)
 def _question(result: Coverage) -> Answer:
-    """A mention is a page's name in a note. One that is not recorded as a source need not be a fault."""
+    """A mention is a page's name or alias in a note. A note counts once for each page that it mentions."""
     if not result.mentions:
         return Answer.unknown("no note mentions a page")
     if result.recorded is None:
-        return Answer.unknown("no page's origin leads to a note")
-    control = f"search finds {percent(result.control_share)} of recorded pairs"
-    reading = "so the mentions are understated" if result.warnings else control
-    return Answer.of_share(result.recorded, result.mentions, "mention", "recorded", reading).resting_on(result.basis)
+        return Answer.unknown("no page's sources lead to a note")
+    noun, plural = (f"{word} of a page's subject in a note" for word in ("mention", "mentions"))
+    reading = "the others may be passing mentions, or material that the page lacks" * (
+        result.recorded < result.mentions
+    )
+    word = "come from a note that the page lists as a source"
+    return Answer.of_share(result.recorded, result.mentions, noun, word, reading, plural).resting_on(result.basis)
 
 
 PROBE = Probe(

@@ -193,12 +193,13 @@ def _tables(result: Designators) -> Iterator[Table]:
 
 @question("names", "Do pages share a name?", tables=_tables, rank=100)
 def _question(result: Designators) -> Answer:
-    """Stems and aliases count. A shared name may be a duplicate or a homonym."""
+    """File names and aliases count. A shared name may mark a duplicate, or two things that are called alike."""
     if not result.names:
         return Answer.unknown("no page has a name to compare")
     shared = len({designator.name for designator in (*result.spanning, *result.within_folder)})
-    where = f"{len(result.spanning):,} across folders, {len(result.within_folder):,} within one"
-    return Answer.of_share(shared, result.names, "name", "shared", where if shared else "each names one page")
+    reading = "a link by such a name may open the wrong one" if shared else ""
+    answer = Answer.of_share(shared, result.names, "name", "belong to several pages", reading, "names and aliases")
+    return answer if shared else answer._replace(figure="No two pages share a file name or an alias")
 
 
 PROBE = Probe(

@@ -188,13 +188,13 @@ def _column(degrees: Degrees) -> list[str]:
 def _tables(result: Indegree) -> Iterator[Table]:
     known = result.origins_known
     rows = ([page, every, cross if known else None] for page, every, cross in result.in_degrees)
-    yield table("Pages by in-degree", "in_degrees", ["page", "all", "cross-source"], rows)
+    yield table("Pages, the most linked first", "in_degrees", ["page", "linked from", "from other notes' pages"], rows)
 
 
 def _charts(result: Indegree) -> Iterator[Chart]:
-    series = [("all edges", "blue")]
+    series = [("from any page", "blue")]
     if result.origins_known:
-        series.append(("cross-source edges only", "amber"))
+        series.append(("from pages of other notes", "pale"))
 
     def bar(label: str, values: list[int]) -> Bar:
         return Bar(label, values[: len(series)], " → ".join(map(figure, values[: len(series)])))
@@ -203,23 +203,29 @@ def _charts(result: Indegree) -> Iterator[Chart]:
         return Counter(min(degree.bit_length(), len(_DEGREE_BANDS) - 1) for _, degree in degrees.ranked)
 
     strongest = [bar(shorten(page, 60), [every, cross]) for page, every, cross in result.in_degrees[:8] if every]
-    yield Chart("In-degree of the strongest pages", series, strongest)
+    yield Chart("Links to the most linked pages", series, strongest)
     every, cross = by_band(result.all), by_band(result.cross_source)
     bands = [bar(label, [every[band], cross[band]]) for band, label in enumerate(_DEGREE_BANDS[: max(every) + 1])]
-    yield Chart("Pages by in-degree", series, bands, is_public=True)
+    yield Chart("Pages, by how many pages link to them", series, bands, is_public=True)
 
 
 @question("hubs", "Where do links pile up?", tables=_tables, charts=_charts, rank=30)
 def _question(result: Indegree) -> Answer:
-    """Siblings are pages drawn from one note. Compilers link them by rule, which makes hubs look stronger."""
+    """Several links from one page to another count once. Compilers link the pages of one note by rule, which makes
+    a page look more central than it is.
+    """
     if not result.all.edges:
         return Answer.unknown("no page links to another")
+    most = f"the most linked page is linked from {count(result.all.peak, 'page')}"
     if not result.origins_known:
-        base, peak = "in-degree of the top hub", figure(result.all.peak)
-        return Answer(peak, "peak", base, f"peak in-degree {peak}", f"siblings are n/a: {result.basis.why_not}")
-    reading = f"peak in-degree {result.all.peak:,}, without them {result.cross_source.peak:,}"
-    return Answer.of_share(result.sibling_edges, result.classed, "edge", "among siblings", reading).resting_on(
-        result.basis
+        why_not = f"how many links stay within one note is not known: {result.basis.why_not}"
+        return Answer(figure(result.all.peak), "pages", "link to the most linked page", most, why_not)
+    reading = (
+        f"{most}; counting only links between pages from different notes, the most is {result.cross_source.peak:,}"
+    )
+    links = "distinct link between pages", "join pages made from the same note", reading, "distinct links between pages"
+    return Answer.of_share(result.sibling_edges, result.classed, *links).resting_on(
+        result.basis.in_other_words(f"leaving out {result.unknown_edges:,} whose notes are not known")
     )
 
 

@@ -203,19 +203,19 @@ def _actions(result: Picker, results: Results) -> Iterator[Action]:
         yield Action(INGEST, f"Ingest {note}", wanted.askers, effect, files, {"note": note})
 
 
-@question("picker", "Are the right notes in?", tables=_tables, rank=80)
+@question("picker", "Are all the notes in?", tables=_tables, rank=80)
 def _question(result: Picker) -> Answer:
-    """With N notes ingested, the most cited are the N that other notes link to most."""
+    """A note is ingested if a source page or a page's sources lead to it."""
     if result.size is None:
         return Answer.unknown(result.basis.why_not or "")
-    if result.size == len(result.references):
-        reading = "none is left"
-    elif result.ingested.hits is None:
-        reading = "no note links to another, so none ranks first"
-    else:
-        hits, chance = (figure(hits).removesuffix(".0") for hits in (result.ingested.hits, result.chance_hits))
-        reading = f"{hits} are among the most cited, {chance} by chance"
-    return Answer.of_share(result.size, len(result.references), "note", "ingested", reading).resting_on(result.basis)
+    waiting, readings = len(result.ingest_next), []
+    if waiting:
+        readings.append(f"{waiting:,} can be ingested next")
+    if others := len(result.references) - result.size - waiting:
+        are = "is" if others == 1 else "are"
+        readings.append(f"{others:,} {are} empty, a copy, no note of its own, or seemingly in use already")
+    answer = Answer.of_share(result.size, len(result.references), "note", "are ingested", "; ".join(readings))
+    return answer.resting_on(result.basis)
 
 
 PROBE = Probe(
@@ -223,5 +223,6 @@ PROBE = Probe(
     show=_show,
     questions=[_question],
     actions=_actions,
+    kinds=[INGEST],
     headlines={"ingested": "ingested"},
 )

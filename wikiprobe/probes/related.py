@@ -251,20 +251,22 @@ def _tables(result: Related) -> Iterator[Table]:
 
 def _charts(result: Related) -> Iterator[Chart]:
     bars = [
-        Bar(f"{bucket} origin{'s' * (bucket != '1')}", [row.mean], f"{figure(row.mean)} on {count(row.pages, 'page')}")
+        Bar(f"{bucket} source{'s' * (bucket != '1')}", [row.mean], f"{figure(row.mean)} on {count(row.pages, 'page')}")
         for bucket, row in result.curve().items()
         if row.mean is not None
     ]
-    yield Chart("Mean Related entries a page, by its number of origins", [("mean", "blue")], bars, is_public=True)
+    yield Chart("Mean Related entries a page, by its number of sources", [("mean", "blue")], bars, is_public=True)
 
 
 @question("related", "Do Related lists stay short?", tables=_tables, charts=_charts, rank=90)
 def _question(result: Related) -> Answer:
-    """Lists tend to grow as a page is merged from more notes. Pages with one origin are the control."""
+    """Lists tend to grow as a page is merged from more notes. Pages from one note show how long they start out."""
     if not result.sections:
         return Answer.unknown("no page has a Related list")
     reading = f"the longest has {max(section.entries for section in result.sections):,}"
-    return Answer.of_share(len(result.over_cap), len(result.sections), "list", f"longer than {result.cap}", reading)
+    return Answer.of_share(
+        len(result.over_cap), len(result.sections), "Related list", f"have more than {result.cap} entries", reading
+    )
 
 
 PROBE = Probe(

@@ -1,52 +1,101 @@
 """Is this wiki any good, and what do I do next?
 
-Reads the vault once and runs every probe that needs no model, each with its defaults. Every question gets its number
-and a plain reading; a probe that cannot measure is shown with its reason. Then come the things to do, the cheapest and
-surest kind first, and within a kind by effect. `wikiprobe COMMAND --help` explains each probe.
+Reads the vault once and runs every probe that needs no model, each with its defaults. First comes the answer, then the
+figures behind it, then the things to do: the cheapest and surest kind first, and within a kind by effect.
+
+  --patch fix.patch        the sure link repairs; apply them in the vault's root with `git apply fix.patch`
+  --markdown todo.md -v    a work list that a person or an agent can follow without wikiprobe
+  --page NAME              all that is known of one page
 
 There is no overall grade: the numbers have no common scale, and none of them can tell whether a page is true or useful.
-It writes no sheet and no history. Keep the --json of a build, and compare.py shows what the next one changed.
+It never edits the vault. Keep the --json of a build, and compare.py shows what the next one changed.
 """
 
 from __future__ import annotations
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, ArgumentTypeError
+from dataclasses import replace
 
 from wikiprobe.errors import CannotMeasure
-from wikiprobe.framework.flags import add_vault_flags
-from wikiprobe.framework.invocation import Invocation
+from wikiprobe.framework.flags import add_vault_flags, comma_list, whole_number
+from wikiprobe.framework.invocation import Invocation, Result
 from wikiprobe.framework.probe import Program
 from wikiprobe.probes import lint
 from wikiprobe.report.markdown import report_markdown
-from wikiprobe.report.measure import Report, measure_report
+from wikiprobe.report.measure import Report, action_kinds, measure_report
+from wikiprobe.report.one_page import measure_page, show_page
+from wikiprobe.report.patch import Patch, make_patch
 from wikiprobe.report.terminal import show_report
-from wikiprobe.report.view import View, view_of
+from wikiprobe.report.view import view_of
+from wikiprobe.text.phrases import count, some
+
+_OUTPUTS = ("html", "markdown", "patch")
 
 
 def _add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--html", metavar="FILE", help="also write one self-contained page, with charts and the evidence")
     add("--markdown", metavar="FILE", help="also write Markdown, for an issue; - prints only that")
+    add("--patch", metavar="FILE", help="also write the sure link repairs as a unified diff; - prints only that")
+    add(
+        "--only",
+        metavar="KIND,…",
+        type=_kinds,
+        action="extend",
+        default=[],
+        help=f"give only these actions: {', '.join(action_kinds())}",
+    )
+    add("--limit", metavar="N", type=whole_number(1), help="give only the first N actions")
+    add("--page", metavar="NAME", help="show one page: its sources, faults, doubts, look-alikes and links")
     add("--numbers-only", action="store_true", help="no page name and no quote in the text, Markdown or HTML")
     add_vault_flags(parser)
 
 
-def _run(invocation: Invocation) -> Report:
+def _kinds(text: str) -> list[str]:
+    for name in comma_list(text):
+        if name not in action_kinds():
+            raise ArgumentTypeError(f"no kind of action {name}; there are {', '.join(action_kinds())}")
+    return comma_list(text)
+
+
+def _run(invocation: Invocation) -> Result:
     args = invocation.args
-    named = {flag: path for flag, path in (("--html", args.html), ("--markdown", args.markdown)) if path is not None}
+    named = {f"--{name}": path for name in _OUTPUTS if (path := getattr(args, name)) is not None}
     if [args.json, *named.values()].count("-") > 1:
-        raise CannotMeasure("only one of --json, --html and --markdown can be -")
+        raise CannotMeasure("only one of --json, --html, --markdown and --patch can be -")
+    if args.page is None:
+        return _report(invocation, named)
+    if named or args.numbers_only:
+        raise CannotMeasure(
+            f"--page gives text or --json, so it does not go with {some(list(named)) or '--numbers-only'}"
+        )
+    page = measure_page(invocation.open_vault(), args.page)
+    show_page(page, invocation.text)
+    return page
+
+
+def _report(invocation: Invocation, named: dict[str, str]) -> Report:
+    args = invocation.args
     invocation.may_name_pages = not args.numbers_only
+    invocation.settings.update({name: value for name in ("only", "limit") if (value := getattr(args, name))})
     vault = invocation.open_vault()
     locations = {flag: invocation.claim_output(flag, path) for flag, path in named.items() if path != "-"}
 
-    result = measure_report(vault, with_snapshot=invocation.needs_json)
+    result = replace(measure_report(vault, with_snapshot=invocation.needs_json), only=args.only, limit=args.limit)
     if args.require and (linted := result.results.of(lint.PROBE)):
         invocation.gate(*(f"{path}: {why}" for path, why in linted.unreadable.items() if path not in vault.skipped))
     stamp, warnings = invocation.stamp().lines(), [*invocation.warnings(), *result.warnings]
-    view = view_of(result, stamp, warnings, numbers_only=args.numbers_only)
+    view = view_of(result, stamp, warnings, numbers_only=args.numbers_only, verbose=args.verbose)
     show_report(view, invocation.text)
-    rendered = {flag: _render(flag, view) for flag in named}
+    rendered = {}
+    if "--markdown" in named:
+        rendered["--markdown"] = report_markdown(view, as_work_list=args.verbose)
+    if "--html" in named:
+        from wikiprobe.report.html import report_html  # jinja2 is slow to import
+
+        rendered["--html"] = report_html(view)
+    if "--patch" in named:
+        rendered["--patch"] = _patch(invocation, result).text
     invocation.write({location: rendered.pop(flag) for flag, location in locations.items()})
     invocation.instead_of_text = next(iter(rendered.values()), None)
     if args.numbers_only and args.json:
@@ -54,12 +103,23 @@ def _run(invocation: Invocation) -> Report:
     return result
 
 
-def _render(flag: str, view: View) -> str:
-    if flag == "--markdown":
-        return report_markdown(view)
-    from wikiprobe.report.html import report_html  # jinja2 is slow to import
-
-    return report_html(view)
+def _patch(invocation: Invocation, report: Report) -> Patch:
+    """A guess is in it only if --only names its kind."""
+    steps = [step for step in report.steps if step.kind.is_sure or step.kind.id in report.only]
+    patch = make_patch(
+        report.results.vault, (place for step in steps for action in step.actions for place in action.files)
+    )
+    if patch.left_out:
+        files = some([f"{path} ({why})" for path, why in patch.left_out.items()], 10)
+        invocation.warn(f"the patch leaves out {count(len(patch.left_out), 'file')}, to be repaired by hand: {files}")
+    if patch.links:
+        invocation.text.note(
+            f"The patch changes {count(patch.links, 'link')} in {count(patch.files, 'file')}. "
+            "In the vault's root, give it to `git apply`, or to `patch -p1 -i`."
+        )
+    else:
+        invocation.text.note("The patch is empty: there is no sure repair to make.")
+    return patch
 
 
 PROGRAM = Program(_add_arguments, _run)

@@ -4,15 +4,19 @@ from __future__ import annotations
 
 import base64
 import hashlib
+import os
+from functools import partial
 from pathlib import Path
+from urllib.parse import quote, urlencode
 
 from jinja2 import Environment, StrictUndefined
 
-from wikiprobe.framework.evidence import Chart, Table, table
+from wikiprobe.framework.evidence import FILE_AT_START, Chart, Table, table
 from wikiprobe.output.console import neutralise, without_own_home
 from wikiprobe.report.measure import Answered, Step
 from wikiprobe.report.view import CAVEAT, View
 from wikiprobe.text.phrases import figure
+from wikiprobe.vault.model import Vault
 
 
 def report_html(view: View) -> str:
@@ -21,8 +25,10 @@ def report_html(view: View) -> str:
     environment.filters["figure"] = figure
     page = environment.from_string(_asset("report.html")).render(
         view=view,
+        name=_folder_name(view.vault) if view.vault else None,
+        address_of=partial(_obsidian_address, view.vault),
         steps=[(step, _step_table(step) if step.actions else None) for step in view.steps],
-        sections=[(one, _charts(one, view), _tables(one, view)) for one in view.answers],
+        sections=[(one, _charts(one, view), _tables(one, view)) for answers in view.topics.values() for one in answers],
         caveat=CAVEAT,
         style=style,
         script=script,
@@ -33,21 +39,34 @@ def report_html(view: View) -> str:
     return neutralise(without_own_home(page.lstrip())) + "\n"
 
 
+def _folder_name(vault: Vault) -> str:
+    """Which is Obsidian's name for the vault."""
+    return os.path.basename(os.path.abspath(vault.store.root))
+
+
+def _obsidian_address(vault: Vault | None, text: str) -> tuple[str, str, str]:
+    """The address, the file name that the text opens with, and the rest. The first two are empty if there is none."""
+    named = FILE_AT_START.match(text)
+    if not (vault and named and named["file"] in vault.store.listing.files) or named["file"].startswith("../"):
+        return "", "", text
+    query = urlencode({"vault": _folder_name(vault), "file": named["file"]}, quote_via=quote, errors="replace")
+    return f"obsidian://open?{query}", named[0], text[named.end() :]
+
+
 def _step_table(step: Step) -> Table:
-    rows = ([action.size, action.title, [place.where_and_what for place in action.files]] for action in step.actions)
-    title = step.actions[0].title + (", and more" if len(step.actions) > 1 else "")
-    return table(title, "actions", ["effect", "what", "where"], rows)
+    rows = ([action.title, action.effect, [place.where_and_what for place in action.files]] for action in step.actions)
+    return table("What to do, and where", "actions", ["what", "how much", "where"], rows)
 
 
 def _charts(answered: Answered, view: View) -> list[Chart]:
     if not (answered.question.charts and answered.answer.is_known):
         return []
     drawn = answered.question.charts(answered.measured.result)
-    return [chart for chart in drawn if chart.bars and (view.with_names or chart.is_public)]
+    return [chart for chart in drawn if chart.bars and (view.vault or chart.is_public)]
 
 
 def _tables(answered: Answered, view: View) -> list[Table]:
-    if not (answered.question.tables and view.with_names) or answered.measured.error:
+    if not (answered.question.tables and view.vault) or answered.measured.error:
         return []
     listed = answered.question.tables(answered.measured.result)
     return [one._replace(json_key=f"probes.{answered.probe}.{one.json_key}") for one in listed if one.total]

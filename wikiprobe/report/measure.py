@@ -2,23 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 from typing import Any, NamedTuple
 
 from wikiprobe.errors import CannotMeasure
+from wikiprobe.framework.accepted import Accepted, stale_warnings
 from wikiprobe.framework.actions import Action, ActionKind
 from wikiprobe.framework.answers import Answer, Question
 from wikiprobe.framework.invocation import Result, warnings_of
 from wikiprobe.framework.probe import Probe, Results
 from wikiprobe.output.json_text import Json
+from wikiprobe.probes.lint.registry import RULES
 from wikiprobe.progress import progress
 from wikiprobe.registry import COMMANDS
+from wikiprobe.report.conditions import page_conditions
 from wikiprobe.report.snapshot import take_snapshot
+from wikiprobe.report.summary import summarise
 from wikiprobe.second_core import MANY_PAGES, on_second_core
+from wikiprobe.vault.layout.settings import Accept
 from wikiprobe.vault.model import Vault
+
+
+def action_kinds() -> list[str]:
+    kinds = (kind for probe in report_probes().values() for kind in probe.kinds)
+    return [kind.id for kind in sorted(kinds, key=lambda kind: kind.rank)]
 
 
 def report_probes() -> dict[str, Probe[Any]]:
@@ -48,8 +58,12 @@ class Answered(NamedTuple):
     measured: Measured
     answer: Answer
 
+    @property
+    def topic(self) -> str:
+        return self.question.topic or COMMANDS[self.probe].purpose
+
     def to_json(self) -> Json:
-        asked = {"id": self.question.id, "probe": self.probe, "question": self.question.text}
+        asked = {"id": self.question.id, "probe": self.probe, "topic": self.topic, "question": self.question.text}
         return {**asked, **self.answer._asdict(), "note": self.question.note, "error": self.measured.error}
 
 
@@ -70,10 +84,24 @@ class Report:
     measured: dict[str, Measured]
     results: Results
     snapshot: Json
+    only: Collection[str] = ()  # kinds of action
+    limit: int | None = None
 
     @property
     def warnings(self) -> list[str]:
-        return [f"{name}: {warning}" for name, measured in self.measured.items() for warning in measured.warnings]
+        of_probes = [f"{name}: {warning}" for name, measured in self.measured.items() for warning in measured.warnings]
+        return [*of_probes, *stale_warnings(self.stale_accepts)]
+
+    @property
+    def stale_accepts(self) -> list[Accept]:
+        """Of kinds of action. lint has those of rules."""
+        measured = [probe for name, probe in self.probes.items() if not self.measured[name].error]
+        return self.accepted.stale([kind.id for probe in measured for kind in probe.kinds])
+
+    @property
+    def accepted(self) -> Accepted:
+        _ = self._actions  # they count what the entries cover
+        return self.results.accepted
 
     @cached_property
     def answers(self) -> list[Answered]:
@@ -85,20 +113,38 @@ class Report:
         return sorted(found, key=lambda answered: answered.question.rank)
 
     @cached_property
-    def steps(self) -> list[Step]:
+    def _actions(self) -> list[Action]:
         actions: list[Action] = []
         for name, probe in self.probes.items():
             if probe.actions and not self.measured[name].error:
                 actions += probe.actions(self.measured[name].result, self.results)
-        actions.sort(key=lambda action: (action.kind.rank, action.kind.id, -action.size))
+        return sorted(actions, key=lambda action: (action.kind.rank, action.kind.id, -action.size))
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        """The chosen actions."""
+        actions = [action for action in self._actions if not self.only or action.kind.id in self.only][: self.limit]
         by_kind = ((kind, list(of_kind)) for kind, of_kind in groupby(actions, key=lambda action: action.kind))
         return [Step(kind, kind.effect(of_kind), of_kind) for kind, of_kind in by_kind]
 
+    @property
+    def accepted_actions(self) -> int:
+        """In links, notes, doubts, pairs and findings."""
+        return sum(uses for entry, uses in self.accepted.uses.items() if entry.kind)
+
+    @property
+    def summary(self) -> str:
+        answers = [(answered.topic, answered.answer) for answered in self.answers if answered.question.is_shown]
+        return summarise(answers, next(((step.kind, step.effect) for step in self.steps), None))
+
     def to_json(self) -> Json:
         return {
+            "summary": self.summary,
             "answers": [answered.to_json() for answered in self.answers],
             "steps": [step.to_json() for step in self.steps],
             "actions": [action.to_json() for step in self.steps for action in step.actions],
+            "accepted": self.accepted_actions,
+            "stale_accepts": [entry._asdict() for entry in self.stale_accepts],
             "probes": {name: measured.to_json() for name, measured in self.measured.items()},
             "snapshot": self.snapshot,
         }
@@ -107,6 +153,8 @@ class Report:
 def measure_report(vault: Vault, *, with_snapshot: bool = True) -> Report:
     """Only the JSON and compare need the snapshot."""
     probes, results = report_probes(), Results(vault)
+    results.accepted.require_known("rule", RULES)
+    results.accepted.require_known("kind", action_kinds())
     slow = [name for name, probe in probes.items() if probe.is_slow]
     vault.notes.lengths()  # reads and converts them once, for all the probes
 
@@ -118,7 +166,10 @@ def measure_report(vault: Vault, *, with_snapshot: bool = True) -> Report:
         snapshot = take_snapshot(vault) if with_snapshot else {}
         measured.update(of_the_slow())
     found = {probes[name]: result for name, (result, _) in measured.items() if result is not None}
-    return Report(probes, {name: measured[name] for name in probes}, Results(vault, found), snapshot)
+    results = Results(vault, found)
+    if with_snapshot:
+        snapshot["conditions"] = page_conditions(results)
+    return Report(probes, {name: measured[name] for name in probes}, results, snapshot)
 
 
 def _attempt(probe: Probe[Any], results: Results) -> Measured:

@@ -18,15 +18,35 @@ function sortBy(heading) {
   heading.setAttribute("aria-sort", descending ? "descending" : "ascending");
 }
 
-function addFilter(table) {
-  const input = Object.assign(document.createElement("input"), { type: "search", placeholder: "Filter these rows" });
-  input.setAttribute("aria-label", input.placeholder);
-  input.addEventListener("input", () => {
-    const wanted = input.value.toLowerCase();
-    for (const row of table.tBodies[0].rows) row.hidden = !row.textContent.toLowerCase().includes(wanted);
-  });
-  table.parentElement.before(input);
+const evidence = Array.from(document.querySelectorAll(".evidence"), (part) => ({ part, wasOpen: part.open }));
+
+function search(wanted) {
+  const words = wanted.normalize().toLowerCase().split(/\s+/).filter(Boolean);
+  let found = 0;
+  for (const { part, wasOpen } of evidence) {
+    let here = 0;
+    for (const row of part.querySelector("tbody").rows) {
+      const text = row.textContent.toLowerCase();
+      row.hidden = !words.every((word) => text.includes(word));
+      here += !row.hidden;
+      for (const list of row.querySelectorAll("details")) {
+        const first = list.firstChild.textContent.toLowerCase();
+        const rest = list.textContent.toLowerCase();
+        list.open = !row.hidden && words.some((word) => rest.includes(word) && !first.includes(word));
+      }
+    }
+    part.open = words.length ? here > 0 : wasOpen;
+    part.classList.toggle("no-match", !here);
+    found += here;
+  }
+  for (const group of document.querySelectorAll("section, .step")) {
+    group.classList.toggle("no-match", !group.querySelector(".evidence:not(.no-match)"));
+  }
+  document.body.classList.toggle("searching", words.length > 0);
+  const rows = found === 1 ? "1 row matches" : `${found.toLocaleString("en")} rows match`;
+  const cut = document.querySelector(".cut") ? ". Long tables are cut, so the JSON may hold more" : "";
+  document.querySelector("output").textContent = words.length ? `${rows}${cut}.` : "";
 }
 
 for (const heading of document.querySelectorAll("th")) heading.addEventListener("click", () => sortBy(heading));
-for (const table of document.querySelectorAll("table")) if (table.rows.length > 20) addFilter(table);
+document.querySelector("#search")?.addEventListener("input", (event) => search(event.target.value));

@@ -75,8 +75,7 @@ def take_snapshot(vault: Vault) -> dict[str, Any]:
     """`files` lists the pages, in the order of `pages`, and then the other files that links lead to."""
     numbers = dict(vault.page_numbers)
     pages = [_page_row(vault, page, numbers) for page in vault.pages]
-    documents = {document.path: document for document in (*vault.pages, *vault.source_pages, *vault.other_documents)}
-    reached = ((number, documents.get(path) or _note(vault, path)) for path, number in numbers.items())
+    reached = ((number, vault.document_at(path)) for path, number in numbers.items() if is_markdown(path))
     stubs = [number for number, document in reached if document and (document.is_stub or document.is_blank)]
     return {
         "format": SNAPSHOT_FORMAT,
@@ -148,10 +147,6 @@ def _sections(page: Document) -> Iterator[SectionRow]:
                 under += following.title
             is_prose = not zone or heading.start < zone.start
             yield SectionRow(page.line_at(heading.start), heading.title, _digest(under), is_prose)
-
-
-def _note(vault: Vault, path: str) -> Document | None:
-    return vault.notes.read(path) if is_markdown(path) and path in vault.notes else None
 
 
 class Build(NamedTuple):

@@ -1,36 +1,54 @@
-"""The report on about one screen."""
+"""The report as text."""
 
 from __future__ import annotations
 
-import textwrap
+from itertools import groupby
 
 from wikiprobe.framework.actions import Action
 from wikiprobe.output.text import Text
+from wikiprobe.report.measure import Answered
 from wikiprobe.report.view import View
+from wikiprobe.text.phrases import shorten
 
 _ACTIONS_A_STEP = 2
-_ANSWER_WIDTH = 88
 
 
 def show_report(view: View, text: Text) -> None:
-    rows = []
-    for _, question, _, answer in view.answers:
-        first, *more = textwrap.wrap(f"{answer.figure}: {answer.reading}".replace(" %", "\xa0%"), _ANSWER_WIDTH)
-        rows += [(question.text, first), *(("", line) for line in more)]
-    text.figures((question, line.replace("\xa0", " ")) for question, line in rows)
-    text.block("What to do next" if view.steps else "The probes that could measure found nothing to mend.")
+    text.block()
+    text.wrapped(view.summary)
+    for topic, answers in view.topics.items():
+        text.block(topic)
+        _show_answers(answers, text)
+    text.block("What to do next")
     for rank, step in enumerate(view.steps, 1):
-        text.line(f"{rank}. {step.kind.title}: {step.effect}")
-        for action in step.actions if text.verbose else step.actions[:_ACTIONS_A_STEP]:
+        text.wrapped(f"{step.kind.title}: {step.effect}. {step.kind.advice}", f"  {rank}. ")
+        for action in step.actions if view.is_complete else step.actions[:_ACTIONS_A_STEP]:
             _show_action(action, text)
-    if view.with_names and view.steps and not text.verbose:
-        text.note("-v lists every item with its files. --html FILE adds the charts and the evidence.")
+    if view.after_the_steps:
+        text.wrapped(view.after_the_steps, "  ")
+    if view.vault and view.steps and not text.verbose:
+        text.block()
+        text.wrapped("`--markdown FILE -v` writes all of this as a work list, and `--html FILE` adds the evidence.")
+
+
+def _show_answers(answers: list[Answered], text: Text) -> None:
+    """Questions that go unanswered for one reason share a line."""
+    known = [one for one in answers if one.answer.is_known]
+    for _, question, _, answer in known:
+        text.wrapped(f"{question.text} {answer.in_words}", f"  {answer.verdict or '-':<5}")
+    unknown = sorted((one for one in answers if not one.answer.is_known), key=lambda one: one.answer.in_words)
+    for why_not, alike in groupby(unknown, key=lambda one: one.answer.in_words):
+        text.wrapped(" ".join([*(one.question.text for one in alike), why_not]), f"  {'-':<5}")
 
 
 def _show_action(action: Action, text: Text) -> None:
-    first = action.files[0]
-    at = "" if text.verbose or first.file in action.title else f", from {first.where}"
-    text.line(f"   {action.title}  ({action.effect}{at})")
+    first, line = action.files[0], f"     - {action.title} ({action.effect})"
     if text.verbose:
+        text.line(line)
         for place in action.files:
-            text.line(f"       {place.where_and_what}")
+            text.line(f"         {place.where_and_what}")
+    elif first.text and first.text.rpartition("/")[2].removesuffix(".md") not in action.title:
+        text.line(line)
+        text.line(f"       such as {first.where}: {shorten(first.text, 160)}")
+    else:
+        text.line(line + ("" if first.file in action.title else f", first in {first.where}"))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from wikiprobe.text.sentences import last_sentence_end
 from wikiprobe.text.words import words
@@ -16,6 +17,12 @@ _STEM = 6
 def relevant_passages(source: str, claim: str, budget: int) -> str:
     """At most `budget` characters of the source, in its own order and words. All of it, if it fits."""
     return Passages(source).bearing_on(claim, budget)
+
+
+class Passage(NamedTuple):
+    start: int
+    end: int
+    terms: int  # of the claim's, that it holds
 
 
 class Passages:
@@ -42,6 +49,16 @@ class Passages:
             pieces += [GAP if position not in (None, start) else "", self._source[start:end]]
             position = end
         return "".join(pieces)
+
+    def nearest(self, claim: str) -> Passage | None:
+        """None if no passage shares a term with it."""
+        spans, holders = self._index(_LONGEST)
+        found = [holders[term] for term in _terms(claim) if term in holders]
+        if not found:
+            return None
+        weights = _weights(found, len(spans))
+        best = max(range(len(spans)), key=weights.__getitem__)
+        return Passage(*spans[best], sum(best in numbers for numbers in found))
 
     def _index(self, longest: int) -> tuple[list[tuple[int, int]], dict[str, list[int]]]:
         if longest not in self._indexes:
@@ -79,14 +96,20 @@ def _best_break(text: str, first: int, last: int) -> int:
 
 def _ranked(terms: list[str], holders: dict[str, list[int]], size: int) -> list[int]:
     """First a passage for each term, so that one part of a claim cannot crowd out the rest; then by weight."""
-    weights = [0.0] * size
     found = sorted((holders[term] for term in terms if term in holders), key=len)
-    for numbers in found:
-        rarity = math.log(1 + size / len(numbers))
-        for number in numbers:
-            weights[number] += rarity
+    weights = _weights(found, size)
     first: dict[int, None] = {}
     for numbers in found:
         if first.keys().isdisjoint(numbers):
             first[max(numbers, key=weights.__getitem__)] = None
     return sorted(range(size), key=lambda number: (number not in first, -weights[number]))
+
+
+def _weights(found: list[list[int]], size: int) -> list[float]:
+    """`found` has, for each term, the passages that hold it."""
+    weights = [0.0] * size
+    for numbers in found:
+        rarity = math.log(1 + size / len(numbers))
+        for number in numbers:
+            weights[number] += rarity
+    return weights

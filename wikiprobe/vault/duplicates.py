@@ -38,19 +38,41 @@ class Duplicate(NamedTuple):
     why: str
 
 
+class Groups:
+    """Files that pairs have joined."""
+
+    def __init__(self) -> None:
+        self._groups: dict[str, list[str]] = {}
+
+    def of(self, path: str) -> list[str]:
+        return self._groups.setdefault(path, [path])
+
+    def join(self, one: str, other: str) -> None:
+        smaller, larger = sorted((self.of(one), self.of(other)), key=len)
+        if smaller is not larger:
+            larger += smaller
+            self._groups.update(dict.fromkeys(smaller, larger))
+
+    def listed(self) -> list[list[str]]:
+        return sorted(sorted(group) for path, group in self._groups.items() if group[0] == path)
+
+
 def find_duplicates(documents: Sequence[Document], texts: Mapping[str, str], wiki: str) -> list[Duplicate]:
-    """`texts` has each document's own words."""
+    """`texts` has each document's own words. Several pages on one subject give just enough pairs to join them."""
     written = [document for document in documents if texts[document.path] and not document.is_stub]
     compared = _Texts([texts[document.path][:_LONGEST_COMPARED] for document in written])
     named_alike, found = _named_alike(written), []
+    groups = Groups()
     for pair in sorted(named_alike.keys() | compared.sharing_sentences()):
         first, second = (written[number] for number in pair)
-        if _stay_apart(first, second, wiki):
+        if groups.of(first.path) is groups.of(second.path) or _stay_apart(first, second, wiki):
             continue
-        if compared.sameness(pair) >= _NEARLY_THE_SAME and not compared.differ_in(pair, first.title, second.title):
-            found.append(Duplicate(first, second, SAME_TEXT))
-        elif pair in named_alike and compared.similarity(pair) >= named_alike[pair]:
-            found.append(Duplicate(first, second, LIKE_NAMES))
+        is_same = compared.sameness(pair) >= _NEARLY_THE_SAME and not compared.differ_in(
+            pair, first.title, second.title
+        )
+        if is_same or (pair in named_alike and compared.similarity(pair) >= named_alike[pair]):
+            found.append(Duplicate(first, second, SAME_TEXT if is_same else LIKE_NAMES))
+            groups.join(first.path, second.path)
     return found
 
 

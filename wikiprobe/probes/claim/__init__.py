@@ -170,6 +170,7 @@ PROBE = Probe(
     own_program=Program(_add_arguments, _run),
     questions=[report.specifics_question, report.quotes_question],
     actions=report.check_actions,
+    kinds=[report.CHECK],
     headlines={
         "specifics": "specifics",
         "claim_score": "score",

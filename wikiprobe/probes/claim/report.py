@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from wikiprobe.framework.actions import Action, ActionKind, Location
-from wikiprobe.framework.answers import Answer, question
-from wikiprobe.framework.evidence import GOOD_TO_BAD, Bar, Chart, Table, count_chart, table
+from wikiprobe.framework.answers import BAD, GOOD, Answer, question
+from wikiprobe.framework.evidence import Bar, Chart, Table, count_chart, table
 from wikiprobe.framework.probe import Results
 from wikiprobe.probes.claim.quotes import ABSENT, ALTERED, ELSEWHERE, UNCHECKED, VERBATIM, QuoteVerdict
 from wikiprobe.probes.claim.text import score_of
 from wikiprobe.probes.claim.vault import PageClaims, VaultClaims
-from wikiprobe.text.phrases import count, percent
+from wikiprobe.text.phrases import count, joined, percent
+from wikiprobe.text.specifics.model import DATE, NUMBER
 
 CHECK = ActionKind(
-    "check-page", "Check against the sources", "{1} on {0}", "page", "doubt",
-    "A doubt is a specific that the page's notes do not hold, or a quote that is not verbatim.", rank=50,
+    "check-page", "Check pages against their notes", "{1} on {0} could not be found there", "page", "statement",
+    "Correct each, delete it, or add the source that it comes from.", rank=50, needs_notes=True,
 )  # fmt: skip
 _DOUBTFUL = (ABSENT, ALTERED, ELSEWHERE)
+_IN_WORDS = {ABSENT: "in no note", ALTERED: "reworded", ELSEWHERE: "from another note", VERBATIM: "word for word"}
 _WORST_FIRST = (*_DOUBTFUL, UNCHECKED, VERBATIM)
 _FIFTHS = ("first fifth", "second", "third", "fourth", "last fifth")
 
@@ -27,17 +29,19 @@ def _specifics_tables(result: VaultClaims) -> Iterator[Table]:
         unverified = [f"{claim.text} (line {claim.line})" for claim in page.checked.unverified]
         return [page.file, page.checked.score, page.checked.total, unverified, page.origins]
 
-    header = ["page", "score", "specifics", "unverified", "notes"]
+    header = ["page", "% found", "looked up", "not found", "notes"]
     yield table("Pages, worst first", "pages", header, map(row, result.pages))
     yield table("Pages not checked", "not_checked", ["page"], ([page] for page in result.not_checked))
 
 
 def _specifics_charts(result: VaultClaims) -> Iterator[Chart]:
-    scores = {"the page's own notes": result.score, "other notes (control)": score_of(*result.control)}
+    scores = {"the page's own notes": result.score, "other notes, by chance": score_of(*result.control)}
     bars = [
         Bar(label, [score, 100 - score], percent(score / 100)) for label, score in scores.items() if score is not None
     ]
-    yield Chart("Specifics found", [("found", "teal"), ("not found", "grey")], bars, stacked=True, is_public=True)
+    yield Chart(
+        "Names, numbers and dates", [("found", "blue"), ("not found", "grey")], bars, stacked=True, is_public=True
+    )
 
 
 def _quotes_tables(result: VaultClaims) -> Iterator[Table]:
@@ -52,56 +56,70 @@ def _quotes_tables(result: VaultClaims) -> Iterator[Table]:
 
 
 def _quotes_charts(result: VaultClaims) -> Iterator[Chart]:
-    checked = {verdict: number for verdict, number in result.quote_counts.items() if verdict != UNCHECKED}
-    yield count_chart("Checked quotes by verdict", checked, GOOD_TO_BAD, is_public=True)
+    checked = {_IN_WORDS[verdict]: result.quote_counts[verdict] for verdict in (VERBATIM, ELSEWHERE, ALTERED, ABSENT)}
+    yield count_chart("Quotes", checked, ("good", "doubtful", "doubtful", "bad"), is_public=True)
     fifths = dict(zip(_FIFTHS, result.position))
-    yield count_chart("Verbatim quotes by position in their note", fifths, ["blue"], is_public=True)
+    yield count_chart("Real quotes, by where in their note they stand", fifths, ["blue"], is_public=True)
 
 
-def check_actions(result: VaultClaims, _: Results) -> Iterator[Action]:
-    doubtful: dict[str, list[Location]] = {}
+def doubts_by_page(result: VaultClaims, kinds: Container[str] | None = None) -> dict[str, list[Location]]:
+    """Quotes that are not verbatim, and the unverified specifics of these kinds, by default of all."""
+    doubts: dict[str, list[Location]] = {}
     for quote in result.quotes:
         if quote.verdict in _DOUBTFUL:
-            doubtful.setdefault(quote.file, []).append(Location(quote.file, quote.line, quote.text))
+            doubts.setdefault(quote.file, []).append(Location(quote.file, quote.line, quote.text))
     for page in result.pages:
-        unverified = page.checked.unverified if result.basis.holds or not page.unread_origins else []
-        specifics = [Location(page.file, claim.line, claim.text) for claim in unverified]
-        quotes = doubtful.get(page.file, [])
-        if doubts := specifics + quotes:
-            kinds = {"unverified specific": specifics, "doubtful quote": quotes}
-            effect = "settles " + " and ".join(count(len(found), noun) for noun, found in kinds.items() if found)
-            details = {"page": page.file, "origins": page.origins}
-            yield Action(CHECK, f"Check {page.file}", len(doubts), effect, doubts, details)
+        for claim in [] if page.unread_origins else page.checked.unverified:
+            if kinds is None or claim.kind in kinds:
+                doubts.setdefault(page.file, []).append(Location(page.file, claim.line, claim.text))
+    return doubts
+
+
+def check_actions(result: VaultClaims, results: Results) -> Iterator[Action]:
+    """No names: one that the notes lack is most often a term of the trade, and no claim."""
+    origins = {page.file: page.origins for page in result.pages}
+    for file, found in doubts_by_page(result, (NUMBER, DATE)).items():
+        if doubts := [doubt for doubt in found if not results.accepted.covers(CHECK.id, file, doubt.text or "")]:
+            effect = f"{count(len(doubts), 'quote or figure', 'quotes or figures')} not in its notes"
+            yield Action(CHECK, f"Check {file}", len(doubts), effect, doubts, {"page": file, "origins": origins[file]})
 
 
 @question("specifics", "Do pages keep to their notes?", tables=_specifics_tables, charts=_specifics_charts, rank=50)
 def specifics_question(result: VaultClaims) -> Answer:
-    """Specifics are names, numbers, dates and quotations. The control looks them up in other notes: it is what chance
-    and shared jargon give. Unverified means not in the notes, which need not be false.
+    """Each name, number, date and quotation in a page is looked up in the page's notes, and to compare in as many
+    other notes. What is not in the notes need not be false.
     """
     if not result.specifics:
-        return Answer.unknown(
-            "no names, numbers or dates to look up"
-            if result.pages
-            else f"no page has a readable origin; {result.remedy}"
-        )
-    control = score_of(*result.control)
-    reading = "no other notes for a control" if control is None else f"control {percent(control / 100)}"
-    return Answer.of_share(result.verified, result.specifics, "specific", "verified", reading).resting_on(result.basis)
+        if result.pages:
+            return Answer.unknown("the pages hold no names, numbers or dates to look up")
+        return Answer.unknown(f"no page leads to a note that can be read; {result.remedy}")
+    readings = ["the others need not be false, but the notes do not back them"] * (result.verified < result.specifics)
+    if (control := score_of(*result.control)) is not None:
+        readings.append(f"other notes of the same length hold {percent(control / 100)} by chance")
+    noun, plural = "name, number or date", "names, numbers and dates"
+    answer = Answer.of_share(
+        result.verified, result.specifics, noun, "stand in the page's notes", "; ".join(readings), plural
+    )
+    return answer._replace(gist=f"{answer.headline} of its {plural} stand in the notes").resting_on(result.basis)
 
 
 @question("quotes", "Are the quotes real?", tables=_quotes_tables, charts=_quotes_charts, rank=60)
 def quotes_question(result: VaultClaims) -> Answer:
-    """These are the Mentions quotes, which the compiler presents as verbatim. An early lean in the note may only be its
-    budget for quotes.
+    """These are the quotes in Mentions sections, which the compiler presents as a note's own words. If most come from
+    the start of their notes, that may only be its limit on quotes.
     """
     counts = result.quote_counts
     checked = len(result.quotes) - counts[UNCHECKED]
     if not checked:
-        return Answer.unknown(
-            "no quote has a readable origin" if result.quotes else "the pages have no Mentions quotes"
+        why_not = "no quote leads to a note that can be read" if result.quotes else "no page has a Mentions section"
+        return Answer.unknown(why_not)
+    others = joined([f"{counts[verdict]:,} {_IN_WORDS[verdict]}" for verdict in _DOUBTFUL if counts[verdict]])
+    reading = others and f"that leaves {others}"
+    answer = Answer.of_share(counts[VERBATIM], checked, "quote", "stand word for word in the page's notes", reading)
+    if absent := counts[ABSENT]:
+        answer = answer._replace(
+            verdict=BAD, gist=f"{absent:,} of its {count(checked, 'quote')} could not be found in any note"
         )
-    others = [f"{number:,} {verdict}" for verdict, number in counts.items() if number and verdict in _DOUBTFUL]
-    return Answer.of_share(
-        counts[VERBATIM], checked, "quote", "verbatim", ", ".join(others) or "each stands in its note"
-    ).resting_on(result.quote_basis)
+    elif not others:
+        answer = answer._replace(verdict=GOOD, gist="every quote that could be checked is real")
+    return answer.resting_on(result.quote_basis)

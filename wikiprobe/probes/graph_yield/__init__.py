@@ -33,7 +33,7 @@ from wikiprobe.output.text import Text
 from wikiprobe.probes.graph_yield.blind import BlindList, draw_blind_list
 from wikiprobe.probes.graph_yield.measure import BODY, measure_graph_yield
 from wikiprobe.probes.graph_yield.report import yield_question
-from wikiprobe.probes.graph_yield.result import TFIDF, GraphYield, PairCounts
+from wikiprobe.probes.graph_yield.result import TFIDF, GraphYield, PairCounts, unfit_arms
 from wikiprobe.rating.sheet_files import SheetFiles, add_force_flag, claim_sheet, write_sheet
 from wikiprobe.rating.sheets import blind_list
 from wikiprobe.text.phrases import count, figure, not_available, part_of, percent
@@ -53,7 +53,7 @@ class YieldAndList:
 
     @property
     def warnings(self) -> list[str]:
-        return [*self.result.warnings, *self.blind.warnings]
+        return [*self.result.warnings, *unfit_arms(self.result), *self.blind.warnings]
 
     def to_json(self) -> dict[str, Any]:
         blind = {"pairs": len(self.blind.items), "per_arm": self.blind.per_arm, "arms": self.blind.arms}

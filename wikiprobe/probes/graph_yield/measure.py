@@ -109,7 +109,7 @@ def _graph_links(vault: Vault, asked: str | None) -> tuple[str, dict[Edge, Link]
         cause, mend = "no Related section links to another page", "name their heading with --related"
         if asked:
             raise CannotMeasure(f"{cause}: {mend}, or use --edges body")
-        return BODY, every, [f"{cause}, so every link is an edge (--edges body). If there are such sections, {mend}"]
+        return BODY, every, [f"{cause}, so every link counts. If there are such sections, {mend}"]
     if len(related) < _FEW_RELATED * len(every):
         few = f"Related sections join only {len(related):,} of the {count(len(every), 'linked pair')}"
         return RELATED, related, [f"{few}; --edges body takes them all"]

@@ -10,6 +10,7 @@ from wikiprobe.framework.evidence import Bar, Chart, Table, table
 from wikiprobe.probes.graph_yield.result import GraphYield
 from wikiprobe.text.phrases import percent
 from wikiprobe.vault.edges import CROSS_SOURCE, SIBLING
+from wikiprobe.vault.markdown.sections import RELATED
 
 
 def _tables(result: GraphYield) -> Iterator[Table]:
@@ -18,39 +19,44 @@ def _tables(result: GraphYield) -> Iterator[Table]:
         [link.where, link.resolution.path, kind, cooccurrence if result.was_searched else None, knn]
         for link, kind, cooccurrence, knn in edges
     )
-    yield table("Edges, the new ones first", "edge_list", ["where", "to", "kind", "full text", "TF-IDF"], rows)
+    yield table(
+        "Linked pairs, first those that no search finds",
+        "edge_list",
+        ["where", "to", "kind", "in one note", "alike in wording"],
+        rows,
+    )
 
 
 def _charts(result: GraphYield) -> Iterator[Chart]:
     groups = {
-        "the graph's edges": result.edge_level(),
-        "sibling": result.edge_level(SIBLING),
-        "cross-source": result.edge_level(CROSS_SOURCE),
-        "random pairs": result.all_pairs,
+        "all linked pairs": result.edge_level(),
+        "from the same note": result.edge_level(SIBLING),
+        "from different notes": result.edge_level(CROSS_SOURCE),
+        "any two pages": result.all_pairs,
     }
     bars = []
     for label, found in groups.items():
         if pairs := found.pairs:
             both, by_text, by_vectors = found.both or 0, found.cooccurrence or 0, found.knn
             values = [by_text - both, both, by_vectors - both, pairs - by_text - by_vectors + both]
-            caption = f"{percent(values[-1] / pairs)} of {pairs:,} new"
+            caption = f"{percent(values[-1] / pairs)} of {pairs:,} not found"
             bars.append(Bar(label, values if result.was_searched else values[2:], caption))
-    series = [("full text only", "blue"), ("both", "violet"), ("TF-IDF only", "teal"), ("neither", "amber")]
-    series = series if result.was_searched else [("TF-IDF", "teal"), ("not found", "amber")]
-    yield Chart("Edges by the cheap layer that finds them too", series, bars, stacked=True, is_public=True)
+    series = [("in one note", "blue"), ("both", "violet"), ("alike in wording", "pale"), ("not found", "grey")]
+    series = series if result.was_searched else [("alike in wording", "blue"), ("not found", "grey")]
+    yield Chart("Pairs of pages, by the search that finds them", series, bars, stacked=True, is_public=True)
 
 
-@question("yield", "Does the graph beat search?", tables=_tables, charts=_charts, rank=40)
+@question("yield", "Do the links tell more than a search would?", tables=_tables, charts=_charts, rank=40)
 def yield_question(result: GraphYield) -> Answer:
-    """An edge is new if no note mentions both pages and neither is among the other's nearest by TF-IDF. New need not
-    mean useful: only blind rating can tell.
+    """A search finds a pair if one note mentions both pages, or if one is among the other's nearest by wording
+    (TF-IDF). A pair that no search finds need not be a useful one: only blind rating can tell.
     """
     found = result.edge_level()
+    joiner = "a Related list" if result.edges_from == RELATED else "a link"
+    pair, pairs = (f"{noun} of pages joined by {joiner}" for noun in ("pair", "pairs"))
     if found.neither is None:
-        why_not = result.searched.why_not if result.notes else None
-        return Answer.of_share(
-            found.knn, found.pairs, "edge", "found by TF-IDF", why_not or "no notes for full-text search"
-        )
-    reading = f"search or TF-IDF finds the rest; chance gives {percent(result.all_pairs.shares['neither'])}"
-    answer = Answer.of_share(found.neither, found.pairs, "edge", "new", reading)
+        reading = "a search for similar pages would find those too; the notes could not be searched"
+        return Answer.of_share(found.knn, found.pairs, pair, "are alike in wording", reading, pairs)
+    reading = "for the others, one note mentions both pages, or their wording is alike"
+    answer = Answer.of_share(found.neither, found.pairs, pair, "would not be found by a search", reading, pairs)
     return answer.resting_on(result.searched).resting_on(Basis(result.few_edges and f"but {result.few_edges}"))

@@ -140,32 +140,35 @@ class GraphYield:
 def cautions(result: GraphYield, unread_notes: int) -> Iterator[str]:
     yield from _blind_spots(result, unread_notes)
     yield from _saturated_layers(result)
-    yield from _unfit_arms(result)
 
 
 def _blind_spots(result: GraphYield, unread_notes: int) -> Iterator[str]:
     pages = count(len(result.files), "page")
     if not result.notes:
-        yield "no note has text to search, so layer B is n/a and only C rules out compositional pairs: check --notes"
+        yield "no note has text to search, so pages are compared by their wording alone; check --notes"
     elif result.mentioned < _MOST * len(result.files):
-        yield f"the notes mention only {result.mentioned:,} of {pages} by name, so layer B finds too little"
+        yield f"the notes mention only {result.mentioned:,} of {pages} by name, so searching them misses pairs"
     if unread_notes and result.notes:
-        yield f"layer B lacks {count(unread_notes, 'note')} whose text could not be read, so it finds too little"
+        yield f"the search misses {count(unread_notes, 'note')} whose text could not be read"
     if bare := result.title_only:
-        yield f"no prose on {len(bare):,} of {pages}, so layer C sees only the title and finds too little: {some(bare)}"
+        yield f"no prose on {len(bare):,} of {pages}, so only their titles are compared by wording: {some(bare)}"
 
 
 def _saturated_layers(result: GraphYield) -> Iterator[str]:
     chance = result.all_pairs.shares
     for layer, joined, mend in (
-        ("B", chance["cooccurrence"], "if a note merely lists the pages, leave it out with --exclude-path"),
-        ("C", chance["knn"], "the vault is too small for this --k"),
+        (
+            "searching the notes",
+            chance["cooccurrence"],
+            "if a note merely lists the pages, leave it out with --exclude-path",
+        ),
+        ("likeness of wording", chance["knn"], "the vault is too small for this measure"),
     ):
         if joined is not None and joined > _MOST:
-            yield f"layer {layer} joins {percent(joined)} of all pairs, so finding an edge says little; {mend}"
+            yield f"{layer} joins {percent(joined)} of all pairs of pages, so finding a linked one says little; {mend}"
 
 
-def _unfit_arms(result: GraphYield) -> Iterator[str]:
+def unfit_arms(result: GraphYield) -> Iterator[str]:
     budget = len(result.edges)
     for name, arm in result.arms.items():
         if len(arm.graph.edges) < budget:

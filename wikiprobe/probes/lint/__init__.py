@@ -152,7 +152,8 @@ def _counts(findings: Sequence[Finding]) -> str:
 PROBE = Probe(
     measure=measure_lint,
     own_program=Program(_add_arguments, _run),
-    questions=[report.findings_question],
-    actions=report.mend_actions,
-    headlines={"lint_errors": "counts.error", "lint_warnings": "counts.warning"},
+    questions=[report.damage_question, report.findings_question],
+    actions=report.actions,
+    kinds=report.KINDS,
+    headlines={"lint_errors": "counts.error", "lint_warnings": "counts.warning", "damaged_pages": "damaged_pages"},
 )

@@ -22,8 +22,8 @@ from wikiprobe.vault.model import Vault
     },
 )
 def near_duplicate(context: LintContext) -> Iterator[Hit]:
-    """Two pages, or two source pages of one note, have nearly the same text. Or their text is similar, and their names differ only
-    by a plural, a spelling or an abbreviation.
+    """Two pages, or two source pages of one note, have nearly the same text. Or their text is similar, and their names
+    differ only by a plural, a spelling or an abbreviation.
 
     Names that differ by a number stay apart, as do the like-named files of different folders (`a/index.md`).
     """

@@ -50,7 +50,7 @@ _CLOSINGS = (
 )
 _OPENING_REPLY = re.compile(rf"\s{{0,99}}(?:# .*\n\s{{0,9}})?((?:{'|'.join(_OPENINGS)}).*)", re.M)
 _OWN_ACCOUNT = re.compile(
-    rf"\n(I(?:['’]ve| have) (?:created|updated|merged|generated) (?:the|this|a) .{{0,30}}\bpage\b.*)"
+    r"\n(I(?:['’]ve| have) (?:created|updated|merged|generated) (?:the|this|a) .{0,30}\bpage\b.*)"
 )
 _CLOSING_REPLY = re.compile(rf"\W{{0,3}}((?:{'|'.join(_CLOSINGS)}).*)")
 

@@ -2,54 +2,138 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 
 from wikiprobe.framework.actions import Action, ActionKind, Location
-from wikiprobe.framework.answers import Answer, question
+from wikiprobe.framework.answers import BAD, GOOD, Answer, question
 from wikiprobe.framework.evidence import Table, table
 from wikiprobe.framework.probe import Results
+from wikiprobe.probes.lint.duplicate_rules import near_duplicate
 from wikiprobe.probes.lint.link_rules import broken_wikilink
-from wikiprobe.probes.lint.measure import Lint, by_severity
+from wikiprobe.probes.lint.measure import Lint
 from wikiprobe.probes.lint.page_rules import duplicate_concept
-from wikiprobe.probes.lint.registry import RULES
-from wikiprobe.probes.lint.rule import ERROR, INFO, SEVERITIES, WARNING
-from wikiprobe.text.phrases import count, figure, some
+from wikiprobe.probes.lint.registry import DAMAGE, RULES
+from wikiprobe.probes.lint.rule import INFO, SEVERITIES, Finding
+from wikiprobe.text.names import stem_of
+from wikiprobe.text.phrases import count, joined, some
+from wikiprobe.vault.duplicates import Groups
 
-MEND = ActionKind(
-    "mend-findings", "Mend the other findings", "{1} under {0}", "rule", "finding",
-    "lint-probe.py explains each.", rank=70,
+MEND_DAMAGE = ActionKind(
+    "mend-damage", "Mend damaged pages", "{1} of {0}", "kind", "fault",
+    "Each comes with its line and its mend.", rank=18,
 )  # fmt: skip
-_WITH_ACTIONS_OF_THEIR_OWN = (broken_wikilink.id, duplicate_concept.id)
+MERGE = ActionKind(
+    "merge-pages", "Merge duplicates", "{} covered by {}", "subject", "page",
+    "Keep one page of each group, move in what the others add, and keep their names as aliases.", rank=60,
+)  # fmt: skip
+MEND = ActionKind(
+    "mend-findings", "Mend the rest", "{1} of {0}", "kind", "fault", "Each comes with its line and its mend.", rank=70
+)
+KINDS = (MEND_DAMAGE, MERGE, MEND)
+_KINDS_NAMED = 4
+
+
+def actions(result: Lint, results: Results) -> Iterator[Action]:
+    """Dead links have actions of their own. A title that two duplicates share goes with their merge."""
+    covers, duplicates = results.accepted.covers, Groups()
+    for pair in (finding for finding in result.findings if finding.rule == near_duplicate.id):
+        if not (covers(MERGE.id, pair.file, pair.subject) or covers(MERGE.id, pair.subject, pair.file)):
+            duplicates.join(pair.file, pair.subject)
+    groups = duplicates.listed()
+    yield from map(_merge, groups)
+    merged = {path for group in groups for path in group}
+    by_rule: dict[str, list[Finding]] = {}
+    for finding in result.findings:
+        rule, file = finding.rule, finding.file
+        is_elsewhere = rule in (broken_wikilink.id, near_duplicate.id) or (
+            rule == duplicate_concept.id and file in merged
+        )
+        if not is_elsewhere and finding.severity != INFO and not covers(_kind_of(rule).id, file, finding.subject):
+            by_rule.setdefault(rule, []).append(finding)
+    for rule, findings in by_rule.items():
+        places = [place for one in findings for place in (Location(one.file, one.line, one.message), *one.also)]
+        title, files = RULES[rule].label.capitalize(), len({finding.file for finding in findings})
+        effect = f"{len(findings):,}" + f" in {count(files, 'file')}" * (files < len(findings))
+        yield Action(_kind_of(rule), title, len(findings), effect, places, {"rule": rule})
+
+
+def _kind_of(rule: str) -> ActionKind:
+    return MEND_DAMAGE if rule in DAMAGE else MEND
+
+
+def _merge(files: list[str]) -> Action:
+    title = f"Merge {joined(files) if len(files) <= 3 else some(files)}"
+    details = {"names": list(dict.fromkeys(map(stem_of, files)))}
+    return Action(MERGE, title, len(files), "they are on one subject", list(map(Location, files)), details)
+
+
+def _listed(title: str, findings: Iterable[Finding]) -> Table:
+    worst_first = sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))
+    rows = ([f"{finding.file}:{finding.line}", finding.rule, finding.message] for finding in worst_first)
+    return table(title, "findings", ["where", "rule", "what, and its mend"], rows)
+
+
+def _by_kind(findings: Iterable[Finding]) -> list[str]:
+    commonest = Counter(finding.rule for finding in findings).most_common()
+    return [f"{RULES[rule].label} ({number:,})" for rule, number in commonest]
+
+
+def _some_kinds(kinds: list[str]) -> str:
+    more = len(kinds) - _KINDS_NAMED
+    return joined(kinds if more < 2 else [*kinds[:_KINDS_NAMED], f"{more} more kinds"])
+
+
+def _damage(result: Lint) -> list[Finding]:
+    return [finding for finding in result.findings if finding.rule in DAMAGE]
+
+
+def _others(result: Lint) -> list[Finding]:
+    apart = {broken_wikilink.id, *DAMAGE}
+    return [finding for finding in result.findings if finding.rule not in apart and finding.severity != INFO]
+
+
+def _pages(result: Lint) -> tuple[int, str]:
+    context = result.context
+    return len(context.documents), "pages and source pages" if context.vault.source_pages else "pages"
+
+
+def _damage_tables(result: Lint) -> Iterator[Table]:
+    yield _listed("Damage", _damage(result))
+
+
+@question("damage", "Are the pages intact?", tables=_damage_tables, rank=15)
+def damage_question(result: Lint) -> Answer:
+    """A page is damaged if it is empty, cut off, wrapped in a code fence, repeated or in the wrong language, or has
+    broken frontmatter, unfilled slots, conflict markers or a model's chat in it.
+    """
+    damaged, (pages, plural) = len(result.damaged_pages), _pages(result)
+    reading = f"there are {_some_kinds(_by_kind(_damage(result)))}" if damaged else ""
+    answer = Answer.of_share(damaged, pages, "page", "are damaged", reading, plural)
+    if damaged:
+        return answer._replace(verdict=BAD, gist=f"{count(damaged, 'page')} {'is' if damaged == 1 else 'are'} damaged")
+    figure = "No page is empty, cut off, repeated or otherwise damaged"
+    return answer._replace(figure=figure, verdict=GOOD, gist="no page is damaged")
 
 
 def _tables(result: Lint) -> Iterator[Table]:
-    rules = (
-        [rule, RULES[rule].severity, tally.findings, tally.files, tally.worst_file or ""]
-        for rule, tally in result.rules.items()
-    )
-    yield table("Rules that ran", "rules", ["rule", "severity", "findings", "files", "worst file"], rules)
-    others = [finding for finding in result.findings if finding.rule != broken_wikilink.id]
-    others.sort(key=lambda finding: SEVERITIES.index(finding.severity))
-    rows = ([f"{finding.file}:{finding.line}", finding.severity, finding.rule, finding.message] for finding in others)
-    yield table("Findings besides the dead links", "findings", ["where", "severity", "rule", "message"], rows)
+    yield _listed("Faults besides dead links and damage", _others(result))
+    yield _listed("Accepted in the settings", result.accepted)._replace(json_key="accepted_findings")
+    rules = ([rule, RULES[rule].label, tally.findings, tally.files] for rule, tally in result.rules.items())
+    yield table("Rules that ran", "rules", ["rule", "finds", "findings", "files"], rules)
 
 
-def mend_actions(result: Lint, _: Results) -> Iterator[Action]:
-    by_rule: dict[str, list[Location]] = {}
-    for finding in result.findings:
-        if finding.rule not in _WITH_ACTIONS_OF_THEIR_OWN and finding.severity != INFO:
-            by_rule.setdefault(finding.rule, []).append(Location(finding.file, finding.line, finding.message))
-    for rule, places in by_rule.items():
-        title = f"Mend {rule} in {some(list(dict.fromkeys(place.file for place in places)), 1)}"
-        yield Action(MEND, title, len(places), f"clears {count(len(places), 'finding')}", places, {"rule": rule})
-
-
-@question("findings", "What is broken?", tables=_tables, rank=110)
+@question("findings", "How many pages have any fault?", tables=_tables, rank=110)
 def findings_question(result: Lint) -> Answer:
-    """Rules meant for another layout did not run."""
-    counts = by_severity(result.findings)
-    errors, warnings = counts[ERROR], count(counts[WARNING], "warning")
-    commonest, tally = next(iter(result.rules.items()))
-    reading = f"{commonest} has {tally.findings:,}" if tally.findings else f"{len(result.rules)} rules found nothing"
-    word = "error" if errors == 1 else "errors"
-    return Answer(figure(errors), word, f"and {warnings}", f"{errors:,} {word}, {warnings}", reading)
+    """A fault is an error or a warning of `wikiprobe lint`. Rules meant for another compiler did not run."""
+    pages, plural = _pages(result)
+    files = {finding.file for finding in result.findings if finding.severity != INFO}
+    faulty = sum(document.path in files for document in result.context.documents)
+    kinds, readings = _by_kind(_others(result)), []
+    if kinds:
+        readings.append(f"besides dead links and damage, there are {_some_kinds(kinds)}")
+    if result.accepted:
+        readings.append(f"the settings accept {count(len(result.accepted), 'further finding')}")
+    answer = Answer.of_share(faulty, pages, "page", "have a fault", "; ".join(readings), plural)
+    figure = f"{answer.figure}, and {pages - faulty:,} have none" if faulty else "No page has a fault that we can see"
+    return answer._replace(figure=figure, gist=f"there are {kinds[0]}" if kinds else "")

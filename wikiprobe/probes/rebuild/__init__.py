@@ -17,13 +17,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from wikiprobe.framework.answers import Answer, question
-from wikiprobe.framework.evidence import GOOD_TO_BAD, Bar, Chart, Table, count_chart, table
+from wikiprobe.framework.answers import BAD, GOOD, Answer, question
+from wikiprobe.framework.evidence import Bar, Chart, Table, count_chart, table
 from wikiprobe.framework.probe import Probe
 from wikiprobe.output.text import Text
-from wikiprobe.probes.rebuild.actions import link_actions
+from wikiprobe.probes.rebuild.actions import LINK_KINDS, link_actions
 from wikiprobe.probes.rebuild.measure import Ghost, Rebuild, measure_rebuild
-from wikiprobe.text.phrases import figure, not_available, part_of, some
+from wikiprobe.registry import SHAPE
+from wikiprobe.text.phrases import count, figure, not_available, part_of, some
 from wikiprobe.vault.links import Link
 from wikiprobe.vault.near import BY_NAME
 
@@ -97,12 +98,12 @@ def _links_tables(result: Rebuild) -> Iterator[Table]:
 
 def _links_charts(result: Rebuild) -> Iterator[Chart]:
     statuses = {
-        "exact": result.links - len(result.dead) - len(result.loose),
-        "loose": len(result.loose),
-        "near": result.dead_near,
-        "missing": len(result.dead) - result.dead_near,
+        "work": result.links - len(result.dead) - len(result.loose),
+        "work, but not in Obsidian": len(result.loose),
+        "dead, but near a page": result.dead_near,
+        "dead, and near no page": len(result.dead) - result.dead_near,
     }
-    yield count_chart("Links by status", statuses, GOOD_TO_BAD, is_public=True)
+    yield count_chart("Links", statuses, ("good", "doubtful", "bad", "bad"), is_public=True)
     zones = {
         "Related sections": (result.dead_related, result.related_total),
         "prose": (result.dead_prose, result.links - result.related_total),
@@ -110,31 +111,38 @@ def _links_charts(result: Rebuild) -> Iterator[Chart]:
     bars = [
         Bar(zone, [total - dead, dead], f"{dead:,} of {total:,} dead") for zone, (dead, total) in zones.items() if total
     ]
-    yield Chart("By where they stand", [("live", "teal"), ("dead", "red")], bars, stacked=True, is_public=True)
+    yield Chart("By where they stand", [("work", "good"), ("dead", "bad")], bars, stacked=True, is_public=True)
 
 
 def _strays_tables(result: Rebuild) -> Iterator[Table]:
-    yield table("Strays", "stray_pages", ["page"], ([page] for page in result.strays))
+    yield table("Pages that link to no other", "stray_pages", ["page"], ([page] for page in result.strays))
 
 
 @question("links", "Do the links work?", tables=_links_tables, charts=_links_charts, rank=10)
 def _links_question(result: Rebuild) -> Answer:
-    """A near link names a page under another folder, spelling or alias; a missing one names none. A live link need not
-    be a good one.
+    """A dead link is near a page if it names that page under another folder, spelling or alias.
+    A link that works need not be a good one.
     """
     if not result.links:
         return Answer.unknown("the pages hold no links")
-    readings = [f"{result.dead_near:,} near an existing page"] if result.dead else []
+    dead, readings = len(result.dead), []
+    if result.dead_near:
+        readings.append(f"{result.dead_near:,} of these give an existing page's name, in another folder or spelling")
     if result.loose:
-        readings.append(f"{len(result.loose):,} live but not in Obsidian")
-    return Answer.of_share(len(result.dead), result.links, "link", "dead", "; ".join(readings) or "all lead to a file")
+        readings.append(f"Obsidian would not open {len(result.loose):,} of the links that work here")
+    answer = Answer.of_share(dead, result.links, "link", "lead nowhere", "; ".join(readings))
+    if dead:
+        return answer._replace(verdict=BAD, gist=f"{dead:,} of its {count(result.links, 'link')} lead nowhere")
+    return answer._replace(
+        figure=f"Every link leads to a file ({result.links:,} in all)", verdict=GOOD, gist="every link works"
+    )
 
 
-@question("strays", "Do the pages hang together?", tables=_strays_tables, rank=20)
+@question("strays", "Do the pages hang together?", tables=_strays_tables, rank=20, topic=SHAPE)
 def _strays_question(result: Rebuild) -> Answer:
-    """A link to the page itself, a source page, a note or navigation does not count."""
-    reading = "they lead to no other page" if result.strays else "every page leads to another"
-    return Answer.of_share(len(result.strays), result.pages, "page", "stray", reading)
+    """A link to the page itself, a source page, a note or an index does not count."""
+    answer = Answer.of_share(len(result.strays), result.pages, "page", "link to no other page", "")
+    return answer if result.strays else answer._replace(figure="Every page links to another")
 
 
 PROBE = Probe(
@@ -142,6 +150,7 @@ PROBE = Probe(
     show=_show,
     questions=[_links_question, _strays_question],
     actions=link_actions,
+    kinds=LINK_KINDS,
     headlines={
         "pages": "pages",
         "source_pages": "source_pages",

@@ -1,4 +1,4 @@
-"""What to write in a link so that it opens a given file. Each answer is tried on the real reader, so it is a promise."""
+"""What to write in a link so that it opens a given file. Each is tried on the real reader, so it is a promise."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ class Relinker:
         return self._target(path, folder_of(link.file), is_bare)
 
     def as_written(self, link: Link, path: str, target: str) -> str | None:
-        """A Markdown link gets the path from its own folder, which GitHub follows too. None if it would break a field."""
+        """A Markdown link gets the path from its own folder, which GitHub follows too. None if a field would break."""
         if link.is_wikilink:
             return None if link.start < 0 and set(target) & set("\"'\\,:") else target
         relative = posixpath.relpath("/" + path, "/" + folder_of(link.file))

@@ -7,10 +7,11 @@ Puts the report's headline numbers side by side, then shows what totals hide: de
 and gains nothing.
 
   repaired  a dead link's target now exists, or its page has gained a live link in its place
-  stubbed   the same, but the link leads only to a stub or an empty file
+  stubbed   the same, but the link leads only to a stub, or to a page that is empty or says TODO
   removed   the link, its brackets or its page were deleted
   renamed   a page went and another came, with the same or a similar text, or with its name
   lost      the edges, origins, quotes and sections that a surviving page had, and has no more
+  worse     a surviving page lost much of its text, gained damage, or gained what its notes do not hold
 
 Layout flags apply to both vaults. It cannot tell whether a repair points to the right page, or a loss was meant.
 """
@@ -28,8 +29,10 @@ from wikiprobe.report.compare.comparison import Comparison, Metric, compare_buil
 from wikiprobe.report.compare.dead_links import NEW, REMOVED, REPAIRED, STUBBED, UNCHANGED, DeadLink
 from wikiprobe.report.compare.losses import KINDS, Loss
 from wikiprobe.report.compare.sides import named_sides, sides_since
+from wikiprobe.report.compare.worse import DAMAGED, SHRUNK, UNSUPPORTED
 from wikiprobe.text.phrases import count, figure, part_of, percent, shorten
 
+_WORSE = {SHRUNK: "lost much of their text", DAMAGED: "gained damage", UNSUPPORTED: "gained unsupported sentences"}
 _LINK_TITLES = {
     NEW: "New dead links",
     REMOVED: "Removed dead links (lines of the old build)",
@@ -92,9 +95,16 @@ def _show_counts(result: Comparison, text: Text) -> None:
     text.figures(rows, "Pages")
     title = f"Lost by the {count(result.surviving, 'surviving page')}"
     text.figures([(kind, figure(number)) for kind, number in result.lost.items()], title)
+    counts, why_not = result.worse_counts, "a report saved by 0.1.0 does not hold this"
+    text.figures(
+        [(label, figure(counts[way], why_not=why_not)) for way, label in _WORSE.items()], "Pages that got worse"
+    )
 
 
 def _show_cases(result: Comparison, text: Text) -> None:
+    for way, label in _WORSE.items():
+        pages = [one for one in result.worse or () if one.way == way]
+        text.worst(f"Pages that {label}", ["", ""], pages, lambda one: [f"{one.file}:{one.line}", one.what])
     for fate, title in _LINK_TITLES.items():
         links = [link for link in result.dead_links if link.fate == fate]
         text.worst(title, ["where", "target", "how"], links, _link_row)

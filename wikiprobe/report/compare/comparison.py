@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from wikiprobe.report.compare.dead_links import FATES, REPAIRED, SAME_PLACE, DeadLink, dead_link_fates
 from wikiprobe.report.compare.losses import KINDS, Loss, find_losses
 from wikiprobe.report.compare.pages import map_pages
+from wikiprobe.report.compare.worse import WAYS, Worse, find_worse
+from wikiprobe.report.conditions import Condition
 from wikiprobe.report.snapshot import Build
 from wikiprobe.stats import count_each
 from wikiprobe.text.phrases import count, some
@@ -17,6 +19,7 @@ from wikiprobe.text.phrases import count, some
 class Side(NamedTuple):
     build: Build
     numbers: Mapping[str, float | None]
+    conditions: Sequence[Condition] | None = None
 
 
 class Metric(NamedTuple):
@@ -49,6 +52,7 @@ class Comparison:
     renamed: list[Renamed]
     surviving: int  # the renamed pages among them
     losses: list[Loss]
+    worse: list[Worse] | None
     warnings: list[str]
 
     @property
@@ -64,6 +68,13 @@ class Comparison:
     def lost(self) -> dict[str, int]:
         return count_each(KINDS, (loss.kind for loss in self.losses))
 
+    @property
+    def worse_counts(self) -> Mapping[str, int | None]:
+        """In pages."""
+        if self.worse is None:
+            return dict.fromkeys(("pages", *WAYS))
+        return {"pages": len({one.file for one in self.worse}), **count_each(WAYS, (one.way for one in self.worse))}
+
     def to_json(self) -> dict[str, Any]:
         return {
             "metrics": {name: {**metric._asdict(), "change": metric.change} for name, metric in self.metrics.items()},
@@ -76,6 +87,7 @@ class Comparison:
                 "surviving": self.surviving,
             },
             "lost": {**self.lost, "cases": [loss._asdict() for loss in self.losses]},
+            "worse": {**self.worse_counts, "cases": [one._asdict() for one in self.worse or ()]},
             "dead_link_list": [link._asdict() for link in self.dead_links],
             "added_pages": self.added,
             "added_stubs": self.added_stubs,
@@ -93,6 +105,9 @@ def compare_builds(before: Side, after: Side) -> Comparison:
         warnings.append(f"{count(len(skipped), 'file')} unreadable in one build, so not compared: {some(skipped)}")
     if not surviving:
         warnings.append("the two builds have no page in common: are they of the same wiki?")
+    worse = None
+    if before.conditions is not None and after.conditions is not None:
+        worse = find_worse(before.conditions, after.conditions, new, pages)
     return Comparison(
         metrics={name: Metric(number, after.numbers[name]) for name, number in before.numbers.items()},
         dead_links=dead_link_fates(old, new, pages),
@@ -108,5 +123,6 @@ def compare_builds(before: Side, after: Side) -> Comparison:
         ],
         surviving=surviving,
         losses=find_losses(old, new, pages),
+        worse=worse,
         warnings=warnings,
     )

@@ -14,9 +14,11 @@ from wikiprobe.inputs.files import MAX_FILE_BYTES
 from wikiprobe.inputs.json_values import NotJson, parse_json, value_at
 from wikiprobe.output.identity import code_hash, scripts_folder
 from wikiprobe.output.json_text import FORMAT, Json, json_text
+from wikiprobe.output.masked_homes import with_homes_masked
 from wikiprobe.report.compare.comparison import Side
+from wikiprobe.report.conditions import read_conditions
 from wikiprobe.report.measure import measure_report, report_probes
-from wikiprobe.report.snapshot import SNAPSHOT_FORMAT, read_snapshot
+from wikiprobe.report.snapshot import SNAPSHOT_FORMAT, Build, read_snapshot
 from wikiprobe.text.phrases import count, some
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.model import Vault
@@ -47,6 +49,8 @@ def named_sides(invocation: Invocation, old: str, new: str) -> tuple[Side, Side]
             invocation, *(saved[label][1] if label in saved else _own(invocation, label) for label in paths)
         )
     sides = {label: side for label, (side, _) in saved.items()} | _measure(invocation, vaults)
+    if any(side.conditions is None for side in sides.values()):  # saved by 0.1.0
+        sides = {label: side._replace(build=_as_0_1_0_saved(side.build)) for label, side in sides.items()}
     return sides["old"], sides["new"]
 
 
@@ -72,6 +76,19 @@ def sides_since(invocation: Invocation, revision: str) -> tuple[Side, Side]:
     return sides["old"], sides["new"]
 
 
+def _as_0_1_0_saved(build: Build) -> Build:
+    saved = {**build._asdict(), "stubs": list(build.stubs), "skipped": list(build.skipped)}
+    return read_snapshot(_with_homes_masked(saved))
+
+
+def _with_homes_masked(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _with_homes_masked(item) for key, item in value.items()}
+    if isinstance(value, (list, tuple)):
+        return list(map(_with_homes_masked, value))
+    return with_homes_masked(value) if isinstance(value, str) else value
+
+
 def _is_folder(path: str) -> bool:
     return os.path.isdir(os.path.expanduser(path))
 
@@ -84,7 +101,7 @@ def _as_saved(vault: Vault) -> tuple[Json, Json]:
     """The probes' figures and the snapshot, as a report holds them: a vault then equals its report."""
     report = measure_report(vault)
     probes = {name: _without_lists(measured.to_json()) for name, measured in report.measured.items()}
-    return probes, parse_json(json_text(report.snapshot))  # which hides home folders
+    return probes, parse_json(json_text(report.snapshot))
 
 
 def _without_lists(data: Json) -> Json:
@@ -95,7 +112,8 @@ def _side(invocation: Invocation, label: str, probes: Json, snapshot: Json) -> S
     for name, probe in probes.items():
         if isinstance(probe, dict) and "error" in probe:
             invocation.warn(f"{label}: {name} could not measure, so its numbers are n/a: {probe['error']}")
-    return Side(read_snapshot(snapshot), _headlines(probes))
+    build = read_snapshot(snapshot)
+    return Side(build, _headlines(probes), read_conditions(snapshot.get("conditions"), len(build.pages)))
 
 
 def _headlines(probes: Json) -> dict[str, float | None]:

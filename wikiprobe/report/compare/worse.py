@@ -1,0 +1,59 @@
+"""The surviving pages that lost much of their text, gained damage, or gained sentences that their notes do not back."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from wikiprobe.probes.lint.registry import RULES
+from wikiprobe.report.compare.pages import PageMap
+from wikiprobe.report.conditions import Condition, Lines
+from wikiprobe.report.snapshot import Build
+from wikiprobe.text.phrases import count, percent, shorten, some
+
+SHRUNK, DAMAGED, UNSUPPORTED = WAYS = ("shrunk", "damaged", "unsupported")
+_MUCH = 0.3
+_FEWEST_CHARACTERS = 50
+
+
+class Worse(NamedTuple):
+    way: str
+    file: str  # and line: in the new build
+    line: int
+    what: str
+
+
+def find_worse(old: Sequence[Condition], new: Sequence[Condition], build: Build, pages: PageMap) -> list[Worse]:
+    """`build` is the new one."""
+    found = [
+        Worse(way, build.files[pages.successors[number]], line, what)
+        for number, before in enumerate(old)
+        if number in pages.successors
+        for way, line, what in _changes(before, new[pages.successors[number]])
+    ]
+    return sorted(found, key=lambda worse: WAYS.index(worse.way))
+
+
+def _changes(before: Condition, after: Condition) -> Iterator[tuple[str, int, str]]:
+    """A page that stood twice is mended by losing text."""
+    lost = before.size - after.size
+    was_repeated = any(rule == "repeated-text" for _, rule in _gained(after.damage, before.damage))
+    if lost >= max(_MUCH * before.size, _FEWEST_CHARACTERS) and not was_repeated:
+        yield (
+            SHRUNK,
+            1,
+            f"lost {percent(lost / before.size)} of its text: {after.size:,} characters of {before.size:,} are left",
+        )
+    if damage := _gained(before.damage, after.damage):
+        labels = list(dict.fromkeys(RULES[rule].label if rule in RULES else rule for _, rule in damage))
+        yield DAMAGED, damage[0][0], f"is now among the {some(labels)}"
+    if doubts := _gained(before.doubts, after.doubts):
+        lines, examples = {line for line, _ in doubts}, some([f'"{shorten(text, 40)}"' for _, text in doubts])
+        yield UNSUPPORTED, min(lines), f"gained what its notes do not hold, on {count(len(lines), 'line')}: {examples}"
+
+
+def _gained(before: Lines | None, after: Lines | None) -> Lines:
+    if before is None or after is None:
+        return []
+    known = {text for _, text in before}
+    return [(line, text) for line, text in after if text not in known]

@@ -1,0 +1,171 @@
+"""All that is known of one page."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import NamedTuple
+
+from wikiprobe.errors import CannotMeasure
+from wikiprobe.framework.actions import Location
+from wikiprobe.framework.probe import Results
+from wikiprobe.output.json_text import Json
+from wikiprobe.output.text import Text
+from wikiprobe.probes import claim, lint
+from wikiprobe.probes.claim.report import doubts_by_page
+from wikiprobe.probes.lint.duplicate_rules import near_duplicate
+from wikiprobe.probes.lint.rule import Finding
+from wikiprobe.report.surroundings import Surroundings
+from wikiprobe.text.names import fold, nfc, without_md
+from wikiprobe.text.phrases import shorten, some
+from wikiprobe.text.variants import root_of
+from wikiprobe.vault.document import Document
+from wikiprobe.vault.links import Link
+from wikiprobe.vault.model import Vault
+from wikiprobe.vault.origins import UNRESOLVED
+
+_SHOWN = 20
+
+
+class PageDoubt(NamedTuple):
+    line: int | None
+    text: str | None
+    sentence: str
+    passage: Location | None
+
+    def to_json(self) -> Json:
+        return {**self._asdict(), "passage": self.passage and self.passage.to_json()}
+
+
+@dataclass(frozen=True)
+class OnePage:
+    page: Document
+    origins: list[tuple[str, str]]  # kind and name
+    links_in: list[Link]
+    links_out: list[Link]
+    findings: list[Finding]
+    doubts: list[PageDoubt] | None  # None if it could not be checked against a note
+    lookalikes: dict[str, str]  # page -> why
+
+    def to_json(self) -> Json:
+        return {
+            "page": self.page.path,
+            "title": self.page.title,
+            "aliases": self.page.aliases,
+            "origins": [{"kind": kind, "name": name} for kind, name in self.origins],
+            "links_in": [{"file": link.file, "line": link.line} for link in self.links_in],
+            "links_out": [
+                {"line": one.line, "target": one.target, "opens": one.resolution.path} for one in self.links_out
+            ],
+            "findings": [finding.to_json() for finding in self.findings],
+            "doubts": None if self.doubts is None else [doubt.to_json() for doubt in self.doubts],
+            "lookalikes": [{"page": page, "why": why} for page, why in self.lookalikes.items()],
+        }
+
+
+def measure_page(vault: Vault, name: str) -> OnePage:
+    documents = {document.path: document for document in (*vault.pages, *vault.source_pages)}
+    page, results = _find(vault, documents, name), Results(vault)
+    findings = results.measure(lint.PROBE).findings
+    linking = (
+        link
+        for other in (*documents.values(), *vault.other_documents)
+        if other is not page
+        for link in vault.links(other)
+    )
+    of_source_page = [("note", note) for note in vault.origins.notes_behind(page.path)]
+    return OnePage(
+        page=page,
+        origins=sorted(vault.origins.of_page.get(page.path, of_source_page)),
+        links_in=[link for link in linking if link.resolution.path == page.path],
+        links_out=list(vault.links(page)),
+        findings=[finding for finding in findings if finding.file == page.path],
+        doubts=_doubts(results, page),
+        lookalikes=_lookalikes(vault, page, findings),
+    )
+
+
+def _find(vault: Vault, documents: dict[str, Document], typed: str) -> Document:
+    """By its path, as a link would name it, or by its title or an alias."""
+    name = nfc(typed).strip().removeprefix("[[").removesuffix("]]").replace("\\", "/").removeprefix("./")
+    paths = vault.resolver.paths
+    candidates = (
+        paths.from_root(name) if "/" in name else [],
+        paths.by_tail(name),
+        [
+            path
+            for path, document in documents.items()
+            if fold(without_md(name)) in map(fold, (document.stem, document.title))
+        ],
+        [path for path, document in documents.items() if fold(name) in map(fold, document.aliases)],
+    )
+    for listed in candidates:
+        found = [path for path in listed if path in vault.page_at] or [path for path in listed if path in documents]
+        if len(found) > 1:
+            raise CannotMeasure(f"--page {typed} fits several pages; name one by its path: {some(found, 10)}")
+        if found:
+            return documents[found[0]]
+    stems = {fold(document.stem): path for path, document in documents.items()}
+    nearest = [stems[stem] for stem in get_close_matches(fold(without_md(name).rpartition("/")[2]), stems)]
+    raise CannotMeasure(
+        f"--page {typed}: no such page" + (f"; did you mean {' or '.join(nearest)}?" if nearest else "")
+    )
+
+
+def _doubts(results: Results, page: Document) -> list[PageDoubt] | None:
+    with suppress(CannotMeasure):
+        claims = results.measure(claim.PROBE)
+        if any(checked.file == page.path for checked in claims.pages):
+            surroundings, places = Surroundings(results.vault), doubts_by_page(claims).get(page.path, [])
+            return [
+                PageDoubt(place.line, place.text, sentence, surroundings.in_the_notes(place, sentence))
+                for place, sentence in zip(places, map(surroundings.sentence, places))
+            ]
+    return None
+
+
+def _lookalikes(vault: Vault, page: Document, findings: list[Finding]) -> dict[str, str]:
+    names = {root_of(name) for name in page.names} - {""}
+    found = {
+        other.path: f"it is also called {shared[0]}"
+        for other in vault.pages
+        if other is not page and (shared := [name for name in other.names if root_of(name) in names])
+    }
+    for pair in (finding for finding in findings if finding.rule == near_duplicate.id):
+        if page.path in (pair.file, pair.subject):
+            found[pair.subject if pair.file == page.path else pair.file] = "the two are on one subject"
+    return found
+
+
+def show_page(result: OnePage, text: Text) -> None:
+    page = result.page
+    also = f", also called {some(page.aliases, 8)}" if page.aliases else ""
+    text.block()
+    text.line(f"{page.path}: {page.title}{also}")
+    sources = [name + " (names no file in the vault)" * (kind == UNRESOLVED) for kind, name in result.origins]
+    _show_list("Sources", sources, text)
+    _show_list("Faults", [f"line {one.line}: {one.message} ({one.rule})" for one in result.findings], text)
+    if result.doubts is None:
+        text.block("Not found in its notes: not checked, as that takes a page with a note that can be read")
+    else:
+        _show_list("Not found in its notes", list(map(_doubt, result.doubts)), text)
+    _show_list("Pages like it", [f"{path}: {why}" for path, why in result.lookalikes.items()], text)
+    _show_list("Links to it", [link.where for link in result.links_in], text)
+    leads = [f"line {one.line}: {one.resolution.path or f'[[{one.target}]] leads nowhere'}" for one in result.links_out]
+    _show_list("Links from it", leads, text)
+
+
+def _doubt(doubt: PageDoubt) -> str:
+    nearest = f" The nearest is at {doubt.passage.where}." if doubt.passage else ""
+    within = "" if len(doubt.text or "") > 40 else f', in "{shorten(doubt.sentence, 160)}"'
+    return f'line {doubt.line}: "{shorten(doubt.text or "", 160)}"{within}.{nearest}'
+
+
+def _show_list(title: str, lines: list[str], text: Text) -> None:
+    text.block(f"{title}: {len(lines):,}" if lines else f"{title}: none")
+    shown = lines if text.verbose else lines[:_SHOWN]
+    for line in shown:
+        text.line(f"  {line}")
+    if len(shown) < len(lines):
+        text.line(f"  … and {len(lines) - len(shown):,} more (-v shows all)")
