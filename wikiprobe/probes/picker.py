@@ -32,7 +32,7 @@ from wikiprobe.vault.waiting_notes import notes_to_ingest
 
 INGEST = ActionKind(
     "ingest-note", "Ingest next", "{0} not in the wiki yet", "note", "link",
-    "Give each to your compiler or agent. Those that pages and other notes link to come first.", rank=40,
+    "Give each to the tool or agent that writes your wiki.", rank=40,
 )  # fmt: skip
 
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 NO_NOTE_REACHED = "nothing leads to a note; see --provenance-field, --source-field and --notes"
+_FORMS = re.compile(r"\[(?:([^][|]*)\|)?([^][|]*)\]")
 
 
 def count(number: int, noun: str, plural: str = "") -> str:
@@ -62,3 +64,8 @@ def as_sentence(text: str) -> str:
 def joined(parts: Sequence[str]) -> str:
     """`a, b and c`."""
     return f"{', '.join(parts[:-1])} and {parts[-1]}" if len(parts) > 1 else "".join(parts)
+
+
+def inflected(phrase: str, number: int) -> str:
+    """`page[s] that [is|are] cut off`, for one or for more."""
+    return _FORMS.sub(lambda forms: (forms[1] or "") if number == 1 else forms[2], phrase)

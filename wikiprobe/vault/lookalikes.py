@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache, cached_property
 
-from wikiprobe.text.names import last_segment, skeleton, without_md
-from wikiprobe.text.variants import abbreviates, name_parts, root_of, without_gloss
+from wikiprobe.text.names import last_segment, skeleton, stem_of, without_hash_suffix, without_md
+from wikiprobe.text.variants import abbreviates, name_parts, numbers_in, root_of, without_gloss
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.layout import usual_names
 from wikiprobe.vault.links import Link, is_citation_number
 from wikiprobe.vault.near import BY_ALIAS, BY_NAME, Guess
 from wikiprobe.vault.paths import MOST_CANDIDATES, Index, PathIndex, folder_of, index_by, is_attachment, is_markdown
 
-BY_PATH, BY_FILE_NAME, BY_SIMILAR_NAME = "path", "file name", "similar name"
+BY_PATH, BY_FILE_NAME, BY_SIMILAR_NAME, BY_LABEL = "path", "file name", "similar name", "label"
+_DATE_DIGITS = 6
+_FEWEST_WORDS_OF_AN_OPENING = 4
 _SUFFIX = re.compile(r"\.(?:py|ts|rs|go|sh|c|h|cc|cpp|java|json|ya?ml|toml|csv|html?|docx|ipynb)\Z", re.I)
 _EXAMPLES = ("link", "links", "wikilink", "wikilinks", "page", "page name", "page title", "name", "title", "slug")
 _KINDS_OF_THING = (
@@ -38,20 +41,36 @@ class Lookalikes:
         """`paths` and `folders` are all the vault's, and `others` the wiki's files that are no pages."""
         self._paths, self._folders, self._pages, self._others = paths, folders, pages, others
         self._documents = {document.path: document for document in (*pages, *others)}
+        self._page_paths = {page.path for page in pages}
         self._page_folders = {last_segment(folder_of(page.path)).lower() for page in pages}
         self._page_folders.update(usual_names.PAGE_FOLDERS)
         self._beyond_near = cache(self._look_up)
 
     def meant_by(self, link: Link) -> Guess | None:
-        """Of a dead link. Its own page comes last, and not at all by an alias: that is a neighbour's name."""
+        """Of a dead link. It may be the link's own page, if the link bears that page's very name."""
         found = link.resolution
-        guess = Guess(found.candidates, found.via) if found.via else self._beyond_near(link.target)
-        if guess and (others := tuple(path for path in guess.candidates if path != link.file)):
-            return guess._replace(candidates=others)
-        return guess if guess and guess.via != BY_ALIAS else None
+        if found.via == BY_NAME:
+            return Guess(tuple(path for path in found.candidates if path != link.file) or found.candidates, BY_NAME)
+        for guess in self._guesses(link):
+            if guess and (paths := tuple(path for path in guess.candidates if self._may_mean(link, path, guess.via))):
+                return Guess(paths, guess.via)
+        return None
+
+    def _guesses(self, link: Link) -> Iterator[Guess | None]:
+        found = link.resolution
+        yield Guess(found.candidates, found.via) if found.via else None
+        yield self._beyond_near(link.target)
+        if link.is_wikilink and (labelled := self._own_names.get(root_of(link.label))):
+            yield Guess(tuple(labelled[:MOST_CANDIDATES]), BY_LABEL)
+
+    def _may_mean(self, link: Link, path: str, via: str) -> bool:
+        """Models give a page its neighbours' names as aliases: `editions` is not the page `edition-2023`."""
+        numbers = {number for number in numbers_in(without_hash_suffix(stem_of(path))) if len(number) < _DATE_DIGITS}
+        is_a_neighbour = path in self._page_paths and not numbers.issubset(numbers_in(link.name))
+        return path != link.file and not (is_a_neighbour and via in (BY_ALIAS, BY_SIMILAR_NAME))
 
     def is_sure(self, link: Link, guess: Guess) -> bool:
-        """Models give a page its neighbours' names as aliases. One that only shortens its own name is no such alias."""
+        """An alias is sure only if it is the page's own name less its last word."""
         if len(guess.candidates) > 1 or link.file in (*guess.candidates, *link.resolution.candidates):
             return False
         if guess.via == BY_ALIAS:
@@ -64,11 +83,11 @@ class Lookalikes:
         target, name = link.target, last_segment(link.target)
         if is_citation_number(target) or not skeleton(name) or link.name in _EXAMPLES or "://" in target:
             return False
-        if is_attachment(name) or (_SUFFIX.search(name) and not is_markdown(name)):
-            return False
         folder = last_segment(folder_of(target)).lower()
-        if folder.strip(".") and folder not in self._page_folders:
-            return folder not in self._other_folders
+        if is_attachment(name) or (_SUFFIX.search(name) and folder not in self._page_folders):
+            return False
+        if folder.strip(".") and folder not in self._page_folders:  # `[[TCP/IP]]` is a name, and no path
+            return link.is_wikilink and not is_markdown(name) and folder not in self._other_folders
         return link.is_wikilink or is_markdown(name) or "/" in target
 
     @cached_property
@@ -85,18 +104,35 @@ class Lookalikes:
         if not means_a_page and len(found := self._paths.by_tail(steps[-1])) == 1:
             return Guess(tuple(found), BY_FILE_NAME)
         name = without_md(steps[-1])
-        for index in self._indexes[: 1 if means_a_page else None]:
-            for key in map(root_of, _with_shorter_forms(name)):
-                if key in index:
-                    return Guess(tuple(index[key][:MOST_CANDIDATES]), BY_SIMILAR_NAME)
+        for names in self._groups[: 1 if means_a_page else None]:
+            if found := names.like(name):
+                return Guess(tuple(found[:MOST_CANDIDATES]), BY_SIMILAR_NAME)
         return None
 
     @cached_property
-    def _indexes(self) -> list[Index]:
-        return [
-            index_by((root_of(name), document.path) for document in group for name in _names(document))
-            for group in (self._pages, self._others)
-        ]
+    def _groups(self) -> list[_Names]:
+        return [_Names(self._pages), _Names(self._others)]
+
+    @cached_property
+    def _own_names(self) -> Index:
+        return index_by((root_of(name), page.path) for page in self._pages for name in (page.stem, page.title))
+
+
+class _Names:
+    def __init__(self, documents: Sequence[Document]) -> None:
+        self._index = index_by((root_of(name), document.path) for document in documents for name in _names(document))
+        self._sorted = sorted(self._index)
+
+    def like(self, name: str) -> list[str]:
+        """A long name may also be the opening of a longer one."""
+        for key in map(root_of, _with_shorter_forms(name)):
+            if key in self._index:
+                return self._index[key]
+        if len(name_parts(name)) < _FEWEST_WORDS_OF_AN_OPENING:
+            return []
+        start = bisect_left(self._sorted, opening := root_of(name))
+        longer = [key for key in self._sorted[start : start + MOST_CANDIDATES] if key.startswith(opening)]
+        return list(dict.fromkeys(path for key in longer for path in self._index[key]))
 
 
 def _names(document: Document) -> Iterator[str]:
@@ -109,5 +145,7 @@ def _with_shorter_forms(name: str) -> list[str]:
     """Also without a suffix that adds nothing: its own initials, a date, or the kind of thing that it is."""
     *rest, suffix = name_parts(name) or [""]
     start = " ".join(rest)
-    adds_nothing = suffix in _KINDS_OF_THING or abbreviates(suffix, start) or (suffix.isdigit() and len(suffix) >= 6)
+    adds_nothing = (
+        suffix in _KINDS_OF_THING or abbreviates(suffix, start) or (suffix.isdigit() and len(suffix) >= _DATE_DIGITS)
+    )
     return [name, *without_gloss(name), *[start] * bool(rest and adds_nothing)]

@@ -14,7 +14,7 @@ from wikiprobe.vault.paths import Index, index_by, needs_conversion
 from wikiprobe.vault.store import Store
 
 _KEPT_CHARACTERS = 24_000_000
-_CLOSE_SPELLING, _LONGEST_NAME, _MOST_COMPARED = 0.85, 255, 200
+_CLOSE_SPELLING, _LONGEST_NAME, _MOST_COMPARED = 0.8, 255, 200
 _TELLING_FIELDS = 120  # characters
 
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Container, Iterator
 
 from wikiprobe.text.names import fold, last_segment, stem_of, without_hash_suffix
 from wikiprobe.text.words import words
 from wikiprobe.vault.layout import usual_names
 from wikiprobe.vault.layout.model import NOTE
+from wikiprobe.vault.links import Link
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.notes import is_empty_note
 from wikiprobe.vault.paths import NOTE_SUFFIXES, folder_of, folders_above, index_by, needs_conversion
@@ -31,12 +32,19 @@ def notes_to_ingest(vault: Vault) -> set[str]:
     return waiting
 
 
+def note_awaited_by(vault: Vault, link: Link, waiting: Container[str]) -> str | None:
+    """A dead link may bear the name of a note, or of the source page that ingesting it would make."""
+    names = link.name, link.name.removeprefix("source ").removesuffix(" summary")
+    return next((note for name in names for note in vault.notes.by_name.get(name, ()) if note in waiting), None)
+
+
 def _is_a_real_note(vault: Vault, path: str) -> bool:
     """The files of a cloned repository are one source together, and none on its own."""
     files, own_folders = vault.store.listing.files, vault.layout.note_folders
-    folders = (folder for folder in folders_above(path) if folder not in own_folders)
-    if any(f"{folder}/{mark}" in files for folder in folders for mark in _MARKS_OF_SOFTWARE):
-        return False
+    for folder in (folder for folder in folders_above(path) if folder not in own_folders):
+        is_a_clone = usual_names.plain(last_segment(folder_of(folder))) in usual_names.CLONE_FOLDERS
+        if is_a_clone or any(f"{folder}/{mark}" in files for mark in _MARKS_OF_SOFTWARE):
+            return False
     if usual_names.is_about_its_folder(path):
         return False
     if needs_conversion(path):

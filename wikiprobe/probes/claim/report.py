@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Iterator
 
 from wikiprobe.framework.actions import Action, ActionKind, Location
 from wikiprobe.framework.answers import BAD, GOOD, Answer, question
 from wikiprobe.framework.evidence import Bar, Chart, Table, count_chart, table
 from wikiprobe.framework.probe import Results
 from wikiprobe.probes.claim.quotes import ABSENT, ALTERED, ELSEWHERE, UNCHECKED, VERBATIM, QuoteVerdict
-from wikiprobe.probes.claim.text import score_of
+from wikiprobe.probes.claim.text import Claim, score_of
 from wikiprobe.probes.claim.vault import PageClaims, VaultClaims
 from wikiprobe.text.phrases import count, joined, percent
 from wikiprobe.text.specifics.model import DATE, NUMBER
 
 CHECK = ActionKind(
-    "check-page", "Check pages against their notes", "{1} on {0} could not be found there", "page", "statement",
+    "check-page", "Check pages against their notes", "{0} with quotes or figures that are not in them", "page", "doubt",
     "Correct each, delete it, or add the source that it comes from.", rank=50, needs_notes=True,
 )  # fmt: skip
 _DOUBTFUL = (ABSENT, ALTERED, ELSEWHERE)
@@ -62,26 +62,34 @@ def _quotes_charts(result: VaultClaims) -> Iterator[Chart]:
     yield count_chart("Real quotes, by where in their note they stand", fifths, ["blue"], is_public=True)
 
 
-def doubts_by_page(result: VaultClaims, kinds: Container[str] | None = None) -> dict[str, list[Location]]:
-    """Quotes that are not verbatim, and the unverified specifics of these kinds, by default of all."""
-    doubts: dict[str, list[Location]] = {}
+def doubts_by_page(result: VaultClaims, counts: Callable[[Claim], bool] = bool) -> dict[str, list[Location]]:
+    """Quotes that are not verbatim, and the unverified specifics that count, each once."""
+    doubts: dict[str, dict[str, Location]] = {}
+    partly_read = {page.file for page in result.pages if page.unread_origins}
     for quote in result.quotes:
-        if quote.verdict in _DOUBTFUL:
-            doubts.setdefault(quote.file, []).append(Location(quote.file, quote.line, quote.text))
+        if quote.verdict in _DOUBTFUL and not (quote.verdict == ELSEWHERE and quote.file in partly_read):
+            doubts.setdefault(quote.file, {})[f"line {quote.line}"] = Location(quote.file, quote.line, quote.text)
     for page in result.pages:
-        for claim in [] if page.unread_origins else page.checked.unverified:
-            if kinds is None or claim.kind in kinds:
-                doubts.setdefault(page.file, []).append(Location(page.file, claim.line, claim.text))
-    return doubts
+        for claim in [] if page.unread_origins else filter(counts, page.checked.unverified):
+            doubts.setdefault(page.file, {}).setdefault(claim.text, Location(page.file, claim.line, claim.text))
+    return {file: list(places.values()) for file, places in doubts.items()}
 
 
 def check_actions(result: VaultClaims, results: Results) -> Iterator[Action]:
-    """No names: one that the notes lack is most often a term of the trade, and no claim."""
+    """One doubtful figure alone is as often the checker's slip as the page's."""
     origins = {page.file: page.origins for page in result.pages}
-    for file, found in doubts_by_page(result, (NUMBER, DATE)).items():
+    misquoting = {quote.file for quote in result.quotes if quote.verdict in _DOUBTFUL}
+    for file, found in doubts_by_page(result, _is_a_figure).items():
+        if file not in misquoting and len({doubt.line for doubt in found}) < 2:
+            continue
         if doubts := [doubt for doubt in found if not results.accepted.covers(CHECK.id, file, doubt.text or "")]:
             effect = f"{count(len(doubts), 'quote or figure', 'quotes or figures')} not in its notes"
             yield Action(CHECK, f"Check {file}", len(doubts), effect, doubts, {"page": file, "origins": origins[file]})
+
+
+def _is_a_figure(claim: Claim) -> bool:
+    """A name that the notes lack is most often a term of the trade, and a small number a count of the page's own."""
+    return claim.kind in (NUMBER, DATE) and sum(map(str.isdigit, claim.text)) > 1 and not claim.text.endswith("$")
 
 
 @question("specifics", "Do pages keep to their notes?", tables=_specifics_tables, charts=_specifics_charts, rank=50)

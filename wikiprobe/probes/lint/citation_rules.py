@@ -16,7 +16,7 @@ _MOST_UNCITED = 2
 @rule(
     "broken-citation",
     ERROR,
-    label="citations that lead nowhere",
+    label="citation[s] that lead[s|] nowhere",
     cost=4,
     scope=Scope(_CITING, lambda context: context.why_citations_go_unchecked),
     example={"wiki/concepts/tea.md": "Tea is a leaf. ^[leaves.md:1-9]", "sources/leaves.md": "Tea is a leaf."},
@@ -47,7 +47,7 @@ def _fault(context: LintContext, citation: Citation) -> str | None:
 @rule(
     "malformed-claim-citation",
     ERROR,
-    label="citations that cannot be read",
+    label="citation[s] that cannot be read",
     cost=1,
     scope=Scope(_CITING, lambda context: context.why_no_citations),
     example={"wiki/concepts/tea.md": "Tea is a leaf. ^[leaves.md#Harvest]", "sources/leaves.md": "Tea is a leaf."},
@@ -70,7 +70,7 @@ def malformed_claim_citation(context: LintContext) -> Iterator[Hit]:
 @rule(
     "excess-inferred-paragraphs",
     WARNING,
-    label="pages with uncited paragraphs",
+    label="page[s] with uncited paragraphs",
     cost=1,
     scope=LLMWIKI,
     tier=PROVIDER_JUDGEMENT,

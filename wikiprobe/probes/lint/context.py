@@ -59,12 +59,8 @@ class LintContext:
         return {folder.rpartition("/")[2] for folder in self.vault.store.listing.folders}
 
     @cached_property
-    def knows_what_is_ingested(self) -> bool:
-        return ingested_notes(self.vault).holds
-
-    @cached_property
     def notes_to_ingest(self) -> set[str]:
-        return notes_to_ingest(self.vault)
+        return notes_to_ingest(self.vault) if ingested_notes(self.vault).holds else set()
 
     @property
     def skipped(self) -> dict[str, str]:

@@ -27,7 +27,7 @@ _FEWEST_ENTRIES = 4
 @rule(
     "fenced-page",
     WARNING,
-    label="pages wrapped in a code fence",
+    label="page[s] wrapped in a code fence",
     cost=0,
     example={"wiki/concepts/tea.md": "```markdown\n# Tea\n\nA leaf.\n```"},
 )
@@ -61,7 +61,7 @@ def _wrapping_fence(document: Document) -> int | None:
 @rule(
     "stray-frontmatter",
     WARNING,
-    label="pages with frontmatter in their text",
+    label="page[s] with frontmatter in the text",
     cost=0,
     example={"wiki/concepts/tea.md": "---\ntype: concept\n---\n---\ntags: [drink]\n---\nA leaf."},
 )
@@ -88,7 +88,7 @@ def _mend(document: Document, block: str, start: int) -> str:
 @rule(
     "truncated-page",
     WARNING,
-    label="pages that are cut off",
+    label="page[s] that [is|are] cut off",
     cost=0,
     example={"wiki/concepts/tea.md": "Tea is a leaf.\n\nIt is picked by hand in spring and then left to dry in the"},
 )
@@ -102,7 +102,7 @@ def truncated_page(context: LintContext) -> Iterator[Hit]:
 @rule(
     "repeated-text",
     WARNING,
-    label="pages that repeat themselves",
+    label="page[s] with repeated text or list entries",
     cost=0,
     example={"wiki/concepts/tea.md": "---\naliases: [Cha, Chai, Cha, Chai]\n---\nA leaf."},
 )

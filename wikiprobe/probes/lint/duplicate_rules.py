@@ -14,7 +14,7 @@ from wikiprobe.vault.model import Vault
 @rule(
     "near-duplicate",
     WARNING,
-    label="pairs of pages on one subject",
+    label="pair[s] of pages on one subject",
     cost=0,
     example={
         "wiki/concepts/teapot.md": "A clay vessel with a spout, in which leaves steep.",

@@ -19,7 +19,7 @@ from wikiprobe.vault.paths import folder_of, prefix
 @rule(
     "stale-index",
     WARNING,
-    label="faults of the index",
+    label="fault[s] in the index",
     cost=0,
     tier=DERIVED_VIEW,
     example={"wiki/index.md": "- [[tea]]", "wiki/concepts/tea.md": "A leaf.", "wiki/concepts/pot.md": "For tea."},

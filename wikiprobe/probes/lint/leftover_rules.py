@@ -58,7 +58,7 @@ _CLOSING_REPLY = re.compile(rf"\W{{0,3}}((?:{'|'.join(_CLOSINGS)}).*)")
 @rule(
     "placeholder-text",
     WARNING,
-    label="pages with unfilled slots or conflict markers",
+    label="page[s] with unfilled slots or conflict markers",
     cost=0,
     example={"wiki/concepts/tea.md": "# {{title}}\n\n[Describe the concept in one sentence]"},
 )
@@ -88,7 +88,7 @@ def _slots(document: Document, text: str) -> list[tuple[int, str]]:
 @rule(
     "leaked-reasoning",
     WARNING,
-    label="pages with a model's reasoning or chat",
+    label="page[s] with a model's reasoning or chat",
     cost=0,
     example={"wiki/concepts/tea.md": "<think>The user wants a page on tea.</think>\nTea is a leaf."},
 )

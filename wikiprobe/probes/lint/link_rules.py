@@ -10,14 +10,15 @@ from wikiprobe.probes.lint.rule import ERROR, INFO, LLMWIKI, WARNING, Hit, Scope
 from wikiprobe.text.names import llmwiki_slug, nfc, stem_of
 from wikiprobe.text.phrases import count, some
 from wikiprobe.vault.links import Link, is_citation_number
-from wikiprobe.vault.lookalikes import BY_PATH
+from wikiprobe.vault.lookalikes import BY_PATH, BY_SIMILAR_NAME
 from wikiprobe.vault.near import BY_NAME
+from wikiprobe.vault.waiting_notes import note_awaited_by
 
 
 @rule(
     "broken-wikilink",
     ERROR,
-    label="dead links",
+    label="dead link[s]",
     cost=4,
     example={"wiki/concepts/tea.md": "Boil water in a [[concepts/kettle]].", "wiki/entities/kettle.md": "A pot."},
 )
@@ -45,11 +46,14 @@ def _mend(context: LintContext, link: Link) -> str:
         if guess.candidates == (link.file,):
             return "it names this very page, so remove the link"
         name = stem_of if context.is_llmwiki else vault.page_id  # llmwiki itself follows no link with a folder
-        doubt = "" if guess.via in (BY_NAME, BY_PATH) else f" (by its {guess.via})"
+        doubt = (
+            ""
+            if guess.via in (BY_NAME, BY_PATH)
+            else f" (by {'a' if guess.via == BY_SIMILAR_NAME else 'its'} {guess.via})"
+        )
         return f"did you mean {' or '.join(f'[[{name(path)}]]' for path in guess.candidates[:3])}{doubt}?"
-    for note in vault.notes.by_name.get(link.name, ()):
-        if context.knows_what_is_ingested and note in context.notes_to_ingest:
-            return f"ingest {note}"
+    if note := note_awaited_by(vault, link, context.notes_to_ingest):
+        return f"ingest {note}"
     return (
         "write that page or remove the link" if vault.lookalikes.asks_for_a_page(link) else "correct or remove the link"
     )
@@ -62,7 +66,7 @@ def _drafts(context: LintContext) -> dict[str, str]:
 @rule(
     "pending-target",
     INFO,
-    label="links to drafts",
+    label="link[s] to [a draft|drafts]",
     cost=0,
     scope=LLMWIKI,
     example={
@@ -87,7 +91,7 @@ def pending_target(context: LintContext) -> Iterator[Hit]:
 @rule(
     "ambiguous-link",
     WARNING,
-    label="links that fit several files",
+    label="link[s] that fit[s|] several files",
     cost=0,
     example={
         "wiki/concepts/tea.md": "Some grows on [[java]].",
@@ -110,7 +114,7 @@ def _without_schema(context: LintContext) -> str | None:
 @rule(
     "schema-cross-link-minimum",
     WARNING,
-    label="pages with too few links",
+    label="page[s] with too few links",
     cost=1,
     scope=Scope(LLMWIKI.label, _without_schema),
     example={"wiki/concepts/tea-or-coffee.md": "---\nkind: comparison\n---\nBoth are hot."},

@@ -28,7 +28,7 @@ _FOOTNOTE = re.compile(r"\[\^(?![a-zA-Z0-9]-[a-zA-Z0-9](?:\]|[\w]-))([\w][\w.:-]
 @rule(
     "malformed-link",
     WARNING,
-    label="links that are written wrongly",
+    label="link[s] that [is|are] written wrongly",
     cost=0,
     example={"wiki/concepts/tea.md": "Boil the water in a [[kettle] first."},
 )
@@ -68,7 +68,7 @@ def _unclosed(document: Document, links: int) -> Iterator[tuple[int, int, str]]:
 @rule(
     "broken-anchor",
     WARNING,
-    label="links to a heading that is not there",
+    label="link[s] to a heading that is not there",
     cost=0,
     example={"wiki/concepts/tea.md": "See [[#Brewing]].\n\n## How to brew"},
 )
@@ -102,7 +102,7 @@ def broken_anchor(context: LintContext) -> Iterator[Hit]:
 @rule(
     "broken-footnote",
     WARNING,
-    label="pages with undefined footnotes",
+    label="page[s] with undefined footnotes",
     cost=0,
     example={"wiki/concepts/tea.md": "Tea is a leaf.[^1]"},
 )

@@ -9,10 +9,10 @@ from functools import cache
 from wikiprobe.probes.lint.context import LintContext
 from wikiprobe.probes.lint.rule import WARNING, Hit, rule
 from wikiprobe.text.languages import language_of, languages_in
-from wikiprobe.text.phrases import percent, some
+from wikiprobe.text.phrases import some
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.layout.model import NAVIGATION, NOTE
-from wikiprobe.vault.layout.usual_names import DRAWN_FROM_PAGES, has_folder, is_contents
+from wikiprobe.vault.layout.usual_names import DRAWN_FROM_PAGES, PAGE_FOLDERS, has_folder, is_contents
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.notes import is_empty_note
 from wikiprobe.vault.origins import Cited
@@ -25,7 +25,7 @@ _SOURCED = "---\nsources: [leaves.md]\n---\n"
 @rule(
     "unsourced-page",
     WARNING,
-    label="pages with no source",
+    label="page[s] with no source",
     cost=0,
     example={"wiki/concepts/tea.md": f"{_SOURCED}Tea came to Bremen in 1673.", "Notes/leaves.md": ""},
 )
@@ -43,10 +43,12 @@ def unsourced_page(context: LintContext) -> Iterator[Hit]:
     for page in pages:
         cited, folder = origins.cited_by[page.path], folder_of(page.path)
         if not cited:
-            is_usual = share >= _MOST and sourced[folder] >= _MOST * (sizes[folder] - 1)
+            mates = sizes[folder] - 1
+            is_usual = share >= _MOST and (
+                sourced[folder] >= _MOST * mates if mates else has_folder(folder, PAGE_FOLDERS)
+            )
             if is_usual and not page.frontmatter_problem and not has_folder(folder, DRAWN_FROM_PAGES):
-                message = f"names no source, though {percent(share)} of the other pages do; add its sources"
-                yield Hit(page.path, 1, message + ", or check that it was not invented")
+                yield Hit(page.path, 1, "names no source, though most pages do; add its sources, or check it by hand")
         elif all(reasons := [why_hollow(_file_of(vault, page, one)) for one in cited]):
             message = (
                 f"rests only on {some(list(dict.fromkeys(reasons)))}; it may be invented, so check it or delete it"
@@ -80,7 +82,7 @@ def _why_hollow(vault: Vault, path: str) -> str:
 @rule(
     "odd-language",
     WARNING,
-    label="pages in the wrong language",
+    label="page[s] in the wrong language",
     cost=0,
     example={
         "wiki/concepts/tea.md": f"{_SOURCED}Der Tee ist ein Blatt.",

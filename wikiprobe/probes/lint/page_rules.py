@@ -23,7 +23,7 @@ def utf16_length(text: str) -> int:
 @rule(
     "duplicate-concept",
     ERROR,
-    label="pages that share a title",
+    label="page[s] that share[s|] a title",
     cost=4,
     example={"wiki/concepts/tea.md": "# Tea\n\nA leaf.", "wiki/entities/tea-plant.md": "# tea\n\nA shrub."},
 )
@@ -41,7 +41,7 @@ def duplicate_concept(context: LintContext) -> Iterator[Hit]:
             more = f" and {len(paths) - 2:,} more" if len(paths) > 2 else ""
             heading = None if "title" in page.fields else page.title_heading
             line = page.line_at(heading.start) if heading else page.line_of_field("title")
-            message = f'"{shorten(titles[path])}" is also the title of {other}{more}; retitle one, or merge them'
+            message = f'"{shorten(titles[path])}" is also the title of {other}{more}; give each its own title'
             yield Hit(path, line, message, title)
 
 
@@ -51,7 +51,11 @@ def _declared_title(page: Document) -> str:
 
 
 @rule(
-    "empty-page", WARNING, label="empty pages", cost=1, example={"wiki/concepts/tea.md": "---\ntitle: Tea\n---\nTo do."}
+    "empty-page",
+    WARNING,
+    label="empty page[s]",
+    cost=1,
+    example={"wiki/concepts/tea.md": "---\ntitle: Tea\n---\nTo do."},
 )
 def empty_page(context: LintContext) -> Iterator[Hit]:
     """The body is under 50 characters.
@@ -68,7 +72,7 @@ def empty_page(context: LintContext) -> Iterator[Hit]:
 @rule(
     "stub-page",
     WARNING,
-    label="stub pages",
+    label="stub page[s]",
     cost=0,
     example={"wiki/concepts/tea.md": "# Tea\n\n> Stub created by Fix Dead Links."},
 )
@@ -82,7 +86,7 @@ def stub_page(context: LintContext) -> Iterator[Hit]:
 @rule(
     "missing-summary",
     WARNING,
-    label="pages without a summary",
+    label="page[s] without a summary",
     cost=1,
     scope=LLMWIKI,
     example={"wiki/concepts/tea.md": "---\ntitle: Tea\n---\nA leaf."},
@@ -105,7 +109,7 @@ def _without_confidence(context: LintContext) -> str | None:
 @rule(
     "low-confidence",
     WARNING,
-    label="pages that their writer doubted",
+    label="page[s] marked as low in confidence",
     cost=1,
     scope=Scope("llmwiki, or pages with the field", _without_confidence),
     tier=PROVIDER_JUDGEMENT,
@@ -132,7 +136,7 @@ def low_confidence(context: LintContext) -> Iterator[Hit]:
 @rule(
     "invalid-frontmatter",
     WARNING,
-    label="pages with unreadable frontmatter",
+    label="page[s] with unreadable frontmatter",
     cost=0,
     example={"wiki/concepts/tea.md": "---\nsummary: Tea: a history\n---\nA leaf."},
 )

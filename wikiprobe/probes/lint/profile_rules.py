@@ -33,7 +33,7 @@ def _shown(value: Any) -> str:
 @rule(
     "profile/field-violation",
     WARNING,
-    label="fields that break the profile",
+    label="field[s] that break[s|] the profile",
     cost=1,
     scope=_PROFILE,
     example=_example("wiki/teas/sencha.md", "---\nheat: 120\n---", fields={"heat": {"type": "integer", "max": 100}}),
@@ -53,7 +53,7 @@ def field_violation(context: LintContext) -> Iterator[Hit]:
 @rule(
     "profile/non-slug-safe-filename",
     ERROR,
-    label="file names that the profile forbids",
+    label="file name[s] that the profile forbids",
     cost=1,
     scope=_PROFILE,
     example=_example("wiki/teas/Earl Grey.md", "Black."),
@@ -71,7 +71,7 @@ def non_slug_safe_filename(context: LintContext) -> Iterator[Hit]:
 @rule(
     "profile/slug-mismatch",
     ERROR,
-    label="slugs unlike their file names",
+    label="slug[s] unlike [its file name|their file names]",
     cost=1,
     scope=_PROFILE,
     example=_example("wiki/teas/sencha.md", "---\nslug: matcha\n---"),
@@ -90,7 +90,7 @@ def slug_mismatch(context: LintContext) -> Iterator[Hit]:
 @rule(
     "invalid-lifecycle-state",
     WARNING,
-    label="states that the profile lacks",
+    label="state[s] that the profile lacks",
     cost=1,
     scope=_PROFILE,
     example=_example(

@@ -22,7 +22,7 @@ _A_PAGE = {"wiki/concepts/tea.md": "A leaf."}
 @rule(
     "pending-embeddings",
     WARNING,
-    label="embeddings that are behind",
+    label="embedding[s] that [is|are] behind",
     cost=1,
     scope=LLMWIKI,
     tier=DERIVED_VIEW,
@@ -43,7 +43,7 @@ def pending_embeddings(context: LintContext) -> Iterator[Hit]:
 @rule(
     "quarantined-embeddings",
     WARNING,
-    label="embeddings that failed",
+    label="embedding[s] that failed",
     cost=1,
     scope=LLMWIKI,
     tier=DERIVED_VIEW,
@@ -71,7 +71,7 @@ def quarantined_embeddings(context: LintContext) -> Iterator[Hit]:
 @rule(
     "unreadable-state",
     ERROR,
-    label="compiler files that cannot be read",
+    label="compiler file[s] that cannot be read",
     cost=0,
     scope=LLMWIKI,
     example={**_A_PAGE, ".llmwiki/state.json": '{"version": 1, "sour'},
@@ -88,7 +88,7 @@ def unreadable_state(context: LintContext) -> Iterator[Hit]:
 @rule(
     "unreadable-file",
     ERROR,
-    label="files that cannot be read",
+    label="file[s] that cannot be read",
     cost=0,
     example={**_A_PAGE, "wiki/concepts/photo.md": "\0\1\2\3"},
 )

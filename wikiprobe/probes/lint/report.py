@@ -16,19 +16,25 @@ from wikiprobe.probes.lint.page_rules import duplicate_concept
 from wikiprobe.probes.lint.registry import DAMAGE, RULES
 from wikiprobe.probes.lint.rule import INFO, SEVERITIES, Finding
 from wikiprobe.text.names import stem_of
-from wikiprobe.text.phrases import count, joined, some
+from wikiprobe.text.phrases import count, inflected, joined, some
 from wikiprobe.vault.duplicates import Groups
 
 MEND_DAMAGE = ActionKind(
-    "mend-damage", "Mend damaged pages", "{1} of {0}", "kind", "fault",
+    "mend-damage", "Mend damaged pages", "{1} to mend", "kind", "fault",
     "Each comes with its line and its mend.", rank=18,
 )  # fmt: skip
 MERGE = ActionKind(
-    "merge-pages", "Merge duplicates", "{} covered by {}", "subject", "page",
+    "merge-pages", "Merge duplicates", "{1} could become {0}", "page", "page",
     "Keep one page of each group, move in what the others add, and keep their names as aliases.", rank=60,
 )  # fmt: skip
 MEND = ActionKind(
-    "mend-findings", "Mend the rest", "{1} of {0}", "kind", "fault", "Each comes with its line and its mend.", rank=70
+    "mend-findings",
+    "Look at other faults",
+    "{1} to mend",
+    "kind",
+    "fault",
+    "Each comes with its line and its mend.",
+    rank=70,
 )
 KINDS = (MEND_DAMAGE, MERGE, MEND)
 _KINDS_NAMED = 4
@@ -53,8 +59,9 @@ def actions(result: Lint, results: Results) -> Iterator[Action]:
             by_rule.setdefault(rule, []).append(finding)
     for rule, findings in by_rule.items():
         places = [place for one in findings for place in (Location(one.file, one.line, one.message), *one.also)]
-        title, files = RULES[rule].label.capitalize(), len({finding.file for finding in findings})
-        effect = f"{len(findings):,}" + f" in {count(files, 'file')}" * (files < len(findings))
+        title = f"Mend {RULES[rule].counted(len(findings))}"
+        files = len({finding.file for finding in findings})
+        effect = f"rule {rule}" + f", in {count(files, 'file')}" * (files < len(findings))
         yield Action(_kind_of(rule), title, len(findings), effect, places, {"rule": rule})
 
 
@@ -65,7 +72,7 @@ def _kind_of(rule: str) -> ActionKind:
 def _merge(files: list[str]) -> Action:
     title = f"Merge {joined(files) if len(files) <= 3 else some(files)}"
     details = {"names": list(dict.fromkeys(map(stem_of, files)))}
-    return Action(MERGE, title, len(files), "they are on one subject", list(map(Location, files)), details)
+    return Action(MERGE, title, len(files), f"{len(files):,} pages on one subject", list(map(Location, files)), details)
 
 
 def _listed(title: str, findings: Iterable[Finding]) -> Table:
@@ -76,12 +83,12 @@ def _listed(title: str, findings: Iterable[Finding]) -> Table:
 
 def _by_kind(findings: Iterable[Finding]) -> list[str]:
     commonest = Counter(finding.rule for finding in findings).most_common()
-    return [f"{RULES[rule].label} ({number:,})" for rule, number in commonest]
+    return [RULES[rule].counted(number) for rule, number in commonest]
 
 
 def _some_kinds(kinds: list[str]) -> str:
     more = len(kinds) - _KINDS_NAMED
-    return joined(kinds if more < 2 else [*kinds[:_KINDS_NAMED], f"{more} more kinds"])
+    return joined(kinds if more < 2 else [*kinds[:_KINDS_NAMED], f"{more} other kinds of fault"])
 
 
 def _damage(result: Lint) -> list[Finding]:
@@ -108,7 +115,7 @@ def damage_question(result: Lint) -> Answer:
     broken frontmatter, unfilled slots, conflict markers or a model's chat in it.
     """
     damaged, (pages, plural) = len(result.damaged_pages), _pages(result)
-    reading = f"there are {_some_kinds(_by_kind(_damage(result)))}" if damaged else ""
+    reading = f"we found {_some_kinds(_by_kind(_damage(result)))}" if damaged else ""
     answer = Answer.of_share(damaged, pages, "page", "are damaged", reading, plural)
     if damaged:
         return answer._replace(verdict=BAD, gist=f"{count(damaged, 'page')} {'is' if damaged == 1 else 'are'} damaged")
@@ -119,7 +126,9 @@ def damage_question(result: Lint) -> Answer:
 def _tables(result: Lint) -> Iterator[Table]:
     yield _listed("Faults besides dead links and damage", _others(result))
     yield _listed("Accepted in the settings", result.accepted)._replace(json_key="accepted_findings")
-    rules = ([rule, RULES[rule].label, tally.findings, tally.files] for rule, tally in result.rules.items())
+    rules = (
+        [rule, inflected(RULES[rule].label, 2), tally.findings, tally.files] for rule, tally in result.rules.items()
+    )
     yield table("Rules that ran", "rules", ["rule", "finds", "findings", "files"], rules)
 
 
@@ -131,9 +140,9 @@ def findings_question(result: Lint) -> Answer:
     faulty = sum(document.path in files for document in result.context.documents)
     kinds, readings = _by_kind(_others(result)), []
     if kinds:
-        readings.append(f"besides dead links and damage, there are {_some_kinds(kinds)}")
+        readings.append(f"besides dead links and damage, we found {_some_kinds(kinds)}")
     if result.accepted:
         readings.append(f"the settings accept {count(len(result.accepted), 'further finding')}")
     answer = Answer.of_share(faulty, pages, "page", "have a fault", "; ".join(readings), plural)
     figure = f"{answer.figure}, and {pages - faulty:,} have none" if faulty else "No page has a fault that we can see"
-    return answer._replace(figure=figure, gist=f"there are {kinds[0]}" if kinds else "")
+    return answer._replace(figure=figure, gist=f"we found {kinds[0]}" if kinds else "")

@@ -8,6 +8,7 @@ from typing import Any, Callable, NamedTuple
 
 from wikiprobe.framework.actions import Location
 from wikiprobe.probes.lint.context import LintContext
+from wikiprobe.text.phrases import inflected
 
 ERROR, WARNING, INFO = SEVERITIES = ("error", "warning", "info")
 DETERMINISTIC, PROVIDER_JUDGEMENT, DERIVED_VIEW = TIERS = ("deterministic", "provider-judgement", "derived-view")
@@ -54,7 +55,7 @@ Check = Callable[[LintContext], Iterable[Hit]]
 
 class Rule(NamedTuple):
     id: str
-    label: str  # its findings in an owner's words, in the plural
+    label: str  # a finding in an owner's words, with both forms: `page[s] that [is|are] cut off`
     severity: str
     cost: int  # points of health that each finding takes
     tier: str
@@ -65,6 +66,9 @@ class Rule(NamedTuple):
     @property
     def explanation(self) -> str:
         return inspect.getdoc(self.check) or ""
+
+    def counted(self, findings: int) -> str:
+        return f"{findings:,} {inflected(self.label, findings)}"
 
     def findings(self, context: LintContext) -> list[Finding]:
         return [

@@ -31,7 +31,7 @@ def _without_hashes(context: LintContext) -> str | None:
 @rule(
     "stale-page",
     WARNING,
-    label="pages older than their notes",
+    label="page[s] older than [its|their] notes",
     cost=1,
     scope=Scope("`state.json`, or `contentHash`", _without_hashes),
     tier=DERIVED_VIEW,
@@ -72,7 +72,7 @@ def _without_named_notes(context: LintContext) -> str | None:
 @rule(
     "orphaned-page",
     WARNING,
-    label="pages whose notes are gone",
+    label="page[s] whose notes are gone",
     cost=1,
     scope=Scope("llmwiki, or source pages that name notes", _without_named_notes),
     example={
@@ -96,7 +96,7 @@ def orphaned_page(context: LintContext) -> Iterator[Hit]:
 @rule(
     "contradicted-page",
     WARNING,
-    label="pages marked as contradicted",
+    label="page[s] marked as contradicted",
     cost=2,
     tier=PROVIDER_JUDGEMENT,
     example={"wiki/concepts/tea.md": "---\ncontradictedBy: [coffee]\n---\nTea has the most caffeine."},

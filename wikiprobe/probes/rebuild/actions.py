@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 from wikiprobe.framework.actions import Action, ActionKind, Location
 from wikiprobe.framework.probe import Results
@@ -14,16 +15,16 @@ from wikiprobe.text.phrases import count, some
 from wikiprobe.vault.links import Link, is_citation_number
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.near import BY_ALIAS, BY_NAME, Guess
-from wikiprobe.vault.waiting_notes import notes_to_ingest
+from wikiprobe.vault.waiting_notes import note_awaited_by, notes_to_ingest
 
 REPAIR = ActionKind(
     "repair-links", "Repair links", "{} would make {} work", "replacement", "dead link",
-    "Each names one existing file under another folder or spelling. --patch FILE writes them all as a patch.",
+    "Each names one existing file under another folder or spelling. `--patch FILE` writes them as a patch.",
     rank=10, is_sure=True,
 )  # fmt: skip
 FOR_OBSIDIAN = ActionKind(
     "obsidian-links", "Make links open in Obsidian", "{} would make {} open there", "replacement", "link",
-    "Obsidian follows a link by the file's exact name only. --patch FILE writes them all as a patch.",
+    "Obsidian follows a link by the file's exact name only. `--patch FILE` writes them as a patch.",
     rank=15, is_sure=True,
 )  # fmt: skip
 CONFIRM = ActionKind(
@@ -32,7 +33,7 @@ CONFIRM = ActionKind(
 )  # fmt: skip
 WRITE = ActionKind(
     "write-page", "Write the missing pages", "{} would make {} work", "new page", "dead link",
-    "No page has such a name. Write it from your notes, or remove the links: an empty page would only hide the gap.",
+    "Write each from your notes, or remove its links: an empty page would only hide the gap.",
     rank=30, needs_notes=True,
 )  # fmt: skip
 REMOVE = ActionKind(
@@ -47,14 +48,13 @@ def link_actions(rebuild: Rebuild, results: Results) -> Iterator[Action]:
     """Left to other actions: a link that waits for a note to be ingested, and a citation number."""
     vault, accepted = results.vault, results.accepted
     advice = _Advice(results)
-    frontier = {ghost.name: ghost.note for ghost in rebuild.ghosts if ghost.note}
-    waiting = notes_to_ingest(vault) if frontier else set()
+    waiting = notes_to_ingest(vault) if rebuild.dead and rebuild.frontier is not None else set()
     for link in rebuild.dead:
         if is_citation_number(link.target) or accepted.covers(_DEAD_LINK_RULE, link.file, link.target):
             continue
         if guess := vault.lookalikes.meant_by(link):
             advice.relink(REPAIR if vault.lookalikes.is_sure(link, guess) else CONFIRM, link, guess)
-        elif frontier.get(link.name) not in waiting:
+        elif not note_awaited_by(vault, link, waiting):
             advice.add(WRITE if vault.lookalikes.asks_for_a_page(link) else REMOVE, link)
     for link in rebuild.loose if os.path.isdir(os.path.join(vault.store.root, ".obsidian")) else ():
         if link.target_span:
@@ -70,17 +70,36 @@ def _opened_by(vault: Vault, link: Link) -> Guess:
     return Guess((found.path or "", *found.candidates), BY_NAME if by_name else BY_ALIAS)
 
 
-class _Advice:
-    """Gathers the links that one act would mend."""
+@dataclass
+class _Act:
+    """The links that one act would mend."""
 
+    link: Link  # the first
+    guess: Guess | None
+    places: list[Location] = field(default_factory=list)
+
+    @property
+    def pages(self) -> int:
+        return len({place.file for place in self.places})
+
+    def as_a_link(self, target: str | None) -> str:
+        return f"[[{target}]]" if self.link.is_wikilink else f"the link to {target}"
+
+    @property
+    def spellings(self) -> str:
+        first, *others = dict.fromkeys(place.text for place in self.places)
+        return self.as_a_link(first) + (f" and {count(len(others), 'other spelling')}" if others else "")
+
+
+class _Advice:
     def __init__(self, results: Results) -> None:
         self._accepted, self._relinker = results.accepted, Relinker(results.vault)
-        self._places: dict[tuple[ActionKind, str, str], list[Location]] = {}  # by kind, new target and old name
-        self._guesses: dict[tuple[ActionKind, str, str], Guess] = {}
+        self._acts: dict[tuple[ActionKind, str, str], _Act] = {}  # by kind, new target and old name
 
     def add(self, kind: ActionKind, link: Link) -> None:
         if not self._accepted.covers(kind.id, link.file, link.target):
-            self._places.setdefault((kind, "", link.name), []).append(Location(link.file, link.line, link.target))
+            act = self._acts.setdefault((kind, "", link.name), _Act(link, None))
+            act.places.append(Location(link.file, link.line, link.target))
 
     def relink(self, kind: ActionKind, link: Link, guess: Guess) -> None:
         page = guess.candidates[0]
@@ -92,38 +111,28 @@ class _Advice:
             written = self._relinker.as_written(link, page, target)
             span = link.target_span if written else None
             kind = kind if span else CONFIRM
-            key = kind, target, "" if kind.is_sure else link.name
-            self._places.setdefault(key, []).append(
-                Location(link.file, link.line, link.target, written or target, span)
-            )
-            self._guesses.setdefault(key, guess)
+            act = self._acts.setdefault((kind, target, "" if kind.is_sure else link.name), _Act(link, guess))
+            act.places.append(Location(link.file, link.line, link.target, written or target, span))
 
     def actions(self) -> Iterator[Action]:
         """Among equals, the one that reaches more pages leads."""
-        for key, places in sorted(self._places.items(), key=lambda item: -_pages(item[1])):
-            kind, target, _ = key
-            effect = f"{count(len(places), 'link')} on {count(_pages(places), 'page')}"
-            if guess := self._guesses.get(key):
-                details = {"page": guess.candidates[0], "replacement": target, **guess._asdict()}
-                yield Action(kind, _relink_title(kind, places, target, guess), len(places), effect, places, details)
-            elif kind == WRITE:
-                name = last_segment(without_md(places[0].text or ""))
-                yield Action(kind, f"Write a page on {name}", len(places), effect, places)
-            else:
-                yield Action(kind, f"Correct or remove {_spellings(places)}", len(places), effect, places)
+        for (kind, target, _), act in sorted(self._acts.items(), key=lambda item: -item[1].pages):
+            effect = f"{count(len(act.places), 'link')} on {count(act.pages, 'page')}"
+            details = (
+                {"page": act.guess.candidates[0], "replacement": target, **act.guess._asdict()} if act.guess else {}
+            )
+            yield Action(kind, self._title(kind, act), len(act.places), effect, act.places, details)
 
-
-def _relink_title(kind: ActionKind, places: list[Location], target: str, guess: Guess) -> str:
-    if kind.is_sure:
-        return f"Change {_spellings(places)} to [[{target}]]"
-    others = f", or {some(guess.candidates[1:], 1)}" if len(guess.candidates) > 1 else ""
-    return f"{_spellings(places)}: did you mean [[{target}]]{others}?"
-
-
-def _pages(places: list[Location]) -> int:
-    return len({place.file for place in places})
-
-
-def _spellings(places: list[Location]) -> str:
-    first, *others = dict.fromkeys(place.text for place in places)
-    return f"[[{first}]]" + (f" and {count(len(others), 'other spelling')}" if others else "")
+    @staticmethod
+    def _title(kind: ActionKind, act: _Act) -> str:
+        if kind == WRITE:
+            found = act.link.resolution
+            alias = f", so far only an alias of {some(found.candidates, 1)}" if found.via == BY_ALIAS else ""
+            return f"Write a page on {last_segment(without_md(act.link.target))}{alias}"
+        if not act.guess:
+            return f"Correct or remove {act.spellings}"
+        new = f"[[{act.places[0].replacement}]]" if act.link.is_wikilink else act.places[0].replacement
+        if kind.is_sure:
+            return f"Change {act.spellings} to {new}"
+        others = list(act.guess.candidates[1:])
+        return f"For {act.spellings}, did you mean {new}{f' or {some(others, 1)}' if others else ''}?"

@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from wikiprobe.text.names import last_segment, without_md
 from wikiprobe.vault import markdown
+from wikiprobe.vault.layout.usual_names import is_main_file
 from wikiprobe.vault.links import Link
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.paths import folder_of
@@ -24,7 +25,7 @@ class Relinker:
     def target_for(self, link: Link, path: str) -> str | None:
         """For a wikilink. A bare name stays bare if it can, and in llmwiki must. A name with `#` or `|` has none."""
         is_bare = "/" not in link.target or self._vault.layout.is_llmwiki
-        return self._target(path, folder_of(link.file), is_bare)
+        return self._target(path, folder_of(link.file), is_bare and not is_main_file(path))
 
     def as_written(self, link: Link, path: str, target: str) -> str | None:
         """A Markdown link gets the path from its own folder, which GitHub follows too. None if a field would break."""

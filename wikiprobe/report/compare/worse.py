@@ -9,7 +9,7 @@ from wikiprobe.probes.lint.registry import RULES
 from wikiprobe.report.compare.pages import PageMap
 from wikiprobe.report.conditions import Condition, Lines
 from wikiprobe.report.snapshot import Build
-from wikiprobe.text.phrases import count, percent, shorten, some
+from wikiprobe.text.phrases import count, inflected, percent, shorten, some
 
 SHRUNK, DAMAGED, UNSUPPORTED = WAYS = ("shrunk", "damaged", "unsupported")
 _MUCH = 0.3
@@ -45,8 +45,9 @@ def _changes(before: Condition, after: Condition) -> Iterator[tuple[str, int, st
             f"lost {percent(lost / before.size)} of its text: {after.size:,} characters of {before.size:,} are left",
         )
     if damage := _gained(before.damage, after.damage):
-        labels = list(dict.fromkeys(RULES[rule].label if rule in RULES else rule for _, rule in damage))
-        yield DAMAGED, damage[0][0], f"is now among the {some(labels)}"
+        rules = dict.fromkeys(rule for _, rule in damage)
+        kinds = [inflected(RULES[rule].label, 2) if rule in RULES else rule for rule in rules]
+        yield DAMAGED, damage[0][0], f"is now among the {some(kinds)}"
     if doubts := _gained(before.doubts, after.doubts):
         lines, examples = {line for line, _ in doubts}, some([f'"{shorten(text, 40)}"' for _, text in doubts])
         yield UNSUPPORTED, min(lines), f"gained what its notes do not hold, on {count(len(lines), 'line')}: {examples}"

@@ -17,6 +17,7 @@ SOURCE_TYPES = ("source", "source summary")
 SUMMARY_TYPES = ("summary", "source note")
 ROOT_NOTE_FOLDERS = ("raw", "references", "notes")  # where the wiki is the vault's root
 NOTE_FOLDERS = ("raw", "notes", "clippings", "sources", "raw sources")
+CLONE_FOLDERS = ("repos", "repositories")
 ATTACHMENT_FOLDERS = ("assets", "attachments", "images")
 NAVIGATION_TYPES = ("welcome", "moc", "meta")
 SOURCE_LISTS = ("source", "sources", "references", "citations")
