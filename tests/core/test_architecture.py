@@ -79,9 +79,9 @@ def test_a_job_is_done_in_one_place(imported, only_in):
     assert set(map(part_of, importers)) == only_in
 
 
-def test_only_the_report_and_the_claim_command_fork():
+def test_only_the_report_lint_and_the_claim_command_fork():
     forking = {module for module in MODULES if "wikiprobe.second_core" in own_imports_of(module)}
-    assert forking == {"wikiprobe.report.measure", "wikiprobe.probes.claim"}
+    assert forking == {"wikiprobe.report.measure", "wikiprobe.probes.claim", "wikiprobe.probes.lint.measure"}
 
 
 def test_no_two_classes_have_one_name():

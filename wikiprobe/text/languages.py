@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
+
+from wikiprobe.text.names import CharacterMap
 
 # No word stands in two rows, unless one of them is far more used to it.
 _LITTLE_WORDS = {
@@ -24,18 +25,18 @@ _LITTLE_WORDS = {
 }
 _LANGUAGE_OF = {word: language for language, words in _LITTLE_WORDS.items() for word in words.split()}
 _SCRIPTS = {
-    language: re.compile(f"[{letters}]+")
-    for language, letters in {
-        "Japanese": "\u3040-\u30ff",
-        "Korean": "\uac00-\ud7af",
-        "Chinese": "\u4e00-\u9fff",
-        "Thai": "\u0e00-\u0e7f",
-        "Hindi": "\u0900-\u097f",
-        "Arabic": "\u0600-\u06ff",
-        "Hebrew": "\u0590-\u05ff",
-    }.items()
+    "Japanese": ("\u3040", "\u30ff"),
+    "Korean": ("\uac00", "\ud7af"),
+    "Chinese": ("\u4e00", "\u9fff"),
+    "Thai": ("\u0e00", "\u0e7f"),
+    "Hindi": ("\u0900", "\u097f"),
+    "Arabic": ("\u0600", "\u06ff"),
+    "Hebrew": ("\u0590", "\u05ff"),
 }
-_SAMPLE = 800  # characters
+_SCRIPT_NUMBERS = CharacterMap(
+    lambda letter: "".join(str(number) for number, (low, high) in enumerate(_SCRIPTS.values()) if low <= letter <= high)
+)
+_SAMPLE = 500  # characters
 _IN_ITS_SCRIPT = 0.1  # of the characters. Technical prose in these languages is full of English terms
 _FEWEST_WORDS = 3
 _LEAD = 3
@@ -44,8 +45,9 @@ _LEAD = 3
 def language_of(text: str) -> str | None:
     """By its opening."""
     sample = text[:_SAMPLE]
-    for language, script in () if sample.isascii() else _SCRIPTS.items():
-        if sum(map(len, script.findall(sample))) > max(_IN_ITS_SCRIPT * len(sample), _FEWEST_WORDS):
+    scripts = "" if sample.isascii() else sample.translate(_SCRIPT_NUMBERS)
+    for number, language in enumerate(_SCRIPTS):
+        if scripts.count(str(number)) > max(_IN_ITS_SCRIPT * len(sample), _FEWEST_WORDS):
             return language
     votes = Counter(filter(None, map(_LANGUAGE_OF.get, set(sample.lower().split()))))
     (best, most), (_, second) = [*votes.most_common(2), ("", 0), ("", 0)][:2]

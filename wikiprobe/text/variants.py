@@ -20,27 +20,34 @@ _SPELLINGS = [
         (r"(?<=...)ogue", "og"),
     )
 ]
+_MAY_BE_BRITISH = re.compile("[iy]s|our|[tb]re|ll|ogue")
 _PLURAL = re.compile(r"(?<=..)(?:ies|y)$|(?<=..[^su])s$|(?<=..(?:ss|sh|ch))es$|(?<=..x)es$")
 _ENDING = re.compile(r"(?<=.{4})(?:ing|e)$")
 _NUMBER = re.compile(r"\d+")
 
 
 def name_parts(name: str) -> list[str]:
-    return [part for word in _BETWEEN_WORDS.split(name) if (part := skeleton(word)) and part not in _LITTLE_WORDS]
+    return list(filter(None, map(_part, _BETWEEN_WORDS.split(name))))
 
 
 @lru_cache(maxsize=1 << 16)
-def _root(word: str) -> str:
+def _part(word: str) -> str:
+    return "" if (part := skeleton(word)) in _LITTLE_WORDS else part
+
+
+@lru_cache(maxsize=1 << 16)
+def _root(written: str) -> str:
+    word = _part(written)
     if not word.isascii():
         return word
-    for british, american in _SPELLINGS:
+    for british, american in _SPELLINGS if _MAY_BE_BRITISH.search(word) else ():
         word = british.sub(american, word)
     return _ENDING.sub("", _PLURAL.sub("", word))
 
 
 def root_of(name: str) -> str:
     """The same for `Tea blends`, `tea-blend` and `The Tea Blending`."""
-    return "".join(map(_root, name_parts(name)))
+    return "".join(map(_root, _BETWEEN_WORDS.split(name)))
 
 
 def without_gloss(title: str) -> list[str]:

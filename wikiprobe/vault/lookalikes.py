@@ -111,7 +111,7 @@ class Lookalikes:
 
     @cached_property
     def _groups(self) -> list[_Names]:
-        return [_Names(self._pages), _Names(self._others)]
+        return [_Names(self._pages, with_aliases=False), _Names(self._others, with_aliases=True)]
 
     @cached_property
     def _own_names(self) -> Index:
@@ -119,8 +119,13 @@ class Lookalikes:
 
 
 class _Names:
-    def __init__(self, documents: Sequence[Document]) -> None:
-        self._index = index_by((root_of(name), document.path) for document in documents for name in _names(document))
+    def __init__(self, documents: Sequence[Document], *, with_aliases: bool) -> None:
+        """A name that is only like a page's alias is too far from that page."""
+        self._index = index_by(
+            (root_of(name), document.path)
+            for document in documents
+            for name in dict.fromkeys([*_names(document), *(document.aliases if with_aliases else ())])
+        )
         self._sorted = sorted(self._index)
 
     def like(self, name: str) -> list[str]:
@@ -138,7 +143,7 @@ class _Names:
 def _names(document: Document) -> Iterator[str]:
     stem = last_segment(folder_of(document.path)) if usual_names.is_main_file(document.path) else document.stem
     yield from _with_shorter_forms(stem)
-    yield from (document.title, *without_gloss(document.title), *document.field("name"), *document.aliases)
+    yield from (document.title, *without_gloss(document.title), *document.field("name"))
 
 
 def _with_shorter_forms(name: str) -> list[str]:

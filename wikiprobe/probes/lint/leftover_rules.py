@@ -23,7 +23,7 @@ _SLOT = re.compile(
     r""")(?:\]\])?["']?[ \t]*$""",
     re.M,
 )
-_SIGNS_OF_A_SLOT = re.compile(r"(?:[>}]|[^\]]\]|YYYY-MM-DD)[\]\"' ]*$|Lorem ipsum", re.M)
+_ENDS_OF_A_SLOT = [re.compile(end + r"""["']?[ \t]*$""", re.M) for end in (r"\](?<!\]\])", r">\]*", r"\}\]*", "-MM-DD")]
 
 _REASONING = re.compile(r"</?think(?:ing)?>")
 # A page may be about these, so they count only at the start or the end of a line.
@@ -79,7 +79,8 @@ def placeholder_text(context: LintContext) -> Iterator[Hit]:
 
 
 def _slots(document: Document, text: str) -> list[tuple[int, str]]:
-    found = list(_SLOT.finditer(text)) if _SIGNS_OF_A_SLOT.search(text) else []
+    has_signs = "Lorem ipsum" in text or any(end.search(text) for end in _ENDS_OF_A_SLOT)  # far quicker to find
+    found = list(_SLOT.finditer(text)) if has_signs else []
     if document.is_blank:
         found += TO_BE_WRITTEN.finditer(text, len(document.head))
     return [(slot.start(), shorten(slot[slot.re.groups], 60)) for slot in found]

@@ -17,6 +17,8 @@ from wikiprobe.vault.links import is_citation_number
 from wikiprobe.vault.markdown.sections import MENTIONS
 from wikiprobe.vault.paths import is_markdown
 
+_MAY_BE_A_NUMBER = re.compile(r"\[\[ ?\^?\d")
+_MAY_BE_OPEN = re.compile(r"\[\[[^\]\[\n]*(?:[\[\n]|\](?!\])|\Z)")
 _OPENING = re.compile(r"\[\[(?=[^\W\d_])[^\n\[]{0,60}")
 _OPEN_DESTINATION = re.compile(r"\[[^\[\]\n]{1,200}\]\((?:https?://[^\s()]+|[^\s()]+\.md)(?=\s)(?![^\n(]*\))")
 _LONGEST_LINK = 400
@@ -35,22 +37,21 @@ _FOOTNOTE = re.compile(r"\[\^(?![a-zA-Z0-9]-[a-zA-Z0-9](?:\]|[\w]-))([\w][\w.:-]
 def malformed_link(context: LintContext) -> Iterator[Hit]:
     """A link is not closed, or a citation number such as `[[2]]` is read as one."""
     for document in context.documents:
-        links = context.vault.links(document)
-        for link in links:
+        for link in context.vault.links(document) if _MAY_BE_A_NUMBER.search(document.body) else ():
             if link.resolution.path is None and is_citation_number(link.target) and link.zone != MENTIONS:
                 written = shorten(document.body[link.start : link.end] if link.start >= 0 else link.target, 40)
                 message = f"{written} is read as a link to a page; use single brackets for a citation number"
                 yield Hit(document.path, link.line, message, link.target)
-        for start, end, mend in _unclosed(document, sum(link.start >= 0 for link in links)):
+        for start, end, mend in _unclosed(document):
             written = shorten(document.body[start:end], 60)
             message = f'the link at "{written}" is not closed on its line, so it shows as text; {mend}'
             yield Hit(document.path, document.line_at(start), message, written[:20])
 
 
-def _unclosed(document: Document, links: int) -> Iterator[tuple[int, int, str]]:
+def _unclosed(document: Document) -> Iterator[tuple[int, int, str]]:
     """Not in a quote from a note, nor at the very end, where `truncated-page` speaks."""
     text = document.visible
-    if text.count("[[") == links and "](" not in text:
+    if not _MAY_BE_OPEN.search(text) and "](" not in text:
         return
     spans = [match.span() for pattern in (markdown.WIKILINK, _INLINE_MATHS) for match in pattern.finditer(text)]
     spans += [(start, end) for kind, start, end in document.sections if kind == MENTIONS]

@@ -15,12 +15,14 @@ from wikiprobe.probes.lint.duplicate_rules import near_duplicate
 from wikiprobe.probes.lint.link_rules import ambiguous_link, broken_wikilink, pending_target
 from wikiprobe.probes.lint.registry import DAMAGE, RULES
 from wikiprobe.probes.lint.rule import SEVERITIES, TIERS, Finding
+from wikiprobe.second_core import MANY_PAGES, on_second_core
 from wikiprobe.stats import count_each
 from wikiprobe.vault.freshness import unverified
 from wikiprobe.vault.layout.settings import Accept
 from wikiprobe.vault.model import Vault
 
 _OF_ONE_LINK = {rule.id for rule in (broken_wikilink, pending_target, ambiguous_link)}
+_OF_THE_TEXT = DAMAGE | {near_duplicate.id}
 
 
 class RuleTally(NamedTuple):
@@ -98,21 +100,30 @@ def measure_lint(vault: Vault, ignore: Collection[str] = (), baseline: Iterable[
     context, accepted = LintContext(vault), Accepted(vault.settings)
     accepted.require_known("rule", RULES)
     set_aside: list[Finding] = []
+    reasons = {name: "ignored" if name in ignore else rule.scope.why_not(context) for name, rule in RULES.items()}
+    not_run = {name: why for name, why in reasons.items() if why}
     found: dict[str, list[Finding]] = {}
-    not_run = {}
-    for rule in RULES.values():
-        if why := "ignored" if rule.id in ignore else rule.scope.why_not(context):
-            not_run[rule.id] = why
-        else:
-            found[rule.id] = []
-            for finding in rule.findings(context):
-                (set_aside if _is_accepted(finding, accepted) else found[rule.id]).append(finding)
+    for name, of_rule in _run(context, [name for name in RULES if name not in not_run]).items():
+        found[name] = []
+        for finding in of_rule:
+            (set_aside if vault.settings and _is_accepted(finding, accepted) else found[name]).append(finding)
     # On one line, what concerns the whole page comes before what concerns a link in it.
     findings = sorted(chain.from_iterable(found.values()), key=lambda f: (f.file, f.line, f.rule in _OF_ONE_LINK))
     tallies = {name: _tally(found[name]) for name in sorted(found, key=lambda name: (-len(found[name]), name))}
     since = None if baseline is None else compare(findings, baseline, tallies)
     unreadable = dict(sorted({**context.skipped, **context.project.corrupt}.items()))
     return Lint(context, findings, tallies, not_run, since, unreadable, set_aside, accepted.stale(found))
+
+
+def _run(context: LintContext, names: list[str]) -> dict[str, list[Finding]]:
+    """On a large vault, one core reads the pages' text while the other follows their links."""
+
+    def run(of_the_text: bool) -> dict[str, list[Finding]]:
+        return {name: RULES[name].findings(context) for name in names if (name in _OF_THE_TEXT) == of_the_text}
+
+    with on_second_core(lambda: run(True), worthwhile=len(context.pages) > MANY_PAGES) as text_findings:
+        found = run(False) | text_findings()
+    return {name: found[name] for name in names}
 
 
 def _is_accepted(finding: Finding, accepted: Accepted) -> bool:
