@@ -15,8 +15,8 @@ class Location(NamedTuple):
     replacement: str | None = None  # for `text`, as it is to be written there
     span: tuple[int, int] | None = None  # of what is replaced, in the file's text as it was read
 
-    def to_json(self) -> dict[str, Any]:
-        replaced = {} if self.replacement is None else {"replacement": self.replacement}
+    def to_json(self, usual_replacement: str | None = None) -> dict[str, Any]:
+        replaced = {} if self.replacement in (None, usual_replacement) else {"replacement": self.replacement}
         return {"file": self.file, "line": self.line, "text": self.text, **replaced}
 
     @property
@@ -41,7 +41,7 @@ class ActionKind(NamedTuple):
 
     def effect(self, actions: Sequence[Action]) -> str:
         total = sum(action.size for action in actions)
-        return self.sentence.format(count(len(actions), self.item), count(total, self.unit))
+        return self.sentence.format(_counted(len(actions), self.item), _counted(total, self.unit))
 
 
 class Action(NamedTuple):
@@ -54,4 +54,12 @@ class Action(NamedTuple):
 
     def to_json(self) -> dict[str, Any]:
         head = {"kind": self.kind.id, "title": self.title, "effect": self.effect, "count": self.size}
-        return {**head, **self.details, "files": [location.to_json() for location in self.files]}
+        return {
+            **head,
+            **self.details,
+            "files": [place.to_json(self.details.get("replacement")) for place in self.files],
+        }
+
+
+def _counted(number: int, noun: str) -> str:
+    return count(number, noun, noun + "es" if noun.endswith("s") else "")

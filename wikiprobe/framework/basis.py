@@ -12,7 +12,7 @@ T = TypeVar("T")
 NAME_THE_FIELD = (
     "`wikiprobe layout` shows where sources were looked for, and --provenance-field or --sources-folder corrects it"
 )
-NAME_THE_NOTES = "--notes names the folder of the notes, also outside the vault"
+NAME_THE_NOTES = "if there are notes elsewhere, give their folder to --notes"
 
 
 class Basis(NamedTuple):

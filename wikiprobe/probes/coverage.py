@@ -99,7 +99,7 @@ class Coverage:
             return []
         return [
             f"only {percent(control)} of the notes that pages list as sources use the page's name, "
-            "so the mentions are understated"
+            "so many mentions are missed"
         ]
 
     def gaps_by_page(self) -> list[PageCoverage]:
@@ -203,12 +203,13 @@ def _question(result: Coverage) -> Answer:
         return Answer.unknown("no note mentions a page")
     if result.recorded is None:
         return Answer.unknown("no page's sources lead to a note")
-    noun, plural = (f"{word} of a page's subject in a note" for word in ("mention", "mentions"))
     reading = "the others may be passing mentions, or material that the page lacks" * (
         result.recorded < result.mentions
     )
-    word = "come from a note that the page lists as a source"
-    return Answer.of_share(result.recorded, result.mentions, noun, word, reading, plural).resting_on(result.basis)
+    answer = Answer.of_share(result.recorded, result.mentions, "mention", "cited", reading)
+    cases = f"{result.recorded:,} of {count(result.mentions, 'case')} ({answer.headline})"
+    sentence = f"Where a note mentions a page's subject, the page cites that note in {cases}"
+    return answer._replace(figure=sentence).resting_on(result.basis)
 
 
 PROBE = Probe(

@@ -209,7 +209,7 @@ def _charts(result: Indegree) -> Iterator[Chart]:
     yield Chart("Pages, by how many pages link to them", series, bands, is_public=True)
 
 
-@question("hubs", "Where do links pile up?", tables=_tables, charts=_charts, rank=30)
+@question("hubs", "Do links reach beyond one source?", tables=_tables, charts=_charts, rank=30)
 def _question(result: Indegree) -> Answer:
     """Several links from one page to another count once. Compilers link the pages of one note by rule, which makes
     a page look more central than it is.
@@ -218,14 +218,17 @@ def _question(result: Indegree) -> Answer:
         return Answer.unknown("no page links to another")
     most = f"the most linked page is linked from {count(result.all.peak, 'page')}"
     if not result.origins_known:
-        why_not = f"how many links stay within one note is not known: {result.basis.why_not}"
+        why_not = f"how many links stay within one source is not known: {result.basis.why_not}"
         return Answer(figure(result.all.peak), "pages", "link to the most linked page", most, why_not)
-    reading = (
-        f"{most}; counting only links between pages from different notes, the most is {result.cross_source.peak:,}"
+    reading = f"{most}, but none from more than {result.cross_source.peak:,} with other sources"
+    links = (
+        "distinct link between pages",
+        "stay among pages from the same source",
+        reading,
+        "distinct links between pages",
     )
-    links = "distinct link between pages", "join pages made from the same note", reading, "distinct links between pages"
     return Answer.of_share(result.sibling_edges, result.classed, *links).resting_on(
-        result.basis.in_other_words(f"leaving out {result.unknown_edges:,} whose notes are not known")
+        result.basis.in_other_words(f"leaving out {result.unknown_edges:,} whose sources are not known")
     )
 
 

@@ -28,7 +28,7 @@ from wikiprobe.text.phrases import count, figure, part_of, some
 from wikiprobe.vault.links import Link
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.paths import MOST_CANDIDATES
-from wikiprobe.vault.waiting_notes import notes_to_ingest
+from wikiprobe.vault.waiting_notes import WaitingNotes
 
 INGEST = ActionKind(
     "ingest-note", "Ingest next", "{0} not in the wiki yet", "note", "link",
@@ -102,12 +102,12 @@ def measure_picker(vault: Vault) -> Picker:
     references = dict.fromkeys(vault.notes.paths, 0)
     basis = ingested_notes(vault)
     ingested = basis.keep(vault.ingested) or frozenset()
-    wanted = {path: Wanted(path, [], []) for path in (sorted(notes_to_ingest(vault)) if ingested else ())}
-    notes_by_name = vault.notes.by_name
+    waiting = WaitingNotes(vault)
+    wanted = {path: Wanted(path, [], []) for path in (sorted(waiting.paths) if ingested else ())}
 
     def asked_for(links: Iterable[Link]) -> set[str]:
         """A live link asks for the note that it opens, and a dead one for the notes of its name, if few."""
-        meant = ([link.resolution.path] if link.resolution.path else notes_by_name.get(link.name, []) for link in links)
+        meant = ([link.resolution.path] if link.resolution.path else waiting.named_by(link) for link in links if wanted)
         return {note for notes in meant if len(notes) <= MOST_CANDIDATES for note in notes if note in wanted}
 
     for note in vault.notes.written_as_text():
@@ -194,7 +194,7 @@ def _actions(result: Picker, results: Results) -> Iterator[Action]:
             continue
         if wanted.askers:
             askers = (count(len(files), noun) for files, noun in ((pages, "page"), (notes, "note")) if files)
-            effect = f"linked from {' and '.join(askers)}"
+            effect = f"wanted by {' and '.join(askers)}"
         elif mentioned[note]:
             effect = f"it mentions the subjects of {count(mentioned[note], 'page')}"
         else:
@@ -212,8 +212,7 @@ def _question(result: Picker) -> Answer:
     if waiting:
         readings.append(f"{waiting:,} can be ingested next")
     if others := len(result.references) - result.size - waiting:
-        are = "is" if others == 1 else "are"
-        readings.append(f"{others:,} {are} empty, a copy, no note of its own, or seemingly in use already")
+        readings.append(f"{others:,} can be skipped, as empty, copies, parts of a repository or probably used already")
     answer = Answer.of_share(result.size, len(result.references), "note", "are ingested", "; ".join(readings))
     return answer.resting_on(result.basis)
 

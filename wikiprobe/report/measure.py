@@ -89,7 +89,7 @@ class Report:
 
     @property
     def warnings(self) -> list[str]:
-        of_probes = [f"{name}: {warning}" for name, measured in self.measured.items() for warning in measured.warnings]
+        of_probes = [warning for measured in self.measured.values() for warning in measured.warnings]
         return [*of_probes, *stale_warnings(self.stale_accepts)]
 
     @property

@@ -36,7 +36,7 @@ def _soundness(answers: list[Answer]) -> str:
 
 def _truth(answers: list[Answer]) -> str:
     if not answers:
-        return "whether it is true to its notes could not be checked"
+        return "not enough could be checked to say whether it is true to its notes"
     return _gists(sorted(answers, key=lambda answer: answer.verdict != BAD))
 
 

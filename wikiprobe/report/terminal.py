@@ -38,10 +38,10 @@ def _show_answers(answers: list[Answered], text: Text) -> None:
     """Questions that go unanswered for one reason share a line."""
     known = [one for one in answers if one.answer.is_known]
     for _, question, _, answer in known:
-        text.wrapped(f"{question.text} {answer.in_words}", f"  {answer.verdict or '-':<5}")
+        text.wrapped(f"{question.text} {answer.in_words}", f"  {answer.verdict or 'info':<5}")
     unknown = sorted((one for one in answers if not one.answer.is_known), key=lambda one: one.answer.in_words)
     for why_not, alike in groupby(unknown, key=lambda one: one.answer.in_words):
-        text.wrapped(" ".join([*(one.question.text for one in alike), why_not]), f"  {'-':<5}")
+        text.wrapped(" ".join([*(one.question.text for one in alike), why_not]), f"  {'n/a':<5}")
 
 
 def _show_action(action: Action, view: View, text: Text) -> None:
@@ -54,7 +54,7 @@ def _show_action(action: Action, view: View, text: Text) -> None:
         text.line(line)
         text.wrapped(f"For example {first.where}: {_said_at(first, action, view)}", " " * 7)
     else:
-        text.line(line + ("" if first.file in action.title else f", for example in {first.where}"))
+        text.line(line + ("" if first.file in action.title else f"; see {first.where}"))
 
 
 def _said_at(place: Location, action: Action, view: View) -> str:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Collection, Container, Iterator
+from collections.abc import Collection, Iterator
+from functools import cached_property
 
 from wikiprobe.text.names import fold, last_segment, stem_of, without_hash_suffix
 from wikiprobe.text.words import words
@@ -13,7 +14,7 @@ from wikiprobe.vault.layout.model import NOTE
 from wikiprobe.vault.links import Link
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.notes import is_empty_note
-from wikiprobe.vault.paths import NOTE_SUFFIXES, folder_of, folders_above, index_by, needs_conversion
+from wikiprobe.vault.paths import MOST_CANDIDATES, NOTE_SUFFIXES, folder_of, folders_above, index_by, needs_conversion
 
 _SUFFIX = re.compile("(?:" + "|".join(map(re.escape, NOTE_SUFFIXES)) + r")\b")
 _BEFORE_A_NAME = re.compile(r"""[\s`"'(\[:：,，]""")
@@ -22,20 +23,23 @@ _SHORTEST_TELLING_WORD = 4
 _LONGEST_NAME = 255
 
 
-def notes_to_ingest(vault: Vault) -> set[str]:
-    waiting = set(vault.notes.paths) - vault.ingested
-    if not waiting:
+class WaitingNotes:
+    def __init__(self, vault: Vault) -> None:
+        self._vault = vault
+
+    @cached_property
+    def paths(self) -> set[str]:
+        vault = self._vault
+        waiting = {note for note in set(vault.notes.paths) - vault.ingested if _is_a_real_note(vault, note)}
+        for traces in (_copies, _linked_by_path, _named_in_the_text, _like_an_unmatched_source):
+            waiting -= set(traces(vault, waiting)) if waiting else set()
         return waiting
-    waiting = {note for note in waiting if _is_a_real_note(vault, note)}
-    for traces in (_copies, _linked_by_path, _named_in_the_text, _like_an_unmatched_source):
-        waiting -= set(traces(vault, waiting)) if waiting else set()
-    return waiting
 
-
-def note_awaited_by(vault: Vault, link: Link, waiting: Container[str]) -> str | None:
-    """A dead link may bear the name of a note, or of the source page that ingesting it would make."""
-    names = link.name, link.name.removeprefix("source ").removesuffix(" summary")
-    return next((note for name in names for note in vault.notes.by_name.get(name, ()) if note in waiting), None)
+    def named_by(self, link: Link) -> list[str]:
+        """A dead link may bear the name of a note, or of the source page that ingesting it would make."""
+        by_name, ingested = self._vault.notes.by_name, self._vault.ingested
+        notes = by_name.get(link.name) or by_name.get(link.name.removeprefix("source ").removesuffix(" summary"), [])
+        return [note for note in notes[: MOST_CANDIDATES + 1] if note not in ingested and note in self.paths]
 
 
 def _is_a_real_note(vault: Vault, path: str) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 
 from wikiprobe.framework.actions import Action, ActionKind, Location
@@ -15,12 +16,18 @@ from wikiprobe.text.phrases import count, joined, percent
 from wikiprobe.text.specifics.model import DATE, NUMBER
 
 CHECK = ActionKind(
-    "check-page", "Check pages against their notes", "{0} with quotes or figures that are not in them", "page", "doubt",
-    "Correct each, delete it, or add the source that it comes from.", rank=50, needs_notes=True,
+    "check-page", "Check pages against their notes", "{0} with quotes or numbers that the notes lack", "page", "doubt",
+    "Verify each; then correct it, or add its source to the page.", rank=50, needs_notes=True,
 )  # fmt: skip
 _DOUBTFUL = (ABSENT, ALTERED, ELSEWHERE)
-_IN_WORDS = {ABSENT: "in no note", ALTERED: "reworded", ELSEWHERE: "from another note", VERBATIM: "word for word"}
+_IN_WORDS = {
+    ABSENT: "in no note",
+    ALTERED: "reworded",
+    ELSEWHERE: "from a note that the page does not list",
+    VERBATIM: "word for word",
+}
 _WORST_FIRST = (*_DOUBTFUL, UNCHECKED, VERBATIM)
+_BARE_NUMBER = re.compile(r"[\d.,-]+")
 _FIFTHS = ("first fifth", "second", "third", "fourth", "last fifth")
 
 
@@ -76,14 +83,16 @@ def doubts_by_page(result: VaultClaims, counts: Callable[[Claim], bool] = bool) 
 
 
 def check_actions(result: VaultClaims, results: Results) -> Iterator[Action]:
-    """One doubtful figure alone is as often the checker's slip as the page's."""
+    """One bare number alone is as often a version or a year that everyone knows as it is the page's slip."""
     origins = {page.file: page.origins for page in result.pages}
     misquoting = {quote.file for quote in result.quotes if quote.verdict in _DOUBTFUL}
     for file, found in doubts_by_page(result, _is_a_figure).items():
-        if file not in misquoting and len({doubt.line for doubt in found}) < 2:
+        is_bare = all(_BARE_NUMBER.fullmatch(doubt.text or "") for doubt in found)
+        if file not in misquoting and is_bare and len({doubt.line for doubt in found}) < 2:
             continue
         if doubts := [doubt for doubt in found if not results.accepted.covers(CHECK.id, file, doubt.text or "")]:
-            effect = f"{count(len(doubts), 'quote or figure', 'quotes or figures')} not in its notes"
+            nouns = ("quote or number", "quotes or numbers") if file in misquoting else ("number", "numbers")
+            effect = f"{count(len(doubts), *nouns)} not in its notes"
             yield Action(CHECK, f"Check {file}", len(doubts), effect, doubts, {"page": file, "origins": origins[file]})
 
 
@@ -101,14 +110,14 @@ def specifics_question(result: VaultClaims) -> Answer:
         if result.pages:
             return Answer.unknown("the pages hold no names, numbers or dates to look up")
         return Answer.unknown(f"no page leads to a note that can be read; {result.remedy}")
-    readings = ["the others need not be false, but the notes do not back them"] * (result.verified < result.specifics)
+    readings = ["the rest may be true, but nothing in those notes backs them"] * (result.verified < result.specifics)
     if (control := score_of(*result.control)) is not None:
-        readings.append(f"other notes of the same length hold {percent(control / 100)} by chance")
+        readings.append(f"for comparison, other notes match {percent(control / 100)}")
     noun, plural = "name, number or date", "names, numbers and dates"
     answer = Answer.of_share(
-        result.verified, result.specifics, noun, "stand in the page's notes", "; ".join(readings), plural
+        result.verified, result.specifics, noun, "appear in the page's notes", "; ".join(readings), plural
     )
-    return answer._replace(gist=f"{answer.headline} of its {plural} stand in the notes").resting_on(result.basis)
+    return answer._replace(gist=f"{answer.headline} of its {plural} appear in the notes").resting_on(result.basis)
 
 
 @question("quotes", "Are the quotes real?", tables=_quotes_tables, charts=_quotes_charts, rank=60)
@@ -119,11 +128,17 @@ def quotes_question(result: VaultClaims) -> Answer:
     counts = result.quote_counts
     checked = len(result.quotes) - counts[UNCHECKED]
     if not checked:
-        why_not = "no quote leads to a note that can be read" if result.quotes else "no page has a Mentions section"
+        why_not = (
+            "no quote leads to a note that can be read"
+            if result.quotes
+            else "only quotes under a Mentions heading are checked, and no page has one"
+        )
         return Answer.unknown(why_not)
     others = joined([f"{counts[verdict]:,} {_IN_WORDS[verdict]}" for verdict in _DOUBTFUL if counts[verdict]])
     reading = others and f"that leaves {others}"
-    answer = Answer.of_share(counts[VERBATIM], checked, "quote", "stand word for word in the page's notes", reading)
+    if filler := result.commonest_filler:
+        reading += f"; {filler[1]:,} of those in no note are one and the same text"
+    answer = Answer.of_share(counts[VERBATIM], checked, "quote", "appear word for word in the page's notes", reading)
     if absent := counts[ABSENT]:
         answer = answer._replace(
             verdict=BAD, gist=f"{absent:,} of its {count(checked, 'quote')} could not be found in any note"

@@ -74,7 +74,7 @@ class VaultClaims:
         checked = len(self.pages)
         basis = Basis.of(checked, checked + len(self.not_checked), "page", "could be checked", self.remedy)
         if partial := sum(bool(page.unread_origins) for page in self.pages):
-            unread = f"though {count(partial, 'page')} had a source that could not be read"
+            unread = f"though {count(partial, 'page')} had a source that is missing or has no text"
             return basis._replace(caveat=", ".join(filter(None, [basis.caveat, unread])))
         return basis
 
@@ -95,6 +95,11 @@ class VaultClaims:
     @property
     def quote_counts(self) -> dict[str, int]:
         return count_each(VERDICTS, (quote.verdict for quote in self.quotes))
+
+    @property
+    def commonest_filler(self) -> tuple[str, int] | None:
+        """An absent quote that is repeated many times, and how often."""
+        return _commonest_filler(self.quotes)
 
     @property
     def position(self) -> list[int]:
@@ -213,7 +218,7 @@ def _warnings(pages: list[PageClaims], quotes: list[QuoteVerdict]) -> list[str]:
     found = []
     if partial := sorted(page.file for page in pages if page.unread_origins):
         found.append(
-            f"{count(len(partial), 'page')} with a source that cannot be read, which may hold what is unverified: "
+            f"{count(len(partial), 'page')} with a source that is missing or has no text, and may back what was not found: "
             f"{some(partial)}"
         )
     scored = [page for page in pages if page.checked.total]
@@ -222,7 +227,13 @@ def _warnings(pages: list[PageClaims], quotes: list[QuoteVerdict]) -> list[str]:
         found.append(
             f"the control leaves out {count(without_control, 'page')} with more origins than there are other notes"
         )
-    for text, times in Counter(quote.text for quote in quotes if quote.verdict == ABSENT).most_common(1):
-        if times >= _PLACEHOLDER:
-            found.append(f'{times:,} of the absent quotes are one text, perhaps a placeholder: "{shorten(text, 60)}"')
+    if filler := _commonest_filler(quotes):
+        found.append(
+            f'{filler[1]:,} of the absent quotes are one text, perhaps a placeholder: "{shorten(filler[0], 60)}"'
+        )
     return found
+
+
+def _commonest_filler(quotes: list[QuoteVerdict]) -> tuple[str, int] | None:
+    commonest = Counter(quote.text for quote in quotes if quote.verdict == ABSENT).most_common(1)
+    return commonest[0] if commonest and commonest[0][1] >= _PLACEHOLDER else None

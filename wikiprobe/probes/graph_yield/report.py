@@ -46,7 +46,7 @@ def _charts(result: GraphYield) -> Iterator[Chart]:
     yield Chart("Pairs of pages, by the search that finds them", series, bars, stacked=True, is_public=True)
 
 
-@question("yield", "Do the links tell more than a search would?", tables=_tables, charts=_charts, rank=40)
+@question("yield", "Do links show what a search would miss?", tables=_tables, charts=_charts, rank=40)
 def yield_question(result: GraphYield) -> Answer:
     """A search finds a pair if one note mentions both pages, or if one is among the other's nearest by wording
     (TF-IDF). A pair that no search finds need not be a useful one: only blind rating can tell.
@@ -55,8 +55,8 @@ def yield_question(result: GraphYield) -> Answer:
     joiner = "a Related list" if result.edges_from == RELATED else "a link"
     pair, pairs = (f"{noun} of pages joined by {joiner}" for noun in ("pair", "pairs"))
     if found.neither is None:
-        reading = "a search for similar pages would find those too; the notes could not be searched"
+        reading = f"a search for similar pages would miss the other {found.pairs - found.knn:,}"
         return Answer.of_share(found.knn, found.pairs, pair, "are alike in wording", reading, pairs)
     reading = "for the others, one note mentions both pages, or their wording is alike"
-    answer = Answer.of_share(found.neither, found.pairs, pair, "would not be found by a search", reading, pairs)
+    answer = Answer.of_share(found.neither, found.pairs, pair, "would be missed by a search", reading, pairs)
     return answer.resting_on(result.searched).resting_on(Basis(result.few_edges and f"but {result.few_edges}"))

@@ -14,7 +14,7 @@ from wikiprobe.vault.markdown.citations import Citation
 from wikiprobe.vault.markdown.sections import OWN_ZONES
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.prose import prose
-from wikiprobe.vault.waiting_notes import notes_to_ingest
+from wikiprobe.vault.waiting_notes import WaitingNotes
 
 NO_NOTES = "the vault has no notes; see --notes"
 
@@ -59,8 +59,9 @@ class LintContext:
         return {folder.rpartition("/")[2] for folder in self.vault.store.listing.folders}
 
     @cached_property
-    def notes_to_ingest(self) -> set[str]:
-        return notes_to_ingest(self.vault) if ingested_notes(self.vault).holds else set()
+    def waiting_notes(self) -> WaitingNotes | None:
+        """None where it is not known what is ingested."""
+        return WaitingNotes(self.vault) if ingested_notes(self.vault).holds else None
 
     @property
     def skipped(self) -> dict[str, str]:

@@ -19,7 +19,7 @@ from wikiprobe.vault.paths import folder_of, prefix
 @rule(
     "stale-index",
     WARNING,
-    label="fault[s] in the index",
+    label="way[s] in which the index is out of date",
     cost=0,
     tier=DERIVED_VIEW,
     example={"wiki/index.md": "- [[tea]]", "wiki/concepts/tea.md": "A leaf.", "wiki/concepts/pot.md": "For tea."},

@@ -13,7 +13,6 @@ from wikiprobe.vault.document import TO_BE_WRITTEN, Document
 from wikiprobe.vault.markdown import HIDDEN
 
 _CONFLICT = re.compile(r"^(?:<{7}|>{7}) \S.*", re.M)
-_CONFLICTED_COPY = re.compile(r"\.sync-conflict-\d|\(.{0,60}conflict(?:ed)? copy.{0,60}\)", re.I)
 # A page may be about templates, so a slot counts only where it is all that a line, a heading or a field says.
 _SLOT = re.compile(
     r"""^[ \t>]{0,8}(?:#{1,6} |[-*+] )?(?:(?:\*\*)?[\w -]{1,30}[:：](?:\*\*)? ?)?["']?(?:\[\[)?("""
@@ -66,10 +65,8 @@ def placeholder_text(context: LintContext) -> Iterator[Hit]:
     """A template's slots or instructions are unfilled, or a merge or a sync has left its conflict."""
     for document in context.documents:
         path, text, head = document.path, document.head + document.visible, len(document.head)
-        if _CONFLICTED_COPY.search(document.stem):
-            yield Hit(path, 1, "a sync has left this second copy; move what is new to the page, and delete it", "sync")
         if ("<<<<<<<" in text or ">>>>>>>" in text) and (marker := _CONFLICT.search(text)):
-            message = "a merge conflict was never settled; keep one side, and delete the markers"
+            message = "a merge or sync conflict was never settled; keep one side, and delete the markers"
             yield Hit(path, document.line_at(marker.start() - head), message, "merge")
         slots = [Location(path, document.line_at(start - head), slot) for start, slot in _slots(document, text)]
         if slots:

@@ -12,7 +12,6 @@ from wikiprobe.text.phrases import count, some
 from wikiprobe.vault.links import Link, is_citation_number
 from wikiprobe.vault.lookalikes import BY_PATH, BY_SIMILAR_NAME
 from wikiprobe.vault.near import BY_NAME
-from wikiprobe.vault.waiting_notes import note_awaited_by
 
 
 @rule(
@@ -52,8 +51,8 @@ def _mend(context: LintContext, link: Link) -> str:
             else f" (by {'a' if guess.via == BY_SIMILAR_NAME else 'its'} {guess.via})"
         )
         return f"did you mean {' or '.join(f'[[{name(path)}]]' for path in guess.candidates[:3])}{doubt}?"
-    if note := note_awaited_by(vault, link, context.notes_to_ingest):
-        return f"ingest {note}"
+    if context.waiting_notes and (notes := context.waiting_notes.named_by(link)):
+        return f"ingest {notes[0]}"
     return (
         "write that page or remove the link" if vault.lookalikes.asks_for_a_page(link) else "correct or remove the link"
     )

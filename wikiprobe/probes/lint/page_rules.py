@@ -150,4 +150,6 @@ def invalid_frontmatter(context: LintContext) -> Iterator[Hit]:
             from wikiprobe.vault.frontmatter.faults import locate_fault  # the YAML parser is slow to import
 
             line, mend = locate_fault(document.head, problem)
-            yield Hit(document.path, line, f"other tools will see no fields ({problem}); {mend}")
+            yield Hit(
+                document.path, line, f"Obsidian and other tools cannot read the frontmatter; {mend} (YAML: {problem})"
+            )

@@ -20,8 +20,8 @@ from wikiprobe.text.phrases import count, inflected, joined, some
 from wikiprobe.vault.duplicates import Groups
 
 MEND_DAMAGE = ActionKind(
-    "mend-damage", "Mend damaged pages", "{1} to mend", "kind", "fault",
-    "Each comes with its line and its mend.", rank=18,
+    "mend-damage", "Mend damaged pages", "{1} in all", "kind", "fault",
+    "`-v` lists every one, with its line and what to do.", rank=18,
 )  # fmt: skip
 MERGE = ActionKind(
     "merge-pages", "Merge duplicates", "{1} could become {0}", "page", "page",
@@ -33,11 +33,10 @@ MEND = ActionKind(
     "{1} to mend",
     "kind",
     "fault",
-    "Each comes with its line and its mend.",
+    "`-v` lists every one, with its line and what to do.",
     rank=70,
 )
 KINDS = (MEND_DAMAGE, MERGE, MEND)
-_KINDS_NAMED = 4
 
 
 def actions(result: Lint, results: Results) -> Iterator[Action]:
@@ -86,11 +85,6 @@ def _by_kind(findings: Iterable[Finding]) -> list[str]:
     return [RULES[rule].counted(number) for rule, number in commonest]
 
 
-def _some_kinds(kinds: list[str]) -> str:
-    more = len(kinds) - _KINDS_NAMED
-    return joined(kinds if more < 2 else [*kinds[:_KINDS_NAMED], f"{more} other kinds of fault"])
-
-
 def _damage(result: Lint) -> list[Finding]:
     return [finding for finding in result.findings if finding.rule in DAMAGE]
 
@@ -102,7 +96,7 @@ def _others(result: Lint) -> list[Finding]:
 
 def _pages(result: Lint) -> tuple[int, str]:
     context = result.context
-    return len(context.documents), "pages and source pages" if context.vault.source_pages else "pages"
+    return len(context.documents), "pages and note summaries" if context.vault.source_pages else "pages"
 
 
 def _damage_tables(result: Lint) -> Iterator[Table]:
@@ -115,7 +109,7 @@ def damage_question(result: Lint) -> Answer:
     broken frontmatter, unfilled slots, conflict markers or a model's chat in it.
     """
     damaged, (pages, plural) = len(result.damaged_pages), _pages(result)
-    reading = f"we found {_some_kinds(_by_kind(_damage(result)))}" if damaged else ""
+    reading = f"we found {joined(_by_kind(_damage(result)))}" if damaged else ""
     answer = Answer.of_share(damaged, pages, "page", "are damaged", reading, plural)
     if damaged:
         return answer._replace(verdict=BAD, gist=f"{count(damaged, 'page')} {'is' if damaged == 1 else 'are'} damaged")
@@ -132,7 +126,7 @@ def _tables(result: Lint) -> Iterator[Table]:
     yield table("Rules that ran", "rules", ["rule", "finds", "findings", "files"], rules)
 
 
-@question("findings", "How many pages have any fault?", tables=_tables, rank=110)
+@question("findings", "Are there other faults?", tables=_tables, rank=110)
 def findings_question(result: Lint) -> Answer:
     """A fault is an error or a warning of `wikiprobe lint`. Rules meant for another compiler did not run."""
     pages, plural = _pages(result)
@@ -140,9 +134,9 @@ def findings_question(result: Lint) -> Answer:
     faulty = sum(document.path in files for document in result.context.documents)
     kinds, readings = _by_kind(_others(result)), []
     if kinds:
-        readings.append(f"besides dead links and damage, we found {_some_kinds(kinds)}")
+        readings.append(f"besides dead links and damage, we found {joined(kinds)}")
     if result.accepted:
         readings.append(f"the settings accept {count(len(result.accepted), 'further finding')}")
-    answer = Answer.of_share(faulty, pages, "page", "have a fault", "; ".join(readings), plural)
+    answer = Answer.of_share(faulty, pages, "page", "have a fault of any kind", "; ".join(readings), plural)
     figure = f"{answer.figure}, and {pages - faulty:,} have none" if faulty else "No page has a fault that we can see"
     return answer._replace(figure=figure, gist=f"we found {kinds[0]}" if kinds else "")

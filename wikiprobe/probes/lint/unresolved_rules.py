@@ -37,7 +37,7 @@ def _without_notes(context: LintContext) -> str | None:
 @rule(
     "unresolved-source",
     WARNING,
-    label="source[s] that name[s|] no file",
+    label="cited source[s] that [is|are] not in the vault",
     cost=0,
     scope=Scope("vaults with notes or source pages", _without_notes),
     example={"wiki/concepts/tea.md": "---\nsources: [harvest.md]\n---\nA leaf.", "Notes/leaves.md": "Tea is a leaf."},

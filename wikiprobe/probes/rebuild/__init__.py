@@ -127,9 +127,9 @@ def _links_question(result: Rebuild) -> Answer:
         return Answer.unknown("the pages hold no links")
     dead, readings = len(result.dead), []
     if result.dead_near:
-        readings.append(f"{result.dead_near:,} of these give an existing page's name, in another folder or spelling")
+        readings.append(f"at least {result.dead_near:,} of these seem to mean a page that exists")
     if result.loose:
-        readings.append(f"Obsidian would not open {len(result.loose):,} of the links that work here")
+        readings.append(f"{len(result.loose):,} more would fail in Obsidian, which needs a file's exact name")
     answer = Answer.of_share(dead, result.links, "link", "lead nowhere", "; ".join(readings))
     if dead:
         return answer._replace(verdict=BAD, gist=f"{dead:,} of its {count(result.links, 'link')} lead nowhere")

@@ -15,20 +15,20 @@ from wikiprobe.text.phrases import count, some
 from wikiprobe.vault.links import Link, is_citation_number
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.near import BY_ALIAS, BY_NAME, Guess
-from wikiprobe.vault.waiting_notes import note_awaited_by, notes_to_ingest
+from wikiprobe.vault.waiting_notes import WaitingNotes
 
 REPAIR = ActionKind(
     "repair-links", "Repair links", "{} would make {} work", "replacement", "dead link",
-    "Each names one existing file under another folder or spelling. `--patch FILE` writes them as a patch.",
+    "Each means one existing file. Run again with `--patch FILE`, and `git apply FILE` makes them all.",
     rank=10, is_sure=True,
 )  # fmt: skip
 FOR_OBSIDIAN = ActionKind(
     "obsidian-links", "Make links open in Obsidian", "{} would make {} open there", "replacement", "link",
-    "Obsidian follows a link by the file's exact name only. `--patch FILE` writes them as a patch.",
+    "Obsidian needs a file's exact name. `--patch FILE` holds these too.",
     rank=15, is_sure=True,
 )  # fmt: skip
 CONFIRM = ActionKind(
-    "confirm-links", "Confirm likely links", "{} could make {} work", "decision", "link",
+    "confirm-links", "Confirm likely links", "{} could make {} work", "guess", "link",
     "Each matches an alias, a similar name or several pages, so look before you change it.", rank=20,
 )  # fmt: skip
 WRITE = ActionKind(
@@ -38,7 +38,7 @@ WRITE = ActionKind(
 )  # fmt: skip
 REMOVE = ActionKind(
     "remove-links", "Correct or remove links", "{1} that no new page would mend", "name", "dead link",
-    "Each names a file that is gone, its own page, or nothing at all.", rank=35,
+    "They point at a missing picture or note, at the page that they are on, or at no real name.", rank=35,
 )  # fmt: skip
 LINK_KINDS = (REPAIR, FOR_OBSIDIAN, CONFIRM, WRITE, REMOVE)
 _DEAD_LINK_RULE = "broken-wikilink"
@@ -48,13 +48,13 @@ def link_actions(rebuild: Rebuild, results: Results) -> Iterator[Action]:
     """Left to other actions: a link that waits for a note to be ingested, and a citation number."""
     vault, accepted = results.vault, results.accepted
     advice = _Advice(results)
-    waiting = notes_to_ingest(vault) if rebuild.dead and rebuild.frontier is not None else set()
+    waiting = None if rebuild.frontier is None else WaitingNotes(vault)
     for link in rebuild.dead:
         if is_citation_number(link.target) or accepted.covers(_DEAD_LINK_RULE, link.file, link.target):
             continue
         if guess := vault.lookalikes.meant_by(link):
             advice.relink(REPAIR if vault.lookalikes.is_sure(link, guess) else CONFIRM, link, guess)
-        elif not note_awaited_by(vault, link, waiting):
+        elif not (waiting and waiting.named_by(link)):
             advice.add(WRITE if vault.lookalikes.asks_for_a_page(link) else REMOVE, link)
     for link in rebuild.loose if os.path.isdir(os.path.join(vault.store.root, ".obsidian")) else ():
         if link.target_span:
