@@ -21,7 +21,11 @@ from wikiprobe.errors import CannotMeasure
 from wikiprobe.text.names import llmwiki_slug
 
 VERSION = "1.3.0"
-OUR_OWN_WARNINGS = ("invalid-frontmatter", "unresolved-source", "ambiguous-link", "leaked-reasoning", "stub-page")
+OUR_OWN_WARNINGS = (
+    *("invalid-frontmatter", "unresolved-source", "ambiguous-link", "leaked-reasoning", "stub-page", "near-duplicate"),
+    *("fenced-page", "stray-frontmatter", "truncated-page", "repeated-text", "placeholder-text", "unsourced-page"),
+    *("odd-language", "malformed-link", "broken-anchor", "broken-footnote", "stale-index"),
+)
 _DENOMINATORS = {
     "citation_coverage_percent": "prose paragraphs",
     "citation_precision_percent": "citations",

@@ -21,7 +21,10 @@ def commit_everything(folder):
 
 def plain_copy(folder):
     shutil.copytree(PROJECT / "wikiprobe", folder / "wikiprobe", ignore=shutil.ignore_patterns("__pycache__"))
-    for file in [*PROJECT.glob("*.py"), *(PROJECT / name for name in ("pyproject.toml", "README.md", ".gitignore"))]:
+    for file in [
+        *PROJECT.glob("*.py"),
+        *(PROJECT / name for name in ("pyproject.toml", "README.md", ".gitignore", ".pre-commit-hooks.yaml")),
+    ]:
         shutil.copy(file, folder)
     return folder
 

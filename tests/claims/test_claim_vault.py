@@ -89,7 +89,7 @@ def test_a_quote_that_may_come_from_an_unread_origin_is_not_called_absent(make_v
     )
     result = claims(make_vault, {"a.md": page("tea, coffee, gone", mentions)})
     assert [quote["verdict"] for quote in result["quote_list"]] == ["unchecked", "absent", "verbatim"]
-    assert "1 page with a source that cannot be read" in result["warnings"][-1]
+    assert "1 page with a source that is missing or has no text" in result["warnings"][-1]
 
 
 def test_position_and_notes_that_may_have_been_cut_short(make_vault):

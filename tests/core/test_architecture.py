@@ -126,7 +126,7 @@ def test_the_probe_in_contributing_takes_one_file_one_line_and_a_script(tmp_path
     report = run_script(project / "report.py", "--vault", vault, *files)
     assert re.search(r"Are the pages long enough\? +2 of 3 pages short", report.out)
     assert "Fill in wiki/concepts/pot.md" in report.out
-    assert "warning: length: 1 page without any text" in report.err
+    assert "warning: 1 page without any text" in report.err
     assert "<summary>Short pages" in (tmp_path / "r.html").read_text("utf-8")
     assert json.loads((tmp_path / "r.json").read_text("utf-8"))["probes"]["length"]["short"] == 2
     compared = run_script(project / "compare.py", tmp_path / "r.json", vault, "--json", "-")

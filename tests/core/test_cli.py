@@ -14,7 +14,45 @@ FILES = {"tea.md": "[[pot]] [[绿茶]]\n", "pot.md": "A pot.\n"}  # one dead lin
 def test_the_bare_command_lists_every_question():
     listed = run("--help").out
     assert all(name in listed and command.question in listed for name, command in COMMANDS.items())
-    assert "no command probe; there are layout, rebuild" in refusal("probe")
+    assert "no command probe; there are report, layout" in refusal("probe")
+
+
+def test_the_commands_are_grouped_with_the_report_first():
+    groups = [[line.split()[0] for line in block.split("\n")[1:] if line] for block in run("-h").out.split("\n\n")[2:]]
+    assert groups[:2] == [["report", "layout", "compare"], ["rebuild", "lint", "eval"]]
+    assert sorted(name for group in groups for name in group) == sorted(COMMANDS)
+
+
+def test_get_prints_values_on_one_line(make_vault):
+    vault = make_vault({**FILES, "cup.md": "[[a\tb]]"})
+    outcome = run("rebuild", "--vault", vault, "--get", "dead, pages,birth", "--get", "ghosts.1.name,stray_pages.0")
+    assert outcome.out == "2\t3\tnull\t绿茶\twiki/concepts/cup.md\n"
+    assert run("rebuild", "--vault", vault, "--get", "dead_links.0.target").out == "a\\tb\n"
+    assert run("lint", "--vault", vault, "--get", "counts.error")[:2] == (1, "2\n")
+    assert run("report", "--vault", vault, "--get", "probes.rebuild.dead,probes.picker.notes").out == "2\tnull\n"
+
+
+def test_get_refuses_an_unknown_key_and_a_second_document(make_vault):
+    vault = make_vault(FILES)
+    assert "--get deed: the JSON has no key deed; there are " in refusal("rebuild", "--vault", vault, "--get", "deed")
+    assert "nothing else" in refusal("rebuild", "--vault", vault, "--get", "dead", "--json", "-")
+    assert "nothing else" in refusal("report", "--vault", vault, "--get", "summary", "--markdown", "-")
+
+
+def test_quiet_prints_only_what_failed(make_vault):
+    vault = make_vault({**FILES, "cup.md": "---\nbad: a: b\n---\n"})
+    assert run("rebuild", "--vault", vault, "--quiet") == (0, "", "")
+    assert run("rebuild", "--vault", vault, "--quiet", "--require", "dead==0") == (
+        1,
+        "",
+        "failed: --require dead==0: dead is 1\n",
+    )
+    linted = run("lint", "--vault", vault, "--quiet")
+    assert [line.split(": ")[:2] for line in linted.out.splitlines()] == [
+        ["wiki/concepts/tea.md:1", "error broken-wikilink"]
+    ]
+    assert (linted.code, linted.err) == (1, "failed: 1 error\n")
+    assert run("lint", "--vault", vault, "--quiet", "--ignore", "broken-wikilink") == (0, "", "")
 
 
 @pytest.mark.parametrize("command", COMMANDS.values(), ids=COMMANDS)

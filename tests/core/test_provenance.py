@@ -66,12 +66,22 @@ def test_a_setting_that_changes_a_number_is_named(make_vault):
     assert (settings["cap"], settings["links"]) == (3, "obsidian")
 
 
-def test_a_home_folder_written_in_a_page_is_not_repeated(make_vault):
-    vault = make_vault({"tea.md": "[a](/Users/someone/notes/a.md) [[C:\\Users\\someone\\b]]\n"})
-    for flags in (["-v"], ["--json", "-"]):
-        printed = run("rebuild", "--vault", vault, *flags).out
-        assert "~/notes/a.md" in printed
-        assert "someone" not in printed
+def test_what_looks_like_a_home_folder_is_shown_as_written(make_vault):
+    targets = ["/users/{id}/posts", "/Users/someone/notes/a.md", "/home/tea/b.md"]
+    vault = make_vault({"tea.md": " ".join(f"[a]({target})" for target in targets)})
+    assert [link["target"] for link in measure("rebuild", "--vault", vault)["dead_links"]] == targets
+    for command, *flags in (["rebuild", "-v"], ["report", "-v", "--markdown", "-"], ["report", "--html", "-"]):
+        printed = run(command, "--vault", vault, *flags).out
+        assert all(target in printed for target in targets)
+
+
+def test_only_this_users_home_is_kept_out_and_never_from_the_data(make_vault, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, "/home/ann")
+    vault = make_vault({"tea.md": "[a](/home/ann/a.md) [b](/home/anna/b.md) [c](x/home/ann/c.md)"})
+    printed = run("rebuild", "--vault", vault, "-v").out
+    assert re.findall(r"tea.md:1  (\S+) +missing", printed) == ["~/a.md", "/home/anna/b.md", "x/home/ann/c.md"]
+    assert measure("rebuild", "--vault", vault)["dead_links"][0]["target"] == "/home/ann/a.md"
 
 
 def test_a_probe_of_your_own_gets_the_reader_and_the_stamp(tmp_path, make_vault):

@@ -65,15 +65,15 @@ def test_without_notes_layer_b_is_not_available_rather_than_zero(make_vault):
 
 def test_a_note_that_cannot_be_read_is_counted(make_vault):
     files = {**SMALL, "kiln.md": "---\nsources: [Notes/scan.pdf]\n---\nFires clay.", "Notes/scan.pdf": b"%PDF"}
-    assert "layer B lacks 1 note" in warnings(measure("graph-yield", "--vault", make_vault(files)))
+    assert "the search misses 1 note" in warnings(measure("graph-yield", "--vault", make_vault(files)))
 
 
 def test_layers_that_join_most_pairs_are_called_out(planted):
     (planted / "Notes/all.md").write_text(" ".join(f"p{page:03}" for page in range(60)), "utf-8")
     said = warnings(measure("graph-yield", "--vault", planted, "--k", 60))
-    assert "layer B joins 100.0 % of all pairs" in said
-    assert "layer C joins" in said
-    assert "layer B" not in warnings(
+    assert "searching the notes joins 100.0 % of all pairs" in said
+    assert "likeness of wording joins" in said
+    assert "searching the notes joins" not in warnings(
         measure("graph-yield", "--vault", planted, "--exclude-path", "Notes/all.md", "--force")
     )
 
@@ -88,8 +88,8 @@ def test_without_related_sections_every_link_is_an_edge_and_its_text_is_hidden_f
     vault = make_vault({"tea.md": "Made in a [[pot]].", "pot.md": "Holds water.", "cup.md": "Small."})
     data = measure("graph-yield", "--vault", vault)
     assert (data["edges"], data["edges_from"], data["edge_level"]["knn"]) == (1, "body", 0)
-    assert "--edges body" in warnings(data)
-    assert "--edges body" not in warnings(measure("graph-yield", "--vault", vault, "--edges", "body"))
+    assert "every link counts" in warnings(data)
+    assert "every link counts" not in warnings(measure("graph-yield", "--vault", vault, "--edges", "body"))
     assert "--related" in refusal("graph-yield", "--vault", vault, "--edges", "related")
 
 

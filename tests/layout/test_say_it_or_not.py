@@ -30,9 +30,12 @@ def answers(root):
 
 def test_over_half_the_base_stands_on_the_figures_line(ring):
     root = ring(7)
-    assert line("claim", root, "score").endswith("verified), of the 7 pages that could be checked, of 10")
+    assert line("claim", root, "score").endswith("verified), on the 7 of 10 pages that could be checked")
     assert line("indegree", root, "sibling").endswith("6 of 6 (100.0 %), leaving out 4 edges of unknown origin")
-    assert answers(root)["specifics"]["base"] == "of 7 specifics, of the 7 pages that could be checked, of 10"
+    assert (
+        answers(root)["specifics"]["base"]
+        == "of 7 names, numbers and dates, on the 7 of 10 pages that could be checked"
+    )
 
 
 def test_with_the_whole_base_there_is_no_caveat(ring):
@@ -56,9 +59,7 @@ def test_under_half_there_is_no_figure_and_no_gate_passes_on_it(ring):
 
 
 def test_sources_that_match_no_note_leave_open_what_is_ingested(ring):
-    assert "1 of 3 (33.3 %), and others may be too, as 1 source" in line(
-        "picker", ring(9, untraced="book {}"), "ingested"
-    )
+    assert "1 of 3 (33.3 %), and perhaps more, as 1 source" in line("picker", ring(9, untraced="book {}"), "ingested")
     assert "n/a (3 sources could not be matched" in line("picker", ring(7, untraced="book {}"), "ingested")
 
 
@@ -88,5 +89,5 @@ def test_a_whole_folder_that_is_not_in_the_vault_is_said_once(ring):
 
 def test_a_source_that_could_not_be_read_stands_beside_the_score(ring):
     assert line("claim", ring(8, "raw/tea.md, a book", "raw/tea.md"), "score").endswith(
-        "though 8 pages had a source that could not be read"
+        "though 8 pages had a source that is missing or has no text"
     )

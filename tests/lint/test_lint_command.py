@@ -62,7 +62,7 @@ def test_annotations_are_escaped_and_placed_from_the_repositorys_root(make_vault
 
 
 def test_a_baseline_survives_moved_lines_and_a_changed_hint(vault, baseline):
-    changes = {"tea.md": f"New.\n\nNew.\n\n{LONG}\n[[gone]]\n", "pot.md": "Longer.", "x.md": f"# Gone\n{LONG}"}
+    changes = {"tea.md": f"New.\n\nNew.\n\n{LONG}\n[[gone]]\n", "pot.md": "Longer.", "x.md": f"# Gone\n{LONG[::-1]}"}
     write_files(vault / "wiki/concepts", changes)
     result = measure("lint", "--vault", vault, "--baseline", baseline)
     assert result["baseline"] == {"new": {"error": 0, "warning": 0, "info": 0}, "known": 2, "fixed": 0}
@@ -79,7 +79,7 @@ def test_one_more_of_a_kind_and_an_exchange_are_new(vault, baseline, text, new_l
     assert result["baseline"]["fixed"] == fixed
 
 
-def test_a_baseline_knows_a_subject_whose_home_folder_was_hidden(make_vault, tmp_path):
+def test_a_baseline_knows_a_subject_with_a_home_folder(make_vault, tmp_path):
     vault = make_vault({"tea.md": f"{LONG} [[/Users/ann/notes/a]]"})
     run("lint", "--vault", vault, "--json", tmp_path / "b.json")
     assert run("lint", "--vault", vault, "--baseline", tmp_path / "b.json").code == 0

@@ -8,16 +8,13 @@ import pytest
 import rule_manual
 from support import PROJECT, write_files
 
-from benchmarks.conformance import disagreements
+from benchmarks.conformance import OUR_OWN_WARNINGS, disagreements
 from benchmarks.conformance_answers import Answers, ask_wikiprobe
 from benchmarks.conformance_projects import DIFFERENCES, EVERY_RULE
 from wikiprobe.probes.lint.registry import RULES
 from wikiprobe.probes.lint.rule import Rule
 
-NOT_IN_LLMWIKI_1_3 = {
-    *("ambiguous-link", "unresolved-source", "stub-page", "invalid-frontmatter", "leaked-reasoning"),
-    *("unreadable-state", "unreadable-file", "quarantined-embeddings"),
-}
+NOT_IN_LLMWIKI_1_3 = {*OUR_OWN_WARNINGS, "unreadable-state", "unreadable-file", "quarantined-embeddings"}
 
 
 @pytest.fixture
@@ -36,6 +33,10 @@ def test_no_rule_is_left_out_of_the_registry():
     files = PROJECT.glob("wikiprobe/probes/lint/*_rules.py")
     modules = [import_module(f"wikiprobe.probes.lint.{file.stem}") for file in files]
     assert {value.id for module in modules for value in vars(module).values() if isinstance(value, Rule)} == set(RULES)
+
+
+def test_our_own_warnings_cost_no_health():
+    assert {(RULES[name].severity, RULES[name].cost) for name in OUR_OWN_WARNINGS} == {("warning", 0)}
 
 
 def test_the_manual_is_up_to_date(tmp_path):

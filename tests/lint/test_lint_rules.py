@@ -214,15 +214,18 @@ def test_typed_pages_in_a_folder_that_otherwise_holds_no_pages(make_vault):
     assert found(vault, "profile/field-violation", "file", "subject") == [("wiki/contradictions/a.md", "x")]
 
 
-@pytest.mark.parametrize(
-    ("name", "others"), [("brpc", {"empty-page", "duplicate-concept"}), ("rustacean", {"unresolved-source"})]
-)
-def test_real_vaults_get_their_dead_links_and_no_flood(real_data, name, others):
+@pytest.mark.parametrize("name", ["brpc", "rustacean"])
+def test_real_vaults_get_their_dead_links(real_data, name):
     vault = real_data / "vaults" / name
     findings = lint(vault)["findings"]
     dead = sorted((f["file"], f["line"], f["subject"]) for f in findings if f["rule"] == "broken-wikilink")
     assert dead == sorted(
         (d["file"], d["line"], d["target"]) for d in measure("rebuild", "--vault", vault)["dead_links"]
     )
-    assert {finding["rule"] for finding in findings} == {"broken-wikilink", *others}
-    assert len(findings) - len(dead) < 30
+
+
+@pytest.mark.parametrize("name", ["rustacean", "ai-econ", "appsec", "korean", "let-go", "exam-topics", "russian"])
+def test_no_rule_floods_a_healthy_vault(real_data, name):
+    result = lint(real_data / "vaults" / name)
+    assert result["damaged_pages"] == 0
+    assert result["counts"]["warning"] <= 0.04 * result["pages"] + 1

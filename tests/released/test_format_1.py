@@ -65,3 +65,11 @@ def test_a_duel_sheet_is_scored_once_it_is_filled_in():
     Path("filled.md").write_bytes(Path("duels.md").read_bytes().replace(b"___", b"R"))
     result = measure("score-duels", "--choices", "filled.md", "--key", "duels-key.json")
     assert result["wins"] == {"A graph": 3, "0 rewired": 0}
+
+
+def test_what_was_saved_with_its_home_folders_masked_still_matches_the_vault():
+    assert "~/tea/pot.md" in Path("homes/report.json").read_text("utf-8")
+    assert run("lint", "--vault", "homes/vault", "--baseline", "homes/report.json").code == 0
+    result = measure("compare", "homes/report.json", "homes/vault")
+    assert (result["dead_links"]["unchanged"], result["dead_links"]["new"], result["lost"]["cases"]) == (1, 0, [])
+    assert result["worse"]["pages"] is None

@@ -38,7 +38,6 @@ PLANTED = {
     "Notes/water.md": "Soft water is best.\n",
     "Notes/unasked.md": "Nothing links here.\n",
 }
-PLANTED_KINDS = ("repair-links", "confirm-links", "write-page", "ingest-note", "check-page", "merge-pages")
 
 
 def assert_equal_to_the_single_probes(vault, tmp_path):
@@ -63,17 +62,18 @@ def test_they_are_on_real_vaults_too(real_data, tmp_path, name):
 
 def test_each_planted_fault_becomes_one_action(make_vault):
     actions = measure("report", "--vault", make_vault(PLANTED))["actions"]
-    assert [(action["title"], action["count"]) for action in actions if action["kind"] in PLANTED_KINDS] == [
-        ("Point [[entities/kettle]] (+1 spelling) at [[concepts/kettle]]", 3),
-        ("Point [[concepts/urn]] at [[entities/urn]]", 1),
-        ("Does [[entities/boiler]] mean [[concepts/kettle]]?", 1),
-        ("Write saucer", 2),
-        ("Write c", 1),
-        ("Restore the file cup.png", 1),
+    assert [(action["title"], action["count"]) for action in actions if "rule" not in action] == [
+        ("Change [[entities/kettle]] and 1 other spelling to [[concepts/kettle]]", 3),
+        ("Change [[concepts/urn]] to [[entities/urn]]", 1),
+        ("For [[entities/boiler]], did you mean [[concepts/kettle]]?", 1),
+        ("Write a page on saucer", 2),
+        ("Write a page on c", 1),
+        ("Correct or remove [[entities/tea]]", 1),
+        ("Correct or remove [[...]]", 1),
+        ("Correct or remove [[cup.png]]", 1),
         ("Ingest Notes/water.md", 2),
         ("Ingest Notes/unasked.md", 0),
         ("Check wiki/concepts/tea.md", 1),
-        ("Merge wiki/concepts/cup.md and wiki/entities/cup.md", 1),
     ]
     assert [(place["file"], place["line"]) for place in actions[0]["files"]] == [
         ("wiki/concepts/cup.md", 4),
@@ -85,20 +85,22 @@ def test_each_planted_fault_becomes_one_action(make_vault):
 def test_among_equals_the_action_that_reaches_more_pages_leads(make_vault):
     pages = {"tea.md": f"{FROM_LEAVES}[[lid]] [[lid]] [[spout]]", "kettle.md": f"{FROM_LEAVES}[[spout]]"}
     notes = {"Notes/leaves.md": "Leaves.", "Notes/a.md": "On coffee.", "Notes/b.md": "A kettle is for tea."}
-    report = measure("report", "--vault", make_vault({**pages, **notes}))
-    assert report["steps"][1]["effect"] == "2 notes left"
-    assert [(action["title"], action["effect"]) for action in report["actions"][:4]] == [
-        ("Write spout", "revives 2 links on 2 pages"),
-        ("Write lid", "revives 2 links on 1 page"),
-        ("Ingest Notes/b.md", "could add to 2 pages that it mentions"),
-        ("Ingest Notes/a.md", "adds a source"),
+    report = measure("report", "--vault", make_vault({**pages, **notes}), "--only", "write-page,ingest-note")
+    assert report["steps"][1]["effect"] == "2 notes not in the wiki yet"
+    assert [(action["title"], action["effect"]) for action in report["actions"]] == [
+        ("Write a page on spout", "2 links on 2 pages"),
+        ("Write a page on lid", "2 links on 1 page"),
+        ("Ingest Notes/b.md", "it mentions the subjects of 2 pages"),
+        ("Ingest Notes/a.md", "no page cites it"),
     ]
 
 
 @pytest.mark.parametrize("file", ["talk.wav", "Plan.TXT", "cup.jpeg"])
 def test_the_report_and_fidelity_agree_on_what_is_an_attachment(make_vault, file):
     vault = make_vault({"tea.md": f"![[{file}]] [[pot]]"})
-    assert f"Restore the file {file}" in [action["title"] for action in measure("report", "--vault", vault)["actions"]]
+    assert (
+        run("report", "--vault", vault, "--only", "remove-links", "--get", "actions.0.files.0.text").out == f"{file}\n"
+    )
     assert measure("fidelity", "book", "--vault", vault, "--derived", vault)["pages"][0]["kept"] == ["pot"]
 
 
@@ -120,7 +122,7 @@ def edit_links(vault, actions, new_link):
 
 def assert_repairs_keep_their_promise(original, tmp_path):
     report = measure("report", "--vault", original)
-    repairs = [action for action in report["actions"] if action["kind"] in ("repair-links", "confirm-links")]
+    repairs = [action for action in report["actions"] if action.get("via") in ("name", "alias")]
     promised = sum(action["count"] for action in repairs)
     assert promised
     repaired, deleted = (shutil.copytree(original, tmp_path / name) for name in ("repaired", "deleted"))
@@ -148,7 +150,7 @@ def test_a_vault_without_notes_or_links_gets_reasons_and_no_false_zero(make_vaul
     assert "--notes" in report["probes"]["coverage"]["error"]
     assert report["probes"]["rebuild"]["strays"] == 2
     known = [answer["id"] for answer in report["answers"] if answer["headline"] != "n/a"]
-    assert known == ["strays", "names", "findings", "health"]
+    assert known == ["damage", "strays", "names", "findings", "health"]
     for text in (run("report", "--vault", vault).out, *(file.read_text("utf-8") for file in tmp_path.glob("r.*"))):
         assert "found no notes" in text
 
@@ -164,13 +166,13 @@ def test_any_probe_may_fail_and_leave_the_rest_standing(make_vault, monkeypatch,
     resting_on_it = {name for name, probe in report_probes().items() if report_probes()[failing] in probe.builds_on}
     assert fallen == {failing, *resting_on_it}
     assert ("eval" in fallen) == (failing in ("lint", "eval"))
-    assert "no way" in (tmp_path / "r.html").read_text("utf-8")
+    assert ("no way" in (tmp_path / "r.html").read_text("utf-8")) == (failing != "eval")  # which only the JSON holds
 
 
-def test_it_fits_a_screen_and_writes_nothing_unasked(tmp_path, monkeypatch):
+def test_it_is_short_and_writes_nothing_unasked(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("WIKIPROBE_STATE_DIR", str(tmp_path))
-    assert run("report", "--vault", EXAMPLE).out.count("\n") <= 45
+    assert run("report", "--vault", EXAMPLE).out.count("\n") <= 70
     assert list(tmp_path.iterdir()) == []
 
 
@@ -182,13 +184,41 @@ def test_an_output_is_never_an_input_or_another_output(make_vault, tmp_path):
     assert not (tmp_path / "a").exists()
 
 
-def test_pages_with_one_title_are_one_merge(make_vault):
-    vault = make_vault({"a.md": "# Tea\n", "b.md": "# tea\n"})
-    listed = [action["title"] for action in measure("report", "--vault", vault)["actions"]]
-    assert listed == [
-        "Merge wiki/concepts/a.md and wiki/concepts/b.md",
-        "Mend empty-page in wiki/concepts/a.md and 1 more",
-    ]
+def test_only_and_limit_choose_the_actions(make_vault):
+    vault = make_vault(PLANTED)
+    chosen = measure("report", "--vault", vault, "--only", "ingest-note,write-page", "--limit", 3)
+    assert [action["kind"] for action in chosen["actions"]] == ["write-page", "write-page", "ingest-note"]
+    assert chosen["steps"][1]["effect"] == "1 note not in the wiki yet"
+    assert "no kind of action write; there are repair-links" in refusal("report", "--vault", vault, "--only", "write")
+    assert "nothing of that kind" in run("report", "--vault", vault, "--only", "merge-pages").out
+
+
+def test_the_answer_comes_first_and_only_plain_figures_are_marked():
+    report = measure("report", "--vault", EXAMPLE)
+    assert report["summary"] == (
+        "This wiki needs repair: 13 of its 199 links lead nowhere. 1 of its 38 quotes could not be found in any note, "
+        "and 98.9 % of its names, numbers and dates appear in the notes. "
+        "First, repair links: 2 replacements would make 2 dead links work."
+    )
+    verdicts = {answer["id"]: answer["verdict"] for answer in report["answers"] if answer["verdict"]}
+    assert verdicts == {"links": "bad", "damage": "good", "quotes": "bad"}
+    blocks = run("report", "--vault", EXAMPLE).out.split("\n\n")
+    assert " ".join(blocks[1].split()) == report["summary"]
+    heads = ["Is it sound?", "Is it true to its notes?", "What shape is the graph?", "What to do next"]
+    assert [block.split("\n")[0] for block in blocks[2:6]] == heads
+
+
+def test_a_clean_wiki_is_told_so_and_a_damaged_one_is_not(make_vault):
+    pages = {
+        "tea.md": "Tea is brewed in a [[pot]], from leaves that were dried in the sun.",
+        "pot.md": "A pot is a vessel with a spout, which keeps [[tea]] hot for an hour.",
+    }
+    assert run("report", "--vault", make_vault(pages), "--get", "summary,actions").out == (
+        "Nothing in this wiki looks broken: every link works, and no page is damaged. "
+        "Not enough could be checked to say whether it is true to its notes.\t[]\n"
+    )
+    cut_off = make_vault({**pages, "pot.md": pages["pot.md"] + " It is made of cl"})
+    assert measure("report", "--vault", cut_off)["summary"].startswith("This wiki needs repair: 1 page is damaged.")
 
 
 def test_a_gate_reaches_each_probe_but_does_not_pass_on_corrupt_state(make_vault):

@@ -41,8 +41,8 @@ def test_without_links_between_notes_there_is_no_ranking(make_vault):
 
 
 def test_ingest_next_counts_each_asker_once(make_vault):
-    notes = {"a": "[[b]] [[b]] [[b]] [[c]]", "b": "", "c": "[[c]]", "d": "", "e": "---\naliases: [Eve]\n---\n"}
-    root = make_vault(vault_files(notes, "a", page="[[concepts/c]] [[raw/c]] [[Eve]]"))
+    notes = {"a": "[[b]] [[b]] [[b]] [[c]]", "b": "B.", "c": "[[c]]", "d": "D.", "e": "---\naliases: [Eve]\n---\nE."}
+    root = make_vault(vault_files(notes, "a", page="[[concepts/c]] [[c]] [[Eve]]"))
     ranked = [(row["note"], row["asked_by"]) for row in measure("picker", "--vault", root)["ingest_next"]]
     assert ranked == [("raw/c.md", 2), ("raw/b.md", 1), ("raw/e.md", 1), ("raw/d.md", 0)]
 

@@ -8,7 +8,7 @@ from typing import Callable, Generic, NamedTuple, TypeVar
 
 from wikiprobe.framework.basis import Basis
 from wikiprobe.framework.evidence import Chart, Table
-from wikiprobe.text.phrases import as_sentence, count, percent
+from wikiprobe.text.phrases import as_sentence, count, inflected, percent
 
 R = TypeVar("R")
 GOOD, BAD = "good", "bad"
@@ -30,10 +30,10 @@ class Answer(NamedTuple):
 
     @classmethod
     def of_share(cls, part: int, whole: int, noun: str, word: str, reading: str, plural: str = "") -> Answer:
-        """`3 of 40 links lead nowhere (7.5 %)`."""
+        """`3 of 40 links lead nowhere (7.5 %)`. `word` may have two forms, as in `lead[s|] nowhere`."""
         if not whole:
             return cls.unknown(f"there is no {noun} to count")
-        base, share = f"of {count(whole, noun, plural)}", percent(part / whole)
+        word, base, share = inflected(word, part), f"of {count(whole, noun, plural)}", percent(part / whole)
         return cls(share, word, base, f"{part:,} {base} {word} ({share})", reading, part / whole)
 
     def resting_on(self, basis: Basis) -> Answer:
@@ -79,6 +79,5 @@ def question(
     charts: Callable[[R], Iterable[Chart]] | None = None,
     rank: int = 1000,
     topic: str | None = None,
-    is_shown: bool = True,
 ) -> Callable[[Callable[[R], Answer]], Question[R]]:
-    return lambda answer: Question(name, text, answer, tables, charts, rank, topic, is_shown)
+    return lambda answer: Question(name, text, answer, tables, charts, rank, topic)

@@ -198,7 +198,7 @@ def _question(result: Designators) -> Answer:
         return Answer.unknown("no page has a name to compare")
     shared = len({designator.name for designator in (*result.spanning, *result.within_folder)})
     reading = "a link by such a name may open the wrong one" if shared else ""
-    answer = Answer.of_share(shared, result.names, "name", "belong to several pages", reading, "names and aliases")
+    answer = Answer.of_share(shared, result.names, "name", "belong[s|] to several pages", reading, "names and aliases")
     return answer if shared else answer._replace(figure="No two pages share a file name or an alias")
 
 

@@ -223,7 +223,7 @@ def _question(result: Indegree) -> Answer:
     reading = f"{most}, but none from more than {result.cross_source.peak:,} with other sources"
     links = (
         "distinct link between pages",
-        "stay among pages from the same source",
+        "stay[s|] among pages from the same source",
         reading,
         "distinct links between pages",
     )

@@ -213,7 +213,7 @@ def _question(result: Picker) -> Answer:
         readings.append(f"{waiting:,} can be ingested next")
     if others := len(result.references) - result.size - waiting:
         readings.append(f"{others:,} can be skipped, as empty, copies, parts of a repository or probably used already")
-    answer = Answer.of_share(result.size, len(result.references), "note", "are ingested", "; ".join(readings))
+    answer = Answer.of_share(result.size, len(result.references), "note", "[is|are] ingested", "; ".join(readings))
     return answer.resting_on(result.basis)
 
 

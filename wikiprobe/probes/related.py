@@ -265,7 +265,11 @@ def _question(result: Related) -> Answer:
         return Answer.unknown("no page has a Related list")
     reading = f"the longest has {max(section.entries for section in result.sections):,}"
     return Answer.of_share(
-        len(result.over_cap), len(result.sections), "Related list", f"have more than {result.cap} entries", reading
+        len(result.over_cap),
+        len(result.sections),
+        "Related list",
+        f"[has|have] more than {result.cap} entries",
+        reading,
     )
 
 

@@ -157,9 +157,9 @@ def show_page(result: OnePage, text: Text) -> None:
 
 
 def _doubt(doubt: PageDoubt) -> str:
-    nearest = f" The nearest is at {doubt.passage.where}." if doubt.passage else ""
+    nearest = f"; nearest is {doubt.passage.where}" if doubt.passage else ""
     within = "" if len(doubt.text or "") > 40 else f', in "{shorten(doubt.sentence, 160)}"'
-    return f'line {doubt.line}: "{shorten(doubt.text or "", 160)}"{within}.{nearest}'
+    return f'line {doubt.line}: "{shorten(doubt.text or "", 160)}"{within}{nearest}'
 
 
 def _show_list(title: str, lines: list[str], text: Text) -> None:

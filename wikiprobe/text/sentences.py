@@ -7,7 +7,8 @@ from collections.abc import Iterator
 
 # A full stop after an initial or after Dr, Mr or St ends none, nor does a line end before a small letter.
 _SENTENCE_END = re.compile(
-    r"(?:(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[DMS][rst]\.)(?<!\n\d\.)|(?<=[.!?][\"”]))\s(?![a-z])|(?<=[。！？])|\n(?![a-z])"
+    r"(?:(?<=[.!?])(?<!\b(?<!°)[A-Z]\.)(?<!\b[DMS][rst]\.)(?<!\n\d\.)|(?<=[.!?][\"”]))\s(?![a-z])"
+    r"|(?<=[。！？])|\n(?![a-z])"
 )
 _LEAD = re.compile(r"^[\s>*+#|-]*(?:\d{1,3}[.)] )?")
 _WRAPPED_LINE = 60  # a line break after so many characters is taken for the editor's, not the author's

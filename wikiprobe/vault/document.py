@@ -17,8 +17,8 @@ from wikiprobe.vault.places import FIELD, Body, Listed, Place, Pointer, in_field
 _SHORT = 4096  # below this, counting newlines beats keeping an index of them
 _LONGEST_OUTLINE = 500  # characters; a longer file is not searched for text between its headings
 TO_BE_WRITTEN = re.compile(
-    r"^[^\w\n]{0,9}(?:(?:TODO|TBD)(?:[:：].{0,80})?|(?i:to ?do|tbd|wip|stub|placeholder|(?:content )?coming soon"
-    r"|to be (?:written|added|done|completed|filled in))|待补充|待完善|待定)[^\w\n]{0,9}$",
+    r"^(?:[^\w\n]|_){0,9}(?:(?:TODO|TBD)(?:[:：].{0,80})?|(?i:to ?do|tbd|wip|stub|placeholder|(?:content )?coming soon"
+    r"|to be (?:written|added|done|completed|filled in))|待补充|待完善|待定)(?:[^\w\n]|_){0,9}$",
     re.M,
 )
 _STUB_NOTICES = ("Auto-generated stub page", "Stub created by Fix Dead Links", "Stub created by the ingest candidate")

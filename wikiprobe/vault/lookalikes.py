@@ -90,6 +90,12 @@ class Lookalikes:
             return link.is_wikilink and not is_markdown(name) and folder not in self._other_folders
         return link.is_wikilink or is_markdown(name) or "/" in target
 
+    def page_name(self, link: Link) -> str:
+        """Of a link that asks for a page: without its folders, but `TCP/IP` stays whole."""
+        folder = last_segment(folder_of(link.target)).lower()
+        is_a_path = not folder.strip(".") or folder in self._page_folders
+        return without_md(last_segment(link.target) if is_a_path else link.target)
+
     @cached_property
     def _other_folders(self) -> set[str]:
         return {*(last_segment(folder).lower() for folder in self._folders), *usual_names.NOTE_FOLDERS}

@@ -115,7 +115,7 @@ def specifics_question(result: VaultClaims) -> Answer:
         readings.append(f"for comparison, other notes match {percent(control / 100)}")
     noun, plural = "name, number or date", "names, numbers and dates"
     answer = Answer.of_share(
-        result.verified, result.specifics, noun, "appear in the page's notes", "; ".join(readings), plural
+        result.verified, result.specifics, noun, "appear[s|] in the page's notes", "; ".join(readings), plural
     )
     return answer._replace(gist=f"{answer.headline} of its {plural} appear in the notes").resting_on(result.basis)
 
@@ -138,7 +138,9 @@ def quotes_question(result: VaultClaims) -> Answer:
     reading = others and f"that leaves {others}"
     if filler := result.commonest_filler:
         reading += f"; {filler[1]:,} of those in no note are one and the same text"
-    answer = Answer.of_share(counts[VERBATIM], checked, "quote", "appear word for word in the page's notes", reading)
+    answer = Answer.of_share(
+        counts[VERBATIM], checked, "quote", "appear[s|] word for word in the page's notes", reading
+    )
     if absent := counts[ABSENT]:
         answer = answer._replace(
             verdict=BAD, gist=f"{absent:,} of its {count(checked, 'quote')} could not be found in any note"

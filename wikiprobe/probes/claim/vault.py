@@ -218,8 +218,8 @@ def _warnings(pages: list[PageClaims], quotes: list[QuoteVerdict]) -> list[str]:
     found = []
     if partial := sorted(page.file for page in pages if page.unread_origins):
         found.append(
-            f"{count(len(partial), 'page')} with a source that is missing or has no text, and may back what was not found: "
-            f"{some(partial)}"
+            f"{count(len(partial), 'page')} with a source that is missing or has no text, "
+            f"and may back what was not found: {some(partial)}"
         )
     scored = [page for page in pages if page.checked.total]
     without_control = sum(not page.control_notes for page in scored)
@@ -228,9 +228,8 @@ def _warnings(pages: list[PageClaims], quotes: list[QuoteVerdict]) -> list[str]:
             f"the control leaves out {count(without_control, 'page')} with more origins than there are other notes"
         )
     if filler := _commonest_filler(quotes):
-        found.append(
-            f'{filler[1]:,} of the absent quotes are one text, perhaps a placeholder: "{shorten(filler[0], 60)}"'
-        )
+        text, times = filler
+        found.append(f'{times:,} of the absent quotes are one text, perhaps a placeholder: "{shorten(text, 60)}"')
     return found
 
 

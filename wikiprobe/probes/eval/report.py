@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from wikiprobe.framework.answers import Answer, question
+from wikiprobe.framework.answers import Answer, Question
 from wikiprobe.probes.eval.health import Health
 from wikiprobe.text.phrases import out_of_100
 
 
-@question("health", "How healthy are the pages?", rank=120, is_shown=False)
-def health_question(health: Health) -> Answer:
+def _answer(health: Health) -> Answer:
     """Each finding costs its page points. The health score takes them all from one hundred, so it is 0 after 25 broken
     links in a wiki of any size.
     """
@@ -17,3 +16,7 @@ def health_question(health: Health) -> Answer:
     mean, healthy = out_of_100(health.mean_page_health), health.tiers["healthy"]
     reading = f"{healthy:,} of {len(health.pages):,} are healthy; the health score is {health.health_score}"
     return Answer(mean, "of 100", "mean page health", f"mean {mean} of 100", reading, health.mean_page_health / 100)
+
+
+# It reads as a contradiction to an owner, so the report counts pages with and without faults in its place.
+health_question = Question("health", "How healthy are the pages?", _answer, None, None, rank=120, is_shown=False)

@@ -56,7 +56,7 @@ def yield_question(result: GraphYield) -> Answer:
     pair, pairs = (f"{noun} of pages joined by {joiner}" for noun in ("pair", "pairs"))
     if found.neither is None:
         reading = f"a search for similar pages would miss the other {found.pairs - found.knn:,}"
-        return Answer.of_share(found.knn, found.pairs, pair, "are alike in wording", reading, pairs)
+        return Answer.of_share(found.knn, found.pairs, pair, "[is|are] alike in wording", reading, pairs)
     reading = "for the others, one note mentions both pages, or their wording is alike"
     answer = Answer.of_share(found.neither, found.pairs, pair, "would be missed by a search", reading, pairs)
     return answer.resting_on(result.searched).resting_on(Basis(result.few_edges and f"but {result.few_edges}"))

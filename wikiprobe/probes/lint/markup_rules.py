@@ -60,8 +60,8 @@ def _unclosed(document: Document) -> Iterator[tuple[int, int, str]]:
     for pattern, closer in ((_OPENING, "]]"), (_OPEN_DESTINATION, ")")):
         for match in pattern.finditer(rest):
             line, _, below = rest[match.start() : match.start() + _LONGEST_LINK].partition("\n")
-            is_cut_off = match.start() + len(line) >= stop and "]" not in line.partition("](")[0]
-            if not is_cut_off and (closer == ")" or line.count("[") > line.count("]")):
+            is_cut_off = match.start() + len(line) >= stop and "]" not in line
+            if match.end() < stop if closer == ")" else not is_cut_off and line.count("[") > line.count("]"):
                 wraps = "]" not in line and "]]" in below.partition("\n")[0]
                 yield match.start(), match.end(), "join the two lines" if wraps else f"end it with {closer}"
 

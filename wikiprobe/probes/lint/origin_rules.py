@@ -38,13 +38,13 @@ def unsourced_page(context: LintContext) -> Iterator[Hit]:
     pages = [page for page in context.pages if page.path in origins.of_page and not page.is_stub and not page.is_blank]
     sizes = Counter(folder_of(page.path) for page in pages)
     sourced = Counter(folder_of(page.path) for page in pages if origins.cited_by[page.path])
-    share = sum(sourced.values()) / max(len(pages) - 1, 1)
+    most_are_sourced = sum(sourced.values()) >= max(_MOST * (len(pages) - 1), 2)
     why_hollow = cache(lambda name: _why_hollow(vault, name))
     for page in pages:
         cited, folder = origins.cited_by[page.path], folder_of(page.path)
         if not cited:
             mates = sizes[folder] - 1
-            is_usual = share >= _MOST and (
+            is_usual = most_are_sourced and (
                 sourced[folder] >= _MOST * mates if mates else has_folder(folder, PAGE_FOLDERS)
             )
             if is_usual and not page.frontmatter_problem and not has_folder(folder, DRAWN_FROM_PAGES):

@@ -30,7 +30,7 @@ MERGE = ActionKind(
 MEND = ActionKind(
     "mend-findings",
     "Look at other faults",
-    "{1} to mend",
+    "{1} in all",
     "kind",
     "fault",
     "`-v` lists every one, with its line and what to do.",
@@ -96,7 +96,7 @@ def _others(result: Lint) -> list[Finding]:
 
 def _pages(result: Lint) -> tuple[int, str]:
     context = result.context
-    return len(context.documents), "pages and note summaries" if context.vault.source_pages else "pages"
+    return len(context.documents), "pages and source summaries" if context.vault.source_pages else "pages"
 
 
 def _damage_tables(result: Lint) -> Iterator[Table]:
@@ -110,9 +110,9 @@ def damage_question(result: Lint) -> Answer:
     """
     damaged, (pages, plural) = len(result.damaged_pages), _pages(result)
     reading = f"we found {joined(_by_kind(_damage(result)))}" if damaged else ""
-    answer = Answer.of_share(damaged, pages, "page", "are damaged", reading, plural)
+    answer = Answer.of_share(damaged, pages, "page", "[is|are] damaged", reading, plural)
     if damaged:
-        return answer._replace(verdict=BAD, gist=f"{count(damaged, 'page')} {'is' if damaged == 1 else 'are'} damaged")
+        return answer._replace(verdict=BAD, gist=f"{count(damaged, 'page')} {answer.word}")
     figure = "No page is empty, cut off, repeated or otherwise damaged"
     return answer._replace(figure=figure, verdict=GOOD, gist="no page is damaged")
 
@@ -137,6 +137,10 @@ def findings_question(result: Lint) -> Answer:
         readings.append(f"besides dead links and damage, we found {joined(kinds)}")
     if result.accepted:
         readings.append(f"the settings accept {count(len(result.accepted), 'further finding')}")
-    answer = Answer.of_share(faulty, pages, "page", "have a fault of any kind", "; ".join(readings), plural)
-    figure = f"{answer.figure}, and {pages - faulty:,} have none" if faulty else "No page has a fault that we can see"
+    answer = Answer.of_share(faulty, pages, "page", "[has|have] a fault of any kind", "; ".join(readings), plural)
+    figure = (
+        f"{answer.figure}, which leaves {pages - faulty:,} with none"
+        if faulty
+        else "No page has a fault that we can see"
+    )
     return answer._replace(figure=figure, gist=f"we found {kinds[0]}" if kinds else "")

@@ -130,9 +130,9 @@ def _links_question(result: Rebuild) -> Answer:
         readings.append(f"at least {result.dead_near:,} of these seem to mean a page that exists")
     if result.loose:
         readings.append(f"{len(result.loose):,} more would fail in Obsidian, which needs a file's exact name")
-    answer = Answer.of_share(dead, result.links, "link", "lead nowhere", "; ".join(readings))
+    answer = Answer.of_share(dead, result.links, "link", "lead[s|] nowhere", "; ".join(readings))
     if dead:
-        return answer._replace(verdict=BAD, gist=f"{dead:,} of its {count(result.links, 'link')} lead nowhere")
+        return answer._replace(verdict=BAD, gist=f"{dead:,} of its {count(result.links, 'link')} {answer.word}")
     return answer._replace(
         figure=f"Every link leads to a file ({result.links:,} in all)", verdict=GOOD, gist="every link works"
     )
@@ -141,7 +141,7 @@ def _links_question(result: Rebuild) -> Answer:
 @question("strays", "Do the pages hang together?", tables=_strays_tables, rank=20, topic=SHAPE)
 def _strays_question(result: Rebuild) -> Answer:
     """A link to the page itself, a source page, a note or an index does not count."""
-    answer = Answer.of_share(len(result.strays), result.pages, "page", "link to no other page", "")
+    answer = Answer.of_share(len(result.strays), result.pages, "page", "link[s|] to no other page", "")
     return answer if result.strays else answer._replace(figure="Every page links to another")
 
 

@@ -10,7 +10,7 @@ from wikiprobe.framework.actions import Action, ActionKind, Location
 from wikiprobe.framework.probe import Results
 from wikiprobe.probes.rebuild.measure import Rebuild
 from wikiprobe.probes.rebuild.relinking import Relinker
-from wikiprobe.text.names import fold, last_segment, without_md
+from wikiprobe.text.names import fold, without_md
 from wikiprobe.text.phrases import count, some
 from wikiprobe.vault.links import Link, is_citation_number
 from wikiprobe.vault.model import Vault
@@ -94,6 +94,7 @@ class _Act:
 class _Advice:
     def __init__(self, results: Results) -> None:
         self._accepted, self._relinker = results.accepted, Relinker(results.vault)
+        self._lookalikes = results.vault.lookalikes
         self._acts: dict[tuple[ActionKind, str, str], _Act] = {}  # by kind, new target and old name
 
     def add(self, kind: ActionKind, link: Link) -> None:
@@ -123,12 +124,11 @@ class _Advice:
             )
             yield Action(kind, self._title(kind, act), len(act.places), effect, act.places, details)
 
-    @staticmethod
-    def _title(kind: ActionKind, act: _Act) -> str:
+    def _title(self, kind: ActionKind, act: _Act) -> str:
         if kind == WRITE:
             found = act.link.resolution
             alias = f", so far only an alias of {some(found.candidates, 1)}" if found.via == BY_ALIAS else ""
-            return f"Write a page on {last_segment(without_md(act.link.target))}{alias}"
+            return f"Write a page on {self._lookalikes.page_name(act.link)}{alias}"
         if not act.guess:
             return f"Correct or remove {act.spellings}"
         new = f"[[{act.places[0].replacement}]]" if act.link.is_wikilink else act.places[0].replacement

@@ -1,0 +1,38 @@
+import pytest
+from support import measure, run
+
+HEAD = "---\nsources: [Notes/a.md]\n---\n"
+TEXT = "Tea is a leaf that is picked by hand. It is dried in the sun.\n\n"
+TEXT += "It is steeped at 80 °C, and drunk from small cups by all who come.\n"
+OLD = {"tea.md": f"{HEAD}{TEXT}[[pot]].", "Notes/a.md": TEXT}
+
+
+@pytest.mark.parametrize(
+    ("page", "ways"),
+    [
+        (f"{HEAD}\n\n{TEXT}It is nice. [[pot]].", []),
+        (f"{HEAD}Tea is a leaf that is picked by hand, and then dried.", ["shrunk"]),
+        (f"{HEAD}{TEXT}\nThe finest kinds are roll", ["damaged"]),
+        (f"{HEAD}{TEXT}Ardal Brenn first sold it in 1673.", ["unsupported"]),
+    ],
+)
+def test_a_page_that_got_worse_is_named(make_vault, tmp_path, page, ways):
+    old, new = make_vault(OLD), make_vault({**OLD, "tea.md": page})
+    run("report", "--vault", old, "--json", tmp_path / "old.json")
+    for before in (old, tmp_path / "old.json"):
+        worse = measure("compare", before, new)["worse"]
+        assert [(case["way"], case["file"]) for case in worse["cases"]] == [
+            (way, "wiki/concepts/tea.md") for way in ways
+        ]
+        assert worse["pages"] == len(ways)
+
+
+def test_a_page_that_stood_twice_is_mended_by_shrinking(make_vault):
+    assert measure("compare", make_vault({**OLD, "tea.md": HEAD + TEXT * 3}), make_vault(OLD))["worse"]["cases"] == []
+
+
+@pytest.mark.parametrize(
+    ("page", "fate"), [("TODO", "stubbed"), ("# Pot\n\n_TBD._\n", "stubbed"), ("A pot.", "repaired")]
+)
+def test_a_page_that_says_only_todo_repairs_nothing(make_vault, page, fate):
+    assert measure("compare", make_vault(OLD), make_vault({**OLD, "pot.md": page}))["dead_links"][fate] == 1

@@ -1,0 +1,58 @@
+import pytest
+from lint_support import found
+from support import measure
+
+from wikiprobe.vault import duplicates
+
+STEEPING = "Leaves steep in a clay vessel with a spout. The lid keeps the heat in, and the handle stays cool."
+REWORDED = "A vessel of clay, with lid, handle and spout. Hot water goes over the leaves, which then steep."
+OTHER = "An island south of Borneo. Its volcanoes make rich soil, where farmers grow rice."
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "text", "is_found"),
+    [
+        ("brewing-pot.md", "infuser.md", STEEPING, True),
+        ("teapot.md", "teapots.md", REWORDED, True),
+        ("flavor-pot.md", "Flavour Pots.md", REWORDED, True),
+        ("clay-tea-pot.md", "ctp.md", REWORDED, True),
+        ("java.md", "wiki/entities/java.md", REWORDED, True),
+        ("java.md", "wiki/entities/java.md", OTHER, False),
+        ("infuser.md", "teapot.md", REWORDED, False),
+        ("pot-2023.md", "pot-2024.md", STEEPING, False),
+        ("wiki/concepts/a/index.md", "wiki/concepts/b/index.md", STEEPING, False),
+        ("wiki/concepts/a/plan.md", "wiki/concepts/b/plan.md", STEEPING, False),
+    ],
+)
+def test_two_pages_on_one_subject(make_vault, first, second, text, is_found):
+    assert len(found(make_vault({first: STEEPING, second: text}), "near-duplicate", "file")) == is_found
+
+
+def test_pages_from_one_mould_are_no_duplicates(make_vault):
+    pages = {f"{name}.md": f"# {name}\n{name} is a grower of tea. {STEEPING}" for name in ("Ardal", "Brenn")}
+    assert found(make_vault(pages), "near-duplicate", "file") == []
+
+
+def test_many_copies_are_one_merge(make_vault):
+    vault = make_vault({f"{name}.md": STEEPING for name in "abcdefghijkl"})
+    assert len(found(vault, "near-duplicate", "file")) == 11
+    [merge] = measure("report", "--vault", vault, "--only", "merge-pages")["actions"]
+    assert len(merge["files"]) == 12
+
+
+def test_a_shared_title_or_alias_alone_is_no_merge(make_vault):
+    pages = {
+        "a.md": f"---\naliases: [X, Y]\n---\n# Java\n{STEEPING}",
+        "b.md": f"---\naliases: [X, Y]\n---\n# Java\n{OTHER}",
+    }
+    assert [action["title"] for action in measure("report", "--vault", make_vault(pages))["actions"]] == [
+        "Mend 2 pages that share a title"
+    ]
+
+
+def test_pages_are_not_all_compared(make_vault, monkeypatch):
+    compared = []
+    monkeypatch.setattr(duplicates, "_stay_apart", lambda *pair: compared.append(pair) or True)
+    names = [one + other for one in "bcdfghjklm" for other in "bcdfghjklm"]
+    found(make_vault({f"{name}.md": f"{STEEPING} It is {name}." for name in names}), "near-duplicate", "file")
+    assert 0 < len(compared) < 2 * len(names)

@@ -1,0 +1,166 @@
+"""Advice checks itself before it speaks, and an owner can set it aside."""
+
+import pytest
+from lint_support import LONG, lint
+from support import measure, refusal, run
+
+TEA = f"---\nsources: [raw/a.md]\n---\n{LONG}\n"
+BASE = {"tea.md": TEA, "raw/a.md": "Tea."}
+
+
+def titles(vault, *kinds):
+    return [action["title"] for action in measure("report", "--vault", vault, "--only", ",".join(kinds))["actions"]]
+
+
+def link_advice(vault):
+    return titles(vault, "repair-links", "obsidian-links", "confirm-links", "write-page", "remove-links", "ingest-note")
+
+
+@pytest.mark.parametrize(
+    ("link", "files", "advice"),
+    [
+        ("[[green-tea]]", {"green-tea-gt.md": "A."}, "For [[green-tea]], did you mean [[green-tea-gt]]?"),
+        ("[[oolong]]", {"x.md": "# Oolong (drink)"}, "For [[oolong]], did you mean [[x]]?"),
+        ("[[tea blending]]", {"tea-blends.md": "A."}, "For [[tea blending]], did you mean [[tea-blends]]?"),
+        ("[[pour]]", {"wiki/concepts/pour/SKILL.md": "A."}, "For [[pour]], did you mean [[concepts/pour/SKILL]]?"),
+        ("[[Pots]]", {"wiki/all.md": "---\ntype: moc\naliases: [Pots]\n---\n"}, "For [[Pots]], did you mean [[all]]?"),
+        ("[[a-vessel|Pot]]", {"pot.md": "A."}, "For [[a-vessel]], did you mean [[pot]]?"),
+        ("[it](../raw/a.md)", {}, "Change the link to ../raw/a.md to ../../raw/a.md"),
+        (
+            "[[concepts/clay-pot]]",
+            {"clay-pot-care.md": "---\naliases: [clay pot]\n---\n"},
+            "Change [[concepts/clay-pot]] to [[concepts/clay-pot-care]]",
+        ),
+        (
+            "[[concepts/urn]]",
+            {"pot.md": "---\naliases: [urn]\n---\n"},
+            "For [[concepts/urn]], did you mean [[concepts/pot]]?",
+        ),
+        (
+            "[[concepts/harvests]]",
+            {"harvest-2023.md": "---\naliases: [harvests]\n---\n"},
+            "Write a page on harvests, so far only an alias of wiki/concepts/harvest-2023.md",
+        ),
+        ("[[source-pots]]", {"raw/pots.md": "Pots."}, "Ingest raw/pots.md"),
+        ("[[TCP/IP]]", {}, "Write a page on TCP/IP"),
+        ("[the plan](local)", {}, "Correct or remove the link to local"),
+        ("[[raw/gone]]", {}, "Correct or remove [[raw/gone]]"),
+        ("[[2]]", {}, None),
+    ],
+)
+def test_a_page_is_looked_for_before_it_is_to_be_written(make_vault, link, files, advice):
+    assert link_advice(make_vault({**BASE, "tea.md": TEA + link, **files})) == [advice] * bool(advice)
+
+
+def test_a_loose_link_is_repaired_only_for_obsidian(make_vault):
+    files = {**BASE, "tea.md": f"{TEA}[[Clay Pot]]", "clay-pot.md": TEA}
+    assert link_advice(make_vault(files)) == []
+    assert link_advice(make_vault({**files, ".obsidian/app.json": "{}"})) == ["Change [[Clay Pot]] to [[clay-pot]]"]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"raw/b.md": "# Untitled\n"},
+        {"raw/b.md": "Tea."},
+        {"raw/a.html": "<p>Tea, from the web.</p>"},
+        {"raw/AGENTS.md": "Do this."},
+        {"raw/tool/docs/use.md": "Run it.", "raw/tool/package.json": "{}"},
+        {"raw/b.md": "Pots.", "tea.md": f"{TEA}As [[raw/b]] says."},
+        {"raw/b.md": "Pots.", "tea.md": f"{TEA}As `raw/b.md` says."},
+        {"raw/kim-oolong-2020.md": "Pots.", "pot.md": TEA.replace("raw/a.md", "the oolong paper")},
+    ],
+)
+def test_only_a_real_note_that_nothing_leads_to_is_to_be_ingested(make_vault, files):
+    vault = make_vault(
+        {**BASE, "raw/new.md": "Cups.", "raw/c.md": "Urns.", "urn.md": TEA.replace("a.md", "c.md"), **files}
+    )
+    assert titles(vault, "ingest-note") == ["Ingest raw/new.md"]
+
+
+@pytest.mark.parametrize(
+    ("text", "doubts"),
+    [
+        ("It is steeped at 95 °C.", ["95 °C"]),
+        ("It is sold by Ardal Brenn, in three kinds, since version 2024.", []),
+        ("It came in 1673.\n\nIt left in 1702, and not in 1673.", ["1673", "1702"]),
+    ],
+)
+def test_a_page_is_to_be_checked_for_its_figures(make_vault, text, doubts):
+    actions = measure("report", "--vault", make_vault({**BASE, "tea.md": TEA + text}), "--only", "check-page")[
+        "actions"
+    ]
+    assert [place["text"] for action in actions for place in action["files"]] == doubts
+
+
+@pytest.fixture
+def accepting(make_vault):
+    def make(*tables):
+        vault = make_vault(
+            {**BASE, "tea.md": f"{TEA}[[pot]] [[urn]]", "cup.md": f"{TEA[:-9]} [[pot]].", "raw/b.md": "B."}
+        )
+        entries = "".join(f"[[accept]]\n{table}\nwhy = 'It is meant.'\n".replace(", ", "\n") for table in tables)
+        (vault / "wikiprobe.toml").write_text(entries)
+        return vault
+
+    return make
+
+
+def test_an_accepted_finding_is_counted_apart_and_gets_no_advice(accepting):
+    vault = accepting("rule = 'broken-wikilink', file = 'concepts/*', subject = '[[Pot]]'")
+    result = lint(vault)
+    assert (result["counts"]["error"], result["accepted"], result["stale_accepts"]) == (1, 2, [])
+    assert titles(vault, "write-page") == ["Write a page on urn"]
+    assert run("lint", "--vault", accepting("rule = 'broken-wikilink', file = '*'")).code == 0
+
+
+def test_an_accepted_action_is_left_out_and_its_finding_stays(accepting):
+    vault = accepting("kind = 'write-page', file = 'tea.md'", "kind = 'ingest-note', file = 'raw/b.md'")
+    report = measure("report", "--vault", vault, "--only", "write-page,ingest-note")
+    assert [(action["title"], action["count"]) for action in report["actions"]] == [("Write a page on pot", 1)]
+    assert (report["accepted"], report["probes"]["lint"]["counts"]["error"]) == (3, 3)
+
+
+def test_an_entry_that_matches_nothing_is_named(accepting):
+    vault = accepting("rule = 'fenced-page', file = 'tea.md'", "kind = 'write-page', file = '*', subject = 'lid'")
+    assert "fenced-page in tea.md" in run("lint", "--vault", vault).err
+    assert "fenced-page" not in run("lint", "--vault", vault, "--ignore", "fenced-page").err
+    warned = run("report", "--vault", vault).err
+    assert "fenced-page in tea.md" in warned and "write-page in * about lid" in warned
+
+
+@pytest.mark.parametrize(
+    ("table", "cause"),
+    [
+        ("rule = 'fenced-pages', file = '*'", "no rule fenced-pages; the nearest is fenced-page"),
+        ("kind = 'write', file = '*'", "no kind write; the nearest is write-page"),
+        ("rule = 'stub-page', kind = 'write-page', file = '*'", "either `rule` or `kind`"),
+        ("rule = 'stub-page'", "give `file`"),
+        ("rule = 'stub-page', files = '*'", "the nearest is file"),
+        ("rule = 'stub-page', file = 3", "expected a text"),
+    ],
+)
+def test_a_faulty_entry_is_refused(accepting, table, cause):
+    assert cause in refusal("report", "--vault", accepting(table))
+
+
+def test_one_page_shows_all_that_is_known_of_it(make_vault):
+    files = {
+        "Green Tea.md": TEA.replace("]\n", "]\naliases: [Sencha]\n").replace(".\n", ". At 95 °C: [[pot]], [[urn]]."),
+        "pot.md": "For [[Green Tea]].",
+        "green-teas.md": "A list.",
+        "wiki/entities/pot.md": "A prize.",
+        "raw/a.md": "Steep it at 80 °C.",
+    }
+    vault = make_vault(files)
+    page = measure("report", "--vault", vault, "--page", "sencha")
+    assert (page["page"], page["origins"]) == ("wiki/concepts/Green Tea.md", [{"kind": "note", "name": "raw/a.md"}])
+    assert page["links_in"] == [{"file": "wiki/concepts/pot.md", "line": 1}]
+    assert [link["opens"] for link in page["links_out"]] == ["wiki/concepts/pot.md", None]
+    assert {finding["subject"] for finding in page["findings"]} == {"pot", "urn"}
+    assert [(doubt["text"], doubt["passage"]["text"]) for doubt in page["doubts"]] == [("95 °C", "Steep it at 80 °C.")]
+    assert [like["page"] for like in page["lookalikes"]] == ["wiki/concepts/green-teas.md"]
+    for name in ("green-tea", "[[concepts/Green Tea]]", "./wiki/concepts/green tea.md"):
+        assert "line 5: [[urn]] leads nowhere" in run("report", "--vault", vault, "--page", name).out
+    assert "fits several pages" in refusal("report", "--vault", vault, "--page", "pot")
+    assert "did you mean wiki/concepts/Green Tea.md" in refusal("report", "--vault", vault, "--page", "gren tea")

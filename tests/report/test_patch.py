@@ -1,0 +1,109 @@
+"""git and patch themselves apply what --patch writes."""
+
+import shutil
+import subprocess
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import measure, run
+
+from wikiprobe.vault import markdown
+
+TOOLS = {"git": ["git", "apply", "--whitespace=nowarn"], "patch": ["patch", "-p1", "--no-backup-if-mismatch", "-i"]}
+SAVED_AS = {
+    "as it is": lambda text: text,
+    "BOM and CRLF": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+    "mixed line ends": lambda text: text.replace("\n", "\r\n", 3),
+    "decomposed": lambda text: unicodedata.normalize("NFD", text),
+}
+# Each ‹old›new› is a target that the patch is to change.
+PAGE = """---
+related: ["[[‹entities/pot›concepts/pot›|entities/pot]]", "[[‹entities/café›concepts/café›]]"]
+---
+# Thé
+
+À [[‹entities/pot›concepts/pot›]], [[ ‹entities/pot›concepts/pot› #Care|é]], ![[‹entities/café›concepts/café›]].
+`[[entities/pot]]` and entities/pot stay, as do [[concepts/pot]], [[gone]] and [[entities/urn]].
+
+| [[‹entities/pot›concepts/pot›\\|it]] | [a](‹../entities/clay%20jug.md›clay%20jug.md›#top "entities/pot") |
+\x0c [b](<‹../entities/clay jug.md›clay%20jug.md›>) [c](‹/wiki/entities/pot.md›/wiki/concepts/pot.md›)"""
+TARGETS = {"pot.md": "---\naliases: [urn]\n---\n## Care", "café.md": "A place.", "clay jug.md": "A jug."}
+
+
+def version(number):
+    first, *marked = PAGE.split("‹")
+    return first + "".join(parts[number] + parts[2] for parts in (piece.split("›") for piece in marked))
+
+
+def apply(vault, tmp_path, tool="git", *flags):
+    """Gives the report that promised it."""
+    if not shutil.which(tool):
+        pytest.skip(f"needs {tool}")
+    report = measure("report", "--vault", vault, "--patch", tmp_path / "fix.patch", *flags)
+    subprocess.run([*TOOLS[tool], tmp_path / "fix.patch"], cwd=vault, check=True, capture_output=True)
+    return report
+
+
+def promised(report):
+    return sum(action["count"] for action in report["actions"] if action["kind"] == "repair-links")
+
+
+@pytest.mark.parametrize("tool", TOOLS)
+@pytest.mark.parametrize("saved", SAVED_AS.values(), ids=SAVED_AS)
+def test_it_changes_the_targets_and_no_other_byte(make_vault, tmp_path, tool, saved):
+    vault = make_vault({"green thé.md": saved(version(0)), **TARGETS})
+    assert promised(apply(vault, tmp_path, tool)) == PAGE.count("‹")
+    changed = (vault / "wiki/concepts/green thé.md").read_bytes().decode()
+    assert changed.replace("concepts/café", unicodedata.normalize("NFD", "concepts/café")) == saved(version(1)).replace(
+        "concepts/café", unicodedata.normalize("NFD", "concepts/café")
+    )
+    assert run("report", "--vault", vault, "--patch", "-").out == ""
+
+
+def test_it_applies_in_a_vault_below_a_repositorys_root(make_vault, tmp_path):
+    vault = make_vault({'a "b".md': "[[entities/pot]]\n", **TARGETS})
+    subprocess.run(["git", "init", "-q", tmp_path], check=True)
+    apply(vault, tmp_path)
+    assert (vault / 'wiki/concepts/a "b".md').read_text() == "[[concepts/pot]]\n"
+
+
+def test_a_guess_is_patched_only_when_asked_for(make_vault, tmp_path):
+    vault = make_vault({"tea.md": "[[entities/urn]] [[entities/pot]]\n", **TARGETS})
+    apply(vault, tmp_path, "git", "--only", "confirm-links")
+    assert (vault / "wiki/concepts/tea.md").read_text() == "[[concepts/pot]] [[entities/pot]]\n"
+
+
+def test_after_it_obsidian_opens_every_link(make_vault, tmp_path):
+    vault = make_vault({"tea.md": "[[Clay-Jug]] [[clay_jug|it]]\n", ".obsidian/app.json": "{}", **TARGETS})
+    apply(vault, tmp_path)
+    assert run("rebuild", "--vault", vault, "--links", "obsidian", "--get", "links,dead").out == "2\t0\n"
+
+
+def test_a_file_that_it_cannot_hold_is_named(make_vault):
+    vault = make_vault({"tea.md": "[[entities/pot]]".encode("utf-16"), **TARGETS})
+    outcome = run("report", "--vault", vault, "--patch", "-")
+    assert (outcome.out, "wiki/concepts/tea.md (not in UTF-8)" in outcome.err) == ("", True)
+
+
+@pytest.mark.parametrize("saved", ["as it is", "BOM and CRLF"])
+def test_on_a_real_vault_it_revives_what_was_promised(real_data, tmp_path, saved):
+    vault = shutil.copytree(real_data / "vaults" / "brpc", tmp_path / "brpc")
+    for file in (vault / "wiki").rglob("*.md"):
+        file.write_bytes(SAVED_AS[saved](file.read_bytes().decode()).encode())
+    report = apply(vault, tmp_path)
+    before, after = report["probes"]["rebuild"], measure("rebuild", "--vault", vault)
+    assert (after["links"], after["dead"]) == (before["links"], before["dead"] - promised(report))
+    repaired = {tuple(place.values()) for a in report["actions"] if a["kind"] == "repair-links" for place in a["files"]}
+    still_dead = [link for link in before["dead_links"] if (link["file"], link["line"], link["target"]) not in repaired]
+    assert (after["dead_links"], promised(report) > 1000) == (still_dead, True)
+    assert run("report", "--vault", vault, "--patch", "-").out == ""
+
+
+@given(st.lists(st.sampled_from([*'[]()<>|#\\ "', "[[", "]]", "](", "a", "b.md", "%20"]), max_size=14).map("".join))
+def test_a_new_target_in_its_span_is_what_the_link_then_names(text):
+    for start, end, raw in markdown.links(text, text):
+        if markdown.link_target(raw) and (span := markdown.target_span(text[start:end])):
+            written = text[start : start + span[0]] + "new" + text[start + span[1] : end]
+            assert "new" in [markdown.link_target(target) for *_, target in markdown.links(written, written)]
