@@ -27,8 +27,13 @@ def test_a_page_that_got_worse_is_named(make_vault, tmp_path, page, ways):
         assert worse["pages"] == len(ways)
 
 
-def test_a_page_that_stood_twice_is_mended_by_shrinking(make_vault):
-    assert measure("compare", make_vault({**OLD, "tea.md": HEAD + TEXT * 3}), make_vault(OLD))["worse"]["cases"] == []
+@pytest.mark.parametrize("damaged", [TEXT * 3, f"<think>{TEXT.upper()}</think>\n{TEXT}", f"```markdown\n{TEXT}```"])
+def test_a_page_that_was_mended_is_no_worse(make_vault, damaged):
+    unbacked = {**OLD, "Notes/a.md": "Tea."}
+    assert (
+        measure("compare", make_vault({**unbacked, "tea.md": HEAD + damaged}), make_vault(unbacked))["worse"]["cases"]
+        == []
+    )
 
 
 @pytest.mark.parametrize(

@@ -33,6 +33,11 @@ def test_pages_from_one_mould_are_no_duplicates(make_vault):
     assert found(make_vault(pages), "near-duplicate", "file") == []
 
 
+def test_namesakes_with_their_own_qualifiers_are_no_duplicates(make_vault):
+    pages = {"java.md": f"# Java (pot)\n{STEEPING}", "wiki/entities/java.md": f"# Java (urn)\n{REWORDED}"}
+    assert found(make_vault(pages), "near-duplicate", "file") == []
+
+
 def test_many_copies_are_one_merge(make_vault):
     vault = make_vault({f"{name}.md": STEEPING for name in "abcdefghijkl"})
     assert len(found(vault, "near-duplicate", "file")) == 11

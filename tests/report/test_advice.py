@@ -28,8 +28,8 @@ def link_advice(vault):
         ("[it](../raw/a.md)", {}, "Change the link to ../raw/a.md to ../../raw/a.md"),
         (
             "[[concepts/clay-pot]]",
-            {"clay-pot-care.md": "---\naliases: [clay pot]\n---\n"},
-            "Change [[concepts/clay-pot]] to [[concepts/clay-pot-care]]",
+            {"clay-pot-technique.md": "---\naliases: [clay pot]\n---\n"},
+            "Change [[concepts/clay-pot]] to [[concepts/clay-pot-technique]]",
         ),
         (
             "[[concepts/urn]]",
@@ -42,6 +42,11 @@ def link_advice(vault):
             "Write a page on harvests, so far only an alias of wiki/concepts/harvest-2023.md",
         ),
         ("[[source-pots]]", {"raw/pots.md": "Pots."}, "Ingest raw/pots.md"),
+        ("[[entities/.NET]]", {"net.md": "For fish."}, "For [[entities/.NET]], did you mean [[concepts/net]]?"),
+        ("\n## In a [[entities/pot]]", {"pot.md": "A."}, "For [[entities/pot]], did you mean [[concepts/pot]]?"),
+        ("[[analyses]]", {"analysis.md": "A."}, "For [[analyses]], did you mean [[analysis]]?"),
+        ("[[Kettle]] [[kettles]]", {}, "Write a page on Kettle"),
+        ("[[C# language]]", {}, "Correct or remove [[C]]"),
         ("[[TCP/IP]]", {}, "Write a page on TCP/IP"),
         ("[the plan](local)", {}, "Correct or remove the link to local"),
         ("[[raw/gone]]", {}, "Correct or remove [[raw/gone]]"),
@@ -56,6 +61,17 @@ def test_a_loose_link_is_repaired_only_for_obsidian(make_vault):
     files = {**BASE, "tea.md": f"{TEA}[[Clay Pot]]", "clay-pot.md": TEA}
     assert link_advice(make_vault(files)) == []
     assert link_advice(make_vault({**files, ".obsidian/app.json": "{}"})) == ["Change [[Clay Pot]] to [[clay-pot]]"]
+
+
+def test_in_llmwiki_a_repair_has_no_folder(make_vault):
+    files = {
+        "tea.md": "[[Clay Pot]]",
+        "clay-pot.md": "A.",
+        "sources/clay-pot.md": "A.",
+        ".llmwiki/a": "",
+        ".obsidian/a": "",
+    }
+    assert titles(make_vault(files), "obsidian-links") == ["Change [[Clay Pot]] to [[clay-pot]]"]
 
 
 @pytest.mark.parametrize(

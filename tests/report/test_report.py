@@ -67,9 +67,9 @@ def test_each_planted_fault_becomes_one_action(make_vault):
         ("Change [[concepts/urn]] to [[entities/urn]]", 1),
         ("For [[entities/boiler]], did you mean [[concepts/kettle]]?", 1),
         ("Write a page on saucer", 2),
-        ("Write a page on c", 1),
         ("Correct or remove [[entities/tea]]", 1),
         ("Correct or remove [[...]]", 1),
+        ("Correct or remove [[entities/c]]", 1),
         ("Correct or remove [[cup.png]]", 1),
         ("Ingest Notes/water.md", 2),
         ("Ingest Notes/unasked.md", 0),
@@ -186,8 +186,8 @@ def test_an_output_is_never_an_input_or_another_output(make_vault, tmp_path):
 
 def test_only_and_limit_choose_the_actions(make_vault):
     vault = make_vault(PLANTED)
-    chosen = measure("report", "--vault", vault, "--only", "ingest-note,write-page", "--limit", 3)
-    assert [action["kind"] for action in chosen["actions"]] == ["write-page", "write-page", "ingest-note"]
+    chosen = measure("report", "--vault", vault, "--only", "ingest-note,write-page", "--limit", 2)
+    assert [action["kind"] for action in chosen["actions"]] == ["write-page", "ingest-note"]
     assert chosen["steps"][1]["effect"] == "1 note not in the wiki yet"
     assert "no kind of action write; there are repair-links" in refusal("report", "--vault", vault, "--only", "write")
     assert "nothing of that kind" in run("report", "--vault", vault, "--only", "merge-pages").out

@@ -22,7 +22,7 @@ def report(vault, tmp_path, *flags):
     files = tmp_path / "report.md", tmp_path / "report.html"
     outcome = run("report", "--vault", vault, "--markdown", files[0], "--html", files[1], *flags)
     assert outcome.code == 0, outcome.err
-    return outcome.out, *(file.read_text("utf-8") for file in files)
+    return outcome.out + outcome.err, *(file.read_text("utf-8") for file in files)
 
 
 @pytest.mark.parametrize(("flags", "tag"), [([], "ol"), (["-v"], "h4")])

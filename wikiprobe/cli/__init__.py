@@ -152,7 +152,7 @@ def _run(command: Command, arguments: list[str]) -> int:
         invocation.gate(f"no gate passes with {count(len(invocation.skipped_files), 'file')} skipped")
     if json_file := invocation.claim_json_output():
         write_files({json_file: json_pieces(data)})
-    for warning in [] if args.quiet else invocation.warnings():
+    for warning in [] if args.quiet else invocation.printed_warnings():
         print_message(f"warning: {warning}")
     if args.json == "-":
         for piece in json_pieces(data):

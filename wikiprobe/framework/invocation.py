@@ -18,6 +18,7 @@ from wikiprobe.output.json_text import FORMAT
 from wikiprobe.output.provenance import Stamp, stamp
 from wikiprobe.output.text import Text
 from wikiprobe.output.writing import write_files
+from wikiprobe.text.phrases import count
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.reader import read_vault
@@ -170,6 +171,15 @@ class Invocation:
             for warning in vault.warnings()
         ]
         return list(dict.fromkeys(map(without_own_home, [*of_vaults, *self._warnings])))
+
+    def printed_warnings(self) -> list[str]:
+        """Whoever pastes a terminal pastes its stderr too."""
+        found = self.warnings()
+        if self.may_name_pages or not found:
+            return found
+        return [
+            f"{count(len(found), 'warning')} not shown, as warnings name files; run without --numbers-only to see them"
+        ]
 
     def document(self, result: Result, stamped: Stamp) -> dict[str, Any]:
         """The whole JSON."""

@@ -206,7 +206,7 @@ def _question(result: Coverage) -> Answer:
     reading = "the others may be passing mentions, or material that the page lacks" * (
         result.recorded < result.mentions
     )
-    answer = Answer.of_share(result.recorded, result.mentions, "mention", "cited", reading)
+    answer = Answer.of_share(result.recorded, result.mentions, "mention", "[is|are] cited by the page", reading)
     cases = f"{result.recorded:,} of {count(result.mentions, 'case')} ({answer.headline})"
     sentence = f"Where a note mentions a page's subject, the page cites that note in {cases}"
     return answer._replace(figure=sentence).resting_on(result.basis)

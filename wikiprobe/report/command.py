@@ -99,7 +99,7 @@ def _report(invocation: Invocation, named: dict[str, str]) -> Report:
     invocation.write({location: rendered.pop(flag) for flag, location in locations.items()})
     invocation.instead_of_text = next(iter(rendered.values()), None)
     if args.numbers_only and args.json:
-        invocation.warn("--numbers-only does not apply to --json, which names pages and holds quotes")
+        invocation.text.note("--numbers-only does not apply to --json, which names pages and holds quotes.")
     return result
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -88,7 +89,8 @@ def measure_page(vault: Vault, name: str) -> OnePage:
 
 def _find(vault: Vault, documents: dict[str, Document], typed: str) -> Document:
     """By its path, as a link would name it, or by its title or an alias."""
-    name = nfc(typed).strip().removeprefix("[[").removesuffix("]]").replace("\\", "/").removeprefix("./")
+    given = os.path.relpath(typed, vault.store.root) if os.path.isfile(typed) and vault.store.holds(typed) else typed
+    name = nfc(given).strip().removeprefix("[[").removesuffix("]]").replace("\\", "/").removeprefix("./")
     paths = vault.resolver.paths
     candidates = (
         paths.from_root(name) if "/" in name else [],

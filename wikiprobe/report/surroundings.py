@@ -24,10 +24,10 @@ class Surroundings:
         document = self._vault.document_at(place.file) if place.line else None
         line = document.text_of_line(place.line or 0).strip() if document else ""
         wanted = (place.text or "")[:40]
-        if wanted and wanted in line:
-            line = next((sentence for sentence, _ in sentences(line) if wanted in sentence), line)
-            return shorten(line[max(line.find(wanted) - _LONGEST // 2, 0) :], _LONGEST)
-        return "" if place.line == 1 else shorten(line, _LONGEST)
+        if wanted and (at := line.find(wanted)) >= 0:
+            near = line[max(at - _LONGEST // 2, 0) : at + _LONGEST]
+            return shorten(next((sentence for sentence, _ in sentences(near) if wanted in sentence), near), _LONGEST)
+        return "" if place.line == 1 else shorten(line[: 2 * _LONGEST], _LONGEST)
 
     def in_the_notes(self, place: Location, sentence: str) -> Location | None:
         best, found = 0.0, None

@@ -31,7 +31,9 @@ def show_report(view: View, text: Text) -> None:
         text.wrapped(view.after_the_steps, "  ")
     if view.vault and view.steps and not text.verbose:
         text.block()
-        text.wrapped("`--markdown FILE -v` writes all of this as a work list, and `--html FILE` adds the evidence.")
+        text.wrapped(
+            "`-v` lists every item, `--markdown FILE -v` writes a work list, and `--html FILE` adds the evidence."
+        )
 
 
 def _show_answers(answers: list[Answered], text: Text) -> None:

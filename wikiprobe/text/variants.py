@@ -13,15 +13,15 @@ _LITTLE_WORDS = ("a", "an", "the", "of", "and")
 _SPELLINGS = [
     (re.compile(british), american)
     for british, american in (
-        (r"(?<=...[iy])s(?=e$|ed$|ers?$|es$|ing$|ations?$)", "z"),
+        (r"(?<=...i)s(?=e$|ed$|ers?$|es$|ing$|ations?$)", "z"),
         (r"(?<=...)our", "or"),
         (r"(?<=..[tb])re(?=s?$)", "er"),
         (r"(?<=...)ll(?=ing$|ed$|er$)", "l"),
         (r"(?<=...)ogue", "og"),
     )
 ]
-_MAY_BE_BRITISH = re.compile("[iy]s|our|[tb]re|ll|ogue")
-_PLURAL = re.compile(r"(?<=..)(?:ies|y)$|(?<=..[^su])s$|(?<=..(?:ss|sh|ch))es$|(?<=..x)es$")
+_MAY_BE_BRITISH = re.compile("is|our|[tb]re|ll|ogue")
+_PLURAL = re.compile(r"(?<=..[ye]s)[ie]s$|(?<=..)(?:ies|y)$|(?<=..[^su])s$|(?<=..(?:ss|sh|ch))es$|(?<=..x)es$")
 _ENDING = re.compile(r"(?<=.{4})(?:ing|e)$")
 _NUMBER = re.compile(r"\d+")
 

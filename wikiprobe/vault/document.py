@@ -175,8 +175,10 @@ class Document:
         return bisect_right(self._line_starts, len(self.head) + offset)
 
     def text_of_line(self, line: int) -> str:
-        starts, text = self._line_starts, self.head + self.body
-        return text[starts[line - 1] : starts[line] - 1] if 0 < line < len(starts) else ""
+        if not 0 < line < len(self._line_starts):
+            return ""
+        start, end, head = self._line_starts[line - 1], self._line_starts[line] - 1, len(self.head)
+        return self.head[start:end] if start < head else self.body[start - head : end - head]
 
     def line_of_field(self, name: str) -> int:
         key = name.rpartition(".")[2] + ":"

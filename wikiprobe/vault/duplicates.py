@@ -25,6 +25,7 @@ _SIMILAR_BY_OWN_NAME, _SIMILAR_BY_OTHER_NAME = 0.15, 0.4
 _SHORTEST_ABBREVIATION = 3
 _MOST_ALIASES = 20
 _FEWEST_WORDS = 8
+_FEWEST_TELLING_WORDS = 25  # a shorter page counts as this long, so that a few shared words are not enough
 _SAMPLED_PAGES = 200
 _COMMON = 0.15  # a word on more of the pages tells nothing
 _LONGEST_COMPARED = 50_000  # characters
@@ -79,6 +80,9 @@ def find_duplicates(documents: Sequence[Document], texts: Mapping[str, str], wik
 def _stay_apart(first: Document, second: Document, wiki: str) -> bool:
     if numbers_in(without_hash_suffix(first.stem)) != numbers_in(without_hash_suffix(second.stem)):
         return True
+    plain_titles = [set(without_gloss(page.title)[:1]) for page in (first, second)]
+    if plain_titles[0] and plain_titles[0] == plain_titles[1] and first.title != second.title:
+        return True  # Mercury (planet) and Mercury (element)
     if fold(first.stem) != fold(second.stem):
         return False
     # `concepts/tea` and `entities/tea` are one name filed twice. `a/plan` and `b/plan` are two folders' own files.
@@ -137,7 +141,7 @@ class _Texts:
 
     def similarity(self, pair: _Pair) -> float:
         one, other = (set(self._words(number)) - self._common_words for number in pair)
-        return len(one & other) / max(min(len(one), len(other)), _FEWEST_WORDS)
+        return len(one & other) / max(min(len(one), len(other)), _FEWEST_TELLING_WORDS)
 
     @cached_property
     def _common_words(self) -> set[str]:

@@ -53,6 +53,11 @@ class Link(NamedTuple):
         return self.document.body[self.end - 1] == "]"
 
     @property
+    def is_cut_by_a_hash(self) -> bool:
+        """As `[[C# language]]` is, which names the page C."""
+        return self.start >= 0 and self.document.body.startswith(("# ", "#]", "#|"), self.start + 2 + len(self.target))
+
+    @property
     def target_span(self) -> tuple[int, int] | None:
         """Of the target as it is written, in the whole file's text. None for a plain name in a field."""
         head = self.document.head

@@ -21,17 +21,10 @@ _FEWEST_WORDS_OF_AN_OPENING = 4
 _SUFFIX = re.compile(r"\.(?:py|ts|rs|go|sh|c|h|cc|cpp|java|json|ya?ml|toml|csv|html?|docx|ipynb)\Z", re.I)
 _EXAMPLES = ("link", "links", "wikilink", "wikilinks", "page", "page name", "page title", "name", "title", "slug")
 _KINDS_OF_THING = (
-    "concept",
-    "entity",
-    "page",
-    "overview",
-    "project",
-    "pattern",
-    "framework",
-    "library",
-    "tool",
-    "summary",
+    *("concept", "entity", "page", "overview", "summary", "project", "pattern", "framework", "library", "tool"),
+    *("operator", "protocol", "algorithm", "method", "technique", "mechanism", "function"),
 )
+_VERY_SHORT = 3  # letters
 
 
 class Lookalikes:
@@ -70,12 +63,16 @@ class Lookalikes:
         return path != link.file and not (is_a_neighbour and via in (BY_ALIAS, BY_SIMILAR_NAME))
 
     def is_sure(self, link: Link, guess: Guess) -> bool:
-        """An alias is sure only if it is the page's own name less its last word."""
+        """An alias is sure only if it is the page's own name less a word that adds nothing, as `key scan` for
+        `key-scan-operator`. In a very short name each sign counts: `.NET` is not `net`.
+        """
         if len(guess.candidates) > 1 or link.file in (*guess.candidates, *link.resolution.candidates):
             return False
-        if guess.via == BY_ALIAS:
-            alias, own = name_parts(link.name), name_parts(self._documents[guess.candidates[0]].stem)
-            return len(alias) > 1 and own[:-1] == alias and own[-1].isalpha()
+        page = self._documents.get(guess.candidates[0])
+        if page and guess.via == BY_ALIAS:
+            return name_parts(link.name) in map(name_parts, _with_shorter_forms(page.stem)[1:])
+        if page and guess.via == BY_NAME and len(skeleton(link.name)) <= _VERY_SHORT:
+            return last_segment(without_md(link.target)).lower() in (page.stem.lower(), page.title.lower())
         return guess.via in (BY_NAME, BY_PATH)
 
     def asks_for_a_page(self, link: Link) -> bool:
@@ -84,7 +81,8 @@ class Lookalikes:
         if is_citation_number(target) or not skeleton(name) or link.name in _EXAMPLES or "://" in target:
             return False
         folder = last_segment(folder_of(target)).lower()
-        if is_attachment(name) or (_SUFFIX.search(name) and folder not in self._page_folders):
+        may_be_a_file = not link.is_wikilink and folder not in self._page_folders
+        if is_attachment(name) or (may_be_a_file and _SUFFIX.search(name)) or link.is_cut_by_a_hash:
             return False
         if folder.strip(".") and folder not in self._page_folders:  # `[[TCP/IP]]` is a name, and no path
             return link.is_wikilink and not is_markdown(name) and folder not in self._other_folders

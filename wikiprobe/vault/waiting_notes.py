@@ -49,7 +49,8 @@ def _is_a_real_note(vault: Vault, path: str) -> bool:
         is_a_clone = usual_names.plain(last_segment(folder_of(folder))) in usual_names.CLONE_FOLDERS
         if is_a_clone or any(f"{folder}/{mark}" in files for mark in _MARKS_OF_SOFTWARE):
             return False
-    if usual_names.is_about_its_folder(path):
+    is_a_template = usual_names.has_folder(folder_of(path), ("templates", "template"))
+    if is_a_template or path.endswith(".excalidraw.md") or usual_names.is_about_its_folder(path):
         return False
     if needs_conversion(path):
         return bool(vault.store.size(path))

@@ -14,11 +14,11 @@ from wikiprobe.vault.document import Document
 from wikiprobe.vault.frontmatter import opens_with_another_block, stray_fields
 
 # A title, or one line in which the model announces the page, may stand above the fence.
-_OPENING_FENCE = re.compile(
-    r"\s{0,99}(?:# .*\n\s{0,9}|.{1,200}[:：]\n\s{0,9})?(```+|~~~+) ?(markdown|md|ya?ml|text|)\n", re.I
-)
+_OPENING_FENCE = re.compile(r"\s{0,99}(?:[^`~\s].{0,200}\n\s{0,9})?(```+|~~~+) ?(markdown|md|ya?ml|text|) *\n", re.I)
 _HEADING = re.compile(r"^#{1,3} \S.*\n", re.M)
-_BLOCK_UNDER_TITLE = re.compile(r"\s{0,99}# .*\n\s{0,9}(?=(?:```\w{0,20}\n)?---)")
+_BLOCK_UNDER_TITLE = re.compile(r"\s{0,99}# .*\n\s{0,9}(?=---)")
+_BLOCK_FURTHER_DOWN = re.compile(r"\n---[ \t]*\n[a-z_]{1,40}: ")
+_REMARK_LINES = 3
 _USUAL_FIELDS = frozenset(("title", "type", "tags", "aliases", "sources", "created", "updated", "summary"))
 _LIST_FIELDS = ("aliases", "tags", "sources", "related")
 _FEWEST_ENTRIES = 4
@@ -50,11 +50,18 @@ def _wrapping_fence(document: Document) -> int | None:
     # The Related and Mentions lists are added by the compiler's code, after the model's reply.
     own_end = next((section.start for section in document.sections if section.start > opening.end()), len(body))
     after = body[opening.end() + len(fenced) + len(fence) : own_end].strip()
-    wraps_all = not after or after.endswith(fence) or (after.count("\n") == 0 and len(after) < len(fenced))
+    is_remark = after.count("\n") <= _REMARK_LINES and len(after) < len(fenced) and not _HEADING.search(after + "\n")
+    wraps_all = not after or after.endswith(fence) or is_remark
+    is_first = not body[: opening.start(1)].strip()
     if opening[2].lower() in ("markdown", "md"):
-        is_a_page = not after or bool(_HEADING.search(fenced))
+        is_a_page = (
+            (is_first and not after)
+            or "\n## " in fenced
+            or (bool(_HEADING.search(fenced)) and not document.title_heading)
+        )
     else:
-        is_a_page = "\n## " in fenced or (fenced.startswith("---") and bool(_HEADING.search(fenced)))
+        has_title = is_first and not after and fenced.startswith("# ") and fenced.rstrip().endswith((".", "。"))
+        is_a_page = has_title or "\n## " in fenced or (fenced.startswith("---") and bool(_HEADING.search(fenced)))
     return opening.start(1) if wraps_all and is_a_page else None
 
 
@@ -68,13 +75,22 @@ def _wrapping_fence(document: Document) -> int | None:
 def stray_frontmatter(context: LintContext) -> Iterator[Hit]:
     """A block of fields stands in the text: a second block, a fenced one, or one without its opening line."""
     for document in context.documents:
-        under_title = _BLOCK_UNDER_TITLE.match(document.body)
-        start = under_title.end() if under_title else 0
-        text = document.body[start:]
-        is_a_block = not _USUAL_FIELDS.isdisjoint(stray_fields(text)) or (not start and opens_with_another_block(text))
-        if is_a_block and _wrapping_fence(document) is None:
+        start = _stray_block(document)
+        if start is not None and _wrapping_fence(document) is None:
+            text = document.body[start:]
             line = document.line_at(len(document.body) - len(text.lstrip()))
             yield Hit(document.path, line, f"these fields show as text and set nothing; {_mend(document, text, start)}")
+
+
+def _stray_block(document: Document) -> int | None:
+    body = document.body
+    if opens_with_another_block(body) or not _USUAL_FIELDS.isdisjoint(stray_fields(body)):
+        return 0
+    if (title := _BLOCK_UNDER_TITLE.match(body)) and not _USUAL_FIELDS.isdisjoint(stray_fields(body[title.end() :])):
+        return title.end()
+    further = _BLOCK_FURTHER_DOWN.search(document.visible)
+    is_a_block = further and len(_USUAL_FIELDS.intersection(stray_fields(body[further.start() :]))) > 1
+    return further.start() if further and is_a_block else None
 
 
 def _mend(document: Document, block: str, start: int) -> str:

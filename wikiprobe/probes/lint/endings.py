@@ -10,6 +10,8 @@ from wikiprobe.text.phrases import shorten
 from wikiprobe.text.words import tokens
 from wikiprobe.vault import markdown
 from wikiprobe.vault.document import Document
+from wikiprobe.vault.layout.usual_names import SOURCE_LISTS
+from wikiprobe.vault.markdown.sections import plain_title
 
 _COMPILE_AGAIN = "compile the page again, or finish it from its notes"
 _ITEM = re.compile(r"[ \t]*(?:[-*+]|\d{1,9}[.)])[ \t]")
@@ -19,6 +21,10 @@ _NO_SENTENCE = re.compile(
 _FINISHED = re.compile(r"[.!?。！？][\"'”’»)）*_]*(?:\s*(?:\^?\[[^\[\]]*\]|\(?\[\[[^\[\]]*\]\]\)?))*\s*\Z")
 _OPEN_LINK = re.compile(r"(?:\[\[[^\[\]]*|\]\([^()\s]*)\Z")
 _DANGLING = re.compile(r"(?:[,，、(（]|\s(?:the|a|an|of|and|or|whose|because|than))\Z")
+_OPEN_BOLD = re.compile(r"(?<!\S)\*\*\w[^*]*\Z")
+_NO_WORD = re.compile(r"[/#\\^]|\w\.\w")
+_POINTER = re.compile(r"\W{0,3}(?:See|Sources?|Related|Generated|Last updated)\b")
+_REFERENCE_LISTS = (*SOURCE_LISTS, "bibliography", "further reading")
 _UNESCAPED_PIPE = re.compile(r"(?<!\\)\|")
 _FEWEST_WORDS = 4
 _LINES_LOOKED_AT = 30
@@ -71,23 +77,44 @@ def _cells(row: str) -> int:
 
 
 def _in_sentence(document: Document, end: int) -> Cut | None:
-    """Many writers end no list item with a full stop, and some no paragraph: the page's own habit decides."""
     offset, lines = _last_lines(document, end, _LINES_LOOKED_AT)
     last = lines.pop() if lines else ""
+    announces_more = last.endswith((":", "：")) and end == len(document.body) and len(tokens(last)) >= _FEWEST_WORDS
+    if not (
+        announces_more
+        or _breaks_off(last)
+        or (_lacks_its_stop(last, lines) and not _is_a_footer(document, last, lines))
+    ):
+        return None
+    stop = shorten(document.body[:offset].rpartition("\n")[2][-40:].partition(" ")[2] or last[-20:])
+    return Cut(offset, f'the text stops in mid-sentence, at "…{stop}"; {_COMPILE_AGAIN}')
+
+
+def _breaks_off(line: str) -> bool:
+    """On a word or a sign that nothing ends with, or within bold type."""
+    is_in_bold = line.count("**") == 1 and bool(_OPEN_BOLD.search(line[-200:]))
+    return is_in_bold or (bool(_DANGLING.search(line[-12:])) and line[0] != "#" and len(tokens(line)) > 2)
+
+
+def _lacks_its_stop(last: str, lines: list[str]) -> bool:
+    """Many writers end no list item with a full stop, and some no paragraph: the page's own habit decides."""
+    if not last[-1:].isalpha() or _NO_WORD.search(last.rsplit(None, 1)[-1][-20:]) or len(tokens(last)) < _FEWEST_WORDS:
+        return False
     is_item = bool(_ITEM.match(last))
-    ends_in_a_word = last[-1:].isalpha() and not re.search(r"[/#\\^]|\w\.\w", last.rsplit(None, 1)[-1][-20:])
-    if not (ends_in_a_word or _DANGLING.search(last[-12:])) or len(tokens(last)) < _FEWEST_WORDS:
-        return None
-    if not is_item and (_NO_SENTENCE.match(last) or last[0] in " \t"):
-        return None
+    if not is_item and _is_markup(last):
+        return False
+    if not is_item and re.search("。" if is_unspaced(last[-1]) else r"[a-z]{2}\. [A-Z]", last):
+        return True
     alike = _items_above(lines) if is_item else [line for line in lines if not _is_markup(line)]
-    finished = sum(bool(_FINISHED.search(line[-200:])) for line in alike if line[-1] not in ":：")
-    has_habit = finished >= max(_MOSTLY * sum(line[-1] not in ":：" for line in alike), 2 if is_item else 1)
-    follows_a_sentence = not is_item and re.search("。" if is_unspaced(last[-1]) else r"[a-z]{2}\. [A-Z]", last)
-    if has_habit or follows_a_sentence or _DANGLING.search(last[-12:]):
-        stop = shorten(document.body[offset - len(last) : offset][-40:].partition(" ")[2] or last[-20:])
-        return Cut(offset, f'the text stops in mid-sentence, at "…{stop}"; {_COMPILE_AGAIN}')
-    return None
+    finished = [bool(_FINISHED.search(line[-200:])) for line in alike if line[-1] not in ":："]
+    return sum(finished) >= max(_MOSTLY * len(finished), 2 if is_item else 1)
+
+
+def _is_a_footer(document: Document, last: str, lines: list[str]) -> bool:
+    """A reference, a pointer to other pages, or a line under a rule."""
+    heading = plain_title(document.headings[-1].title) if document.headings else ""
+    is_under_a_rule = bool(lines) and not lines[-1].strip("-*_ ")
+    return is_under_a_rule or heading in _REFERENCE_LISTS or bool(_POINTER.match(last))
 
 
 def _items_above(lines: list[str]) -> list[str]:

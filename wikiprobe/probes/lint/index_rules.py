@@ -41,7 +41,7 @@ def stale_index(context: LintContext) -> Iterator[Hit]:
             continue
         if dead:
             places = [Location(index.path, link.line, link.target) for link in dead]
-            names = some([f"[[{link.target}]]" for link in dead])
+            names = some(list(dict.fromkeys(f"[[{link.target}]]" for link in dead)))
             message = f"{count(len(dead), 'dead entry', 'dead entries')}: {names}; correct or delete what leads nowhere"
             yield Hit(index.path, dead[0].line, message, "dead entries", places[1:])
         if unlisted := _unlisted(vault, index, below, dead):

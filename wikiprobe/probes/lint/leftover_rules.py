@@ -14,44 +14,56 @@ from wikiprobe.vault.markdown import HIDDEN
 
 _CONFLICT = re.compile(r"^(?:<{7}|>{7}) \S.*", re.M)
 # A page may be about templates, so a slot counts only where it is all that a line, a heading or a field says.
-_SLOT = re.compile(
-    r"""^[ \t>]{0,8}(?:#{1,6} |[-*+] )?(?:(?:\*\*)?[\w -]{1,30}[:：](?:\*\*)? ?)?["']?(?:\[\[)?("""
-    r"\{\{[^{}\n]{1,80}\}\}|<%[-*_]? ?tp\.[^\n]{1,120}%>|YYYY-MM-DD|Lorem ipsum.*"
-    r"|[\[<{](?i:(?:insert|describe|add|write|list|your|fill in|one-line|brief|short|detailed|concise|\d-\d sentences?)"
-    r" [^\[\]<>{}\n=]{3,120}|(?:page|entity|concept|source)[ _](?:title|name)|\w{1,20} here)[\]>}]"
-    r""")(?:\]\])?["']?[ \t]*$""",
+_INSTRUCTION = (
+    r"[\[<{](?i:(?:insert|describe|add|write|list|your|fill in|one-line|brief|short|detailed|concise|\d-\d sentences?)"
+    r" [^\[\]<>{}\n=]{3,120}|(?:page|entity|concept|source)[ _](?:title|name)|\w{1,20} here"
+    r"|[. …]{0,4}(?:existing|rest of|remaining) [^\[\]<>{}\n]{0,60}(?:same|unchanged)[. …]{0,4})[\]>}]"
+)
+_VARIABLE = r"\{\{[^{}\n]{1,80}\}\}|\{[a-z_]{3,30}\}|<%[-*_]? ?tp\.[^\n]{1,120}%>"
+_SLOT_IN_A_FIELD = re.compile(
+    rf"""^ *(?:[\w-]+:|-) ["'\[]{{0,3}}({_INSTRUCTION}|{_VARIABLE}|YYYY-MM-DD)["'\]]{{0,3}} *$""", re.M
+)
+_SLOT_IN_THE_TEXT = re.compile(
+    rf"^[ \t>]{{0,8}}(?:#{{1,6}} |[-*+] )?(?:(?:\*\*)?[\w -]{{1,30}}[:：](?:\*\*)? ?(?=[\[<]))?(?:\[\[(?=\{{))?"
+    rf"({_INSTRUCTION}|{_VARIABLE})(?:\]\])?[ \t]*$",
     re.M,
 )
-_ENDS_OF_A_SLOT = [re.compile(end + r"""["']?[ \t]*$""", re.M) for end in (r"\](?<!\]\])", r">\]*", r"\}\]*", "-MM-DD")]
+_SHORT_SECTION = 120  # characters
+_ENDS_OF_A_SLOT = [re.compile(end + r"[ \t]*$", re.M) for end in (r"\](?<!\]\])", ">", r"\}\]*")]
+_SLOTS_ANYWHERE = [re.compile(r"(\[INSERT [^\[\]\n]{1,60}\])(?!\()"), re.compile(r"(Lorem ipsum dolor sit amet)")]
 
 _REASONING = re.compile(r"</?think(?:ing)?>")
-# A page may be about these, so they count only at the start or the end of a line.
 _CHAT_TOKEN = re.compile(
     r"<[|｜][\w▁ ]{2,30}[|｜]>|</?(?:[a-z]{2,8}:)?(?:think|thought|reasoning|reflection|scratchpad)>"
     r"|<(?:start|end)_of_turn>|</?tool_(?:call|use)>|</(?:[a-z]{2,8}:)?(?:invoke|function_calls|parameter)>|</content>"
     r"|\[/?(?:INST|THINK)\]|◁/?think▷"
 )
-_PAGE = r"(?:page|article|entry|markdown|wiki|version|summary|content|note)"
+_CITATION_TOKEN = re.compile(r"\[oaicite:\d+\]|【\d+(?::\d+)?†[^】\n]{0,80}】")
+_LONGEST_MENTION = 30  # characters between two tags that are only being named
+_PAGE = r"(?:page|article|entry|markdown|wiki|(?:updated|revised|merged) version)"
 _OPENINGS = (
     r"(?:Sure|Certainly|Of course|Absolutely|Okay|OK|Alright|Got it)[,.!] (?i:here|I\b|let|so\b|the user|below)",
-    rf"(?:Here(?: is|['’]s)|Below is) (?:the|a|an|your) .{{0,60}}\b{_PAGE}\b.{{0,80}}:[ \t]*$",
-    rf"I(?:['’]ll| will|['’]ve| have| need to) (?:now )?(?:creat|writ|generat|updat|merg|compil).{{0,60}}{_PAGE}",
-    r"The user (?:wants|asked|is asking) (?:me|us|for a) |Thinking Process:|As an AI\b",
-    r"(?:Let me|We need to) (?:think|create|write|produce|answer|analy[sz]e)\b",
-    r"I(?:['’]m| am) sorry, (?:but )?I |I (?:cannot|can['’]t) (?:help|create|generate|write|assist)",
-    r"(?:好的|当然)[，！,!].{0,12}(?:以下|下面|我)|以下是.{0,40}(?:页面|词条|条目).{0,20}[:：]",
+    r"(?:Based on .{1,60}, here|Here|Below)(?: is|['’]s) (?:the|a|an|your) "
+    rf"(?:[\w-]+ ){{0,3}}{_PAGE}\b(?: for| on| about|[.:])",
+    r"(?:I(?:['’]ll| will|['’]ve| have| need to)|Let me|We need to) (?:now )?"
+    rf"(?:creat|writ|generat|updat|produc).{{0,60}}{_PAGE}",
+    r"The user (?:wants|asked|is asking) (?:me|us|for a) |Thinking Process:|Let me think\b|We need to answer\b",
+    r"As an AI(?: language model| assistant)?, I|I(?:['’]m| am) sorry, (?:but )?I ",
+    r"I (?:cannot|can['’]t) (?:help|create|generate|write|assist)|I (?:do not|don['’]t) have (?:enough|access)",
+    r"(?:好的|当然)[，！,!].{0,12}(?:以下|下面|我)|以下是.{0,40}(?:页面|词条|条目)(?:内容)?[:：]",
     r"Конечно[,!] [Вв]от |(?:¡?Claro|Gerne|Bien sûr) ?[,!] (?i:aqu[ií]|hier|voici) ",
 )
 _CLOSINGS = (
     r"Let me know (?:if|whether) |I hope this helps|Feel free to ask ",
-    r"Would you like me to |Do you want me to |If you(?:['’]d| would) like,? I can ",
+    r"Would you like me to\b|Do you want me to\b|If you(?:['’]d| would) like,? I can\b",
     r"如果你?您?需要[，,]?.{0,20}我可以|希望.{0,12}对[你您]有.{0,2}帮助",
 )
 _OPENING_REPLY = re.compile(rf"\s{{0,99}}(?:# .*\n\s{{0,9}})?((?:{'|'.join(_OPENINGS)}).*)", re.M)
 _OWN_ACCOUNT = re.compile(
     r"\n(I(?:['’]ve| have) (?:created|updated|merged|generated) (?:the|this|a) .{0,30}\bpage\b.*)"
 )
-_CLOSING_REPLY = re.compile(rf"\W{{0,3}}((?:{'|'.join(_CLOSINGS)}).*)")
+_CLOSING_REPLY = re.compile(rf"\n[*_]{{0,2}}((?:{'|'.join(_CLOSINGS)}).*)(?:\n+(?:[-*]|\d+[.)]) .*)*\s*\Z")
+_ENDING = 600  # characters
 
 
 @rule(
@@ -68,19 +80,26 @@ def placeholder_text(context: LintContext) -> Iterator[Hit]:
         if ("<<<<<<<" in text or ">>>>>>>" in text) and (marker := _CONFLICT.search(text)):
             message = "a merge or sync conflict was never settled; keep one side, and delete the markers"
             yield Hit(path, document.line_at(marker.start() - head), message, "merge")
-        slots = [Location(path, document.line_at(start - head), slot) for start, slot in _slots(document, text)]
+        slots = [Location(path, document.line_at(start), shorten(slot, 60)) for start, slot in _slots(document)]
         if slots:
             more = f" and {len(slots) - 1:,} more" if len(slots) > 1 else ""
             message = f"left unfilled: {slots[0].text}{more}; write the text, or delete the line"
             yield Hit(path, slots[0].line or 1, message, "slots", slots[1:])
 
 
-def _slots(document: Document, text: str) -> list[tuple[int, str]]:
-    has_signs = "Lorem ipsum" in text or any(end.search(text) for end in _ENDS_OF_A_SLOT)  # far quicker to find
-    found = list(_SLOT.finditer(text)) if has_signs else []
-    if document.is_blank:
-        found += TO_BE_WRITTEN.finditer(text, len(document.head))
-    return [(slot.start(), shorten(slot[slot.re.groups], 60)) for slot in found]
+def _slots(document: Document) -> list[tuple[int, str]]:
+    """With their offsets."""
+    head, text = document.head, document.visible
+    found = [(slot.start() - len(head), slot[1]) for slot in _SLOT_IN_A_FIELD.finditer(head)]
+    has_signs = any(end.search(text) for end in _ENDS_OF_A_SLOT)  # far quicker to find than the slots
+    patterns = [*[_SLOT_IN_THE_TEXT] * has_signs, *_SLOTS_ANYWHERE]
+    found += {slot.start(1): slot[1] for pattern in patterns for slot in pattern.finditer(text)}.items()
+    starts = [0, *(heading.end for heading in document.headings)]
+    ends = [*(heading.start for heading in document.headings), len(text)]
+    for start, end in zip(starts, ends):
+        if end - start < _SHORT_SECTION and (promise := TO_BE_WRITTEN.fullmatch(text[start:end].strip())):
+            found.append((text.index(promise[0], start), promise[0]))
+    return sorted(found)
 
 
 @rule(
@@ -106,23 +125,25 @@ def leaked_reasoning(context: LintContext) -> Iterator[Hit]:
 
 def _tags(document: Document) -> Iterator[re.Match[str]]:
     body = document.body
-    if "<" not in body and "◁" not in body and "INST]" not in body and "THINK]" not in body:
-        return
-    tokens = [
-        token
-        for token in _CHAT_TOKEN.finditer(body)
-        if body[token.start() - 1 : token.start()] in ("", "\n") or body[token.end() : token.end() + 1] in ("", "\n")
-    ]
-    tags = sorted([*_REASONING.finditer(body), *tokens], key=lambda tag: tag.start())
-    yield from (tag for tag in tags if document.masked.text[tag.start()] != HIDDEN)
+    tags = list(_CITATION_TOKEN.finditer(body)) if "oaicite" in body or "†" in body else []
+    if any(sign in body for sign in ("<", "◁", "INST]", "THINK]")):
+        tags += [
+            tag for pattern in (_REASONING, _CHAT_TOKEN) for tag in pattern.finditer(body) if _is_in_use(body, tag)
+        ]
+    return (tag for tag in sorted(tags, key=re.Match.start) if document.masked.text[tag.start()] != HIDDEN)
+
+
+def _is_in_use(body: str, tag: re.Match[str]) -> bool:
+    """A page may be about these tags. One in use opens a line, ends one without a space, or is closed much later."""
+    before, after = body[tag.start() - 1 : tag.start()], body[tag.end() : tag.end() + 1]
+    if before in ("", "\n") or (after in ("", "\n") and before != " "):
+        return True
+    closing = _REASONING.search(body, tag.end()) if tag.re is _REASONING and tag[0][1] != "/" else None
+    return bool(closing and closing[0][1] == "/" and closing.start() - tag.end() > _LONGEST_MENTION)
 
 
 def _reply(document: Document) -> re.Match[str] | None:
     text = document.visible
-    if reply := _OPENING_REPLY.match(text) or _OWN_ACCOUNT.search(text):
-        return reply
-    for end in {len(text), *(section.start for section in document.sections[:1])}:
-        end = len(text[:end].rstrip())
-        if closing := _CLOSING_REPLY.match(text, text.rfind("\n", 0, end) + 1, end):
-            return closing
-    return None
+    ends = {len(text), *(section.start for section in document.sections[:1])}
+    closings = (_CLOSING_REPLY.search(text, max(end - _ENDING, 0), end) for end in sorted(ends))
+    return _OPENING_REPLY.match(text) or _OWN_ACCOUNT.search(text) or next(filter(None, closings), None)

@@ -40,7 +40,7 @@ def malformed_link(context: LintContext) -> Iterator[Hit]:
         for link in context.vault.links(document) if _MAY_BE_A_NUMBER.search(document.body) else ():
             if link.resolution.path is None and is_citation_number(link.target) and link.zone != MENTIONS:
                 written = shorten(document.body[link.start : link.end] if link.start >= 0 else link.target, 40)
-                message = f"{written} is read as a link to a page; use single brackets for a citation number"
+                message = f"{written} is read as a link; use single brackets for a citation, backticks for code"
                 yield Hit(document.path, link.line, message, link.target)
         for start, end, mend in _unclosed(document):
             written = shorten(document.body[start:end], 60)

@@ -21,7 +21,7 @@ from wikiprobe.vault.duplicates import Groups
 
 MEND_DAMAGE = ActionKind(
     "mend-damage", "Mend damaged pages", "{1} in all", "kind", "fault",
-    "`-v` lists every one, with its line and what to do.", rank=18,
+    "Each names its line, and what to do there.", rank=18,
 )  # fmt: skip
 MERGE = ActionKind(
     "merge-pages", "Merge duplicates", "{1} could become {0}", "page", "page",
@@ -33,7 +33,7 @@ MEND = ActionKind(
     "{1} in all",
     "kind",
     "fault",
-    "`-v` lists every one, with its line and what to do.",
+    "Each names its line, and what to do there.",
     rank=70,
 )
 KINDS = (MEND_DAMAGE, MERGE, MEND)

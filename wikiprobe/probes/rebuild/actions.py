@@ -12,6 +12,7 @@ from wikiprobe.probes.rebuild.measure import Rebuild
 from wikiprobe.probes.rebuild.relinking import Relinker
 from wikiprobe.text.names import fold, without_md
 from wikiprobe.text.phrases import count, some
+from wikiprobe.text.variants import root_of
 from wikiprobe.vault.links import Link, is_citation_number
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.near import BY_ALIAS, BY_NAME, Guess
@@ -70,6 +71,11 @@ def _opened_by(vault: Vault, link: Link) -> Guess:
     return Guess((found.path or "", *found.candidates), BY_NAME if by_name else BY_ALIAS)
 
 
+def _is_in_a_heading(link: Link) -> bool:
+    """Other links may name that heading by its words."""
+    return any(heading.start <= link.start < heading.end for heading in link.document.headings)
+
+
 @dataclass
 class _Act:
     """The links that one act would mend."""
@@ -99,7 +105,9 @@ class _Advice:
 
     def add(self, kind: ActionKind, link: Link) -> None:
         if not self._accepted.covers(kind.id, link.file, link.target):
-            act = self._acts.setdefault((kind, "", link.name), _Act(link, None))
+            act = self._acts.setdefault(
+                (kind, "", root_of(link.name) if kind == WRITE else link.name), _Act(link, None)
+            )
             act.places.append(Location(link.file, link.line, link.target))
 
     def relink(self, kind: ActionKind, link: Link, guess: Guess) -> None:
@@ -111,7 +119,7 @@ class _Advice:
         elif not self._accepted.covers(kind.id, link.file, link.target):
             written = self._relinker.as_written(link, page, target)
             span = link.target_span if written else None
-            kind = kind if span else CONFIRM
+            kind = kind if span and not _is_in_a_heading(link) else CONFIRM
             act = self._acts.setdefault((kind, target, "" if kind.is_sure else link.name), _Act(link, guess))
             act.places.append(Location(link.file, link.line, link.target, written or target, span))
 

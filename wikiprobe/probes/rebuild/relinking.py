@@ -24,8 +24,7 @@ class Relinker:
 
     def target_for(self, link: Link, path: str) -> str | None:
         """For a wikilink. A bare name stays bare if it can, and in llmwiki must. A name with `#` or `|` has none."""
-        is_bare = "/" not in link.target or self._vault.layout.is_llmwiki
-        return self._target(path, folder_of(link.file), is_bare and not is_main_file(path))
+        return self._target(path, folder_of(link.file), "/" not in link.target and not is_main_file(path))
 
     def as_written(self, link: Link, path: str, target: str) -> str | None:
         """A Markdown link gets the path from its own folder, which GitHub follows too. None if a field would break."""
@@ -39,6 +38,8 @@ class Relinker:
         text = f"[[{whole}]]"
         if [markdown.link_target(raw) for _, _, raw in markdown.links(text, markdown.mask(text).text)] != [whole]:
             return None
+        if self._vault.layout.is_llmwiki and path in self._vault.page_at:
+            return last_segment(whole) if resolve(last_segment(whole), folder).path == path else None
         for short in [*[last_segment(whole)] * is_bare, self._vault.page_id(path)]:
             found = resolve(short, folder)
             if (found.status, found.path) == (EXACT, path) and len(

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from wikiprobe.probes.lint.damage_rules import fenced_page, repeated_text, stray_frontmatter
+from wikiprobe.probes.lint.leftover_rules import leaked_reasoning, placeholder_text
 from wikiprobe.probes.lint.registry import RULES
 from wikiprobe.report.compare.pages import PageMap
 from wikiprobe.report.conditions import Condition, Lines
@@ -12,6 +14,7 @@ from wikiprobe.report.snapshot import Build
 from wikiprobe.text.phrases import count, inflected, percent, shorten, some
 
 SHRUNK, DAMAGED, UNSUPPORTED = WAYS = ("shrunk", "damaged", "unsupported")
+_MENDED_BY_DELETING = {rule.id for rule in (repeated_text, stray_frontmatter, leaked_reasoning, placeholder_text)}
 _MUCH = 0.3
 _FEWEST_CHARACTERS = 50
 
@@ -35,10 +38,10 @@ def find_worse(old: Sequence[Condition], new: Sequence[Condition], build: Build,
 
 
 def _changes(before: Condition, after: Condition) -> Iterator[tuple[str, int, str]]:
-    """A page that stood twice is mended by losing text."""
+    """Mending damage deletes text, or brings text to light that was there before."""
     lost = before.size - after.size
-    was_repeated = any(rule == "repeated-text" for _, rule in _gained(after.damage, before.damage))
-    if lost >= max(_MUCH * before.size, _FEWEST_CHARACTERS) and not was_repeated:
+    mended = {rule for _, rule in _gained(after.damage, before.damage)}
+    if lost >= max(_MUCH * before.size, _FEWEST_CHARACTERS) and mended.isdisjoint(_MENDED_BY_DELETING):
         yield (
             SHRUNK,
             1,
@@ -48,7 +51,7 @@ def _changes(before: Condition, after: Condition) -> Iterator[tuple[str, int, st
         rules = dict.fromkeys(rule for _, rule in damage)
         kinds = [inflected(RULES[rule].label, 2) if rule in RULES else rule for rule in rules]
         yield DAMAGED, damage[0][0], f"is now among the {some(kinds)}"
-    if doubts := _gained(before.doubts, after.doubts):
+    if fenced_page.id not in mended and (doubts := _gained(before.doubts, after.doubts)):
         lines, examples = {line for line, _ in doubts}, some([f'"{shorten(text, 40)}"' for _, text in doubts])
         yield UNSUPPORTED, min(lines), f"gained what its notes do not hold, on {count(len(lines), 'line')}: {examples}"
 

@@ -14,20 +14,25 @@ _MENDS = [
     for pattern, mend in (
         (r"<{7}|={7}|>{7}", "settle the merge conflict, and delete its markers"),
         (r" *\t", "indent with spaces, not with a tab"),
+        (r"\s*\* ", "start each item with a dash, not a star"),
+        (r"[\w.-]+：", "write a plain colon and a space after the field's name"),
         (r"\s*-[^\s-]", "put a space after the dash"),
         (r"[\w.-]+:[^\s]", "put a space after the colon"),
         (_VALUE + r'"[^"]*$', "close the quotation marks"),
-        (_VALUE + r'"[^"\\]*\\[^"\\nt]', "double the backslash, or use single quotation marks"),
+        (_VALUE + r'"[^"]*\\[^"\\nt]', "double the backslash, or use single quotation marks"),
+        (_VALUE + r'"[^"]*", *"', "put [ and ] around the list"),
         (_VALUE + r'"[^"]*" *[^\s#]', "put the whole value in single quotation marks"),
         (_VALUE + r"\[\[.*?\]\] *\S", 'write each link in quotation marks, as a list: ["[[a]]", "[[b]]"]'),
         (_VALUE + r"\[.*\] ?\w+:", "start a new line for the field that follows the ]"),
         (r"[\w.-]+: *\[\]$", "delete the [] above the items"),
+        (_VALUE + r"\[[^][]*\] +\w", "put the value in quotation marks"),
         (_VALUE + r"\[", "put each item in quotation marks, and close the list with one ]"),
         (_VALUE + r"\S", "put the value in quotation marks"),
         (r"(?![\w.-]+:)[^\s#-]", "join this line to the one above, or delete it"),
     )
 ]
-_FAILS_IN_COMPANY = re.compile(r"\s*-[^\s-]|[\w.-]+: *\[\]$")
+_DASH_WITHOUT_SPACE = re.compile(r"\s*-[^\s-]")
+_MOST_TRIED = 30  # lines
 _MEND_ANY = "write it as `key: value`"
 
 
@@ -43,16 +48,27 @@ def locate_fault(head: str, problem: str) -> tuple[int, str]:
     try:
         parse_mapping("".join(line + "\n" for line in block))
     except InvalidYaml as error:
-        # The parser gives up at the faulty line or after it. The line that fails on its own is the one.
-        suspects = [number for at in error.lines for number in (at, at - 1) if 0 <= number < len(block)]
-        for number in [*sorted(filter(lambda at: _fails_alone(block[at]), suspects)), *suspects][:1]:
-            return opening + 2 + number, next((mend for form, mend in _MENDS if form.match(block[number])), _MEND_ANY)
+        # The parser gives up at the faulty line or after it. The first line that fails on its own is the one.
+        stop = min(error.lines[0], len(block) - 1) if error.lines else -1
+        for number in range(max(stop - _MOST_TRIED, 0), stop + 1):
+            if _fails_alone(block[number], block[number + 1 : number + 2]):
+                return opening + 2 + number, next((m for form, m in _MENDS if form.match(block[number])), _MEND_ANY)
+        if stop >= 0:
+            is_indented = block[stop][:1] in " -"
+            return (
+                opening + 2 + stop,
+                "indent this line like its neighbours, in one form of list" if is_indented else _MEND_ANY,
+            )
     return 1, "write one `key: value` on each line"
 
 
-def _fails_alone(line: str) -> bool:
+def _fails_alone(line: str, following: list[str]) -> bool:
+    """A list or a text in quotation marks may run on in the next line."""
+    continues = bool(following) and following[0].startswith((" ", "]"))
+    if line.rstrip().endswith(": []"):
+        return continues
     try:
         parse_mapping(f"key:\n{line}\nnext: 1\n")
     except InvalidYaml:
-        return True
-    return bool(_FAILS_IN_COMPANY.match(line))
+        return not (line.count("[") != line.count("]") and (continues or line.startswith("]")))
+    return bool(_DASH_WITHOUT_SPACE.match(line))
