@@ -8,7 +8,7 @@ from functools import lru_cache
 from wikiprobe.text.names import skeleton
 
 _BETWEEN_WORDS = re.compile(r"[-_\s/:,()]+")
-_GLOSS = re.compile(r"(.{2,}?)\s*[(（]([^()（）]{1,60})[)）]\Z")
+_GLOSS = re.compile(r"(.{1,200}\S) ?[(（]([^()（）]{1,60})[)）]\Z")
 _LITTLE_WORDS = ("a", "an", "the", "of", "and")
 _SPELLINGS = [
     (re.compile(british), american)

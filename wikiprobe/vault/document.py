@@ -11,7 +11,7 @@ from itertools import accumulate
 from wikiprobe.text.names import LETTER_OR_DIGIT, fold, stem_of
 from wikiprobe.vault import markdown
 from wikiprobe.vault.frontmatter import Fields, lookup, read_frontmatter, stray_fields, texts
-from wikiprobe.vault.markdown.sections import Section, SectionTitles
+from wikiprobe.vault.markdown.sections import MENTIONS, Section, SectionTitles
 from wikiprobe.vault.places import FIELD, Body, Listed, Place, Pointer, in_field, in_fields
 
 _SHORT = 4096  # below this, counting newlines beats keeping an index of them
@@ -134,6 +134,16 @@ class Document:
     @cached_property
     def sections(self) -> list[Section]:
         return self.section_titles.sections(self.visible, self.headings, self.title_heading)
+
+    @property
+    def without_mentions(self) -> str:
+        """`visible`, with the Mentions sections masked too: what stands there is the notes' wording."""
+        quoted = [(start, end) for kind, start, end in self.sections if kind == MENTIONS]
+        return markdown.overwrite(self.visible, quoted, markdown.HIDDEN)
+
+    def is_in_a_heading(self, offset: int) -> bool:
+        following = bisect_right(self.headings, (offset + 1,))
+        return following > 0 and offset < self.headings[following - 1].end
 
     @cached_property
     def field_places(self) -> dict[Place, Listed]:

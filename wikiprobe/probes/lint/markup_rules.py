@@ -20,10 +20,11 @@ from wikiprobe.vault.paths import is_markdown
 _MAY_BE_A_NUMBER = re.compile(r"\[\[ ?\^?\d")
 _MAY_BE_OPEN = re.compile(r"\[\[[^\]\[\n]*(?:[\[\n]|\](?!\])|\Z)")
 _OPENING = re.compile(r"\[\[(?=[^\W\d_])[^\n\[]{0,60}")
-_OPEN_DESTINATION = re.compile(r"\[[^\[\]\n]{1,200}\]\((?:https?://[^\s()]+|[^\s()]+\.md)(?=\s)(?![^\n(]*\))")
+_OPEN_DESTINATION = re.compile(r"\[[^\[\]\n]{1,200}\]\((?:https?://[^\s()]+|[^\s()]+\.md)(?=\s)(?![^\n(]{0,200}\))")
 _LONGEST_LINK = 400
 _INLINE_MATHS = re.compile(r"\$[^\s$][^$\n]{0,300}\$")
 _MAY_HAVE_ANCHOR = re.compile(r"#(?<![\n#]#)(?<=.#)[^\s#]|#(?<=[^\s#]#) ")
+_DEFINITION = re.compile(r"^[ \t>*-]{0,9}\[\^([^\]\n]+)\]:", re.M)
 _FOOTNOTE = re.compile(r"\[\^(?![a-zA-Z0-9]-[a-zA-Z0-9](?:\]|[\w]-))([\w][\w.:-]{0,120})\]")
 
 
@@ -54,9 +55,8 @@ def _unclosed(document: Document) -> Iterator[tuple[int, int, str]]:
     if not _MAY_BE_OPEN.search(text) and "](" not in text:
         return
     spans = [match.span() for pattern in (markdown.WIKILINK, _INLINE_MATHS) for match in pattern.finditer(text)]
-    spans += [(start, end) for kind, start, end in document.sections if kind == MENTIONS]
     spans += [(start, end) for start, _, end, _ in markdown.markdown_links(text)]
-    rest, stop = markdown.overwrite(text, spans, markdown.HIDDEN), len(text.rstrip())
+    rest, stop = markdown.overwrite(document.without_mentions, spans, markdown.HIDDEN), len(text.rstrip())
     for pattern, closer in ((_OPENING, "]]"), (_OPEN_DESTINATION, ")")):
         for match in pattern.finditer(rest):
             line, _, below = rest[match.start() : match.start() + _LONGEST_LINK].partition("\n")
@@ -86,13 +86,10 @@ def broken_anchor(context: LintContext) -> Iterator[Hit]:
         if not _MAY_HAVE_ANCHOR.search(document.visible):
             continue
         links = {link.start: link for link in vault.links(document)}
-        quoted = [(start, end) for kind, start, end in document.sections if kind == MENTIONS]
-        for start, is_own, anchor in markdown.anchored_links(document.body, document.visible):
+        for start, is_own, anchor in markdown.anchored_links(document.body, document.without_mentions):
             link = links.get(start)
             path = document.path if is_own else link and link.resolution.path
-            if not path or any(first <= start < last for first, last in quoted):
-                continue
-            if (anchors := anchors_of(path)) and not anchors.has(anchor):
+            if path and (anchors := anchors_of(path)) and not anchors.has(anchor):
                 kind, where = "block" if anchor.startswith("^") else "heading", "this page" if is_own else path
                 nearest = anchors.nearest(anchor)
                 mend = f"did you mean #{nearest}?" if nearest else "name one that is there, or drop the anchor"
@@ -112,18 +109,13 @@ def broken_footnote(context: LintContext) -> Iterator[Hit]:
     for document in context.documents:
         if "[^" not in document.body:
             continue
-        text = markdown.overwrite(
-            document.masked.text, [(start, end) for kind, start, end in document.sections if kind == MENTIONS], " "
-        )
-        defined = {name.lower() for name in re.findall(r"^[ \t>*-]*\[\^([^\]\n]+)\]:", document.masked.text, re.M)}
-        first_use = {
-            use[0]: use.start() for use in reversed(list(_FOOTNOTE.finditer(text))) if use[1].lower() not in defined
-        }
-        uses = [
-            Location(document.path, document.line_at(first_use[name]), name)
-            for name in sorted(first_use, key=first_use.__getitem__)
-        ]
-        if uses:
-            names = [use.text or "" for use in uses]
+        defined = {name.lower() for name in _DEFINITION.findall(document.visible)}
+        first_uses: dict[str, int] = {}
+        for use in _FOOTNOTE.finditer(document.without_mentions):
+            if use[1].lower() not in defined:
+                first_uses.setdefault(use[0], document.line_at(use.start()))
+        if first_uses:
+            names = list(first_uses)
+            others = [Location(document.path, first_uses[name], name) for name in names[1:]]
             message = f"no line defines {some(names)}; add `{names[0]}: …` at the end, or delete the mark"
-            yield Hit(document.path, uses[0].line or 1, message, "", uses[1:])
+            yield Hit(document.path, first_uses[names[0]], message, also=others)

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.markdown import HIDDEN
-from wikiprobe.vault.markdown.sections import MENTIONS
 
 _LONG_PASSAGE = 300  # characters
 _SHORTEST_BODY = 60
@@ -23,9 +22,8 @@ class Repeat(NamedTuple):
 
 def find_repeat(document: Document) -> Repeat | None:
     """Code may well repeat itself, and a Mentions list may credit one quote to two notes."""
-    lines = document.visible.split("\n")
-    filled = [line for line in lines if len(line) > 20]
-    if len(set(filled)) < len(filled) and (repeat := _among_lines(document, lines)):
+    filled = [line for line in document.visible.split("\n") if len(line) > 20]
+    if len(set(filled)) < len(filled) and (repeat := _among_lines(document)):
         return repeat
     for line in filled:
         if len(line) >= 2 * _LONG_PASSAGE and (size := _within_line(line)):
@@ -34,14 +32,13 @@ def find_repeat(document: Document) -> Repeat | None:
     return None
 
 
-def _among_lines(document: Document, lines: list[str]) -> Repeat | None:
-    quoted = [(start, end) for kind, start, end in document.sections if kind == MENTIONS]
+def _among_lines(document: Document) -> Repeat | None:
     seen: dict[str, int] = {}
     longest = run = Repeat(0, 0, 0)
     offset = 0
-    for line in lines:
+    for line in document.without_mentions.split("\n"):
         written = document.body[offset : offset + len(line)].strip()
-        if line.strip(HIDDEN + " \t") and not any(start <= offset < end for start, end in quoted):
+        if line.strip(HIDDEN + " \t"):
             if (first := seen.setdefault(written, offset)) == offset:
                 run = Repeat(0, 0, 0)
             else:

@@ -71,11 +71,6 @@ def _opened_by(vault: Vault, link: Link) -> Guess:
     return Guess((found.path or "", *found.candidates), BY_NAME if by_name else BY_ALIAS)
 
 
-def _is_in_a_heading(link: Link) -> bool:
-    """Other links may name that heading by its words."""
-    return any(heading.start <= link.start < heading.end for heading in link.document.headings)
-
-
 @dataclass
 class _Act:
     """The links that one act would mend."""
@@ -119,7 +114,8 @@ class _Advice:
         elif not self._accepted.covers(kind.id, link.file, link.target):
             written = self._relinker.as_written(link, page, target)
             span = link.target_span if written else None
-            kind = kind if span and not _is_in_a_heading(link) else CONFIRM
+            if not span or link.document.is_in_a_heading(link.start):  # other links may name a heading by its words
+                kind = CONFIRM
             act = self._acts.setdefault((kind, target, "" if kind.is_sure else link.name), _Act(link, guess))
             act.places.append(Location(link.file, link.line, link.target, written or target, span))
 
