@@ -90,6 +90,7 @@ DAMAGED = [
 ]
 HEALTHY = [
     f"{HEAD}{BODY}{LISTS}",
+    f"{BODY}{LISTS}- ```\n  brew\n  ``` — [[tea]]",
     f"{BODY}\nSee also [[tea]] and the other brewing pages\n",
     f"{BODY}\n## References\nSmith, J. (2020). The Book of Tea. Oxford University Press\n",
     f"{BODY}\n---\nMade from three notes by the compiler\n",
@@ -184,6 +185,7 @@ NOTE = {"Notes/a.md": "It is the list of all that is in the house."}
         ({"tea.md": sourced(BODY, "wiki/index.md"), "wiki/index.md": "- [[tea]]"}, True),
         ({"tea.md": sourced(BODY, "empty.md, a.md"), "Notes/empty.md": ""}, False),
         ({"tea.md": sourced(BODY, "https://example.org")}, False),
+        ({"tea.md": f'{BODY}## Mentions in Source\n- "It is" — [[Notes/a]]'}, False),
         ({"wiki/synthesis/tea.md": BODY}, False),
         ({"tea.md": BODY, "saucer.md": "A dish.", "tray.md": "A board."}, False),
     ],

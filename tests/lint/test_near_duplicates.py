@@ -18,6 +18,7 @@ OTHER = "An island south of Borneo. Its volcanoes make rich soil, where farmers 
         ("clay-tea-pot.md", "ctp.md", REWORDED, True),
         ("java.md", "wiki/entities/java.md", REWORDED, True),
         ("java.md", "wiki/entities/java.md", OTHER, False),
+        ("java.md", "wiki/synthesis/java.md", REWORDED, False),
         ("infuser.md", "teapot.md", REWORDED, False),
         ("pot-2023.md", "pot-2024.md", STEEPING, False),
         ("wiki/concepts/a/index.md", "wiki/concepts/b/index.md", STEEPING, False),

@@ -47,6 +47,7 @@ def link_advice(vault):
         ("[[analyses]]", {"analysis.md": "A."}, "For [[analyses]], did you mean [[analysis]]?"),
         ("[[Kettle]] [[kettles]]", {}, "Write a page on Kettle"),
         ("[[C# language]]", {}, "Correct or remove [[C]]"),
+        ("[[clay-pot]]", {"clay-pot-care.md": "A."}, "For [[clay-pot]], did you mean [[clay-pot-care]]?"),
         ("[[TCP/IP]]", {}, "Write a page on TCP/IP"),
         ("[the plan](local)", {}, "Correct or remove the link to local"),
         ("[[raw/gone]]", {}, "Correct or remove [[raw/gone]]"),
@@ -99,6 +100,7 @@ def test_only_a_real_note_that_nothing_leads_to_is_to_be_ingested(make_vault, fi
     [
         ("It is steeped at 95 °C.", ["95 °C"]),
         ("It is sold by Ardal Brenn, in three kinds, since version 2024.", []),
+        ("It was checked on 2026-01-02. It keeps long, e.g. 30 days.[^src-25-11]", []),
         ("It came in 1673.\n\nIt left in 1702, and not in 1673.", ["1673", "1702"]),
     ],
 )
@@ -116,7 +118,7 @@ def accepting(make_vault):
             {**BASE, "tea.md": f"{TEA}[[pot]] [[urn]]", "cup.md": f"{TEA[:-9]} [[pot]].", "raw/b.md": "B."}
         )
         entries = "".join(f"[[accept]]\n{table}\nwhy = 'It is meant.'\n".replace(", ", "\n") for table in tables)
-        (vault / "wikiprobe.toml").write_text(entries)
+        (vault / "wikiprobe.toml").write_text(entries, "utf-8")
         return vault
 
     return make
@@ -153,6 +155,7 @@ def test_an_entry_that_matches_nothing_is_named(accepting):
         ("rule = 'stub-page', kind = 'write-page', file = '*'", "either `rule` or `kind`"),
         ("rule = 'stub-page'", "give `file`"),
         ("rule = 'stub-page', files = '*'", "the nearest is file"),
+        ("rule\xa0= 'stub-page'", "non-breaking space"),
         ("rule = 'stub-page', file = 3", "expected a text"),
     ],
 )

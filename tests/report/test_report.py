@@ -70,7 +70,7 @@ def test_each_planted_fault_becomes_one_action(make_vault):
         ("Correct or remove [[entities/tea]]", 1),
         ("Correct or remove [[...]]", 1),
         ("Correct or remove [[entities/c]]", 1),
-        ("Correct or remove [[cup.png]]", 1),
+        ("Restore the file cup.png, or remove its links", 1),
         ("Ingest Notes/water.md", 2),
         ("Ingest Notes/unasked.md", 0),
         ("Check wiki/concepts/tea.md", 1),

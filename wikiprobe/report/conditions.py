@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from wikiprobe.framework.probe import Results
 from wikiprobe.probes import claim, lint
-from wikiprobe.probes.claim.report import doubts_by_page
+from wikiprobe.probes.claim.doubts import doubts_by_page
 from wikiprobe.probes.lint.registry import DAMAGE
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.prose import prose_spans

@@ -14,7 +14,7 @@ from wikiprobe.framework.probe import Results
 from wikiprobe.output.json_text import Json
 from wikiprobe.output.text import Text
 from wikiprobe.probes import claim, lint
-from wikiprobe.probes.claim.report import doubts_by_page
+from wikiprobe.probes.claim.doubts import doubts_by_page
 from wikiprobe.probes.lint.duplicate_rules import near_duplicate
 from wikiprobe.probes.lint.rule import Finding
 from wikiprobe.report.surroundings import Surroundings

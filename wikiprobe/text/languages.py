@@ -37,6 +37,7 @@ _SCRIPT_NUMBERS = CharacterMap(
     lambda letter: "".join(str(number) for number, (low, high) in enumerate(_SCRIPTS.values()) if low <= letter <= high)
 )
 _SAMPLE = 500  # characters
+_LETTERS = 120  # of those, enough to tell the script
 _IN_ITS_SCRIPT = 0.1  # of the characters. Technical prose in these languages is full of English terms
 _FEWEST_WORDS = 3
 _LEAD = 3
@@ -45,9 +46,10 @@ _LEAD = 3
 def language_of(text: str) -> str | None:
     """By its opening."""
     sample = text[:_SAMPLE]
-    scripts = "" if sample.isascii() else sample.translate(_SCRIPT_NUMBERS)
-    for number, language in enumerate(_SCRIPTS):
-        if scripts.count(str(number)) > max(_IN_ITS_SCRIPT * len(sample), _FEWEST_WORDS):
+    letters = "" if sample.isascii() else sample[:: len(sample) // _LETTERS + 1]
+    scripts = letters.translate(_SCRIPT_NUMBERS)
+    for number, language in enumerate(_SCRIPTS if scripts else ()):
+        if scripts.count(str(number)) > max(_IN_ITS_SCRIPT * len(letters), _FEWEST_WORDS):
             return language
     votes = Counter(filter(None, map(_LANGUAGE_OF.get, set(sample.lower().split()))))
     (best, most), (_, second) = [*votes.most_common(2), ("", 0), ("", 0)][:2]

@@ -50,6 +50,10 @@ def root_of(name: str) -> str:
     return "".join(map(_root, _BETWEEN_WORDS.split(name)))
 
 
+def roots_in(name: str) -> set[str]:
+    return set(map(_root, _BETWEEN_WORDS.split(name))) - {""}
+
+
 def without_gloss(title: str) -> list[str]:
     """`Green tea (GT)` is also called `Green tea`, and `GT`."""
     match = _GLOSS.match(title)

@@ -19,7 +19,8 @@ from wikiprobe.vault.paths import folder_of, prefix
 SAME_TEXT, LIKE_NAMES = "nearly the same text", "like names and similar text"
 _SENTENCE = re.compile(r"[^\n.!?。！？]{25,}")
 _MOST_SHARING = 8  # a name that more pages bear is a tag; of more that share a sentence, only neighbours are paired
-_NEARLY_THE_SAME = 0.7  # of the word pairs of both
+_NEARLY_THE_SAME, _NEARLY_THE_SAME_IF_SHORT = 0.7, 0.9  # of the word pairs of both
+_SHORT = 100  # words
 # Of the shorter page's telling words. Models give a page its neighbours' names as aliases, so those take more.
 _SIMILAR_BY_OWN_NAME, _SIMILAR_BY_OTHER_NAME = 0.15, 0.4
 _SHORTEST_ABBREVIATION = 3
@@ -68,10 +69,11 @@ def find_duplicates(documents: Sequence[Document], texts: Mapping[str, str], wik
         first, second = (written[number] for number in pair)
         if groups.of(first.path) is groups.of(second.path) or _stay_apart(first, second, wiki):
             continue
-        is_same = compared.sameness(pair) >= _NEARLY_THE_SAME and not compared.differ_in(
-            pair, first.title, second.title
-        )
-        if is_same or (pair in named_alike and compared.similarity(pair) >= named_alike[pair]):
+        is_same = compared.are_nearly_the_same(pair) and not compared.differ_in(pair, first.title, second.title)
+        needed = named_alike.get(pair)
+        if needed == _SIMILAR_BY_OTHER_NAME and (f"[[{first.stem}" in second.body or f"[[{second.stem}" in first.body):
+            needed = None  # its writer knew of the other page
+        if is_same or (needed and compared.similarity(pair) >= needed):
             found.append(Duplicate(first, second, SAME_TEXT if is_same else LIKE_NAMES))
             groups.join(first.path, second.path)
     return found
@@ -79,6 +81,8 @@ def find_duplicates(documents: Sequence[Document], texts: Mapping[str, str], wik
 
 def _stay_apart(first: Document, second: Document, wiki: str) -> bool:
     if numbers_in(without_hash_suffix(first.stem)) != numbers_in(without_hash_suffix(second.stem)):
+        return True
+    if usual_names.is_a_synthesis(first) != usual_names.is_a_synthesis(second):
         return True
     plain_titles = [set(without_gloss(page.title)[:1]) for page in (first, second)]
     if plain_titles[0] and plain_titles[0] == plain_titles[1] and first.title != second.title:
@@ -130,9 +134,12 @@ class _Texts:
         shared = Counter(_pairs(holders.values()))
         return {pair for pair, times in shared.items() if 3 * times >= max(sizes[pair[0]], sizes[pair[1]])}
 
-    def sameness(self, pair: _Pair) -> float:
+    def are_nearly_the_same(self, pair: _Pair) -> bool:
+        """In a short text a word or two make the subject."""
         one, other = (set(zip(found, found[1:])) for found in map(self._words, pair))
-        return len(one & other) / len(one | other) if min(len(one), len(other)) >= _FEWEST_WORDS else 0
+        shared = len(one & other)
+        needed = _NEARLY_THE_SAME if shared > _SHORT else _NEARLY_THE_SAME_IF_SHORT
+        return shared >= max(_FEWEST_WORDS, needed * len(one | other))
 
     def differ_in(self, pair: _Pair, first_title: str, second_title: str) -> bool:
         """As pages from one mould do: each names its own subject, and the other does not."""

@@ -145,6 +145,10 @@ def note_meant_by(vault: Vault, name: str, own_name: str = "") -> str | None:
     """Models miscopy paths. `own_name` is that of a source page, which can only stand for a note that has none."""
     taken = vault.origins.with_source_page if own_name else frozenset()
     for wanted in filter(None, [without_hash_suffix(own_name), stem_of(name) if may_be_a_note(name) else name]):
-        if free := [note for note in vault.notes.spelled_like(last_segment(wanted)) if note not in taken]:
+        if free := [
+            note
+            for note in vault.notes.spelled_like(last_segment(wanted))
+            if note not in taken and needs_conversion(note) == needs_conversion(name)
+        ]:
             return free[0]
     return None

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import cache, cached_property
 
 from wikiprobe.text.names import last_segment, skeleton, stem_of, without_hash_suffix, without_md
-from wikiprobe.text.variants import abbreviates, name_parts, numbers_in, root_of, without_gloss
+from wikiprobe.text.variants import abbreviates, name_parts, numbers_in, root_of, roots_in, without_gloss
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.layout import usual_names
 from wikiprobe.vault.links import Link, is_citation_number
@@ -24,6 +24,9 @@ _KINDS_OF_THING = (
     *("concept", "entity", "page", "overview", "summary", "project", "pattern", "framework", "library", "tool"),
     *("operator", "protocol", "algorithm", "method", "technique", "mechanism", "function"),
 )
+_FEW_NAMESAKES = 3
+_MOST_WORDS, _HALF_THE_WORDS = 0.66, 0.5  # of those of both names
+_MOST_COMPARED = 200
 _VERY_SHORT = 3  # letters
 
 
@@ -37,6 +40,7 @@ class Lookalikes:
         self._page_paths = {page.path for page in pages}
         self._page_folders = {last_segment(folder_of(page.path)).lower() for page in pages}
         self._page_folders.update(usual_names.PAGE_FOLDERS)
+        self._sharing_words = cache(lambda name, least: self._groups[0].sharing_words(name, least))
         self._beyond_near = cache(self._look_up)
 
     def meant_by(self, link: Link) -> Guess | None:
@@ -55,6 +59,10 @@ class Lookalikes:
         yield self._beyond_near(link.target)
         if link.is_wikilink and (labelled := self._own_names.get(root_of(link.label))):
             yield Guess(tuple(labelled[:MOST_CANDIDATES]), BY_LABEL)
+        if self.asks_for_a_page(link):
+            # A name that a neighbour has as its alias is covered somewhere, so less will do.
+            least = _HALF_THE_WORDS if found.via == BY_ALIAS else _MOST_WORDS
+            yield Guess(self._sharing_words(link.name, least), BY_SIMILAR_NAME)
 
     def _may_mean(self, link: Link, path: str, via: str) -> bool:
         """Models give a page its neighbours' names as aliases: `editions` is not the page `edition-2023`."""
@@ -105,7 +113,7 @@ class Lookalikes:
         if len(steps) > 1 and (found := self._paths.by_tail("/".join(steps))):
             return Guess(tuple(found[:MOST_CANDIDATES]), BY_PATH)
         means_a_page = len(steps) > 1 and steps[-2].lower() in self._page_folders
-        if not means_a_page and len(found := self._paths.by_tail(steps[-1])) == 1:
+        if not means_a_page and 0 < len(found := self._paths.by_tail(steps[-1])) <= _FEW_NAMESAKES:
             return Guess(tuple(found), BY_FILE_NAME)
         name = without_md(steps[-1])
         for names in self._groups[: 1 if means_a_page else None]:
@@ -131,6 +139,29 @@ class _Names:
             for name in dict.fromkeys([*_names(document), *(document.aliases if with_aliases else ())])
         )
         self._sorted = sorted(self._index)
+        self._documents = documents
+
+    @cached_property
+    def _by_word(self) -> dict[str, list[tuple[str, set[str], set[str]]]]:
+        """Each document with the words of its stem and of its title."""
+        found: dict[str, list[tuple[str, set[str], set[str]]]] = {}
+        for document in self._documents:
+            named = document.path, roots_in(document.stem), roots_in(document.title)
+            for word in named[1] | named[2]:
+                found.setdefault(word, []).append(named)
+        return found
+
+    def sharing_words(self, name: str, least: float) -> tuple[str, ...]:
+        """The likest first. Three words that all stand in a stem and its title are enough too."""
+        words, scores = roots_in(name), {}
+        for word in words:
+            for path, of_stem, of_title in self._by_word.get(word, [])[:_MOST_COMPARED]:
+                has_all = len(words) > 2 and words <= of_stem | of_title
+                scores[path] = max(
+                    least * has_all, *(len(words & own) / len(words | own) for own in (of_stem, of_title))
+                )
+        ranked = sorted((path for path in scores if scores[path] >= least), key=lambda path: (-scores[path], path))
+        return tuple(ranked[:_FEW_NAMESAKES])
 
     def like(self, name: str) -> list[str]:
         """A long name may also be the opening of a longer one."""

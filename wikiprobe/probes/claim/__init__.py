@@ -29,6 +29,7 @@ from wikiprobe.framework.probe import Probe, Program
 from wikiprobe.inputs.files import Unreadable
 from wikiprobe.models.judge import Judge
 from wikiprobe.probes.claim import report, show
+from wikiprobe.probes.claim.doubts import CHECK, check_actions
 from wikiprobe.probes.claim.judged import TASKS, judge_text
 from wikiprobe.probes.claim.pages import asserted
 from wikiprobe.probes.claim.pairs import PairClaims, measure_pairs, parse_pairs
@@ -169,8 +170,8 @@ PROBE = Probe(
     measure=measure_claims,
     own_program=Program(_add_arguments, _run),
     questions=[report.specifics_question, report.quotes_question],
-    actions=report.check_actions,
-    kinds=[report.CHECK],
+    actions=check_actions,
+    kinds=[CHECK],
     headlines={
         "specifics": "specifics",
         "claim_score": "score",

@@ -2,32 +2,24 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-from wikiprobe.framework.actions import Action, ActionKind, Location
+from wikiprobe.framework.actions import Location
 from wikiprobe.framework.answers import BAD, GOOD, Answer, question
 from wikiprobe.framework.evidence import Bar, Chart, Table, count_chart, table
-from wikiprobe.framework.probe import Results
+from wikiprobe.probes.claim.doubts import DOUBTFUL
 from wikiprobe.probes.claim.quotes import ABSENT, ALTERED, ELSEWHERE, UNCHECKED, VERBATIM, QuoteVerdict
-from wikiprobe.probes.claim.text import Claim, score_of
+from wikiprobe.probes.claim.text import score_of
 from wikiprobe.probes.claim.vault import PageClaims, VaultClaims
 from wikiprobe.text.phrases import count, joined, percent
-from wikiprobe.text.specifics.model import DATE, NUMBER
 
-CHECK = ActionKind(
-    "check-page", "Check pages against their notes", "{0} with quotes or numbers that the notes lack", "page", "doubt",
-    "Verify each; then correct it, or add its source to the page.", rank=50, needs_notes=True,
-)  # fmt: skip
-_DOUBTFUL = (ABSENT, ALTERED, ELSEWHERE)
 _IN_WORDS = {
     ABSENT: "in no note",
     ALTERED: "reworded",
     ELSEWHERE: "from a note that the page does not list",
     VERBATIM: "word for word",
 }
-_WORST_FIRST = (*_DOUBTFUL, UNCHECKED, VERBATIM)
-_BARE_NUMBER = re.compile(r"[\d.,-]+")
+_WORST_FIRST = (*DOUBTFUL, UNCHECKED, VERBATIM)
 _FIFTHS = ("first fifth", "second", "third", "fourth", "last fifth")
 
 
@@ -69,38 +61,6 @@ def _quotes_charts(result: VaultClaims) -> Iterator[Chart]:
     yield count_chart("Real quotes, by where in their note they stand", fifths, ["blue"], is_public=True)
 
 
-def doubts_by_page(result: VaultClaims, counts: Callable[[Claim], bool] = bool) -> dict[str, list[Location]]:
-    """Quotes that are not verbatim, and the unverified specifics that count, each once."""
-    doubts: dict[str, dict[str, Location]] = {}
-    partly_read = {page.file for page in result.pages if page.unread_origins}
-    for quote in result.quotes:
-        if quote.verdict in _DOUBTFUL and not (quote.verdict == ELSEWHERE and quote.file in partly_read):
-            doubts.setdefault(quote.file, {})[f"line {quote.line}"] = Location(quote.file, quote.line, quote.text)
-    for page in result.pages:
-        for claim in [] if page.unread_origins else filter(counts, page.checked.unverified):
-            doubts.setdefault(page.file, {}).setdefault(claim.text, Location(page.file, claim.line, claim.text))
-    return {file: list(places.values()) for file, places in doubts.items()}
-
-
-def check_actions(result: VaultClaims, results: Results) -> Iterator[Action]:
-    """One bare number alone is as often a version or a year that everyone knows as it is the page's slip."""
-    origins = {page.file: page.origins for page in result.pages}
-    misquoting = {quote.file for quote in result.quotes if quote.verdict in _DOUBTFUL}
-    for file, found in doubts_by_page(result, _is_a_figure).items():
-        is_bare = all(_BARE_NUMBER.fullmatch(doubt.text or "") for doubt in found)
-        if file not in misquoting and is_bare and len({doubt.line for doubt in found}) < 2:
-            continue
-        if doubts := [doubt for doubt in found if not results.accepted.covers(CHECK.id, file, doubt.text or "")]:
-            nouns = ("quote or number", "quotes or numbers") if file in misquoting else ("number", "numbers")
-            effect = f"{count(len(doubts), *nouns)} not in its notes"
-            yield Action(CHECK, f"Check {file}", len(doubts), effect, doubts, {"page": file, "origins": origins[file]})
-
-
-def _is_a_figure(claim: Claim) -> bool:
-    """A name that the notes lack is most often a term of the trade, and a small number a count of the page's own."""
-    return claim.kind in (NUMBER, DATE) and sum(map(str.isdigit, claim.text)) > 1 and not claim.text.endswith("$")
-
-
 @question("specifics", "Do pages keep to their notes?", tables=_specifics_tables, charts=_specifics_charts, rank=50)
 def specifics_question(result: VaultClaims) -> Answer:
     """Each name, number, date and quotation in a page is looked up in the page's notes, and to compare in as many
@@ -134,7 +94,7 @@ def quotes_question(result: VaultClaims) -> Answer:
             else "only quotes under a Mentions heading are checked, and no page has one"
         )
         return Answer.unknown(why_not)
-    others = joined([f"{counts[verdict]:,} {_IN_WORDS[verdict]}" for verdict in _DOUBTFUL if counts[verdict]])
+    others = joined([f"{counts[verdict]:,} {_IN_WORDS[verdict]}" for verdict in DOUBTFUL if counts[verdict]])
     reading = others and f"that leaves {others}"
     if filler := result.commonest_filler:
         reading += f"; {filler[1]:,} of those in no note are one and the same text"

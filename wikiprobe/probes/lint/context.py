@@ -13,10 +13,12 @@ from wikiprobe.vault.links import Link
 from wikiprobe.vault.markdown.citations import Citation
 from wikiprobe.vault.markdown.sections import OWN_ZONES
 from wikiprobe.vault.model import Vault
+from wikiprobe.vault.paths import folder_of
 from wikiprobe.vault.prose import prose
 from wikiprobe.vault.waiting_notes import WaitingNotes
 
 NO_NOTES = "the vault has no notes; see --notes"
+_FEW = 0.2
 
 
 class LintContext:
@@ -37,6 +39,13 @@ class LintContext:
     def own_words(self) -> dict[str, str]:
         """Of each of the documents: its prose, with no heading, code, Related list or quote from a note."""
         return {document.path: prose(document).strip() for document in self.documents}
+
+    @cached_property
+    def pages_about_the_wiki(self) -> set[str]:
+        """Overviews and working lists: the few pages beside the page folders, and those whose name starts with `_`."""
+        in_root = {page.path for page in self.pages if folder_of(page.path) == self.vault.layout.wiki}
+        are_few = len(in_root) < _FEW * len(self.pages)
+        return {page.path for page in self.pages if page.stem.startswith("_")} | (in_root if are_few else set())
 
     @cached_property
     def links(self) -> list[Link]:

@@ -11,7 +11,7 @@ from wikiprobe.text.words import tokens
 from wikiprobe.vault import markdown
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.layout.usual_names import SOURCE_LISTS
-from wikiprobe.vault.markdown.sections import plain_title
+from wikiprobe.vault.markdown.sections import MENTIONS, plain_title
 
 _COMPILE_AGAIN = "compile the page again, or finish it from its notes"
 _ITEM = re.compile(r"[ \t]*(?:[-*+]|\d{1,9}[.)])[ \t]")
@@ -38,8 +38,9 @@ class Cut(NamedTuple):
 
 def find_cut(document: Document) -> Cut | None:
     """Compilers add the Related and Mentions lists themselves, so the text may stop above those too."""
-    if document.open_fence is not None:
-        return _in_fence(document, document.open_fence)
+    if (fence := document.open_fence) is not None:
+        is_quoted = any(start <= fence < end for kind, start, end in document.sections if kind == MENTIONS)
+        return None if is_quoted else _in_fence(document, fence)  # there a quote's credit follows the closing fence
     ends = [len(document.body)]
     for section in reversed(document.sections):
         if section.end >= ends[-1]:

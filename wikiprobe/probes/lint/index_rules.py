@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from wikiprobe.framework.actions import Location
 from wikiprobe.probes.lint.context import LintContext
 from wikiprobe.probes.lint.rule import DERIVED_VIEW, WARNING, Hit, rule
-from wikiprobe.text.names import last_segment
+from wikiprobe.text.names import last_segment, stem_of
 from wikiprobe.text.phrases import count, some
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.layout import usual_names
@@ -44,7 +44,9 @@ def stale_index(context: LintContext) -> Iterator[Hit]:
             names = some(list(dict.fromkeys(f"[[{link.target}]]" for link in dead)))
             message = f"{count(len(dead), 'dead entry', 'dead entries')}: {names}; correct or delete what leads nowhere"
             yield Hit(index.path, dead[0].line, message, "dead entries", places[1:])
-        if unlisted := _unlisted(vault, index, below, dead):
+        if unlisted := [
+            path for path in _unlisted(vault, index, below, dead) if path not in context.pages_about_the_wiki
+        ]:
             message = f"{count(len(unlisted), 'page')} not listed: {some(unlisted)}; add what is missing"
             yield Hit(index.path, 1, message, "pages not listed", [Location(path) for path in unlisted])
 
@@ -53,6 +55,7 @@ def _unlisted(vault: Vault, index: Document, pages: list[str], dead: list[Link])
     reached = _reached(vault, index)
     folders = {last_segment(folder_of(path)) for path in [*reached, *(link.target for link in dead)]}
     reached.update(path for link in dead for path in link.resolution.candidates[:1])
+    reached.update(path for path in pages if "#" in path and stem_of(path) in index.body)  # no link can name these
     return [path for path in pages if path not in reached and last_segment(folder_of(path)) in folders]
 
 

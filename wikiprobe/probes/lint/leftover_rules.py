@@ -28,6 +28,7 @@ _SLOT_IN_THE_TEXT = re.compile(
     rf"({_INSTRUCTION}|{_VARIABLE})(?:\]\])?[ \t]*$",
     re.M,
 )
+_WORDS_IN_BRACKETS = re.compile(r"\[[\w-]+[ _]")
 _SHORT_SECTION = 120  # characters
 _ENDS_OF_A_SLOT = [re.compile(end + r"[ \t]*$", re.M) for end in (r"\](?<!\]\])", ">", r"\}\]*")]
 _SLOTS_ANYWHERE = [re.compile(r"(\[INSERT [^\[\]\n]{1,60}\])(?!\()"), re.compile(r"(Lorem ipsum dolor sit amet)")]
@@ -88,10 +89,11 @@ def placeholder_text(context: LintContext) -> Iterator[Hit]:
 
 
 def _slots(document: Document) -> list[tuple[int, str]]:
-    """With their offsets."""
+    """With their offsets. The signs of a slot are far quicker to find than the slot."""
     head, text = document.head, document.visible
-    found = [(slot.start() - len(head), slot[1]) for slot in _SLOT_IN_A_FIELD.finditer(head)]
-    has_signs = any(end.search(text) for end in _ENDS_OF_A_SLOT)  # far quicker to find than the slots
+    has_signs = any(sign in head for sign in ("{", "<", "YYYY")) or bool(_WORDS_IN_BRACKETS.search(head))
+    found = [(slot.start() - len(head), slot[1]) for slot in (_SLOT_IN_A_FIELD.finditer(head) if has_signs else ())]
+    has_signs = any(end.search(text) for end in _ENDS_OF_A_SLOT)
     patterns = [*[_SLOT_IN_THE_TEXT] * has_signs, *_SLOTS_ANYWHERE]
     found += {slot.start(1): slot[1] for pattern in patterns for slot in pattern.finditer(text)}.items()
     starts = [0, *(heading.end for heading in document.headings)]

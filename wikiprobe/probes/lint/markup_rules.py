@@ -18,8 +18,9 @@ from wikiprobe.vault.markdown.sections import MENTIONS
 from wikiprobe.vault.paths import is_markdown
 
 _MAY_BE_A_NUMBER = re.compile(r"\[\[ ?\^?\d")
-_MAY_BE_OPEN = re.compile(r"\[\[[^\]\[\n]*(?:[\[\n]|\](?!\])|\Z)")
-_OPENING = re.compile(r"\[\[(?=[^\W\d_])[^\n\[]{0,60}")
+_CLOSED_ON_ANOTHER_LINE = re.compile(r"\n(?=([^\[\]\n]*))\1\]\]")
+# Not `[[drive:] [path] name]`, which is how a command's options are written.
+_OPENING = re.compile(r"\[\[(?=[^\W\d_])(?![^\]\n]{1,20}\] ?\[)[^\n\[]{0,60}")
 _OPEN_DESTINATION = re.compile(r"\[[^\[\]\n]{1,200}\]\((?:https?://[^\s()]+|[^\s()]+\.md)(?=\s)(?![^\n(]{0,200}\))")
 _LONGEST_LINK = 400
 _INLINE_MATHS = re.compile(r"\$[^\s$][^$\n]{0,300}\$")
@@ -52,7 +53,7 @@ def malformed_link(context: LintContext) -> Iterator[Hit]:
 def _unclosed(document: Document) -> Iterator[tuple[int, int, str]]:
     """Not in a quote from a note, nor at the very end, where `truncated-page` speaks."""
     text = document.visible
-    if not _MAY_BE_OPEN.search(text) and "](" not in text:
+    if text.count("[[") == text.count("]]") and "](" not in text and not _CLOSED_ON_ANOTHER_LINE.search(text):
         return
     spans = [match.span() for pattern in (markdown.WIKILINK, _INLINE_MATHS) for match in pattern.finditer(text)]
     spans += [(start, end) for start, _, end, _ in markdown.markdown_links(text)]

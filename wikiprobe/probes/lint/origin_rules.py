@@ -12,7 +12,8 @@ from wikiprobe.text.languages import language_of, languages_in
 from wikiprobe.text.phrases import some
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.layout.model import NAVIGATION, NOTE
-from wikiprobe.vault.layout.usual_names import DRAWN_FROM_PAGES, PAGE_FOLDERS, has_folder, is_contents
+from wikiprobe.vault.layout.usual_names import PAGE_FOLDERS, has_folder, is_a_synthesis, is_contents
+from wikiprobe.vault.markdown.sections import MENTIONS
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.notes import is_empty_note
 from wikiprobe.vault.origins import Cited
@@ -31,7 +32,7 @@ _SOURCED = "---\nsources: [leaves.md]\n---\n"
 )
 def unsourced_page(context: LintContext) -> Iterator[Hit]:
     """A page names no source, though three in four of the others do, in the wiki and in its folder; a synthesis
-    need not. Or its only sources are empty notes, or the wiki's own index or log.
+    or an overview need not. Or its only sources are empty notes, or the wiki's own index or log.
     """
     vault = context.vault
     origins = vault.origins
@@ -47,13 +48,20 @@ def unsourced_page(context: LintContext) -> Iterator[Hit]:
             is_usual = most_are_sourced and (
                 sourced[folder] >= _MOST * mates if mates else has_folder(folder, PAGE_FOLDERS)
             )
-            if is_usual and not page.frontmatter_problem and not has_folder(folder, DRAWN_FROM_PAGES):
+            if is_usual and _should_name_a_source(context, page):
                 yield Hit(page.path, 1, "names no source, though most pages do; add its sources, or check it by hand")
         elif all(reasons := [why_hollow(_file_of(vault, page, one)) for one in cited]):
             message = (
                 f"rests only on {some(list(dict.fromkeys(reasons)))}; it may be invented, so check it or delete it"
             )
             yield Hit(page.path, cited[0].line_in(page), message)
+
+
+def _should_name_a_source(context: LintContext, page: Document) -> bool:
+    """Unreadable frontmatter may hide its sources, and a quote's credit names one."""
+    if page.frontmatter_problem or is_a_synthesis(page) or page.path in context.pages_about_the_wiki:
+        return False
+    return not any(link.zone == MENTIONS for link in context.vault.links(page))
 
 
 def _file_of(vault: Vault, page: Document, cited: Cited) -> str:

@@ -90,7 +90,7 @@ def orphaned_page(context: LintContext) -> Iterator[Hit]:
         yield Hit(page.path, page.line_of_field("orphaned"), "is marked as orphaned; delete it, or restore its sources")
     for page, _, deleted, orphaned in context.drift:
         if orphaned and not _is_marked_orphaned(page):
-            yield Hit(page.path, 1, f"all its sources are gone ({some(deleted)}); delete it, or restore them")
+            yield Hit(page.path, 1, f"all its sources are gone ({some(deleted)}); restore them, or else delete it")
 
 
 @rule(

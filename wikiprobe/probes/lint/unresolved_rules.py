@@ -116,7 +116,13 @@ def _unresolved(context: LintContext, page: Document) -> list[Cited]:
         if (one.place.kind == FIELD or not one.entry.is_link)
         and one.place.kind != MARKERS
         and not _is_elsewhere(context, entry)
+        and not (_is_free_text(one) and "://" in page.head)
     ]
+
+
+def _is_free_text(cited: Cited) -> bool:
+    """Beside a URL, it describes what is there."""
+    return " " in cited.entry.text and not cited.entry.is_link and not is_file_name(cited.entry.text)
 
 
 def _absent_folder(context: LintContext, entry: str) -> str:

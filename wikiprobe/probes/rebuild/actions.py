@@ -16,6 +16,8 @@ from wikiprobe.text.variants import root_of
 from wikiprobe.vault.links import Link, is_citation_number
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.near import BY_ALIAS, BY_NAME, Guess
+from wikiprobe.vault.paths import is_attachment
+from wikiprobe.vault.places import is_file_name
 from wikiprobe.vault.waiting_notes import WaitingNotes
 
 REPAIR = ActionKind(
@@ -38,7 +40,7 @@ WRITE = ActionKind(
     rank=30, needs_notes=True,
 )  # fmt: skip
 REMOVE = ActionKind(
-    "remove-links", "Correct or remove links", "{1} that no new page would mend", "name", "dead link",
+    "remove-links", "Restore files, or remove links", "{1} that no new page would mend", "name", "dead link",
     "They point at a missing picture or note, at the page that they are on, or at no real name.", rank=35,
 )  # fmt: skip
 LINK_KINDS = (REPAIR, FOR_OBSIDIAN, CONFIRM, WRITE, REMOVE)
@@ -133,6 +135,8 @@ class _Advice:
             found = act.link.resolution
             alias = f", so far only an alias of {some(found.candidates, 1)}" if found.via == BY_ALIAS else ""
             return f"Write a page on {self._lookalikes.page_name(act.link)}{alias}"
+        if not act.guess and (is_attachment(act.link.target) or is_file_name(act.link.target)):
+            return f"Restore the file {act.link.target}, or remove its links"
         if not act.guess:
             return f"Correct or remove {act.spellings}"
         new = f"[[{act.places[0].replacement}]]" if act.link.is_wikilink else act.places[0].replacement

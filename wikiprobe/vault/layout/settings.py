@@ -167,4 +167,5 @@ def _parse(name: str, text: str) -> dict[str, Any]:
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         line = str(error).rpartition("at line ")[2].partition(",")[0]
         written = text.split("\n")[int(line) - 1] if line.isdecimal() else text.strip().rpartition("\n")[2]
-        raise CannotMeasure(f"{name} is not valid TOML at `{shorten(written, 60)}`: {error}") from None
+        cause = "it holds a non-breaking space; type a plain one" if "\xa0" in written else error
+        raise CannotMeasure(f"{name} is not valid TOML at `{shorten(written, 60)}`: {cause}") from None

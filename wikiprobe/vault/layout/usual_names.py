@@ -5,12 +5,13 @@ from __future__ import annotations
 from functools import lru_cache
 
 from wikiprobe.text.names import fold, stem_of
+from wikiprobe.vault.document import Document
 from wikiprobe.vault.paths import folder_of
 
 WIKI = "wiki"
 PAGE_FOLDERS = ("concepts", "entities")
 NOT_PAGE_FOLDERS = ("schema", "contradictions")
-DRAWN_FROM_PAGES = ("synthesis", "syntheses", "queries", "comparisons", "analysis", "analyses")
+_DRAWN_FROM_PAGES = ("synthesis", "syntheses", "queries", "comparisons", "analysis", "analyses", "query", "comparison")
 SOURCE_FOLDERS = ("sources",)
 SUMMARY_FOLDERS = ("source", "summaries", "source summaries", "source notes", "source pages")
 SOURCE_TYPES = ("source", "source summary")
@@ -47,6 +48,11 @@ def is_navigation(path: str) -> bool:
 def is_contents(path: str) -> bool:
     """In any folder."""
     return plain(stem_of(path)) in _CONTENTS
+
+
+def is_a_synthesis(page: Document) -> bool:
+    """Written from other pages, by its type or its folder."""
+    return plain(page.text_field("type")) in _DRAWN_FROM_PAGES or has_folder(folder_of(page.path), _DRAWN_FROM_PAGES)
 
 
 def is_main_file(path: str) -> bool:
