@@ -69,7 +69,6 @@ def test_lint_agrees():
     assert {rule: stems(files) for rule, files in found.items()} == {
         "broken-wikilink": stems(link["file"] for link in probe("rebuild")["dead_links"]),
         "duplicate-concept": ["french-press", "french-press"],
-        "near-duplicate": ["french-press"],
         "stub-page": ["tamping"],
     }
 

@@ -193,11 +193,10 @@ def test_confidence_in_words(make_vault):
 
 
 def test_addresses_and_a_stubs_referrer_are_not_unresolved(make_vault):
-    entries = (
-        "[a.md, 'https://example.org/tea', example.org/tea, '[[concepts/pot]]', raw.old/lost.md, common knowledge]"
-    )
-    vault = make_vault({"tea.md": page(LONG, f"sources: {entries}"), "pot.md": LONG, "Notes/a.md": "a"})
-    assert found(vault, "unresolved-source", "subject") == ["raw.old/lost.md", "common knowledge"]
+    entries = "[a.md, 'https://tea.rs/a', tea.rs, its makers, example.org/tea, '[[concepts/pot]]', raw.old/lost.md]"
+    pages = {"tea.md": page(LONG, f"sources: {entries}"), "cup.md": page(LONG, "sources: [a.md, common knowledge]")}
+    vault = make_vault({**pages, "pot.md": LONG, "Notes/a.md": "a"})
+    assert found(vault, "unresolved-source", "subject") == ["common knowledge", "raw.old/lost.md"]
 
 
 def test_a_page_about_reasoning_tags_has_not_leaked(make_vault):

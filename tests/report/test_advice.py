@@ -20,6 +20,7 @@ def link_advice(vault):
     ("link", "files", "advice"),
     [
         ("[[green-tea]]", {"green-tea-gt.md": "A."}, "For [[green-tea]], did you mean [[green-tea-gt]]?"),
+        ("[[labels]]", {"tin-labels.md": "A."}, "For [[labels]], did you mean [[tin-labels]]?"),
         ("[[oolong]]", {"x.md": "# Oolong (drink)"}, "For [[oolong]], did you mean [[x]]?"),
         ("[[tea blending]]", {"tea-blends.md": "A."}, "For [[tea blending]], did you mean [[tea-blends]]?"),
         ("[[pour]]", {"wiki/concepts/pour/SKILL.md": "A."}, "For [[pour]], did you mean [[concepts/pour/SKILL]]?"),

@@ -60,8 +60,8 @@ class Lookalikes:
         if link.is_wikilink and (labelled := self._own_names.get(root_of(link.label))):
             yield Guess(tuple(labelled[:MOST_CANDIDATES]), BY_LABEL)
         if self.asks_for_a_page(link):
-            # A name that a neighbour has as its alias is covered somewhere, so less will do.
-            least = _HALF_THE_WORDS if found.via == BY_ALIAS else _MOST_WORDS
+            # Less will do for a neighbour's alias, which is covered somewhere, and for one word: `tags`, `user-tags`.
+            least = _HALF_THE_WORDS if found.via == BY_ALIAS or len(roots_in(link.name)) == 1 else _MOST_WORDS
             yield Guess(self._sharing_words(link.name, least), BY_SIMILAR_NAME)
 
     def _may_mean(self, link: Link, path: str, via: str) -> bool:

@@ -64,6 +64,7 @@ class Notes:
 
     def written_as_text(self) -> Iterator[Document]:
         """Those that can hold links and frontmatter. No PDF is converted for this."""
+        self._was_asked = True
         return (note for path in progress(self._plain, "reading notes") if (note := self.read(path)))
 
     @cached_property

@@ -117,6 +117,7 @@ def _unresolved(context: LintContext, page: Document) -> list[Cited]:
         and one.place.kind != MARKERS
         and not _is_elsewhere(context, entry)
         and not (_is_free_text(one) and "://" in page.head)
+        and f"://{entry}" not in page.head  # a site's name, beside its address
     ]
 
 
