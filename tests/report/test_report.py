@@ -27,7 +27,7 @@ OF_THE_JUDGE = {"citation_support", "citation_support_mean", "citation_judge_err
 
 FROM_LEAVES = "---\nsources: [Notes/leaves.md]\n---\n"
 PLANTED = {
-    "tea.md": f"{FROM_LEAVES}Grown at 800 m. [[entities/kettle]] [[entities/Kettle|it]] [[saucer]]\n"
+    "tea.md": f"{FROM_LEAVES}Grown at 900 m. [[entities/kettle]] [[entities/Kettle|it]] [[saucer]]\n"
     "[[entities/boiler]] [[water]] [[entities/tea]] [[...]] [[entities/c#]] ![[cup.png]]\n",
     "cup.md": f"{FROM_LEAVES}[[entities/kettle]]\n[[saucer]] [[concepts/urn]] [[tea]]\n",
     "kettle.md": "---\nsources: [Notes/leaves.md]\naliases: [Boiler, Samovar]\n---\n"

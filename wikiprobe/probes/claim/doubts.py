@@ -67,4 +67,5 @@ def _is_a_new_figure(vault: Vault, page: PageClaims, claim: Claim) -> bool:
     if digits[0] not in _NO_STATEMENT.sub("", vault.page_at[page.file].text_of_line(claim.line)[:10_000]):
         return False
     notes = filter(None, map(vault.notes.read, page.origins))
-    return not any(spelling in note.body for note in notes for spelling in {digits[0], digits[0].replace(",", ".")})
+    spelt = re.compile(rf"(?<![\d.,]){re.sub('[.,]', '[.,]', digits[0])}(?!\d)")
+    return not any(spelt.search(note.body) for note in notes)
