@@ -20,13 +20,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wikiprobe.errors import CannotMeasure
-from wikiprobe.probes.claim.pages import asserted, readable_origins, text_of_note
+from wikiprobe.probes.claim.pages import readable_origins, text_of_note
 from wikiprobe.probes.claim.quotes import UNCHECKED, VERBATIM
 from wikiprobe.probes.claim.vault import VaultClaims, measure_claims
 from wikiprobe.text.phrases import part_of
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.reader import read_vault
+from wikiprobe.vault.statements import plain_statements
 
 NUMBER, NAME, QUOTATION, MENTION = KINDS = ("changed number", "swapped name", "invented quotation", "invented Mention")
 PAGES_A_KIND = 200
@@ -143,7 +144,7 @@ def _pages(vault: Vault) -> list[Page]:
     pages = []
     for page in vault.pages:
         if 0 < len(origins[page.path]) == len(vault.origins.of_page[page.path]):
-            lines, prose = (page.head + page.body).split("\n"), asserted(page).split("\n")
+            lines, prose = (page.head + page.body).split("\n"), plain_statements(page).split("\n")
             pages.append(Page(page.path, lines, prose, "\n".join(notes[note] for note in origins[page.path])))
     return pages
 

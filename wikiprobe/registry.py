@@ -12,7 +12,7 @@ from typing import NamedTuple
 VAULT = "VAULT"  # stands for the vault in `on_a_vault`
 _READER = ("yaml", "frontmatter", "bs4")
 _MATCHER = (*_READER, "ahocorasick_rs")
-_CHECKER = (*_MATCHER, "rapidfuzz")
+_CHECKER = (*_MATCHER, "rapidfuzz", "text_to_num", "cn2an")
 
 START, SOUND, TRUE, SHAPE, RATING, MORE = PURPOSES = (
     "Start here", "Is it sound?", "Is it true to its notes?", "What shape is the graph?", "Rate the graph blind",
@@ -65,6 +65,9 @@ _LISTED = (
             "How much of the wiki survives a round trip?", ("book", "--vault", VAULT, "--derived", VAULT),
             purpose=TRUE),
     Command("claim-probe.py", "probes.claim", _CHECKER, "Does the text say only what its sources say?", purpose=TRUE),
+    Command("omission-probe.py", "probes.omission", _READER, "What did the wiki leave out of its notes?", purpose=TRUE),
+    Command("conflict-probe.py", "probes.conflict", (*_READER, "text_to_num"),
+            "Where do two pages give different figures?", purpose=TRUE),
     Command("lint-probe.py", "probes.lint", _READER, "What is broken?", purpose=SOUND),
     Command("eval-probe.py", "probes.eval", (*_READER, "platformdirs"),
             "How healthy, and better or worse than last time?", purpose=SOUND),

@@ -14,10 +14,12 @@ class Location(NamedTuple):
     text: str | None = None
     replacement: str | None = None  # for `text`, as it is to be written there
     span: tuple[int, int] | None = None  # of what is replaced, in the file's text as it was read
+    sentence: str | None = None  # in which `text` stands, where that says nothing without it
 
     def to_json(self, usual_replacement: str | None = None) -> dict[str, Any]:
         replaced = {} if self.replacement in (None, usual_replacement) else {"replacement": self.replacement}
-        return {"file": self.file, "line": self.line, "text": self.text, **replaced}
+        within = {"sentence": self.sentence} if self.sentence else {}
+        return {"file": self.file, "line": self.line, "text": self.text, **replaced, **within}
 
     @property
     def where(self) -> str:
@@ -25,7 +27,8 @@ class Location(NamedTuple):
 
     @property
     def where_and_what(self) -> str:
-        return f"{self.where} · {self.text}" if self.text else self.where
+        within = f', in "{self.sentence}"' if self.sentence else ""
+        return f"{self.where} · {self.text}{within}" if self.text else self.where
 
 
 class ActionKind(NamedTuple):

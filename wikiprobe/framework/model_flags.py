@@ -11,6 +11,7 @@ from wikiprobe.framework.flags import number_between, whole_number
 from wikiprobe.framework.invocation import Invocation
 from wikiprobe.models.address import CHAT, EMBEDDINGS, Address, address
 from wikiprobe.models.cache import Cache
+from wikiprobe.models.entailment import DEFAULT_MODEL, Entailment
 from wikiprobe.models.judge import Judge, Task, prompt_hash
 
 if TYPE_CHECKING:
@@ -33,6 +34,16 @@ def add_judge_flags(parser: ArgumentParser) -> None:
         help="room for each reply; a model that thinks needs more",
     )
     _add_connection_flags(add, timeout=120)
+
+
+def add_entailment_flag(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--nli",
+        metavar="MODEL",
+        nargs="?",
+        const=DEFAULT_MODEL,
+        help=f"judge with a local entailment model: its folder, or its name at Hugging Face (default: {DEFAULT_MODEL})",
+    )
 
 
 def add_embedding_flags(parser: ArgumentParser) -> None:
@@ -82,6 +93,14 @@ def open_embedder(invocation: Invocation) -> Embedder | None:
     client = _open_client(invocation, address(args.embed_url, EMBEDDINGS, "--embed-url"))
     invocation.settings["embed_model"] = _without_folders(model)
     return Embedder(client, open_cache(invocation), model, args.embed_batch)
+
+
+def open_entailment(invocation: Invocation) -> Entailment:
+    name = invocation.args.nli
+    model = Entailment(name, open_cache(invocation))
+    invocation.settings.update(nli=os.path.basename(os.path.abspath(name)) if os.path.isdir(name) else name)
+    invocation.settings.update(nli_version=model.version[:8])
+    return model
 
 
 def open_cache(invocation: Invocation) -> Cache:

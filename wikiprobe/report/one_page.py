@@ -118,7 +118,7 @@ def _find(vault: Vault, documents: dict[str, Document], typed: str) -> Document:
 def _doubts(results: Results, page: Document) -> list[PageDoubt] | None:
     with suppress(CannotMeasure):
         claims = results.measure(claim.PROBE)
-        if any(checked.file == page.path for checked in claims.pages):
+        if any(checked.file == page.path for checked in (*claims.pages, *claims.source_pages)):
             surroundings, places = Surroundings(results.vault), doubts_by_page(claims).get(page.path, [])
             return [
                 PageDoubt(place.line, place.text, sentence, surroundings.in_the_notes(place, sentence))

@@ -21,6 +21,8 @@ class Surroundings:
 
     def sentence(self, place: Location) -> str:
         """The one that holds the place's text, else the whole line. Empty where the place is the whole file."""
+        if place.sentence:
+            return place.sentence
         document = self._vault.document_at(place.file) if place.line else None
         line = document.text_of_line(place.line or 0).strip() if document else ""
         wanted = (place.text or "")[:40]

@@ -7,12 +7,10 @@ from itertools import groupby
 from wikiprobe.framework.actions import Action, Location
 from wikiprobe.output.text import Text
 from wikiprobe.report.measure import Answered
-from wikiprobe.report.surroundings import Surroundings
 from wikiprobe.report.view import View
 from wikiprobe.text.names import last_segment, without_md
 from wikiprobe.text.phrases import shorten
 
-_BARE = 20  # characters
 _FIRST_STEPS = 3  # they show two actions each, and the others one
 
 
@@ -26,7 +24,7 @@ def show_report(view: View, text: Text) -> None:
     for rank, step in enumerate(view.steps, 1):
         text.wrapped(f"{step.kind.title}: {step.effect}. {step.kind.advice}", f"  {rank}. ")
         for action in step.actions if view.is_complete else step.actions[: 2 if rank <= _FIRST_STEPS else 1]:
-            _show_action(action, view, text)
+            _show_action(action, text)
     if view.after_the_steps:
         text.wrapped(view.after_the_steps, "  ")
     if view.vault and view.steps and not text.verbose:
@@ -46,22 +44,19 @@ def _show_answers(answers: list[Answered], text: Text) -> None:
         text.wrapped(" ".join([*(one.question.text for one in alike), why_not]), f"  {'n/a':<5}")
 
 
-def _show_action(action: Action, view: View, text: Text) -> None:
+def _show_action(action: Action, text: Text) -> None:
     first, line = action.files[0], f"     - {action.title} ({action.effect})"
     if text.verbose:
         text.line(line)
         for place in action.files:
             text.line(f"         {place.where_and_what}")
-    elif first.text and without_md(last_segment(first.text)) not in action.title:
+    elif first.sentence or (first.text and without_md(last_segment(first.text)) not in action.title):
         text.line(line)
-        text.wrapped(f"For example {first.where}: {_said_at(first, action, view)}", " " * 7)
+        text.wrapped(f"For example {first.where}: {_said_at(first)}", " " * 7)
     else:
         text.line(line + ("" if first.file in action.title else f"; see {first.where}"))
 
 
-def _said_at(place: Location, action: Action, view: View) -> str:
-    """A bare figure says nothing without its sentence."""
-    if not (action.kind.needs_notes and view.vault):
-        return shorten(place.text or "", 200)
-    sentence = shorten(Surroundings(view.vault).sentence(place), 120)
-    return f'"{shorten(place.text or "", 120)}"' + f', in "{sentence}"' * (len(place.text or "") < _BARE)
+def _said_at(place: Location) -> str:
+    what = shorten(place.text or "", 200)
+    return f'{what}, in "{shorten(place.sentence, 200)}"' if place.sentence else what

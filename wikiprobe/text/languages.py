@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
 
-from wikiprobe.text.names import CharacterMap
+from wikiprobe.text.names import UNSPACED, CharacterMap
 
 # No word stands in two rows, unless one of them is far more used to it.
 _LITTLE_WORDS = {
@@ -36,6 +39,11 @@ _SCRIPTS = {
 _SCRIPT_NUMBERS = CharacterMap(
     lambda letter: "".join(str(number) for number, (low, high) in enumerate(_SCRIPTS.values()) if low <= letter <= high)
 )
+# Chinese and its neighbours, Cyrillic, Greek, Hebrew and Arabic, Devanagari. Latin letters turn up in all of them.
+OTHER_SCRIPTS = [
+    re.compile(f"[{letters}]")
+    for letters in (UNSPACED, "\u0400-\u04ff", "\u0370-\u03ff", "\u0590-\u06ff", "\u0900-\u097f")
+]
 _SAMPLE = 500  # characters
 _LETTERS = 120  # of those, enough to tell the script
 _IN_ITS_SCRIPT = 0.1  # of the characters. Technical prose in these languages is full of English terms
@@ -60,3 +68,25 @@ def languages_in(text: str, samples: int = 20) -> Counter[str]:
     """Of pieces from all over it."""
     step = max(_SAMPLE, len(text) // samples)
     return Counter(filter(None, (language_of(text[start : start + _SAMPLE]) for start in range(0, len(text), step))))
+
+
+class Tongue(NamedTuple):
+    """Enough of a text's language to tell whether its words can be looked for in another."""
+
+    script: int  # 0 for Latin letters
+    language: str | None  # the main one
+
+    def can_be_compared(self, others: Iterable[Tongue]) -> bool:
+        return all(
+            self.script == other.script and (self.language == other.language or None in (self.language, other.language))
+            for other in others
+        )
+
+
+def tongue_of(text: str) -> Tongue:
+    letters = "" if text.isascii() else "".join(filter(str.isalpha, text[:: len(text) // _SAMPLE + 1]))
+    if not letters.isascii():
+        for number, script in enumerate(OTHER_SCRIPTS, 1):
+            if len(script.findall(letters)) > _IN_ITS_SCRIPT * len(letters):
+                return Tongue(number, None)
+    return Tongue(0, next((language for language, _ in languages_in(text, 5).most_common(1)), None))

@@ -5,10 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-# A full stop after an initial or after Dr, Mr or St ends none, nor does a line end before a small letter.
+# A full stop after an initial or an abbreviation ends none, nor does a line end before a small letter.
+_ABBREVIATED = (
+    r"(?<!\b(?<!°)[A-Z]\.)(?<!\b[DMS][rst]\.)(?<!\n\d\.)(?<!\bet al\.)(?<!\b(?:e\.g|i\.e)\.)(?<!\b(?:vs|cf|см)\.)"
+)
+_BEFORE_A_NUMBER = r"(?!(?:(?<=\bp\.)|(?<=\b(?:pp|[Nn]o|ch|ca)\.)|(?<=\b(?:[Vv]ol|[Ff]ig|[Aa]rt|[Ss]ec)\.)) \d)"
 _SENTENCE_END = re.compile(
-    r"(?:(?<=[.!?])(?<!\b(?<!°)[A-Z]\.)(?<!\b[DMS][rst]\.)(?<!\n\d\.)|(?<=[.!?][\"”]))\s(?![a-z])"
-    r"|(?<=[。！？])|\n(?![a-z])"
+    rf"[.!?。！？\n](?:(?<=[.!?])(?:{_ABBREVIATED}{_BEFORE_A_NUMBER}|[\"”])\s(?![a-zа-я])"
+    r"|(?<=[。！？])|(?<=\n)(?![a-zа-я]))"
 )
 _LEAD = re.compile(r"^[\s>*+#|-]*(?:\d{1,3}[.)] )?")
 _WRAPPED_LINE = 60  # a line break after so many characters is taken for the editor's, not the author's
@@ -18,12 +22,13 @@ _BLOCK_START = re.compile(r"[-*+] |[>|#]|\d+[.)]|$")
 
 def sentences(text: str) -> Iterator[tuple[str, int]]:
     """Each without its list marker, and with its line."""
-    line, position = 1, 0
-    for piece in filter(None, map(str.strip, _SENTENCE_END.split(text))):
-        start = text.index(piece, position)
-        line += text.count("\n", position, start)
-        yield " ".join(_LEAD.sub("", piece).rstrip("| ").replace("**", "").replace("\0", "…").split()), line
-        line, position = line + piece.count("\n"), start + len(piece)
+    line, start = 1, 0
+    for end in (*(match.end() for match in _SENTENCE_END.finditer(text)), len(text)):
+        piece, start = text[start:end], end
+        if not piece.isspace() and piece:
+            plain = _LEAD.sub("", piece.strip()).rstrip("| ").replace("**", "").replace("\0", "…")
+            yield " ".join(plain.split()), line + piece.count("\n", 0, len(piece) - len(piece.lstrip()))
+        line += piece.count("\n")
 
 
 def last_sentence_end(text: str, start: int, end: int) -> int:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from difflib import get_close_matches
 from functools import cached_property
 
@@ -112,6 +112,11 @@ class Notes:
         """In characters, of the notes that can be read and hold anything."""
         self._open(self.paths)
         return {path: self._lengths[path] for path in self.paths if self._lengths.get(path)}
+
+    def opened(self) -> Collection[str]:
+        """The notes that can be read, the empty ones too."""
+        self._open(self.paths)
+        return self._lengths.keys()
 
     @property
     def were_read(self) -> bool:

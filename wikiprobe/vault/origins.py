@@ -128,7 +128,8 @@ class Origins:
         """Of a page or a source page."""
         if path in self.of_page:
             return self.notes_of_page(path)
-        return [note] if (note := self.note_of.get(path)) else []
+        note = self.note_of.get(path)
+        return sorted({note, *self._sources.further_notes.get(path, ())}) if note else []
 
     def named_by(self, source_page: Document) -> tuple[Place | None, list[str]]:
         """Where a source page names its note, and the entries there."""

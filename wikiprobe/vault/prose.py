@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from wikiprobe.text.phrases import shorten
 from wikiprobe.text.urls import without_urls
 from wikiprobe.vault import markdown
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.markdown import citations
+from wikiprobe.vault.markdown.blocks import Span
 
 GAP = markdown.HIDDEN  # stands where code or link text was left out, so that its neighbours do not run together
 _LINK_OPENS, _LINK_CLOSES = "\1", "\2"
@@ -18,6 +19,7 @@ _LINK_ONLY_ITEM = re.compile(
 )
 _GAPS = re.compile(f"{GAP}{GAP}+")
 _FILE_NAME = re.compile(r".\.[A-Za-z]{2,4}\Z")
+_CREDIT = re.compile(r"\^\[(?:Sources?|来源)[:：](?:[^\[\]\n]|\[\[[^\[\]\n]*\]\])*\]")
 _FIELD_LIST = re.compile(r"(?:\n|[-*+] [^\n:：]{1,24}[:：][^\n]{0,120}(?=\n|\Z))*")
 _LINE_MARKUP = re.compile(r"^[ \t>]*(?:[-*+][ \t]+|\[![\w-]+\][+-]?|[-=*_|: \t]+$)?|\*\*|`", re.M)
 
@@ -25,18 +27,26 @@ _Edit = tuple[int, int, str]  # start, end, what takes its place
 
 
 def prose(
-    document: Document, *, code: bool = False, headings: bool = False, link_text: bool = True, link_items: bool = False
+    document: Document,
+    *,
+    code: bool = False,
+    headings: bool = False,
+    link_text: bool = True,
+    link_items: bool = False,
+    left_out: Sequence[Span] | None = None,
 ) -> str:
     """Line n of the result is line n of the file. Each option says whether that part is kept.
 
     A link becomes its label. `code` covers maths too, and `link_items` are list items that hold nothing but links.
+    `left_out`, in order, takes the place of the Related and Mentions sections.
     """
     body = document.body
     text = body if code else _without_code(document)
-    edits: list[_Edit] = [(section.start, section.end, "") for section in document.sections]
+    left_out = [section[1:] for section in document.sections] if left_out is None else left_out
+    edits: list[_Edit] = [(start, end, "") for start, end in left_out]
     if not headings:
         edits += [(heading.start, heading.end, "") for heading in document.headings]
-    edits += _links(document, link_text)
+    edits += _links(document, link_text, _between(left_out, len(body)))
     if "^" in body:
         edits += _citation_markers(document)
     if code:
@@ -56,9 +66,13 @@ def excerpt(document: Document, most: int = 300) -> str:
     return shorten(_LINE_MARKUP.sub("", text.lstrip()[: 8 * most]).replace(GAP, ""), most)
 
 
-def prose_spans(document: Document) -> list[tuple[int, int]]:
+def prose_spans(document: Document) -> list[Span]:
     """What lies between the Related and Mentions sections."""
-    edges = [0, *(edge for _, start, end in document.sections for edge in (start, end)), len(document.body)]
+    return _between([section[1:] for section in document.sections], len(document.body))
+
+
+def _between(spans: Sequence[Span], length: int) -> list[Span]:
+    edges = [0, *(edge for span in spans for edge in span), length]
     return [(start, end) for start, end in zip(edges[::2], edges[1::2]) if start < end]
 
 
@@ -72,9 +86,9 @@ def _without_code(document: Document) -> str:
     return "".join(pieces)
 
 
-def _links(document: Document, link_text: bool) -> Iterator[_Edit]:
+def _links(document: Document, link_text: bool, spans: Sequence[Span]) -> Iterator[_Edit]:
     body, visible = document.body, document.visible
-    for match in [match for span in prose_spans(document) for match in markdown.WIKILINK.finditer(visible, *span)]:
+    for match in [match for span in spans for match in markdown.WIKILINK.finditer(visible, *span)]:
         start, end = match.span()
         embedded = body[start - 1 : start] == "!"
         label = markdown.wikilink_label(body[start + 2 : end - 2]) if link_text and not embedded else GAP
@@ -90,10 +104,12 @@ def _links(document: Document, link_text: bool) -> Iterator[_Edit]:
 
 
 def _citation_markers(document: Document) -> Iterator[_Edit]:
-    """`^[a.md:3-5]` is an address. `^[some words]` is a footnote, and stays."""
+    """`^[a.md:3-5]` and `^[Source: …]` are addresses. `^[some words]` is a footnote, and stays."""
     for marker in citations.markers(document.visible):
         if any(_FILE_NAME.search(citation.file) for citation in marker.citations):
             yield marker.start, marker.end, ""
+    for credit in _CREDIT.finditer(document.visible):
+        yield *credit.span(), ""
 
 
 def _comments(document: Document) -> Iterator[_Edit]:

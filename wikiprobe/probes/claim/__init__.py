@@ -20,29 +20,35 @@ import os
 from argparse import ArgumentParser
 from dataclasses import replace
 from functools import partial
+from typing import Callable, NamedTuple
 
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.framework.flags import add_vault_flags, number_between, whole_number
 from wikiprobe.framework.invocation import Invocation
-from wikiprobe.framework.model_flags import add_judge_flags, judge_is_named, open_judge
+from wikiprobe.framework.model_flags import (
+    add_entailment_flag,
+    add_judge_flags,
+    judge_is_named,
+    open_entailment,
+    open_judge,
+)
 from wikiprobe.framework.probe import Probe, Program
 from wikiprobe.inputs.files import Unreadable
-from wikiprobe.models.judge import Judge
 from wikiprobe.probes.claim import report, show
 from wikiprobe.probes.claim.doubts import CHECK, check_actions
+from wikiprobe.probes.claim.entailed import entailed
 from wikiprobe.probes.claim.judged import TASKS, judge_text
-from wikiprobe.probes.claim.pages import asserted
+from wikiprobe.probes.claim.one_text import TextClaims, text_claims
 from wikiprobe.probes.claim.pairs import PairClaims, measure_pairs, parse_pairs
 from wikiprobe.probes.claim.quotes import check_quotes
 from wikiprobe.probes.claim.sample import judge_sample
-from wikiprobe.probes.claim.text import DEFAULT_THRESHOLD, Checked, TextClaims, check_text
+from wikiprobe.probes.claim.text import DEFAULT_THRESHOLD, Check, Checked, check_text
 from wikiprobe.probes.claim.vault import VaultClaims, check_pages, claims_from, measure_claims
 from wikiprobe.second_core import MANY_PAGES, on_second_core
 from wikiprobe.text.phrases import NO_NOTE_REACHED, count
-from wikiprobe.vault.document import Document
 from wikiprobe.vault.layout.options import VaultOptions
-from wikiprobe.vault.markdown.sections import SectionTitles
 from wikiprobe.vault.paths import needs_conversion
+from wikiprobe.vault.statements import statements_of_text
 
 _SAMPLE = 20
 _MANY_CHARACTERS = 5_000_000  # of notes, from which a second core pays
@@ -63,6 +69,7 @@ def _add_arguments(parser: ArgumentParser) -> None:
     add("--threshold", metavar="N", type=number_between(0, 100), help=threshold)
     add("--feedback", metavar="FILE", help="write what is unverified as constraints for a second try")
     add("--llm-judge", action="store_true", help="have a model list the claims and quote its evidence")
+    add_entailment_flag(parser)
     add("--sample", metavar="N", type=whole_number(1), help=f"pages of a vault to judge (default: {_SAMPLE})")
     add("--seed", metavar="N", type=whole_number(0), help="chooses them (default: 0)")
     add_vault_flags(parser, needed=lambda args: args.text is args.source is args.pairs is None)
@@ -78,21 +85,39 @@ def _run(invocation: Invocation) -> TextClaims | VaultClaims | PairClaims:
         if getattr(args, flag) is not None and modes[0] not in fitting:
             hint = "; gate a vault with --require 'score>=N'" if flag == "threshold" else ""
             raise CannotMeasure(f"--{flag.replace('_', '-')} does nothing with --{modes[0]}{hint}")
-    if not args.llm_judge and (judge_is_named(invocation) or args.sample is not None or args.seed is not None):
-        raise CannotMeasure("--llm-url, --llm-model, --sample and --seed need --llm-judge")
+    if args.llm_judge and args.nli:
+        raise CannotMeasure("give either --llm-judge or --nli")
+    if not args.llm_judge and judge_is_named(invocation):
+        raise CannotMeasure("--llm-url and --llm-model need --llm-judge")
+    if not (args.llm_judge or args.nli) and (args.sample is not None or args.seed is not None):
+        raise CannotMeasure("--sample and --seed need --llm-judge or --nli")
     if args.vault is not None:
         return _vault(invocation)
     threshold = invocation.settings["threshold"] = DEFAULT_THRESHOLD if args.threshold is None else args.threshold
     return _text(invocation, threshold) if args.text is not None else _pairs(invocation, threshold)
 
 
-def _require_verdicts(invocation: Invocation, judge: Judge, results: list[Checked]) -> None:
+class _Judging(NamedTuple):
+    check: Check
+    require_some: Callable[[], None]  # raises if the model gave no answer at all
+
+
+def _open_model(invocation: Invocation) -> _Judging | None:
+    if invocation.args.llm_judge:
+        judge = open_judge(invocation, *TASKS)
+        return _Judging(partial(judge_text, judge=judge), judge.require_some)
+    if invocation.args.nli:
+        return _Judging(partial(entailed, model=open_entailment(invocation)), lambda: None)
+    return None
+
+
+def _require_verdicts(invocation: Invocation, model: _Judging, results: list[Checked]) -> None:
     """Listing a text's claims is an answer from the judge, but no verdict."""
     failed = [claim for result in results for claim in result.unchecked]
     if failed and not any(result.total for result in results):
         raise CannotMeasure(f"nothing could be judged: {failed[0].reason}")
     if failed:
-        judge.require_some()
+        model.require_some()
         invocation.warn(f"{count(len(failed), 'claim')} not judged, and in no score; the first: {failed[0].reason}")
 
 
@@ -101,15 +126,15 @@ def _text(invocation: Invocation, threshold: float) -> TextClaims:
     if [args.text, *args.source].count("-") > 1:
         raise CannotMeasure("only one of --source and --text can be standard input")
     sources = [_read_source(invocation, path) for path in args.source]
-    document = Document("text.md", invocation.read_text("--text", args.text), SectionTitles())
+    text = statements_of_text(invocation.read_text("--text", args.text))
     feedback = None if args.feedback is None else invocation.claim_output("--feedback", args.feedback)
-    if args.llm_judge:
-        judge = open_judge(invocation, *TASKS)
-        checked = judge_text(asserted(document), sources, judge)
-        _require_verdicts(invocation, judge, [checked])
-    else:
-        checked = check_text(asserted(document), sources)
-    result = TextClaims(checked, threshold)
+    model = _open_model(invocation)
+    checked = (model.check if model else check_text)(text, sources)
+    if model:
+        _require_verdicts(invocation, model, [checked])
+    names = [os.path.basename(path) for path in args.source]
+    named = dict(zip(names if len(set(names)) == len(names) else args.source, sources))
+    result = text_claims(os.path.basename(args.text), text, named, checked, threshold)
     if feedback:
         invocation.write({feedback: show.feedback(result)})
     invocation.gate(*([] if result.passed else [show.why_failed(result)]))
@@ -136,18 +161,17 @@ def _read_source(invocation: Invocation, path: str) -> str:
 def _vault(invocation: Invocation) -> VaultClaims:
     args = invocation.args
     vault = invocation.open_vault()
-    judge = open_judge(invocation, *TASKS) if args.llm_judge else None
     is_large = sum(vault.notes.lengths().values()) > _MANY_CHARACTERS or len(vault.pages) > MANY_PAGES
     with on_second_core(lambda: check_quotes(vault), worthwhile=is_large) as quotes:
         result = claims_from(vault, check_pages(vault), quotes())
-    if judge:
+    if model := _open_model(invocation):
         if not result.pages:
             raise CannotMeasure(f"nothing could be judged: {NO_NOTE_REACHED}")
         size, seed = args.sample or _SAMPLE, args.seed or 0
         invocation.settings.update(sample=size, seed=seed)
-        sample = judge_sample(vault, judge, size, seed)
-        judge.require_some()
-        _require_verdicts(invocation, judge, list(sample.pages.values()))
+        sample = judge_sample(vault, model.check, size, seed)
+        model.require_some()
+        _require_verdicts(invocation, model, list(sample.pages.values()))
         result = replace(result, judged=sample)
     show.show_vault(result, invocation.text)
     return result
@@ -156,12 +180,10 @@ def _vault(invocation: Invocation) -> VaultClaims:
 def _pairs(invocation: Invocation, threshold: float) -> PairClaims:
     path = invocation.args.pairs
     pairs = parse_pairs(invocation.read_text("--pairs", path, _PAIRS_LIMIT), f"--pairs {path}")
-    if invocation.args.llm_judge:
-        judge = open_judge(invocation, *TASKS)
-        result = measure_pairs(pairs, threshold, partial(judge_text, judge=judge))
-        _require_verdicts(invocation, judge, [outcome.checked for outcome in result.outcomes])
-    else:
-        result = measure_pairs(pairs, threshold)
+    model = _open_model(invocation)
+    result = measure_pairs(pairs, threshold, model.check if model else check_text)
+    if model:
+        _require_verdicts(invocation, model, [outcome.checked for outcome in result.outcomes])
     show.show_pairs(result, invocation.text)
     return result
 

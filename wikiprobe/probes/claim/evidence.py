@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from wikiprobe.probes.claim.text import check_text
+from wikiprobe.probes.claim.text import check_specifics
 from wikiprobe.text.names import is_unspaced
 from wikiprobe.text.sentences import sentences
 from wikiprobe.text.specifics.forms import squashed, without_markup
@@ -33,8 +33,8 @@ def fault_of_evidence(claim: str, evidence: str, source: str) -> str:
     comparable = {term for term in claimed if _script(term) in scripts}
     if not comparable or len(comparable & quoted) < _SHARED_TERMS * len(comparable):
         return "the evidence shares too few words with the claim"
-    lacking = [found for found in check_text(claim, [evidence]).unverified if found.kind != NAME]
-    lacking += [found for found in check_text(claim, [source]).unverified if found.kind == NAME]
+    lacking = [found for found in check_specifics(claim, [evidence]).unverified if found.kind != NAME]
+    lacking += [found for found in check_specifics(claim, [source]).unverified if found.kind == NAME]
     if lacking:
         return f"the evidence lacks {lacking[0].text}"
     if (_negated(claim) ^ _negated(_with_its_sentences(evidence, quote, source))) & claimed & quoted:

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Callable, NamedTuple
+from typing import Any, NamedTuple
 
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.inputs.json_values import NotJson, parse_json
-from wikiprobe.probes.claim.text import DEFAULT_THRESHOLD, Checked, check_text
+from wikiprobe.probes.claim.text import DEFAULT_THRESHOLD, Check, Checked, check_text
 from wikiprobe.progress import progress
 from wikiprobe.stats import newcombe, share
 from wikiprobe.text.names import nfc
+from wikiprobe.vault.statements import statements_of_text
 
 
 class LabelledText(NamedTuple):
@@ -64,8 +65,8 @@ class PairClaims:
             "unsupported": dict(zip(("failed", "total"), self.right(False))),
             "not_judged": self.not_judged,
             "pairs": [
-                {"line": outcome.line, "label": outcome.label, "passed": outcome.passed, **outcome.checked.to_json()}
-                for outcome in self.outcomes
+                {"line": line, "label": label, "passed": passed, "wording": checked.wording, **checked.to_json()}
+                for line, label, passed, checked in self.outcomes
             ],
         }
 
@@ -73,11 +74,11 @@ class PairClaims:
 def measure_pairs(
     pairs: Sequence[LabelledText],
     threshold: float = DEFAULT_THRESHOLD,
-    check: Callable[[str, Sequence[str]], Checked] = check_text,
+    check: Check = check_text,
 ) -> PairClaims:
     outcomes = []
     for pair in progress(pairs, "checking pairs"):
-        checked = check(pair.text, [pair.source])
+        checked = check(statements_of_text(pair.text), [pair.source])
         outcomes.append(PairVerdict(pair.line, pair.label, checked.passes(threshold), checked))
     return PairClaims(outcomes, threshold)
 

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache, partial
+from itertools import groupby, product
 from typing import Any, NamedTuple
 
 from wikiprobe.probes.claim.pages import readable_origins
 from wikiprobe.progress import progress
 from wikiprobe.text.specifics.alignment import Likeness
 from wikiprobe.text.specifics.wording import Position, Quoted, Sieve, Wording
+from wikiprobe.text.terms import likeliest, terms
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.layout.model import NOTE
 from wikiprobe.vault.model import Vault
@@ -18,6 +20,7 @@ from wikiprobe.vault.quotes import Quote, mention_quotes
 VERBATIM, ELSEWHERE, ALTERED, ABSENT, UNCHECKED = VERDICTS = ("verbatim", "elsewhere", "altered", "absent", "unchecked")
 ALTERED_SHARE = 0.6
 _KEPT_CHARACTERS = 10_000_000
+_MOST_SEARCHED, _LIKELIEST = 50, 5
 
 
 class QuoteVerdict(NamedTuple):
@@ -44,7 +47,9 @@ class _Case:
 
     __slots__ = ("cited", "closest", "elsewhere", "origins", "page", "place", "quote", "quoted")
 
-    def __init__(self, page: Document, quote: Quote, quoted: Quoted, origins: Sequence[str], cited: str | None) -> None:
+    def __init__(
+        self, page: Document, quote: Quote, quoted: Quoted, origins: Collection[str], cited: str | None
+    ) -> None:
         self.page, self.quote, self.origins, self.cited = page, quote, origins, cited
         self.quoted = quoted
         self.place: tuple[str, Position] | None = None
@@ -54,7 +59,7 @@ class _Case:
 
 def check_quotes(vault: Vault) -> list[QuoteVerdict]:
     """From the cheapest search to the dearest, each for the quotes that are left."""
-    origins = readable_origins(vault)
+    origins = {path: dict.fromkeys(notes) for path, notes in readable_origins(vault).items()}
     cited, quoted = cache(partial(_cited_note, vault)), cache(Quoted)
     cases = [
         _Case(page, quote, quoted(quote.text), origins[page.path], cited(quote.cites, page.path.rpartition("/")[0]))
@@ -88,7 +93,7 @@ class _Wordings:
             if path in self._kept:
                 yield path, self._kept[path]
             elif note := self._notes.read(path):
-                wording = Wording("\n" * note.head.count("\n") + note.body)  # its lines numbered as in the file
+                wording = Wording(note.head + note.body)
                 if len(note.body) <= self._room:
                     self._kept[path], self._room = wording, self._room - len(note.body)
                 yield path, wording
@@ -97,8 +102,8 @@ class _Wordings:
 def _search_likeliest_origin(notes: _Wordings, cases: list[_Case]) -> None:
     by_note: dict[str, list[_Case]] = {}
     for case in cases:
-        likeliest = case.cited if case.cited and case.cited in case.origins else case.origins[0]
-        by_note.setdefault(likeliest, []).append(case)
+        first = case.cited if case.cited and case.cited in case.origins else next(iter(case.origins))
+        by_note.setdefault(first, []).append(case)
     for path, wording in notes.of(by_note):
         for case, place in zip(by_note[path], wording.places([case.quoted for case in by_note[path]])):
             case.place = (path, place) if place else None
@@ -123,14 +128,26 @@ def _search_every_note(notes: _Wordings, cases: list[_Case]) -> None:
 
 def _search_for_passages(notes: _Wordings, cases: list[_Case]) -> None:
     by_note: dict[str, list[_Case]] = {}
-    for case in cases:
-        for origin in case.origins:
+    for _, of_page in groupby(cases, key=lambda case: case.page):
+        for case, origin in _worth_searching(notes, list(of_page)):
             by_note.setdefault(origin, []).append(case)
     for path, wording in notes.of(by_note):
         found = wording.closest([case.quoted for case in by_note[path]], ALTERED_SHARE)
         for case, likeness in zip(by_note[path], found):
             if likeness and (not case.closest or likeness.share > case.closest[1].share):
                 case.closest = path, likeness
+
+
+def _worth_searching(notes: _Wordings, of_page: Sequence[_Case]) -> Iterator[tuple[_Case, str]]:
+    """Of very many origins, only those that share most words with the quote."""
+    origins = of_page[0].origins
+    if len(origins) <= _MOST_SEARCHED or len(of_page) <= _MOST_SEARCHED:
+        return product(of_page, origins)
+    holders: dict[str, list[str]] = {}
+    for path, wording in notes.of(origins):
+        for term in terms(wording.plain):
+            holders.setdefault(term, []).append(path)
+    return ((case, path) for case in of_page for path in likeliest(terms(case.quote.text), holders, _LIKELIEST))
 
 
 def _verdict(case: _Case, has_unread_origin: bool) -> QuoteVerdict:

@@ -9,6 +9,7 @@ from wikiprobe.framework.answers import BAD, GOOD, Answer, question
 from wikiprobe.framework.evidence import Bar, Chart, Table, count_chart, table
 from wikiprobe.probes.claim.doubts import DOUBTFUL
 from wikiprobe.probes.claim.quotes import ABSENT, ALTERED, ELSEWHERE, UNCHECKED, VERBATIM, QuoteVerdict
+from wikiprobe.probes.claim.sentences import Unsupported
 from wikiprobe.probes.claim.text import score_of
 from wikiprobe.probes.claim.vault import PageClaims, VaultClaims
 from wikiprobe.text.phrases import count, joined, percent
@@ -28,8 +29,15 @@ def _specifics_tables(result: VaultClaims) -> Iterator[Table]:
         unverified = [f"{claim.text} (line {claim.line})" for claim in page.checked.unverified]
         return [page.file, page.checked.score, page.checked.total, unverified, page.origins]
 
+    def beside_its_note(one: Unsupported) -> list[object]:
+        note = Location(one.note or "", one.note_line).where
+        return [f"{one.file}:{one.line}", one.text, one.missing, note, one.passage or ""]
+
+    sentences = map(beside_its_note, result.unsupported)
+    header = ["where", "sentence", "not found", "note", "nearest passage"]
+    yield table("Sentences that are not in the notes, worst first", "sentences", header, sentences)
     header = ["page", "% found", "looked up", "not found", "notes"]
-    yield table("Pages, worst first", "pages", header, map(row, result.pages))
+    yield table("Pages, worst first", "pages", header, map(row, result.scored))
     yield table("Pages not checked", "not_checked", ["page"], ([page] for page in result.not_checked))
 
 
@@ -51,7 +59,6 @@ def _quotes_tables(result: VaultClaims) -> Iterator[Table]:
     quotes = sorted(result.quotes, key=lambda quote: _WORST_FIRST.index(quote.verdict))
     header = ["where", "verdict", "quote", "the note says", "note"]
     yield table("Quotes, worst first", "quote_list", header, map(row, quotes))
-    yield table("Notes possibly cut short", "cut_short", ["note"], ([note] for note in result.cut_short))
 
 
 def _quotes_charts(result: VaultClaims) -> Iterator[Chart]:
@@ -67,6 +74,8 @@ def specifics_question(result: VaultClaims) -> Answer:
     other notes. What is not in the notes need not be false.
     """
     if not result.specifics:
+        if result.pages and result.basis.why_not:
+            return Answer.unknown(result.basis.why_not)
         if result.pages:
             return Answer.unknown("the pages hold no names, numbers or dates to look up")
         return Answer.unknown(f"no page leads to a note that can be read; {result.remedy}")

@@ -6,13 +6,12 @@ import random
 from dataclasses import dataclass
 from typing import Any
 
-from wikiprobe.models.judge import Judge
-from wikiprobe.probes.claim.judged import judge_text
-from wikiprobe.probes.claim.pages import asserted, readable_origins, text_of_note
-from wikiprobe.probes.claim.text import Checked, score_of
+from wikiprobe.probes.claim.pages import readable_origins, text_of_note
+from wikiprobe.probes.claim.text import Check, Checked, score_of
 from wikiprobe.progress import progress
 from wikiprobe.stats import wilson
 from wikiprobe.vault.model import Vault
+from wikiprobe.vault.statements import plain_statements
 
 
 @dataclass(frozen=True)
@@ -54,10 +53,10 @@ class JudgedSample:
         }
 
 
-def judge_sample(vault: Vault, judge: Judge, size: int, seed: int) -> JudgedSample:
-    origins = {path: notes for path, notes in readable_origins(vault).items() if notes}
+def judge_sample(vault: Vault, judge: Check, size: int, seed: int) -> JudgedSample:
+    origins = {path: notes for path, notes in readable_origins(vault).items() if notes and path in vault.page_at}
     judged = {}
     for path in progress(sorted(random.Random(seed).sample(sorted(origins), min(size, len(origins)))), "judging"):
         notes = [text_of_note(note) for origin in origins[path] if (note := vault.notes.read(origin))]
-        judged[path] = judge_text(asserted(vault.page_at[path]), notes, judge)
+        judged[path] = judge(plain_statements(vault.page_at[path]), notes)
     return JudgedSample(dict(sorted(judged.items(), key=lambda item: (item[1].score is None, item[1].score))))

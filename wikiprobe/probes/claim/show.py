@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from wikiprobe.output.text import Text
+from wikiprobe.probes.claim.one_text import TextClaims
 from wikiprobe.probes.claim.pairs import PairClaims
 from wikiprobe.probes.claim.quotes import ABSENT, ALTERED, ELSEWHERE, UNCHECKED, VERBATIM, QuoteVerdict
 from wikiprobe.probes.claim.sample import JudgedSample
-from wikiprobe.probes.claim.text import Claim, TextClaims, score_of
+from wikiprobe.probes.claim.sentences import Unsupported
+from wikiprobe.probes.claim.stakes import FIGURE, NAMED, TERM, WORDING
+from wikiprobe.probes.claim.text import Claim, least_wording, score_of
 from wikiprobe.probes.claim.vault import VaultClaims
 from wikiprobe.text.phrases import (
     NO_NOTE_REACHED,
@@ -23,7 +26,14 @@ from wikiprobe.text.phrases import (
     some,
 )
 
-_LIMITS = "Unverified: not in the source. This misses paraphrase, and wrong relations between right names."
+_LIMITS = "What is not in {} may still be true. This misses paraphrase, and wrong relations between right names."
+_AT_STAKE = {
+    FIGURE: "with a figure, date or quotation",
+    NAMED: "with a name or a lesser number",
+    WORDING: "with mostly other words",
+    TERM: "with only an everyday term or an example",
+}
+_MOST_SENTENCES = 10
 _MOST_CLAIMS = 20
 
 
@@ -35,20 +45,24 @@ def _score(verified: int, total: int, noun: str, why_not: str) -> str:
 
 def why_failed(result: TextClaims) -> str:
     checked = result.checked
-    if checked.score is None:
-        return f"the text has no {'claims' if checked.by_judge else 'specifics'} that can be checked"
-    if checked.score < result.threshold:
+    if checked.score is None and checked.wording is None:
+        return f"the text has no {'claims' if checked.by_judge else 'specifics or words'} that can be checked"
+    if checked.score is not None and checked.score < result.threshold:
         return f"the score, {out_of_100(checked.score)}, is under {result.threshold:g}"
+    if checked.wording is not None:
+        return f"the wording, {out_of_100(checked.wording)}, is under {least_wording(result.threshold):g}"
     return f"passing hangs on {count(len(checked.unchecked), 'claim')} not judged"
 
 
 def feedback(result: TextClaims) -> str:
     """Empty if there is nothing to mend, so that no earlier feedback is left standing."""
-    if result.checked.score is None:
-        return "The last draft held nothing that could be checked. Give the names, numbers and dates of the source.\n"
-    if not result.checked.unverified:
-        return ""
-    items = "".join(f"- {claim.kind}: {claim.text}\n" for claim in result.checked.unverified)
+    checked = result.checked
+    items = "".join(f"- {claim.kind}: {claim.text}\n" for claim in checked.unverified)
+    if checked.wording is not None and checked.wording < least_wording(result.threshold):
+        items += "".join(f"- sentence: {one.text}\n" for one in result.sentences if not one.lacking)
+    if not items:
+        is_filler = not result.passed and (checked.score is None or not checked.by_judge)
+        return "The last draft held too little of the source. Give its names, numbers and dates.\n" * is_filler
     return (
         "The source does not support these parts of the last draft. "
         f"Leave each one out, or put in its place what the source says:\n{items}"
@@ -60,16 +74,36 @@ def show_text(result: TextClaims, name: str, text: Text) -> None:
     checked = result.checked
     noun = "claim" if checked.by_judge else "specific"
     rows = [("score", _score(len(checked.verified), checked.total, noun, f"no {noun}s"))]
+    if not checked.by_judge:
+        least = f"of 100 words are the source's; {least_wording(result.threshold):g} must be"
+        no_wording = not_available("the text has no words in the source's language")
+        rows.append(("wording", no_wording if checked.wording is None else f"{out_of_100(checked.wording)} {least}"))
     unchecked = "not judged" if checked.by_judge else "in another language"
     if checked.unchecked:
         rows.append((unchecked, f"{len(checked.unchecked):,}, in no score"))
     text.figures([*rows, ("threshold", f"{result.threshold:g}"), ("passed", "yes" if result.passed else "no")])
     _show_claims("Unverified", [(name, claim) for claim in checked.unverified], text)
+    _show_sentences("Sentences that are not in the source, worst first", result.sentences, text)
     if text.verbose:
         _show_claims(unchecked.capitalize(), [(name, claim) for claim in checked.unchecked], text)
         _show_claims("Verified", [(name, claim) for claim in checked.verified], text)
     if not checked.by_judge:
-        text.note(_LIMITS)
+        text.note(_LIMITS.format("the source"))
+
+
+def _show_sentences(title: str, sentences: Sequence[Unsupported], text: Text) -> None:
+    shown = sentences if text.verbose else [one for one in sentences[:_MOST_SENTENCES] if one.stake != TERM]
+    if shown:
+        text.block(title)
+    for one in shown:
+        lacking = some([shorten(missing, 40) for missing in one.missing], 5) if one.lacking else "most of its words"
+        text.line(f"  {one.file}:{one.line}  not found: {lacking}")
+        text.wrapped(one.text if text.verbose else shorten(one.text, 280), "    ")
+        if one.passage:
+            nearest = one.passage if text.verbose else shorten(one.passage, 160)
+            text.wrapped(f"Nearest is {one.note}:{one.note_line}: {nearest}", "      ")
+    if shown and len(shown) < len(sentences):
+        text.line(f"  … and {len(sentences) - len(shown):,} more (-v shows all)")
 
 
 def _show_claims(title: str, claims: Sequence[tuple[str, Claim]], text: Text) -> None:
@@ -84,25 +118,49 @@ def _show_claims(title: str, claims: Sequence[tuple[str, Claim]], text: Text) ->
 
 def show_vault(result: VaultClaims, text: Text) -> None:
     why_not = "no specifics" if result.pages else NO_NOTE_REACHED
-    pages = len(result.pages) + len(result.not_checked)
+    pages, partly = len(result.pages) + len(result.not_checked), len(result.pages) - len(result.scored)
     control = _score(*result.control, "specific", "too few other notes" if result.specifics else why_not)
+    score = result.basis.state(_score(result.verified, result.specifics, "specific", why_not))
     rows = [
-        ("score", result.basis.state(_score(result.verified, result.specifics, "specific", why_not))),
+        ("score", not_available(result.basis.why_not) if partly and result.basis.why_not else score),
         ("  control", control if result.basis.holds or not result.pages else "n/a"),
+        *[("  of source pages", _score(*result.of_source_pages, "specific", "no specifics"))]
+        * bool(result.source_pages),
         ("pages checked", part_of(len(result.pages), pages)),
         ("  without specifics", figure(sum(not page.checked.total for page in result.pages))),
+        *[("  with an unread source", f"{partly:,}, in no score")] * bool(partly),
         ("pages not checked", f"{len(result.not_checked):,}" + " (no readable origin)" * bool(result.not_checked)),
     ]
     if result.other_language:
         rows.append(("in another language", f"{count(result.other_language, 'specific')}, in no score"))
     text.figures(rows)
+    _show_sentence_counts(result, text)
     _show_quote_counts(result, text)
     if result.judged:
         _show_judged(result.judged, text)
+    _show_sentences("Not in your notes, worst first", result.unsupported, text)
+    if text.verbose:
+        _show_pages(result, text)
+    _show_quotes(result, text)
+    text.note(_LIMITS.format("your notes"))
+
+
+def _show_sentence_counts(result: VaultClaims, text: Text) -> None:
+    if not result.sentences.read:
+        return
+    rows = [(_AT_STAKE[stake], figure(number)) for stake, number in result.by_stake.items()]
+    if unchecked := len(result.unchecked_sentences):
+        rows.append(("unchecked", f"{unchecked:,}, which may come from a source that could not be read"))
+    if files := len(result.sentences.other_language):
+        rows.append(("wording unchecked", f"on {count(files, 'page')} with notes in another language"))
+    text.figures(rows, f"Sentences not in your notes, of {result.sentences_read:,}")
+
+
+def _show_pages(result: VaultClaims, text: Text) -> None:
     text.worst(
         "Pages, worst first",
         ["score", "specifics", "page", "unverified"],
-        [page for page in result.pages if page.checked.unverified],
+        [page for page in result.scored if page.checked.unverified],
         lambda page: [
             out_of_100(page.checked.score),
             page.checked.total,
@@ -110,14 +168,9 @@ def show_vault(result: VaultClaims, text: Text) -> None:
             some([shorten(claim.text, 30) for claim in page.checked.unverified]),
         ],
     )
-    if text.verbose:
-        _show_claims("Unverified", [(p.file, claim) for p in result.pages for claim in p.checked.unverified], text)
-        text.worst("Not checked", [""], result.not_checked, lambda path: [path])
-    _show_quotes(result, text)
-    text.worst(
-        "Possibly cut short: nothing from their second half reached a page", [""], result.cut_short, lambda path: [path]
-    )
-    text.note(_LIMITS)
+    unchecked = result.unchecked_sentences
+    text.worst("Unchecked sentences", ["", ""], unchecked, lambda one: [f"{one.file}:{one.line}", one.text])
+    text.worst("Not checked", [""], result.not_checked, lambda path: [path])
 
 
 def _show_quote_counts(result: VaultClaims, text: Text) -> None:
@@ -173,7 +226,10 @@ def show_pairs(result: PairClaims, text: Text) -> None:
     decided = [outcome for outcome in result.outcomes if outcome.passed is not None]
     rows = [
         ("passed", part_of(sum(bool(outcome.passed) for outcome in decided), len(decided), "none judged")),
-        ("nothing to check, so failed", figure(sum(not outcome.checked.total for outcome in decided))),
+        (
+            "nothing to check, so failed",
+            figure(sum(not one.checked.total and one.checked.wording is None for one in decided)),
+        ),
     ]
     if result.not_judged:
         rows.append(("not judged", f"{result.not_judged:,}, in no figure"))

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, Callable, NamedTuple
 
+from wikiprobe.probes.claim.wording import check_wording, wording_score
 from wikiprobe.text.specifics.extract import find_specifics
 from wikiprobe.text.specifics.model import Meaning, Specific, Status
 from wikiprobe.text.specifics.source import Source
 
-DEFAULT_THRESHOLD = 85.0  # benchmarks/wice.py chooses it
+DEFAULT_THRESHOLD = 85.0  # chosen on the tuning halves of benchmarks/labelled_sets.py
 
 
 class Claim(NamedTuple):
@@ -32,6 +33,7 @@ class Checked:
     unverified: list[Claim]
     unchecked: list[Claim]  # in another language than the source, or not judged; in no score
     by_judge: bool = False
+    wording: float | None = None  # from 0 to 100. None if it was not compared
 
     @property
     def total(self) -> int:
@@ -43,6 +45,8 @@ class Checked:
 
     def passes(self, threshold: float) -> bool | None:
         """None where the outcome hangs on claims that the judge failed on."""
+        if self.wording is not None:
+            return self.wording >= least_wording(threshold) and (self.score is None or self.score >= threshold)
         open_claims = len(self.unchecked) if self.by_judge else 0
         total = self.total + open_claims
         if not total or 100 * (len(self.verified) + open_claims) < threshold * total:
@@ -59,17 +63,12 @@ class Checked:
         }
 
 
-@dataclass(frozen=True)
-class TextClaims:
-    checked: Checked
-    threshold: float
+Check = Callable[[str, Sequence[str]], Checked]  # of a text and its sources
 
-    @property
-    def passed(self) -> bool:
-        return self.checked.passes(self.threshold) is True
 
-    def to_json(self) -> dict[str, Any]:
-        return {"mode": "text", "passed": self.passed, "threshold": self.threshold, **self.checked.to_json()}
+def least_wording(threshold: float) -> float:
+    """A faithful paraphrase keeps far fewer of the source's words than of its names and figures."""
+    return threshold / 2
 
 
 def score_of(verified: int, total: int) -> float | None:
@@ -77,6 +76,10 @@ def score_of(verified: int, total: int) -> float | None:
 
 
 def check_text(text: str, sources: Sequence[str]) -> Checked:
+    return replace(check_specifics(text, sources), wording=wording_score(check_wording(text, sources)))
+
+
+def check_specifics(text: str, sources: Sequence[str]) -> Checked:
     specifics = find_specifics(text)
     answers = [Source(source).look_up(specific.meaning for specific in specifics) for source in sources]
     return sort_specifics(specifics, best_answers(specifics, answers))

@@ -3,28 +3,40 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
-from wikiprobe.errors import CannotMeasure
 from wikiprobe.framework.basis import Basis, remedy_for_notes
-from wikiprobe.probes.claim.pages import Controls, page_specifics, readable_origins, text_of_note
+from wikiprobe.framework.controls import Controls
+from wikiprobe.probes.claim.pages import (
+    note_with_its_lines,
+    page_specifics,
+    read_again,
+    readable_origins,
+    text_of_note,
+    unread_origins,
+)
 from wikiprobe.probes.claim.quotes import ABSENT, UNCHECKED, VERDICTS, QuoteVerdict, check_quotes
 from wikiprobe.probes.claim.sample import JudgedSample
+from wikiprobe.probes.claim.sentences import RankedSentences, Stated, Unsupported, rank_sentences
+from wikiprobe.probes.claim.stakes import STAKES, TERM
 from wikiprobe.probes.claim.text import Checked, best_answers, score_of, sort_specifics
 from wikiprobe.progress import progress
 from wikiprobe.stats import count_each
 from wikiprobe.text.phrases import count, shorten, some
 from wikiprobe.text.specifics.model import Meaning, Specific, Status
 from wikiprobe.text.specifics.source import Source
-from wikiprobe.vault.document import Document
 from wikiprobe.vault.model import Vault
+from wikiprobe.vault.statements import statements
 
 LONG_NOTE = 10_000  # characters
+_MANY_ORIGINS = 200  # from which they are searched as one text
 _PLACEHOLDER = 10  # times that one absent quote is repeated
 
 _Answers = Mapping[Meaning, Status]
+_Notes = tuple[str, ...]
 
 
 class PageClaims(NamedTuple):
@@ -37,9 +49,12 @@ class PageClaims(NamedTuple):
     control_total: int
 
     def to_json(self) -> dict[str, Any]:
+        """What is not in the notes that were read may be in the other sources, so then the page has no score."""
+        found = self.checked
+        partly = replace(found, unverified=[], unchecked=[*found.unverified, *found.unchecked])
         return {
             "file": self.file,
-            **self.checked.to_json(),
+            **({**partly.to_json(), "score": None} if self.unread_origins else found.to_json()),
             "origins": self.origins,
             "unread_origins": self.unread_origins,
             "control_score": score_of(self.control_verified, self.control_total),
@@ -50,33 +65,63 @@ class PageClaims(NamedTuple):
 @dataclass(frozen=True)
 class VaultClaims:
     pages: list[PageClaims]  # worst first; those without specifics last
+    source_pages: list[PageClaims]
     not_checked: list[str]
+    sentences: RankedSentences
     quotes: list[QuoteVerdict]
     cut_short: list[str]
     warnings: list[str]
     remedy: str  # for pages that could not be checked
     judged: JudgedSample | None = None
 
+    @cached_property
+    def scored(self) -> list[PageClaims]:
+        """Those whose sources could all be read."""
+        return [page for page in self.pages if not page.unread_origins]
+
     @property
     def verified(self) -> int:
-        return sum(len(page.checked.verified) for page in self.pages)
+        return sum(len(page.checked.verified) for page in self.scored)
 
     @property
     def specifics(self) -> int:
-        return sum(page.checked.total for page in self.pages)
+        return sum(page.checked.total for page in self.scored)
 
     @property
     def score(self) -> float | None:
         return self.basis.keep(score_of(self.verified, self.specifics))
 
     @property
+    def of_source_pages(self) -> tuple[int, int]:
+        """Verified specifics, and all."""
+        found = [page.checked for page in self.source_pages if not page.unread_origins]
+        return sum(len(one.verified) for one in found), sum(one.total for one in found)
+
+    @cached_property
+    def _partly_read(self) -> set[str]:
+        return {page.file for page in (*self.pages, *self.source_pages) if page.unread_origins}
+
+    @cached_property
+    def unsupported(self) -> list[Unsupported]:
+        return [one for one in self.sentences.listed if one.file not in self._partly_read]
+
+    @property
+    def unchecked_sentences(self) -> list[Unsupported]:
+        """They may come from a source that could not be read."""
+        return [one for one in self.sentences.listed if one.file in self._partly_read and one.stake != TERM]
+
+    @property
+    def sentences_read(self) -> int:
+        return sum(number for file, number in self.sentences.read.items() if file not in self._partly_read)
+
+    @property
+    def by_stake(self) -> dict[str, int]:
+        return count_each(STAKES, (one.stake for one in self.unsupported))
+
+    @property
     def basis(self) -> Basis:
-        checked = len(self.pages)
-        basis = Basis.of(checked, checked + len(self.not_checked), "page", "could be checked", self.remedy)
-        if partial := sum(bool(page.unread_origins) for page in self.pages):
-            unread = f"though {count(partial, 'page')} had a source that is missing or has no text"
-            return basis._replace(caveat=", ".join(filter(None, [basis.caveat, unread])))
-        return basis
+        pages = len(self.pages) + len(self.not_checked)
+        return Basis.of(len(self.scored), pages, "page", "could be checked", self.remedy)
 
     @property
     def quote_basis(self) -> Basis:
@@ -86,7 +131,7 @@ class VaultClaims:
 
     @property
     def control(self) -> tuple[int, int]:
-        return sum(page.control_verified for page in self.pages), sum(page.control_total for page in self.pages)
+        return sum(page.control_verified for page in self.scored), sum(page.control_total for page in self.scored)
 
     @property
     def other_language(self) -> int:
@@ -121,14 +166,25 @@ class VaultClaims:
             "position": self.position,
             "cut_short": self.cut_short,
             "judge": self.judged.to_json() if self.judged else None,
+            "pages_partly_checked": len(self.pages) - len(self.scored),
+            "source_page_score": score_of(*self.of_source_pages),
+            "sentences_read": self.sentences_read,
+            "sentences_by_stake": self.by_stake,
+            "sentences": [one.to_json() for one in self.unsupported],
+            "unchecked_sentences": [
+                {"file": one.file, "line": one.line, "text": one.text} for one in self.unchecked_sentences
+            ],
+            "wording_unchecked": self.sentences.other_language,
             "pages": [page.to_json() for page in self.pages],
+            "source_pages": [page.to_json() for page in self.source_pages],
             "not_checked": self.not_checked,
             "quote_list": [quote.to_json() for quote in self.quotes],
         }
 
 
 class CheckedPages(NamedTuple):
-    pages: list[PageClaims]
+    pages: list[PageClaims]  # source pages too
+    sentences: RankedSentences
     held: dict[str, list[Meaning]]  # long note -> what it holds of its own pages' specifics
 
 
@@ -138,11 +194,13 @@ def measure_claims(vault: Vault) -> VaultClaims:
 
 def claims_from(vault: Vault, checked: CheckedPages, quotes: list[QuoteVerdict]) -> VaultClaims:
     """The two halves of the work, neither of which needs the other."""
-    pages, files = checked.pages, {page.file for page in checked.pages}
-    not_checked = [page.path for page in vault.pages if page.path not in files]
+    pages = [page for page in checked.pages if page.file in vault.page_at]
+    files = {page.file for page in pages}
     return VaultClaims(
         pages,
-        not_checked,
+        [page for page in checked.pages if page.file not in files],
+        [page.path for page in vault.pages if page.path not in files],
+        checked.sentences,
         quotes,
         _cut_short(vault, checked.held, quotes),
         _warnings(pages, quotes),
@@ -153,34 +211,49 @@ def claims_from(vault: Vault, checked: CheckedPages, quotes: list[QuoteVerdict])
 def check_pages(vault: Vault) -> CheckedPages:
     """Each note is indexed once."""
     lengths, origins = vault.notes.lengths(), readable_origins(vault)
-    checkable = [page for page in vault.pages if origins[page.path]]
+    checkable = [page for page in (*vault.pages, *vault.source_pages) if origins[page.path]]
     specifics = {page.path: page_specifics(vault, page) for page in progress(checkable, "finding specifics")}
     chooser = Controls(lengths)
-    controls = {path: chooser.instead_of(origins[path]) for path in specifics}
+    controls = {path: chooser.instead_of(origins[path]) if path in vault.page_at else [] for path in specifics}
     own, lent = _asked_of(origins, specifics), _asked_of(controls, specifics)
     answers = {
-        path: Source(text_of_note(_read_again(vault, path))).look_up([*own.get(path, ()), *lent.get(path, ())])
-        for path in progress(sorted({*own, *lent}), "looking up")
+        notes: Source("\n\n".join(text_of_note(read_again(vault, path)) for path in notes)).look_up(
+            [*own.get(notes, ()), *lent.get(notes, ())]
+        )
+        for notes in progress(sorted({*own, *lent}), "looking up")
     }
-    pages = [_page(vault, path, specifics[path], origins[path], controls[path], answers) for path in specifics]
-    pages.sort(key=lambda page: (page.checked.score is None, page.checked.score, -len(page.checked.unverified)))
-    long_notes = [path for path in sorted(own) if lengths[path] >= LONG_NOTE]
-    held = {path: [one for one in own[path] if answers[path][one] == Status.HELD] for path in long_notes}
-    return CheckedPages(pages, held)
+    pages = {path: _page(vault, path, specifics[path], origins[path], controls[path], answers) for path in specifics}
+    stated = [
+        Stated(page.path, statements(page), origins[page.path], pages[page.path].checked.unverified)
+        for page in checkable
+    ]
+    held = {
+        notes[0]: [one for one in asked if answers[notes][one] == Status.HELD]
+        for notes, asked in sorted(_asked_of(origins, specifics, vault.page_at).items())
+        if len(notes) == 1 and lengths.get(notes[0], 0) >= LONG_NOTE
+    }
+    sentences = rank_sentences(stated, partial(note_with_its_lines, vault))
+    return CheckedPages(sorted(pages.values(), key=_worst_first), sentences, held)
 
 
-def _read_again(vault: Vault, path: str) -> Document:
-    if not (note := vault.notes.read(path)):
-        raise CannotMeasure(f"{path} changed while it was read; run again")
-    return note
+def _worst_first(page: PageClaims) -> tuple[bool, float, int]:
+    score = page.checked.score
+    return score is None or bool(page.unread_origins), score or 0, -len(page.checked.unverified)
 
 
-def _asked_of(notes: Mapping[str, Sequence[str]], specifics: Mapping[str, list[Specific]]) -> dict[str, list[Meaning]]:
-    asked: dict[str, list[Meaning]] = {}
+def _searched(notes: Sequence[str]) -> list[_Notes]:
+    """Each note by itself. Very many together, or the work would grow with the notes times the specifics."""
+    return [tuple(notes)] if len(notes) >= _MANY_ORIGINS else [(note,) for note in notes]
+
+
+def _asked_of(
+    notes: Mapping[str, Sequence[str]], specifics: Mapping[str, list[Specific]], only: Collection[str] | None = None
+) -> dict[_Notes, list[Meaning]]:
+    asked: dict[_Notes, list[Meaning]] = {}
     for page, found in specifics.items():
         meanings = [specific.meaning for specific in found]
-        for note in notes[page]:
-            asked.setdefault(note, []).extend(meanings)
+        for searched in _searched(notes[page]) if only is None or page in only else ():
+            asked.setdefault(searched, []).extend(meanings)
     return asked
 
 
@@ -191,7 +264,7 @@ def _cut_short(vault: Vault, held: Mapping[str, list[Meaning]], quotes: list[Quo
     found = []
     for path, meanings in held.items():
         if path not in quoted_late and (meanings or path in quoted):
-            note = _read_again(vault, path)
+            note = read_again(vault, path)
             early = Source(text_of_note(note)[: -len(note.body) // 2]).look_up(meanings)
             if all(status >= Status.HELD for status in early.values()):
                 found.append(path)
@@ -204,24 +277,25 @@ def _page(
     specifics: list[Specific],
     origins: list[str],
     controls: list[str],
-    answers: Mapping[str, _Answers],
+    answers: Mapping[_Notes, _Answers],
 ) -> PageClaims:
-    statuses = best_answers(specifics, [answers[note] for note in origins])
+    statuses = best_answers(specifics, [answers[notes] for notes in _searched(origins)])
     checked = sort_specifics(specifics, statuses)
     counted = [specific for specific, status in zip(specifics, statuses) if status in (Status.HELD, Status.MISSING)]
-    by_chance = sum([status >= Status.HELD for status in best_answers(counted, [answers[note] for note in controls])])
-    unread = len(vault.origins.of_page[path]) - len(origins)
+    lent = [answers[notes] for notes in _searched(controls)]
+    by_chance = sum([status >= Status.HELD for status in best_answers(counted, lent)])
+    unread = unread_origins(vault, path, origins)
     return PageClaims(path, checked, origins, unread, controls, by_chance, checked.total if controls else 0)
 
 
 def _warnings(pages: list[PageClaims], quotes: list[QuoteVerdict]) -> list[str]:
     found = []
-    if partial := sorted(page.file for page in pages if page.unread_origins):
+    if partly := sorted(page.file for page in pages if page.unread_origins):
         found.append(
-            f"{count(len(partial), 'page')} with a source that is missing or has no text, "
-            f"and may back what was not found: {some(partial)}"
+            f"{count(len(partly), 'page')} with a source that is missing or has no text, "
+            f"so what the other notes lack is unchecked: {some(partly)}"
         )
-    scored = [page for page in pages if page.checked.total]
+    scored = [page for page in pages if page.checked.total and not page.unread_origins]
     without_control = sum(not page.control_notes for page in scored)
     if 0 < without_control < len(scored):
         found.append(

@@ -17,7 +17,7 @@ from wikiprobe.errors import CannotMeasure
 from wikiprobe.inputs.artifacts import Artifact
 from wikiprobe.models.judge import Judge, NotJudged, Task
 from wikiprobe.probes.claim.evidence import fault_of_evidence
-from wikiprobe.probes.claim.text import check_text
+from wikiprobe.probes.claim.text import check_specifics
 from wikiprobe.progress import progress
 from wikiprobe.stats import wilson
 from wikiprobe.text.names import LETTER_OR_DIGIT, skeleton
@@ -204,4 +204,4 @@ def _judge_fact(fact: Fact, text: str, copy: str | None, judge: Judge) -> FactVe
 def _may_reword(fact: str, evidence: str, text: str) -> bool:
     """Words and names change in a paraphrase or a translation. Numbers and dates do not."""
     is_quoted = len(words(evidence)) >= _FEWEST_WORDS and bool(Wording(text).places([Quoted(evidence)])[0])
-    return is_quoted and all(found.kind == NAME for found in check_text(fact, [evidence]).unverified)
+    return is_quoted and all(found.kind == NAME for found in check_specifics(fact, [evidence]).unverified)

@@ -10,7 +10,7 @@ from wikiprobe.text.phrases import shorten
 from wikiprobe.text.words import tokens
 from wikiprobe.vault import markdown
 from wikiprobe.vault.document import Document
-from wikiprobe.vault.layout.usual_names import SOURCE_LISTS
+from wikiprobe.vault.layout.usual_names import REFERENCE_LISTS
 from wikiprobe.vault.markdown.sections import MENTIONS, plain_title
 
 _COMPILE_AGAIN = "compile the page again, or finish it from its notes"
@@ -24,7 +24,6 @@ _DANGLING = re.compile(r"(?:[,，、(（]|\s(?:the|a|an|of|and|or|whose|because|
 _OPEN_BOLD = re.compile(r"(?<!\S)\*\*\w[^*]*\Z")
 _NO_WORD = re.compile(r"[/#\\^]|\w\.\w")
 _POINTER = re.compile(r"\W{0,3}(?:See|Sources?|Related|Generated|Last updated)\b")
-_REFERENCE_LISTS = (*SOURCE_LISTS, "bibliography", "further reading")
 _UNESCAPED_PIPE = re.compile(r"(?<!\\)\|")
 _FEWEST_WORDS = 4
 _LINES_LOOKED_AT = 30
@@ -115,7 +114,7 @@ def _is_a_footer(document: Document, last: str, lines: list[str]) -> bool:
     """A reference, a pointer to other pages, or a line under a rule."""
     heading = plain_title(document.headings[-1].title) if document.headings else ""
     is_under_a_rule = bool(lines) and not lines[-1].strip("-*_ ")
-    return is_under_a_rule or heading in _REFERENCE_LISTS or bool(_POINTER.match(last))
+    return is_under_a_rule or heading in REFERENCE_LISTS or bool(_POINTER.match(last))
 
 
 def _items_above(lines: list[str]) -> list[str]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from operator import itemgetter
 
 from wikiprobe.text.specifics.forms import plain_characters
-from wikiprobe.text.specifics.lexicon import ANY_FUNCTION_WORD, ORDINALS, language_of
+from wikiprobe.text.specifics.lexicon import ANY_FUNCTION_WORD, ORDINALS, SCALES, language_of
 from wikiprobe.text.specifics.model import DATE, NAME, NUMBER, QUOTATION, Date, Found, Meaning, Name, Quantity, Specific
 from wikiprobe.text.specifics.names import chinese_names, find_names
 from wikiprobe.text.specifics.numbers import (
@@ -55,6 +55,17 @@ def find_specifics(text: str) -> list[Specific]:
         elif isinstance(meaning, Name) and not meaning.doubtful:
             distinct[key] = distinct[key]._replace(meaning=meaning)
     return list(distinct.values())
+
+
+def find_figures(sentence: str, language: str) -> list[Found]:
+    """The quantities in digits, at their offsets. No date, and no number that is part of a name or says where."""
+    text = "\n" + plain_characters(sentence)
+    found = [one for one in numerals(text, language) if _stands_alone(text, one) and not _is_pointer(text, one.start)]
+    return [
+        Found(start - 1, end - 1, meaning)
+        for start, end, meaning in found
+        if isinstance(meaning, Quantity) and not is_year(meaning, text[start:end])
+    ]
 
 
 def _identity(meaning: Meaning) -> object:
@@ -115,8 +126,9 @@ def _labelled(text: str, found: Found) -> Found:
 def _in_words(text: str) -> Iterator[Found]:
     """`one`, `first` and their like are seldom meant as figures; nor is a small Chinese numeral without a unit."""
     for found in spelled_numbers(text):
-        word = text[found.start : found.end].lower().split()[0]
-        if word not in ("zero", "one") and word not in ORDINALS:
+        word, *rest = text[found.start : found.end].lower().split()
+        is_vague = word in ("zero", "one", "hundred", "thousand") and SCALES.keys().isdisjoint(rest)
+        if not is_vague and word not in ORDINALS:
             yield found
     for found in chinese_numbers(text):
         quantity = found.meaning

@@ -91,31 +91,12 @@ _SMALL = """zero one two three four five six seven eight nine ten eleven twelve 
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth
     fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
-CARDINALS = {
-    **{word: value for value, word in enumerate(_SMALL.split())},
-    **{word: 10 * tens for tens, word in enumerate(_TENS.split(), 2)},
-}
+CARDINALS = _words(f"{_SMALL} {_TENS}")
 # By language: what has a capital only for opening a sentence.
-NEVER_NAMES = {language: _BY_LANGUAGE["en"] | own | frozenset(CARDINALS) for language, own in _BY_LANGUAGE.items()}
-ORDINALS = {word: value for value, word in enumerate(_ORDINALS.split(), 1)}
-# Read only in a source: a text that uses them may not mean a figure.
-LOOSE_NUMBERS = {
-    "2": "twice zwei deux dos",
-    "3": "drei trois tres",
-    "4": "vier quatre cuatro",
-    "5": "fünf cinq cinco",
-    "6": "sechs seis",
-    "7": "sieben siete",
-    "8": "acht huit ocho",
-    "9": "neun neuf nueve",
-    "10": "zehn dix diez",
-    "11": "elf onze",
-    "12": "dozen zwölf douze doce",
-    "20": "zwanzig vingt veinte",
-    "100": "hundred hundert",
-    "1000": "thousand tausend",
-}
-CHINESE_DIGITS = {**{digit: value for value, digit in enumerate("零一二三四五六七八九")}, "〇": 0, "两": 2, "兩": 2}
+NEVER_NAMES = {language: _BY_LANGUAGE["en"] | own | CARDINALS for language, own in _BY_LANGUAGE.items()}
+ORDINALS = _words(_ORDINALS)
+LOOSE_NUMBERS = {"2": "twice", "12": "dozen"}  # read only in a source: a text that uses them may not mean a figure
+CHINESE_DIGITS = "零〇一二两兩三四五六七八九"
 
 _SCALES = {
     2: "hundred 百",

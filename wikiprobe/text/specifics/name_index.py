@@ -109,6 +109,8 @@ class NameIndex:
     def _content_words(self, name: Name) -> list[str]:
         """Two words give way to their blend, if the source uses that: Protocol Buffers to Protobuf."""
         words = [word for word in _key(name.words).split() if len(word) > 1 and word not in ANY_FUNCTION_WORD]
+        if name.doubtful and len(words) > 2 and name.words[1].isupper():
+            words = words[1:]  # Prefer HAL APIs
         for at, (first, second) in enumerate(zip(words, words[1:])):
             for left, right in _BLENDS:
                 if len(first) > left and len(second) > right and self.has_word(blend := first[:left] + second[:right]):

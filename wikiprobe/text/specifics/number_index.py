@@ -12,6 +12,7 @@ from functools import cached_property
 from wikiprobe.text.specifics.lexicon import CHINESE_DIGITS, LOOSE_NUMBERS, SPELLINGS, language_of
 from wikiprobe.text.specifics.model import Found, Quantity
 from wikiprobe.text.specifics.name_index import NameIndex
+from wikiprobe.text.specifics.number_words import chinese_value, in_digits
 from wikiprobe.text.specifics.numbers import (
     LIST_NUMBER,
     chinese_numbers,
@@ -56,7 +57,9 @@ class NumberIndex:
 
     def _states(self, value: str, unit: str) -> bool:
         if (value, unit) not in self._stated:
-            self._stated[value, unit] = self._search(value, unit)
+            self._stated[value, unit] = self._search(value, unit) or bool(
+                self._in_digits and self._in_digits._search(value, unit)
+            )
         return self._stated[value, unit]
 
     def _search(self, value: str, unit: str) -> bool:
@@ -65,9 +68,8 @@ class NumberIndex:
             if fits and (written_unit or not is_small(value) or self._counts(found.start, value)):
                 return True
         if not unit:
-            digits = [digit for digit, worth in CHINESE_DIGITS.items() if str(worth) == value]
-            words = name_words(LOOSE_NUMBERS.get(value, ""))
-            return any(digit in self._text for digit in digits) or any(map(self._words.has_word, words))
+            digits = (digit for digit in CHINESE_DIGITS if len(value) == 1 and digit in self._text)
+            return value in map(chinese_value, digits) or self._words.has_word(LOOSE_NUMBERS.get(value, ""))
         if value == "1" and re.search(rf" an? (?:{_any_name(unit)})\b", self._text):
             return True
         if (value, unit) == ("50", "%"):
@@ -87,6 +89,11 @@ class NumberIndex:
     @cached_property
     def _language(self) -> str:
         return language_of(self._text)
+
+    @cached_property
+    def _in_digits(self) -> NumberIndex | None:
+        text = in_digits(self._text, self._language)
+        return NumberIndex(text, self._words) if text else None
 
     @cached_property
     def _numerals(self) -> dict[str, list[int]]:

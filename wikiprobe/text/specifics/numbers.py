@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Iterable, Iterator
 
 from wikiprobe.text.names import UNSPACED, is_unspaced
 from wikiprobe.text.specifics.dates import date_at, looks_like_year
-from wikiprobe.text.specifics.lexicon import CARDINALS, CHINESE_DIGITS, ORDINALS, SCALES, UNITS, WORD
+from wikiprobe.text.specifics.lexicon import SCALES, UNITS, WORD
 from wikiprobe.text.specifics.model import Date, Found, Quantity
+from wikiprobe.text.specifics.number_words import chinese_runs, english_runs
 
 _NUMERAL = re.compile(r"[0-9][0-9]*(?:[.,][0-9]+)*(?:[\u00a0\u202f\u2009'’][0-9]{3}(?![0-9]))*")
 _SPACED_GROUPS = re.compile(r"[0-9]{1,3}(?: [0-9]{3}){1,6}(?![0-9])(?:,[0-9]+)?")
@@ -24,22 +24,10 @@ _NEXT_WORD = re.compile(
     rf"[*_]{{0,2}}(?: |-)?(?:degrees? (?=[CcFf])|个(?=[小字]))?"
     rf"(°? ?[CF]\b(?![+#])|{WORD}(?: cent\b)?|[%％$€£℃℉]|(?![百千]分)[{UNSPACED}]{{1,3}})"
 )
+_BARE_POINT = re.compile(r"[\s(~≈<>=]\.")  # as in .5 kg
 _GOES_ON = re.compile(r"[\d+#]")
 _ORDINAL_ENDING = re.compile(r"(?:st|nd|rd|th|er|º)\b")
 _RANGE = re.compile(r" ?(?:[-–—~～至到]|to|and|or|bis) ?[$€£]?[0-9][0-9.,]{0,15}")
-_NUMBER_WORDS = {**CARDINALS, **ORDINALS}
-_BY_FIRST_LETTER = "|".join(  # several times as quick as the plain list
-    f"{letter}(?:{'|'.join(word[1:] for word in words)})"
-    for letter, words in groupby(sorted(_NUMBER_WORDS), lambda word: word[0])
-)
-_SPELLED = re.compile(rf" ({_BY_FIRST_LETTER})(?![a-z])(?: ({'|'.join(list(CARDINALS)[1:10])})(?![a-z]))?")
-_LOWER_AND_SPACED = bytes.maketrans(b'\n-("*', b"     ").lower()
-_CHINESE_POWERS = {"十": 10, "百": 100, "千": 1000}
-_FIRST_NUMERALS = "".join(CHINESE_DIGITS) + "十"
-_CHINESE_UNITS = "|".join(unit for unit in UNITS if is_unspaced(unit[0]))
-_CHINESE = re.compile(
-    f"[{_FIRST_NUMERALS}](?:[{_FIRST_NUMERALS}百千万亿]{{1,15}}|(?=个?(?:{_CHINESE_UNITS}))|(?<=分之.))"
-)
 _CURRENCIES = "$€£¥"
 _CURRENCY_CODES = ("USD ", "EUR ", "GBP ")
 
@@ -91,31 +79,21 @@ def word_before(text: str, start: int) -> str:
 
 def spelled_numbers(text: str) -> Iterator[Found]:
     """English number words."""
-    # A pattern that opens with a plain space is found several times faster than with \b, and faster still in ASCII.
-    spaced = " " + text.encode("ascii", "replace").translate(_LOWER_AND_SPACED).decode()
-    position = 0
-    while match := _SPELLED.search(spaced, position):
-        value, end = _NUMBER_WORDS[match[1]], match.end(1)
-        if match[2] and value >= 20:
-            value, end = value + CARDINALS[match[2]], match.end()
-        yield (found := _with_unit(text, match.start(), end - 1, [str(value)]))
-        position = found.end + 1
+    return _with_units(text, english_runs(text))
 
 
 def chinese_numbers(text: str) -> Iterator[Found]:
     """Those of several characters, or with a unit."""
-    if text.isascii():
-        return
-    for match in _CHINESE.finditer(text):
-        total = group = digits = 0
-        for character in match[0]:
-            if character in CHINESE_DIGITS:
-                digits = 10 * digits + CHINESE_DIGITS[character]
-            elif character in _CHINESE_POWERS:
-                group, digits = group + (digits or 1) * _CHINESE_POWERS[character], 0
-            else:
-                total, group, digits = total + (group + digits) * 10 ** SCALES[character], 0, 0
-        yield _with_unit(text, *match.span(), [str(total + group + digits)])
+    return _with_units(text, chinese_runs(text))
+
+
+def _with_units(text: str, runs: Iterable[tuple[int, int, str]]) -> Iterator[Found]:
+    """The `second` of `ten second` is the unit, and no further number."""
+    position = 0
+    for start, end, value in runs:
+        if start >= position:
+            yield (found := _with_unit(text, start, end, [value]))
+            position = found.end
 
 
 def is_year(quantity: Quantity, written: str) -> bool:
@@ -143,6 +121,8 @@ def _quantity(text: str, start: int, end: int, language: str) -> Found:
     if language != "en" and (groups := _SPACED_GROUPS.match(text, start)):
         end = groups.end()
     written = text[start:end]
+    if written.isdigit() and _BARE_POINT.match(text, max(0, start - 2), start):
+        return _with_unit(text, start - 1, end, [scaled(f"0.{written}", 0)])
     values = [written.lstrip("0") or "0"] if written.isdigit() else _readings(_NOT_A_DIGIT.sub("", written), language)
     if ending := _ORDINAL_ENDING.match(text, end):
         return Found(start, ending.end(), Quantity(tuple(values), ""))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from wikiprobe.text.names import UNSPACED
+from wikiprobe.text.languages import OTHER_SCRIPTS
 from wikiprobe.text.specifics.date_index import DateIndex
 from wikiprobe.text.specifics.forms import plain_characters
 from wikiprobe.text.specifics.model import Date, Meaning, Name, Quantity, Quotation, Status
@@ -13,12 +13,6 @@ from wikiprobe.text.specifics.name_index import NameIndex
 from wikiprobe.text.specifics.number_index import NumberIndex
 from wikiprobe.text.specifics.wording import Quoted, Wording
 from wikiprobe.text.urls import without_urls
-
-# Chinese and its neighbours, Cyrillic, Greek, Hebrew and Arabic, Devanagari. Latin letters turn up in all of them.
-_SCRIPTS = [
-    re.compile(f"[{letters}]")
-    for letters in (UNSPACED, "\u0400-\u04ff", "\u0370-\u03ff", "\u0590-\u06ff", "\u0900-\u097f")
-]
 
 
 class Source:
@@ -46,9 +40,9 @@ class Source:
         return found
 
     def _missing(self, words: str, is_gloss: bool = False) -> Status:
-        if is_gloss and self._uses(_SCRIPTS[0]):
+        if is_gloss and self._uses(OTHER_SCRIPTS[0]):
             return Status.GLOSS
-        scripts = [] if words.isascii() else [script for script in _SCRIPTS if len(script.findall(words)) > 1]
+        scripts = [] if words.isascii() else [script for script in OTHER_SCRIPTS if len(script.findall(words)) > 1]
         return Status.MISSING if all(map(self._uses, scripts)) else Status.OTHER_SCRIPT
 
     def _uses(self, script: re.Pattern[str]) -> bool:

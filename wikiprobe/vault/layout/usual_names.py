@@ -22,6 +22,10 @@ CLONE_FOLDERS = ("repos", "repositories")
 ATTACHMENT_FOLDERS = ("assets", "attachments", "images")
 NAVIGATION_TYPES = ("welcome", "moc", "meta")
 SOURCE_LISTS = ("source", "sources", "references", "citations")
+REFERENCE_LISTS = (
+    *(*SOURCE_LISTS, "bibliography", "further reading", "来源", "参考资料", "参考文献", "quellen", "источники"),
+    *("fontes", "fuentes", "referências", "referencias", "출처"),
+)
 NOT_POINTERS = ("title", "aliases", "alias", "tags", "tag", "type", "keywords", "categories", "category")
 _NAVIGATION = ("index", "log", "moc", "overview", "hot", "readme", "schema", "agents", "claude")
 _CONTENTS = ("index", "readme", "log", "changelog")

@@ -1,0 +1,116 @@
+"""The figures that pages state, each with what it measures and the values that it allows."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from wikiprobe.text.names import UNSPACED, is_unspaced
+from wikiprobe.text.sentences import sentences
+from wikiprobe.text.specifics.extract import find_figures
+from wikiprobe.text.specifics.lexicon import language_of
+from wikiprobe.text.specifics.model import Found, Quantity
+from wikiprobe.text.specifics.numbers import word_before
+from wikiprobe.text.terms import term_of, terms
+from wikiprobe.text.words import words
+from wikiprobe.vault.document import Document
+from wikiprobe.vault.statements import statements
+
+_DIGIT = re.compile("[0-9]")
+_ITEM_NUMBER = re.compile(r"^[ \t>]*\d{1,3}[.)] ", re.M)
+_BETWEEN = re.compile(r" ?(?:[-–—~～至到]|to|and|bis|до|a) ?")
+_AT_LEAST = re.compile(r"(?i:\b(?:over|more than|at least|above|exceed\w*|более|свыше)|[>≥]=?|超过|至少|大于) ?\Z")
+_AT_MOST = re.compile(r"(?i:\b(?:under|less than|at most|below|up to|within|менее|до)|[<≤]=?|不到|不超过|最多) ?\Z")
+_ROUGHLY = re.compile(r"(?i:\b(?:about|around|roughly|approx\w*\.?|nearly|almost|около|примерно)|[~≈约]) ?\Z")
+_COUNTED = re.compile(r"\+?[ -]?([^\W\d_]+)")
+_UNSPACED_RUN = re.compile(f"([{UNSPACED}]+)")
+_SERIAL = ("#", "v", "/", "第", "第 ", "№", "№ ")
+_NAME = re.compile(r"(?<=[^:：\s] )[A-ZА-Я][^\W_]*|[A-Za-z]+[A-Z0-9][A-Za-z0-9]*|(?<=`)[^`\s]+")
+_ROUGH = 0.15
+_LONGEST = 500  # characters of a sentence
+
+
+class Figure(NamedTuple):
+    file: str
+    line: int
+    text: str  # its sentence
+    written: str
+    measure: str  # its unit, or what it counts
+    low: float
+    high: float
+    before: tuple[str, ...]  # the terms of its sentence, in order and without numbers
+    after: tuple[str, ...]
+    names: frozenset[str]  # the terms of the words before it that are written as names
+
+    def agrees_with(self, other: Figure) -> bool:
+        return self.low <= other.high and other.low <= self.high
+
+
+def figures_of(page: Document) -> Iterator[Figure]:
+    """None from a table, where what a figure measures stands in the head of its column."""
+    text = statements(page)
+    language = language_of(text)
+    for sentence, line in sentences(text) if _DIGIT.search(_ITEM_NUMBER.sub("", text)) else ():
+        if len(sentence) <= _LONGEST and _DIGIT.search(sentence) and " | " not in sentence:
+            yield from figures_in(sentence, page.path, line, language)
+
+
+def figures_in(sentence: str, file: str, line: int, language: str) -> Iterator[Figure]:
+    for first, last in _with_ranges(sentence, find_figures(sentence, language)):
+        before, after = sentence[: first.start], sentence[last.end :]
+        bounds = [_rounded_from(one) for one in (first, last)]
+        if (measure := _measure(last, before, after)) and bounds[0] and bounds[1]:
+            low, high = _widened(min(bounds[0][0], bounds[1][0]), max(bounds[0][1], bounds[1][1]), before, after)
+            names = frozenset(terms(" ".join(_NAME.findall(before))))
+            around = _terms_in_order(before), _terms_in_order(after)
+            yield Figure(file, line, sentence, sentence[first.start : last.end], measure, low, high, *around, names)
+
+
+def _terms_in_order(text: str) -> tuple[str, ...]:
+    pieces = [text] if text.isascii() else _UNSPACED_RUN.split(text)  # `words` gives the spaced ones first
+    return tuple(term for piece in pieces for term in map(term_of, words(piece)) if term and not term.isdigit())
+
+
+def _with_ranges(sentence: str, found: list[Found]) -> Iterator[tuple[Found, Found]]:
+    """Each figure's two ends, which are the same unless it is a range."""
+    rest = found[::-1]
+    while rest:
+        first = rest.pop()
+        yield first, rest.pop() if rest and _BETWEEN.fullmatch(sentence, first.end, rest[-1].start) else first
+
+
+def _measure(found: Found, before: str, after: str) -> str:
+    """Empty for a serial number or a version, which follows a name and counts nothing."""
+    assert isinstance(found.meaning, Quantity)
+    if found.meaning.unit:
+        return found.meaning.unit
+    counted, label = _COUNTED.match(after), word_before(before, len(before))
+    if not counted or (label and not label.islower() and term_of(label.lower())) or before.endswith(_SERIAL):
+        return ""
+    if is_unspaced(counted[1][0]):
+        return counted[1][:2]
+    return "".join(terms(counted[1]))
+
+
+def _rounded_from(found: Found) -> tuple[float, float] | None:
+    """1,200 may be anything from 1,150 to 1,299. None for 1.2.3, and for what can be read in two ways."""
+    assert isinstance(found.meaning, Quantity)
+    value = found.meaning.values[0]
+    whole, _, fraction = value.partition(".")
+    if not (whole + fraction).isdecimal() or len(value) > 20 or len(found.meaning.values) > 1:
+        return None
+    zeros = len(whole) - len(whole.rstrip("0"))
+    step = 10.0 ** -len(fraction) if fraction else 10.0**zeros if len(whole) > 2 else 1
+    step = min(step, 0.2 * float(value)) if zeros and not fraction else step
+    return float(value) - 0.49 * step, float(value) + (0.99 if zeros and len(whole) > 2 else 0.49) * step
+
+
+def _widened(low: float, high: float, before: str, after: str) -> tuple[float, float]:
+    lead = before[-24:]
+    if after.startswith(("以下", "以内", " or less", " or fewer")) or _AT_MOST.search(lead):
+        return -math.inf, high
+    if after.startswith(("+", "以上", " or more")) or _AT_LEAST.search(lead):
+        return low, math.inf
+    return (low * (1 - _ROUGH), high * (1 + _ROUGH)) if _ROUGHLY.search(lead) else (low, high)

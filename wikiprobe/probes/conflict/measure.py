@@ -1,0 +1,93 @@
+"""The pairs of figures that disagree, and which of them the notes bear out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from wikiprobe.probes.conflict.figures import Figure, figures_in, figures_of
+from wikiprobe.probes.conflict.matching import Matcher
+from wikiprobe.progress import progress
+from wikiprobe.text.specifics.lexicon import language_of
+from wikiprobe.text.support import SentenceIndex
+from wikiprobe.text.terms import Rarity, terms
+from wikiprobe.vault.model import Vault
+
+_SAMPLED_PAGES = 1000
+_MOST_NOTES = 50
+_CLOSE = 0.8  # of the weight that the nearest sentence shares
+
+
+class Version(NamedTuple):
+    """What one of the two pages says."""
+
+    figure: Figure
+    in_notes: bool | None  # None if it has no note that can be read
+
+    def to_json(self) -> dict[str, Any]:
+        file, line, text, value, *_ = self.figure
+        return {"file": file, "line": line, "text": text, "value": value, "in_notes": self.in_notes}
+
+
+@dataclass(frozen=True)
+class Conflicts:
+    figures: int
+    compared: int  # pairs that are about the same thing
+    conflicts: list[tuple[Version, Version]]  # the likest sentences first
+
+    def to_json(self) -> dict[str, Any]:
+        conflicts = [{"a": one.to_json(), "b": other.to_json()} for one, other in self.conflicts]
+        return {"figures": self.figures, "compared": self.compared, "conflicts": conflicts}
+
+
+def measure_conflicts(vault: Vault) -> Conflicts:
+    pages = (*vault.pages, *vault.source_pages)
+    stated = {page.path: list(figures_of(page)) for page in progress(pages, "finding figures")}
+    figures = [figure for found in stated.values() for figure in found]
+    rarity = Rarity(terms(page.body) for page in pages[:: len(pages) // _SAMPLED_PAGES + 1])
+    titles = {page.path: terms(page.title) for page in pages if stated[page.path]}
+    pairs = sorted(Matcher(figures, titles, rarity).pairs(), key=lambda pair: -pair[2])
+    differing = [
+        (one, other)
+        for one, other, _ in pairs
+        if not one.agrees_with(other) and not (_has(stated[one.file], other) and _has(stated[other.file], one))
+    ]
+    conflicts = [
+        (Version(one, _is_in_notes(vault, one, rarity)), Version(other, _is_in_notes(vault, other, rarity)))
+        for one, other in _each_once(differing)
+    ]
+    return Conflicts(len(figures), len(pairs), conflicts)
+
+
+def _has(of_page: Sequence[Figure], figure: Figure) -> bool:
+    """Where each page has the other's value too, they are the values of two things."""
+    return any(own.measure == figure.measure and own.agrees_with(figure) for own in of_page)
+
+
+def _each_once(differing: Sequence[tuple[Figure, Figure]]) -> Iterator[tuple[Figure, Figure]]:
+    """A sentence that comes with three values or more is a form, which each page fills in for itself."""
+    against: dict[Figure, set[tuple[float, float]]] = {}
+    for one, other in differing:
+        against.setdefault(one, set()).add((other.low, other.high))
+        against.setdefault(other, set()).add((one.low, one.high))
+    told: set[Figure] = set()
+    for one, other in differing:
+        if len(against[one]) == len(against[other]) == 1 and told.isdisjoint((one, other)):
+            yield one, other
+        told.update((one, other))
+
+
+def _is_in_notes(vault: Vault, figure: Figure, rarity: Rarity) -> bool | None:
+    """Whether the sentences of its notes that are nearest to it, and have such a figure, give its value."""
+    notes = list(filter(None, map(vault.notes.read, vault.origins.notes_behind(figure.file)[:_MOST_NOTES])))
+    wanted = {*figure.before, *figure.after}
+    found = [
+        (rarity.total(sentence.terms), theirs)
+        for note in notes
+        for sentence in SentenceIndex(note.path, note.head + note.body, wanted).near(wanted)
+        for theirs in figures_in(sentence.text, note.path, sentence.line, language_of(sentence.text))
+        if theirs.measure == figure.measure
+    ]
+    nearest = max((shared for shared, _ in found), default=0)
+    return any(theirs.agrees_with(figure) for shared, theirs in found if shared >= _CLOSE * nearest) if notes else None

@@ -1,0 +1,117 @@
+"""What did the wiki leave out of its notes?
+
+Each ingested note is cut into sections, by heading or else by length. Boilerplate, code, lists of links and chatter
+are left out. A section reached the wiki if three of its ten most distinctive words stand in the pages that were
+built from its note. The control looks for them in the pages of another note: it is the share that chance and shared
+jargon give. A note in another language than its pages is unchecked.
+
+A wiki is meant to be shorter than its notes, so a dropped section need not be a fault. This goes by words: it misses a
+section that was retold in wholly other words, and a fact that was lost from a section that reached the wiki.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from wikiprobe.framework.actions import Action, ActionKind, Location
+from wikiprobe.framework.answers import Answer, question
+from wikiprobe.framework.evidence import Table, table
+from wikiprobe.framework.probe import Probe, Results
+from wikiprobe.output.text import Text
+from wikiprobe.probes.omission.measure import (
+    DROPPED,
+    OTHER_PAGES,
+    REACHED,
+    SOURCE_PAGE,
+    UNCHECKED,
+    Omissions,
+    Traced,
+    measure_omissions,
+)
+from wikiprobe.stats import share
+from wikiprobe.text.phrases import count, figure, not_available, part_of, percent, shorten
+
+ADD = ActionKind(
+    "add-section", "Add what the wiki left out", "{0} with {1} of which no page shows a trace", "note", "section",
+    "Read each. If it matters, have it compiled into a page.", rank=55,
+)  # fmt: skip
+_TITLES = {
+    DROPPED: "Dropped, the largest of each note first",
+    SOURCE_PAGE: "Only on the source page",
+    OTHER_PAGES: "Only on pages that do not cite the note",
+}
+_HEADER = ["words", "where", "heading", "key words that its pages lack"]
+_NO_SECTION = "the notes have no section of 30 words or more"
+_MOST_SECTIONS = 10
+_WORTH_ADDING = 80  # words
+
+
+def _row(section: Traced) -> list[object]:
+    return [section.size, f"{section.file}:{section.line}", shorten(section.heading, 48), ", ".join(section.words[:6])]
+
+
+def _show(result: Omissions, text: Text) -> None:
+    counts, checked, basis = result.counts, len(result.checked), result.basis
+    if not result.sections:
+        text.figures([("reached their pages", not_available(_NO_SECTION))])
+        return
+    rows = [("reached their pages", basis.state(part_of(counts[REACHED], checked)))]
+    if basis.why_not:
+        rows = [("reached their pages", not_available(basis.why_not)), ("dropped", figure(counts[DROPPED]))]
+    else:
+        rows += [
+            ("  control: another note's pages", part_of(*result.control, "there is no other note")),
+            ("  by fifth of the note", " · ".join(map(percent, result.position))),
+            ("only on the source page", part_of(counts[SOURCE_PAGE], checked)),
+            ("only on other pages", part_of(counts[OTHER_PAGES], checked)),
+            ("dropped", part_of(counts[DROPPED], checked)),
+        ]
+    if counts[UNCHECKED]:
+        rows.append(("unchecked", f"{counts[UNCHECKED]:,}, in another language than their pages"))
+    text.figures(rows, "Sections of the ingested notes")
+    for fate in _TITLES if text.verbose else [DROPPED]:
+        text.worst(_TITLES[fate], _HEADER, result.having(fate), _row, _MOST_SECTIONS)
+    text.worst("Possibly cut short: only their first half left a trace", [""], result.cut_short, lambda note: [note])
+    text.note("This goes by words. It misses what was retold in other words, and single facts that were lost.")
+
+
+def _tables(result: Omissions) -> Iterator[Table]:
+    for fate, title in _TITLES.items():
+        yield table(title, fate, _HEADER, map(_row, result.having(fate)))
+    yield table("Notes possibly cut short", "cut_short", ["note"], ([note] for note in result.cut_short))
+
+
+@question("omissions", "How much of the notes was left out?", tables=_tables, rank=65)
+def _question(result: Omissions) -> Answer:
+    """A section of a note shows no trace if its most distinctive words are on no page. A wiki is meant to be shorter
+    than its notes, so that need not be a fault.
+    """
+    if not result.checked:
+        return Answer.unknown(result.basis.why_not or _NO_SECTION)
+    checked, reached = len(result.checked), result.counts[REACHED]
+    reading = f"{percent(reached / checked)} reached the pages that cite their note"
+    if (control := share(*result.control)) is not None:
+        reading += f"; for comparison, the pages of another note match {percent(control)}"
+    noun, plural = "section of a note", "sections of the notes"
+    answer = Answer.of_share(result.counts[DROPPED], checked, noun, "left no trace in the wiki", reading, plural)
+    return answer.resting_on(result.basis.in_other_words("leaving out those in another language than their pages"))
+
+
+def _actions(result: Omissions, results: Results) -> Iterator[Action]:
+    by_note: dict[str, list[Location]] = {}
+    for one in result.having(DROPPED) if result.traced.holds else ():
+        if one.size >= _WORTH_ADDING and not results.accepted.covers(ADD.id, one.file, one.heading):
+            about = ": ".join(filter(None, [shorten(one.heading, 80), ", ".join(one.words[:6])]))
+            by_note.setdefault(one.file, []).append(Location(one.file, one.line, about))
+    for note, places in by_note.items():
+        yield Action(ADD, f"Look again at {note}", len(places), count(len(places), "section"), places, {"note": note})
+
+
+PROBE = Probe(
+    measure=measure_omissions,
+    show=_show,
+    questions=[_question],
+    actions=_actions,
+    kinds=[ADD],
+    headlines={"reached_share": "reached_share"},
+)

@@ -1,0 +1,105 @@
+"""The parts of a note that have something to say: no boilerplate, code, list of links or chatter."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from wikiprobe.text.sentences import last_sentence_end
+from wikiprobe.text.specifics.forms import without_markup
+from wikiprobe.text.terms import term_of
+from wikiprobe.text.urls import without_urls
+from wikiprobe.text.words import words
+from wikiprobe.vault.document import Document
+from wikiprobe.vault.layout.usual_names import REFERENCE_LISTS
+from wikiprobe.vault.markdown import HIDDEN
+from wikiprobe.vault.markdown.sections import plain_title
+
+_LONGEST, _PIECE = 4000, 2000  # characters: a longer section is cut into pieces
+_FEWEST_WORDS = 30
+_BOILERPLATE = re.compile(
+    r"(?:(?:table of )?contents|acknowledge?ments?|licen[cs]e|contribut\w+|cit(?:ation|ing)|how to cite|sponsors?"
+    r"|funding|star history|change ?log|about the authors?|related|see also|footnotes|disclaimer|credits|foreword"
+    r"|preface|subscribe|read (?:more|next)|code of conduct|目录|致谢|许可证?|содержание|благодарности)\b"
+    r"|(?:authors?|comments|community|contact|support|news|updates|links|resources|intro|outro)\Z"
+)
+_LINK_LINE = re.compile(r"^[^\w\n\[]{0,12}(?:\d{1,3}[.)] )?!?\[[^\n]{0,300}?\](?:\]|\([^\n)]*\)).*", re.M)
+_TAG = re.compile(r"</?[A-Za-z][^<>\n]{0,500}>|\\[a-zA-Z]+")
+_SIGNS_OF_CODE = re.compile(r"[{}=;_<>\\$]")
+_CITED = re.compile(r"(?:19|20)\d\d[a-z]?[.)]|arXiv|doi\b|pp\. ")
+_WORDS_OF_CHATTER = """i me my you yeah okay ok um uh gonna wanna guys folks thanks thank like just really know right so
+    actually things basically kind we
+    я мне вы вас ну вот типа короче давайте просто 我们 大家 就是 然后 这个 那个 其实"""
+_CHATTER = frozenset(_WORDS_OF_CHATTER.split())
+_SHORT_LINES = 5  # words
+_MOST_CHATTER, _MOST_CODE, _MOST_CITED, _MOST_NUMBERS = 0.085, 0.15, 0.02, 0.3  # for each word
+
+
+class NoteSection(NamedTuple):
+    file: str
+    line: int
+    heading: str
+    text: str
+    size: int  # in words; two Chinese characters count as one
+    depth: float  # of its middle, from 0 at the note's start to 1 at its end
+    counts: Counter[str]  # of its terms
+
+
+def sections_of(note: Document) -> Iterator[NoteSection]:
+    text = note.masked.text
+    for heading, start, end in _under_headings(note):
+        for first, last in _pieces(text, start, end):
+            own = _own_words(text[first:last])
+            found = words(own)
+            size = min(len(found), max(len(own.split()), len(found) // 2))
+            if size >= _FEWEST_WORDS and 3 * len(own) > last - first - text.count(HIDDEN, first, last):
+                counts = Counter(map(term_of, found))
+                del counts[""]
+                if _says_something(own, found):
+                    line = note.line_at(start if first == start and heading else last - len(text[first:last].lstrip()))
+                    yield NoteSection(note.path, line, heading, own, size, (first + last) / 2 / len(text), counts)
+
+
+def _under_headings(note: Document) -> Iterator[tuple[str, int, int]]:
+    """What stands under a heading of boilerplate is left out, with its sub-headings."""
+    ends = [*(heading.start for heading in note.headings), len(note.body)]
+    yield "", 0, ends[0]
+    skipped_level = 0
+    for heading, end in zip(note.headings, ends[1:]):
+        if skipped_level and heading.level > skipped_level:
+            continue
+        title = " ".join(_TAG.sub("", without_markup(heading.title)).strip("[]*#¶ ").split())
+        plain = plain_title(title)
+        is_boilerplate = heading != note.title_heading and (plain in REFERENCE_LISTS or _BOILERPLATE.match(plain))
+        skipped_level = heading.level if is_boilerplate else 0
+        if not is_boilerplate:
+            yield title, heading.start, end
+
+
+def _pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """Cut after a paragraph, else after a sentence."""
+    while end - start > _LONGEST:
+        first, last = start + _PIECE // 2, start + _PIECE * 3 // 2
+        cut = text.find("\n\n", first, last) + 1 or last_sentence_end(text, first, last) or last
+        yield start, cut
+        start = cut
+    yield start, end
+
+
+def _own_words(text: str) -> str:
+    text = _LINK_LINE.sub("", text) if "]" in text else text
+    return _TAG.sub(" ", without_urls(without_markup(text.replace(HIDDEN, ""))))
+
+
+def _says_something(text: str, found: list[str]) -> bool:
+    """Speech, unfenced code, a menu, a bibliography and a table of results are told by how often their signs come."""
+    size, lines = len(found), sum(map(bool, map(str.strip, text.split("\n"))))
+    return (
+        size >= _SHORT_LINES * lines
+        and sum(map(_CHATTER.__contains__, found)) <= _MOST_CHATTER * size
+        and len(_SIGNS_OF_CODE.findall(text)) <= _MOST_CODE * size
+        and len(_CITED.findall(text)) <= max(2, _MOST_CITED * size)
+        and sum(map(str.isdigit, found)) <= _MOST_NUMBERS * size
+    )

@@ -1,0 +1,76 @@
+"""Numbers in words. A pattern finds where one may start, and a library reads it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from itertools import groupby
+
+from text_to_num import alpha2digit
+
+from wikiprobe.text.names import is_unspaced
+from wikiprobe.text.specifics.lexicon import ANY_FUNCTION_WORD, CARDINALS, CHINESE_DIGITS, ORDINALS, UNITS
+
+_LANGUAGES = ("de", "es", "fr", "it", "pt")  # besides English, of those that both the library and the lexicon know
+_SHORT = 200  # characters
+_BY_FIRST_LETTER = "|".join(  # several times as quick as the plain list
+    f"{letter}(?:{'|'.join(word[1:] for word in words)})"
+    for letter, words in groupby(sorted(CARDINALS | ORDINALS | {"hundred", "thousand"}), lambda word: word[0])
+)
+_WORD = f"(?:{_BY_FIRST_LETTER})(?![a-z])"
+_ENGLISH_RUN = re.compile(rf" {_WORD}(?: (?:and |point )?(?:{_WORD}|[mb]illion(?![a-z]))){{0,12}}")
+_LOWER_AND_SPACED = bytes.maketrans(b'\n-("*', b"     ").lower()
+_ONE_NUMERAL = re.compile(r"([0-9.]+)(?:st|nd|rd|th)?")
+_FIRST_NUMERALS = f"{CHINESE_DIGITS}十"
+_CHINESE_UNITS = "|".join(unit for unit in UNITS if is_unspaced(unit[0]))
+_CHINESE_RUN = re.compile(
+    f"[{_FIRST_NUMERALS}](?:[{_FIRST_NUMERALS}百千万亿]{{1,15}}|(?=个?(?:{_CHINESE_UNITS}))|(?<=分之.))"
+)
+
+
+def english_runs(text: str) -> Iterator[tuple[int, int, str]]:
+    """Start, end and value."""
+    # A pattern that opens with a plain space is found several times faster than with \b, and faster still in ASCII.
+    spaced = " " + text.encode("ascii", "replace").translate(_LOWER_AND_SPACED).decode()
+    position = 0
+    while match := _ENGLISH_RUN.search(spaced, position):
+        length, value = _longest_number(match[0][1:])
+        position = match.start() + 1 + length
+        if value:
+            yield match.start(), position - 1, value
+
+
+@lru_cache(maxsize=4096)
+def _longest_number(run: str) -> tuple[int, str]:
+    """The length and the value of the one that opens the run: `five` of `five and six`, `ten` of `ten second`."""
+    while run:
+        if (numeral := _ONE_NUMERAL.fullmatch(alpha2digit(run, "en", 0))) and not run.endswith(" second"):
+            return len(run), numeral[1]
+        run = run.rpartition(" ")[0]
+    return 0, ""
+
+
+def chinese_runs(text: str) -> Iterator[tuple[int, int, str]]:
+    for match in () if text.isascii() else _CHINESE_RUN.finditer(text):
+        if value := chinese_value(match[0]):
+            yield *match.span(), value
+
+
+@lru_cache(maxsize=4096)
+def chinese_value(numeral: str) -> str:
+    """Empty for a rough figure such as 五六十."""
+    from cn2an import cn2an  # slow to import
+
+    with suppress(ValueError, KeyError):
+        return str(int(cn2an(numeral, "normal")))
+    return ""
+
+
+def in_digits(text: str, language: str) -> str | None:
+    """A text in another language than English, with its number words as digits. None if they cannot be read."""
+    if language in _LANGUAGES:
+        return str(alpha2digit(text, language, 0))
+    shows_no_language = len(text) < _SHORT and ANY_FUNCTION_WORD.isdisjoint(text.lower().split())
+    return "\n".join(alpha2digit(text, other, 0) for other in _LANGUAGES) if shows_no_language else None

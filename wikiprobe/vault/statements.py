@@ -1,0 +1,98 @@
+"""What a text asserts: all its prose, less the lists of links and of sources, and less what states nothing."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from wikiprobe.vault.document import Document
+from wikiprobe.vault.layout.usual_names import REFERENCE_LISTS
+from wikiprobe.vault.markdown import hides_nothing
+from wikiprobe.vault.markdown.blocks import Blocks, Span
+from wikiprobe.vault.markdown.sections import MENTIONS, RELATED, SectionTitles, plain_title
+from wikiprobe.vault.prose import GAP, prose
+
+_ITEM = r"[ \t>]*(?:[-*+]|\d{1,3}[.)])[ \t]"
+_ENTRY = re.compile(rf"^(?:{_ITEM}|\||\[\^?\w{{1,40}}\]).*(?:\n[ \t]+\w.*)*|^.+", re.M)
+_IS_LISTED = re.compile(rf"{_ITEM}|\||\[\^?\w{{1,40}}\]")
+_LINK = re.compile(r"\[\[[^\[\]\n]*\]\]|\[[^\[\]\n]*\]\([^()\n]*\)|https?://\S+")
+_ONLY_LINKED_ITEMS = re.compile(r"[^\n]*(?:\n(?:- \[\[[^\n]*)?)*")
+_WORD = re.compile(r"[^\W\d_\u3040-\u9fff]+|\d+|[\u3040-\u9fff]{1,2}")
+_FEWEST_WORDS = 5
+# Each with a character that it cannot be without, which is looked for first.
+_NO_STATEMENT = (
+    ("[", re.compile(rf"^{_ITEM}\[[ xX]\] .*|^\[\^[^\]\n]*\]:.*|\[\^[^\[\]\n]*\]|\[![\w-]+\]", re.M)),
+    ("$", re.compile(r"(?<![\w$])\$(?![\s$])(?!\d[\d.,]*[^\d.,\\^_$]{1,4}\w)[^$\n]{1,200}(?<!\s)\$(?!\d)")),
+    ("|", re.compile(r"^\|.*(?=\n\|[ :]*-[-|: ]*$)|(?<=\| )(?i:unknown|n/a|none|tbd)(?= +\|)", re.M)),
+    ("?", re.compile(r"[\"“«][^\"“”«»\n]{1,300}\?[\"”»](?!,? (?:he|she|they|asked)\b)")),
+)
+_QUESTION_END = re.compile(r"[?？](?=[*_]{0,2}(?:\s|\Z|[^\x00-\x7f”»」]))")
+_LAST_SENTENCE = re.compile(r"(?:(?! [.!:]|[\n|。！：?？]).){0,400}", re.S)  # matched backwards
+
+
+def statements(page: Document) -> str:
+    """As its sentences read, with the code inside them. Line n of the result is line n of the file."""
+    blocks = [] if hides_nothing(page.body) else Blocks(page.body).hidden
+    return _only_statements(prose(page, code=True, left_out=_merged([*_lists(page), *blocks])))
+
+
+def plain_statements(page: Document, *, link_text: bool = True) -> str:
+    """With gaps for code, and for the links too unless their text is kept."""
+    return _only_statements(prose(page, link_text=link_text, link_items=not link_text, left_out=_merged(_lists(page))))
+
+
+def statements_of_text(text: str) -> str:
+    """Of a text that is no wiki page, in which no heading has a meaning of its own."""
+    return _only_statements(prose(Document("text.md", text, SectionTitles()), left_out=()))
+
+
+def _lists(page: Document) -> list[Span]:
+    """A Mentions section quotes the notes, and is checked as quotes."""
+    lists = [(start, end) for kind, start, end in page.sections if kind == MENTIONS]
+    for kind, start, end in page.sections:
+        if kind == RELATED:
+            lists += _entries(page.visible, start, end, of_sources=False)
+    for start, end in _reference_sections(page):
+        lists += _entries(page.visible, start, end, of_sources=True)
+    return lists
+
+
+def _reference_sections(page: Document) -> Iterator[Span]:
+    ends = [*(heading.start for heading in page.headings[1:]), len(page.body)]
+    for heading, end in zip(page.headings, ends):
+        if plain_title(heading.title) in REFERENCE_LISTS and heading != page.title_heading:
+            yield heading.end, end
+
+
+def _entries(text: str, start: int, end: int, *, of_sources: bool) -> Iterator[Span]:
+    """A listed link with what is said about it, a listed source, and a line that is little more than a name."""
+    if text.startswith("#", start) and _ONLY_LINKED_ITEMS.fullmatch(text, start, end):
+        yield start, end
+        return
+    for entry in _ENTRY.finditer(text[start:end]):
+        rest, links = _LINK.subn("", entry[0])
+        if (_IS_LISTED.match(entry[0]) and (links or of_sources)) or len(_WORD.findall(rest)) < _FEWEST_WORDS:
+            yield start + entry.start(), start + entry.end()
+
+
+def _merged(spans: list[Span]) -> list[Span]:
+    merged: list[Span] = []
+    for start, end in sorted(spans):
+        if merged and start <= merged[-1][1]:
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
+        else:
+            merged.append((start, end))
+    return merged
+
+
+def _only_statements(text: str) -> str:
+    """Without check-lists, footnotes' credits, maths, table heads, empty cells and questions."""
+    for sign, pattern in _NO_STATEMENT:
+        if sign in text:
+            text = pattern.sub(lambda match: GAP if match[0][0] in '$"“«' else "", text)
+    pieces, position = [], 0
+    for end in _QUESTION_END.finditer(text) if "?" in text or "？" in text else ():
+        question = _LAST_SENTENCE.match(text[max(position, end.start() - 400) : end.start()][::-1])
+        pieces.append(text[position : end.start() - (question.end() if question else 0)] + " ")
+        position = end.end()
+    return "".join([*pieces, text[position:]])
