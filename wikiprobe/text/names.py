@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from functools import cache
 from typing import Callable
 
 # Scripts written without spaces, and Korean, whose particles attach to the word. For use inside [...].
@@ -31,6 +32,7 @@ class CharacterMap(dict[int, str]):
         return replacement
 
 
+@cache
 def is_unspaced(character: str) -> bool:
     return character >= "\u0e00" and any(low <= character <= high for low, high in _UNSPACED_RANGES)
 

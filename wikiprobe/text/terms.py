@@ -68,6 +68,10 @@ class Rarity(dict[str, float]):
         self[term] = weight = math.log(1 + (self.size + 1) / (self.holders[term] + 1))
         return weight
 
+    @property
+    def of_the_unseen(self) -> float:
+        return self[""]
+
     def total(self, found: Iterable[str]) -> float:
         """The same in whatever order a set gives them."""
         return math.fsum(map(self.__getitem__, found))

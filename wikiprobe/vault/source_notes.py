@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
@@ -13,6 +14,8 @@ from wikiprobe.vault.note_finder import NoteFinder, address, arxiv_ids
 from wikiprobe.vault.paths import folder_of, index_by
 from wikiprobe.vault.places import MANIFEST, URL, Place, decoded
 
+_PATH_IN_CODE = re.compile(r"`([^`\n/]+/[^`\n]+)`")
+_ONLY_A_POINTER = 300  # characters
 _SHORTEST_TITLE = 20  # letters; a shorter one may stand in any note
 _MOST_PAIRS = 2_000_000  # of a source page and a note, both left over, that are compared by their words
 
@@ -53,6 +56,9 @@ class SourceNotes:
             self._match_the_rest(found, self._by_address)
             self._match_the_rest(found, self._by_title, is_a_guess=True)
             self._match_the_rest(found, self._by_words, is_a_guess=True)
+        for page in self._source_pages:
+            if not found[page.path] and not self.named[page.path]:
+                found[page.path] = self._pointed_at(page)
         return found
 
     @cached_property
@@ -84,6 +90,11 @@ class SourceNotes:
             self._gone.add(page.path)
             return None
         return self._notes.named(page.stem)
+
+    def _pointed_at(self, page: Document) -> str | None:
+        """A source page that is only a second name for a note gives that note's path, and says little else."""
+        paths = _PATH_IN_CODE.findall(page.body) if len(page.body) < _ONLY_A_POINTER else []
+        return self._notes.at(paths[0], folder_of(page.path)) if len(set(paths)) == 1 else None
 
     def addresses(self, page: Document) -> list[str]:
         return [address(entry) for _, named in self.named[page.path] for entry in named[:1] if URL.match(entry)]

@@ -15,9 +15,7 @@ _MOST_SHARING = 40  # figures of one measure beside one term
 _ALIKE = 0.35  # of the terms of both sentences, by weight
 _COMMON = 0.1  # of the pages
 _LABELLED = re.compile(r"[^:：]{1,60}[:：]")
-_REFERS_BACK = re.compile(
-    r"(?:it|its|this|these|they|their|the (?:source|page|paper|document|note))\b|[它该其此本]", re.I
-)
+_REFERS_BACK = re.compile(r"(?:Its?|This|These|They|Their|The (?:source|page|paper|document|note))\b|[它该其此本]")
 _NUMERAL = re.compile(r"\d+(?:[.,]\d+)*")
 
 
@@ -57,11 +55,11 @@ class Matcher:
         if ours - theirs and theirs - ours:  # another year, version or size
             return False
         both_ways = (one, other), (other, one)
-        if any(self._names_another(*pair) for pair in both_ways) or all(
-            self._names_its_page(*pair) for pair in both_ways
-        ):
-            return False
-        return self._share_a_subject(one, other)
+        return (
+            not any(self._names_another(*pair) for pair in both_ways)
+            and not all(self._names_its_page(*pair) for pair in both_ways)
+            and self._share_a_subject(one, other)
+        )
 
     def _names_its_page(self, one: Figure, other: Figure) -> bool:
         """As parallel statements do: `16 column tests` on the page of those, and `9 table tests` on theirs."""
@@ -70,7 +68,7 @@ class Matcher:
 
     def _names_another(self, one: Figure, other: Figure) -> bool:
         """The other lacks a name that leads up to this figure, or a rare word that opens it or stands beside it."""
-        known = {*other.before, *other.after[:_NEAR], *self._titles[other.file]}
+        known = {*other.before, *other.after[:1], *self._titles[other.file]}
         telling = {*one.before[:1], *one.before[-2:], *one.after[:1]}.difference(known, other.after)
         return bool(one.names - known) or any(map(self._is_rare, telling))
 

@@ -16,7 +16,7 @@ from wikiprobe.vault.model import Vault
 
 _SAMPLED_PAGES = 1000
 _MOST_NOTES = 50
-_CLOSE = 0.8  # of the weight that the nearest sentence shares
+_CLOSE = 0.85  # of the weight that the nearest sentence shares
 
 
 class Version(NamedTuple):
@@ -79,15 +79,25 @@ def _each_once(differing: Sequence[tuple[Figure, Figure]]) -> Iterator[tuple[Fig
 
 
 def _is_in_notes(vault: Vault, figure: Figure, rarity: Rarity) -> bool | None:
-    """Whether the sentences of its notes that are nearest to it, and have such a figure, give its value."""
+    """Whether the sentences of its notes that are nearest to it, and have such a figure, give its value.
+    Where none has, the nearest note may give it as a field: `stars: 20`.
+    """
     notes = list(filter(None, map(vault.notes.read, vault.origins.notes_behind(figure.file)[:_MOST_NOTES])))
+    if not notes:
+        return None
     wanted = {*figure.before, *figure.after}
-    found = [
-        (rarity.total(sentence.terms), theirs)
-        for note in notes
-        for sentence in SentenceIndex(note.path, note.head + note.body, wanted).near(wanted)
-        for theirs in figures_in(sentence.text, note.path, sentence.line, language_of(sentence.text))
-        if theirs.measure == figure.measure
+    texts = {note.path: note.head + note.body for note in notes}
+    near = [one for path, text in texts.items() for one in SentenceIndex(path, text, wanted).near(wanted)]
+    nearest = max((rarity.total(sentence.terms) for sentence in near), default=0)
+    close = [sentence for sentence in near if rarity.total(sentence.terms) >= _CLOSE * nearest]
+    theirs = [
+        found
+        for sentence in close
+        for found in figures_in(sentence.text, sentence.source, sentence.line, language_of(sentence.text))
+        if found.measure == figure.measure
     ]
-    nearest = max((shared for shared, _ in found), default=0)
-    return any(theirs.agrees_with(figure) for shared, theirs in found if shared >= _CLOSE * nearest) if notes else None
+    if theirs:
+        return any(map(figure.agrees_with, theirs))
+    asked = terms(f"{figure.written} {figure.measure}")
+    lines = (line for path in {sentence.source for sentence in close} for line in texts[path].split("\n"))
+    return any(asked <= terms(line) for line in lines)

@@ -1,9 +1,10 @@
 """What did the wiki leave out of its notes?
 
 Each ingested note is cut into sections, by heading or else by length. Boilerplate, code, lists of links and chatter
-are left out. A section reached the wiki if three of its ten most distinctive words stand in the pages that were
-built from its note. The control looks for them in the pages of another note: it is the share that chance and shared
-jargon give. A note in another language than its pages is unchecked.
+are left out. A section reached the wiki if enough of its ten most distinctive words stand together on a line of
+the pages that were built from its note: one word that no other section has, or several commoner ones. The control
+looks in the pages of another note: it is the share that chance and shared jargon give. A note in another language
+than its pages is unchecked.
 
 A wiki is meant to be shorter than its notes, so a dropped section need not be a fault. This goes by words: it misses a
 section that was retold in wholly other words, and a fact that was lost from a section that reached the wiki.
@@ -36,7 +37,7 @@ ADD = ActionKind(
     "Read each. If it matters, have it compiled into a page.", rank=55,
 )  # fmt: skip
 _TITLES = {
-    DROPPED: "Dropped, the largest of each note first",
+    DROPPED: "Dropped, the surest and largest first",
     SOURCE_PAGE: "Only on the source page",
     OTHER_PAGES: "Only on pages that do not cite the note",
 }
@@ -100,7 +101,7 @@ def _question(result: Omissions) -> Answer:
 def _actions(result: Omissions, results: Results) -> Iterator[Action]:
     by_note: dict[str, list[Location]] = {}
     for one in result.having(DROPPED) if result.traced.holds else ():
-        if one.size >= _WORTH_ADDING and not results.accepted.covers(ADD.id, one.file, one.heading):
+        if one.is_sure and one.size >= _WORTH_ADDING and not results.accepted.covers(ADD.id, one.file, one.heading):
             about = ": ".join(filter(None, [shorten(one.heading, 80), ", ".join(one.words[:6])]))
             by_note.setdefault(one.file, []).append(Location(one.file, one.line, about))
     for note, places in by_note.items():

@@ -14,13 +14,13 @@ from wikiprobe.errors import CannotMeasure
 from wikiprobe.framework.basis import Basis, pages_with_notes
 from wikiprobe.framework.controls import Controls
 from wikiprobe.probes.omission.sections import NoteSection, sections_of
+from wikiprobe.probes.omission.traces import Traces
 from wikiprobe.progress import progress
 from wikiprobe.stats import count_each, share
 from wikiprobe.text.languages import Tongue, tongue_of
 from wikiprobe.text.phrases import NO_NOTE_REACHED
 from wikiprobe.text.terms import Rarity, term_of, terms
 from wikiprobe.text.words import words
-from wikiprobe.vault.layout.model import NOTE
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.paths import index_by
 from wikiprobe.vault.prose import prose_spans
@@ -29,11 +29,9 @@ REACHED, SOURCE_PAGE, OTHER_PAGES, DROPPED, UNCHECKED = FATES = (
     "reached", "only_source_page", "only_other_pages", "dropped", "unchecked",
 )  # fmt: skip
 _KEY_WORDS = 10
-# Of the key words. Among all the other pages one has a few by chance, unless it may well be from this note.
-_IN_ITS_PAGES, _IN_ONE_UNTRACED_PAGE, _IN_ONE_OTHER_PAGE = 3, 4, 5
-_MOST_HOLDERS = 200
-_IN_MANY_NOTES = 3
 _RARE = 8  # sections
+_IN_MANY_NOTES = 3
+_FEW_KEY_WORDS = 3
 _LONG_NOTE, _FEWEST_IN_A_HALF = 10_000, 3  # characters, and sections
 
 
@@ -43,12 +41,14 @@ class Traced(NamedTuple):
     heading: str
     size: int
     depth: float
-    words: list[str]  # its key words; of a dropped one, those that the pages lack
     fate: str
-    by_chance: bool | None  # whether it also reaches the pages of another note. None if there is none
+    by_chance: bool | None = None  # whether it also reaches the pages of another note, if there is one
+    words: Sequence[str] = ()  # the key words that its pages lack
+    is_sure: bool = False  # they hardly have its key words even apart
 
     def to_json(self) -> dict[str, Any]:
-        return {"file": self.file, "line": self.line, "heading": self.heading, "words": self.words, "size": self.size}
+        keys = ("file", "line", "heading", "words", "size")
+        return {**{key: getattr(self, key) for key in keys}, "sure": self.is_sure}
 
 
 @dataclass(frozen=True)
@@ -84,14 +84,17 @@ class Omissions:
         return [share(sum(reached), len(reached)) for reached in fifths]
 
     def having(self, fate: str) -> list[Traced]:
-        """The largest first, but one of each note before any note's second: one long note would fill the list."""
+        """The sure ones first, by size. Each note's first comes before any note's second, or a long note would fill
+        the list.
+        """
         turns: Counter[str] = Counter()
 
-        def turn(section: Traced) -> int:
+        def rank(section: Traced) -> tuple[bool, int]:
             turns[section.file] += 1
-            return turns[section.file]
+            return not section.is_sure, turns[section.file]
 
-        return sorted(sorted((one for one in self.sections if one.fate == fate), key=lambda one: -one.size), key=turn)
+        found = [section for section in self.sections if section.fate == fate]
+        return sorted(sorted(found, key=lambda section: (not section.is_sure, -section.size)), key=rank)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -106,39 +109,12 @@ class Omissions:
         }
 
 
-class _Keyed(NamedTuple):
-    section: NoteSection
-    keys: list[str]
-    tongue: Tongue
+class _Pages(NamedTuple):
+    """Those of one note."""
 
-
-class _Wiki:
-    """Which pages and source pages hold each key word."""
-
-    def __init__(self, vault: Vault, sections: Sequence[_Keyed]) -> None:
-        keys = {key for section in sections for key in section.keys}
-        self._untraced = {
-            path for path, own in vault.origins.of_page.items() if not own or any(one.kind != NOTE for one in own)
-        }
-        self._holders: dict[str, set[str]] = {}
-        for page in progress((*vault.pages, *vault.source_pages), "reading pages"):
-            for key in keys.intersection(map(term_of, words(page.body))):
-                self._holders.setdefault(key, set()).add(page.path)
-
-    def lacking(self, keys: Iterable[str], pages: set[str]) -> list[str]:
-        return [key for key in keys if pages.isdisjoint(self._holders.get(key, ()))]
-
-    def reaches(self, keys: Sequence[str], pages: set[str]) -> bool:
-        return len(keys) - len(self.lacking(keys, pages)) >= _IN_ITS_PAGES
-
-    def reaches_any_page(self, keys: Iterable[str]) -> bool:
-        holders = [self._holders[key] for key in keys if key in self._holders]
-        few = {page for pages in holders if len(pages) <= _MOST_HOLDERS for page in pages}
-        return any(
-            sum(page in pages for pages in holders)
-            >= (_IN_ONE_UNTRACED_PAGE if page in self._untraced else _IN_ONE_OTHER_PAGE)
-            for page in few
-        )
+    own: set[str]
+    with_source_pages: set[str]
+    control: set[str] | None
 
 
 def measure_omissions(vault: Vault) -> Omissions:
@@ -152,33 +128,39 @@ def measure_omissions(vault: Vault) -> Omissions:
         path: tongue_of("".join(page.body[start:end] for start, end in prose_spans(page)))
         for path, page in documents.items()
     }
-    by_note = _keyed_sections(vault, lengths)
-    wiki = _Wiki(vault, [section for sections in by_note.values() for section in sections])
+    by_note = _sections(vault, lengths)
+    rarity = Rarity(section.counts.keys() for sections in by_note.values() for section in sections)
+    keys: dict[tuple[str, int], list[str]] = {}
+    for note, sections in by_note.items():
+        written_in = Counter(tongues[path] for path in built[note])
+        in_the_note = Counter(term for section in sections for term in section.counts)
+        for number, section in enumerate(sections):
+            if _can_be_compared(section, written_in):
+                keys[note, number] = _key_words(section, rarity, in_the_note)
+    traces = Traces(vault, {key for own in keys.values() for key in own}, rarity)
     pages_of = {note: {path for path in built[note] if path in vault.page_at} for note in lengths}
     chooser = Controls({note: sum(len(documents[path].body) for path in pages) for note, pages in pages_of.items()})
     traced: list[Traced] = []
     for note, sections in by_note.items():
-        own, written_in = pages_of[note], Counter(tongues[path] for path in built[note])
-        lent = [pages_of[other] - own for other in chooser.instead_of([note])]
-        traced += [_traced(one, wiki, own, set(built[note]), lent, written_in) for one in sections]
+        lent = [pages_of[other] - pages_of[note] for other in chooser.instead_of([note])]
+        pages = _Pages(pages_of[note], set(built[note]), lent[0] if lent else None)
+        traced += [_traced(one, keys.get((note, number)), pages, traces) for number, one in enumerate(sections)]
     return Omissions(traced, _cut_short(traced, lengths), pages_with_notes(vault))
 
 
-def _keyed_sections(vault: Vault, notes: Collection[str]) -> dict[str, list[_Keyed]]:
+def _sections(vault: Vault, notes: Collection[str]) -> dict[str, list[NoteSection]]:
     """A section that stands in several notes is their site's boilerplate."""
     read = filter(None, map(vault.notes.read, progress(sorted(notes), "cutting notes")))
     by_note = {note.path: list(sections_of(note)) for note in read}
     repeats = Counter(text for sections in by_note.values() for text in {section.text for section in sections})
-    rarity = Rarity(section.counts.keys() for sections in by_note.values() for section in sections)
-    found = {}
-    for note, sections in by_note.items():
-        in_the_note = Counter(term for section in sections for term in section.counts)
-        found[note] = [
-            _Keyed(section, _key_words(section, rarity, in_the_note), tongue_of(section.text))
-            for section in sections
-            if repeats[section.text] < _IN_MANY_NOTES
-        ]
-    return found
+    return {note: [one for one in found if repeats[one.text] < _IN_MANY_NOTES] for note, found in by_note.items()}
+
+
+def _can_be_compared(section: NoteSection, written_in: Counter[Tongue]) -> bool:
+    """With three in four of its pages, which `written_in` counts."""
+    tongue = tongue_of(section.text)
+    comparable = sum(pages for other, pages in written_in.items() if tongue.can_be_compared([other]))
+    return 4 * comparable >= 3 * sum(written_in.values())
 
 
 def _key_words(section: NoteSection, rarity: Rarity, in_the_note: Mapping[str, int]) -> list[str]:
@@ -194,23 +176,20 @@ def _key_words(section: NoteSection, rarity: Rarity, in_the_note: Mapping[str, i
     return nlargest(_KEY_WORDS, weights, key=weights.__getitem__)
 
 
-def _traced(
-    keyed: _Keyed, wiki: _Wiki, own: set[str], built: set[str], lent: list[set[str]], written_in: Counter[Tongue]
-) -> Traced:
-    section, keys, tongue = keyed
-    comparable = sum(pages for other, pages in written_in.items() if tongue.can_be_compared([other]))
-    if 4 * comparable < 3 * len(built):
-        fate = UNCHECKED
-    elif wiki.reaches(keys, own):
-        fate = REACHED
-    elif wiki.reaches(keys, built):
-        fate = SOURCE_PAGE
+def _traced(section: NoteSection, keys: list[str] | None, pages: _Pages, traces: Traces) -> Traced:
+    where = section.file, section.line, section.heading, section.size, section.depth
+    if keys is None:
+        return Traced(*where, UNCHECKED)
+    by_chance = None if pages.control is None else traces.are_in(keys, pages.control)
+    if traces.are_in(keys, pages.own):
+        return Traced(*where, REACHED, by_chance)
+    if traces.are_in(keys, pages.with_source_pages):
+        fate, lacking = SOURCE_PAGE, traces.lacking(keys, pages.own)
     else:
-        fate = OTHER_PAGES if wiki.reaches_any_page(keys) else DROPPED
-    lacking = [] if fate in (REACHED, UNCHECKED) else wiki.lacking(keys, own if fate == SOURCE_PAGE else built)
-    shown = _as_written(lacking, section.text) if lacking else []
-    by_chance = wiki.reaches(keys, lent[0]) if lent else None
-    return Traced(section.file, section.line, section.heading, section.size, section.depth, shown, fate, by_chance)
+        fate = OTHER_PAGES if traces.are_elsewhere(keys) else DROPPED
+        lacking = traces.lacking(keys, pages.with_source_pages)
+    is_sure = len(keys) - len(lacking) < _FEW_KEY_WORDS
+    return Traced(*where, fate, by_chance, _as_written(lacking or keys, section.text), is_sure)
 
 
 def _as_written(keys: Iterable[str], text: str) -> list[str]:

@@ -1,0 +1,57 @@
+"""Where in the wiki a section's key words stand together."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from wikiprobe.progress import progress
+from wikiprobe.text.terms import Rarity, term_of
+from wikiprobe.text.words import words
+from wikiprobe.vault.layout.model import NOTE
+from wikiprobe.vault.model import Vault
+
+# What the key words on one line must weigh, where a word that no section has weighs 1. Among all the other pages
+# one has a few by chance, so those take more; less so a page whose sources are unknown, which may be from this note.
+_IN_ITS_PAGES, _IN_AN_UNTRACED_PAGE, _IN_ANOTHER_PAGE = 0.8, 1.4, 2.0
+_MOST_HOLDERS = 200
+
+
+class Traces:
+    def __init__(self, vault: Vault, keys: set[str], rarity: Rarity) -> None:
+        """`keys` are all that will be asked for, and `rarity` is among the sections."""
+        self._vault, self._keys, self._rarity = vault, keys, rarity
+        self._untraced = {
+            path for path, own in vault.origins.of_page.items() if not own or any(one.kind != NOTE for one in own)
+        }
+        self._lines = cache(self._keys_by_line)
+        self._holders: dict[str, set[str]] = {}
+        for page in progress((*vault.pages, *vault.source_pages) if keys else (), "reading pages"):
+            for key in self._keys_in(page.body):
+                self._holders.setdefault(key, set()).add(page.path)
+
+    def lacking(self, keys: Iterable[str], pages: set[str]) -> list[str]:
+        return [key for key in keys if pages.isdisjoint(self._holders.get(key, ()))]
+
+    def are_in(self, keys: Sequence[str], pages: Iterable[str]) -> bool:
+        return any(self._stand_together(keys, page, _IN_ITS_PAGES) for page in pages)
+
+    def are_elsewhere(self, keys: Sequence[str]) -> bool:
+        holders = [self._holders.get(key, ()) for key in keys]
+        return any(
+            self._stand_together(keys, page, _IN_AN_UNTRACED_PAGE if page in self._untraced else _IN_ANOTHER_PAGE)
+            for page in {page for pages in holders if len(pages) <= _MOST_HOLDERS for page in pages}
+        )
+
+    def _stand_together(self, keys: Sequence[str], page: str, weight: float) -> bool:
+        held, least = [key for key in keys if page in self._holders.get(key, ())], weight * self._rarity.of_the_unseen
+        return self._rarity.total(held) >= least and any(
+            self._rarity.total(line.intersection(held)) >= least for line in self._lines(page)
+        )
+
+    def _keys_by_line(self, path: str) -> list[set[str]]:
+        page = self._vault.document_at(path)
+        return list(filter(None, map(self._keys_in, page.body.split("\n")))) if page else []
+
+    def _keys_in(self, text: str) -> set[str]:
+        return self._keys.intersection(map(term_of, words(text)))
