@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo setup test test-live lint bench
+.PHONY: demo setup test test-live test-nli lint bench
 
 demo: setup  # the report on the example vault, on screen and as report.html
 	$(BIN)/python report.py --vault examples/vault --html report.html
@@ -14,6 +14,9 @@ test: $(VENV)/.with-test
 
 test-live: $(VENV)/.with-test $(VENV)/.with-live  # needs micromamba
 	$(BIN)/python tests/live/servers.py $(BIN)/python -m pytest -q -m live
+
+test-nli: $(VENV)/.with-test $(VENV)/.with-nli  # downloads PyTorch and a model
+	$(BIN)/python -m pytest -q -m nli
 
 lint: $(VENV)/.with-lint
 	$(BIN)/ruff check .

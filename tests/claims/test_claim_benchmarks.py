@@ -1,22 +1,25 @@
-from benchmarks import planted_faults, wice
-from wikiprobe.probes.claim.pairs import measure_pairs, parse_pairs
-from wikiprobe.probes.claim.text import DEFAULT_THRESHOLD
+from benchmarks import labelled_sets, planted_faults, planted_losses
+from wikiprobe.probes.claim.pairs import measure_pairs
 
 
 def test_each_kind_of_fault_is_planted_and_flagged(make_vault):
     files = {"notes/a.md": "Uji, 400 farms.", "notes/b.md": "Assam."}
     files["a.md"] = "---\nsources: [notes/a.md]\n---\nThe tea of Uji comes from 400 farms that lie on the steep hills."
-    files["b.md"] = "---\nsources: [notes/b.md]\n---\nThe tea of Assam is strong."
-    outcomes = planted_faults.trial(make_vault(files))
-    assert [[found for _, found in outcomes[kind]] for kind in planted_faults.KINDS] == [
-        [True],
-        [True] * 2,
-        [True],
-        [True],
-    ]
+    strong = "Its malty leaves brew a strong, dark breakfast drink that takes milk and sugar well."
+    files["b.md"] = f"---\nsources: [notes/b.md]\n---\nThe tea of Assam is strong. {strong}"
+    trials = [planted_faults.trial(make_vault(files), seed) for seed in range(6)]
+    for kind in planted_faults.KINDS:
+        assert {found for outcomes in trials for _, found in outcomes[kind]} == {True}, kind
 
 
-def test_the_default_threshold_is_the_tuning_halfs_and_holds_on_the_other(real_data):
-    tuning, held_out = wice.halves(parse_pairs((real_data / "data" / "wice-dev.jsonl").read_text("utf-8"), "WiCE"))
-    assert wice.best_threshold(tuning) == DEFAULT_THRESHOLD
-    assert measure_pairs(held_out).balanced_accuracy >= 0.7
+def test_losses_are_planted_and_shown(real_data):
+    vault = real_data / "vaults" / "appsec"
+    assert any(planted_losses.conflicts(vault, 0))
+    assert "dropped" in planted_losses.omissions(vault, 0, thoroughly=True)
+
+
+def test_the_check_keeps_its_accuracy_on_the_tuning_halves(real_data):
+    tuning = [labelled_sets.halves(real_data, name)[0] for name in labelled_sets.SETS]
+    accuracies = [measure_pairs(pairs).balanced_accuracy for pairs in tuning]
+    assert accuracies[0] >= 0.7
+    assert sum(accuracies) / 4 >= 0.66

@@ -49,6 +49,7 @@ def test_every_source_counts_and_only_the_prose_is_checked(tmp_path):
     assert [(claim["text"], claim["line"]) for claim in result["verified"] + result["unverified"]] == [
         ("Oslo", 5),
         ("12", 5),
+        ("2001", 10),
         ("Rome", 12),
     ]
 

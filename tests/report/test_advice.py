@@ -1,7 +1,7 @@
 """Advice checks itself before it speaks, and an owner can set it aside."""
 
 import pytest
-from lint_support import LONG, lint
+from lint.lint_support import LONG, lint
 from support import measure, refusal, run
 
 TEA = f"---\nsources: [raw/a.md]\n---\n{LONG}\n"
@@ -178,7 +178,8 @@ def test_one_page_shows_all_that_is_known_of_it(make_vault):
     assert page["links_in"] == [{"file": "wiki/concepts/pot.md", "line": 1}]
     assert [link["opens"] for link in page["links_out"]] == ["wiki/concepts/pot.md", None]
     assert {finding["subject"] for finding in page["findings"]} == {"pot", "urn"}
-    assert [(doubt["text"], doubt["passage"]["text"]) for doubt in page["doubts"]] == [("95 °C", "Steep it at 80 °C.")]
+    assert [doubt["text"] for doubt in page["doubts"]] == ["95 °C", LONG]
+    assert page["doubts"][0]["passage"]["text"] == "Steep it at 80 °C."
     assert [like["page"] for like in page["lookalikes"]] == ["wiki/concepts/green-teas.md"]
     for name in ("green-tea", "[[concepts/Green Tea]]", "./wiki/concepts/green tea.md"):
         assert "line 5: [[urn]] leads nowhere" in run("report", "--vault", vault, "--page", name).out

@@ -12,7 +12,7 @@ from wikiprobe.errors import CannotMeasure
 from wikiprobe.models.cache import Cache, cache_key
 from wikiprobe.text.phrases import shorten
 
-DEFAULT_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+DEFAULT_MODEL = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
 _TASK = "entailment"
 _MOST_TOKENS = 512
 _FILES = ["*.json", "*.model", "vocab.txt", "merges.txt", "model*.safetensors"]  # no code, and no pickle
@@ -27,7 +27,7 @@ class Entailment:
         self.name = name
         self.reads_only_english = name == DEFAULT_MODEL
         self._cache = cache
-        self._folder = name if os.path.isdir(name) else _downloaded(name)
+        self._folder = name if os.path.isdir(name) else downloaded(name)
         self.version = _version_of(self._folder, name)
         self._loaded: tuple[Any, Any, int] | None = None
 
@@ -65,7 +65,7 @@ class Entailment:
         return tokenizer, network.float().eval(), labels[_TASK]
 
 
-def _downloaded(name: str) -> str:
+def downloaded(name: str) -> str:
     """The folder in Hugging Face's own cache. A model that is there needs no connection."""
     from huggingface_hub import snapshot_download
 

@@ -10,17 +10,17 @@ from wikiprobe.text.specifics.forms import without_markup
 from wikiprobe.text.terms import Rarity, absent_terms, likeliest, terms
 
 _BEST_FEW = 3
-_CANDIDATES = 8
 
 
 class SourceSentence(NamedTuple):
     source: str
+    number: int
     line: int
     text: str
     terms: set[str]
 
 
-class Support(NamedTuple):
+class Backing(NamedTuple):
     share: float  # of the sentence's terms, by weight
     best: list[SourceSentence]  # the nearest first
 
@@ -29,19 +29,21 @@ class SentenceIndex:
     """The sentences of one source, by the terms that will be asked for."""
 
     def __init__(self, source: str, text: str, asked: set[str]) -> None:
-        self._sentences: list[SourceSentence] = []
+        self.texts: list[str] = []
         self._holders: dict[str, list[int]] = {}
-        for sentence, line in sentences(without_markup(text)):
+        self._sentences: dict[int, SourceSentence] = {}
+        for number, (sentence, line) in enumerate(sentences(without_markup(text))):
+            self.texts.append(sentence)
             if held := terms(sentence) & asked:
+                self._sentences[number] = SourceSentence(source, number, line, sentence, held)
                 for term in held:
-                    self._holders.setdefault(term, []).append(len(self._sentences))
-                self._sentences.append(SourceSentence(source, line, sentence, held))
+                    self._holders.setdefault(term, []).append(number)
 
-    def near(self, wanted: Iterable[str]) -> list[SourceSentence]:
-        return [self._sentences[number] for number in likeliest(wanted, self._holders, _CANDIDATES)]
+    def near(self, wanted: Iterable[str], most: int = 8) -> list[SourceSentence]:
+        return [self._sentences[number] for number in likeliest(wanted, self._holders, most)]
 
 
-def support_for(wanted: set[str], near: Sequence[SourceSentence], rarity: Rarity) -> Support:
+def support_for(wanted: set[str], near: Sequence[SourceSentence], rarity: Rarity) -> Backing:
     """Each next sentence is the one that adds most."""
     left, best = wanted, list[SourceSentence]()
     while near and len(best) < _BEST_FEW:
@@ -50,4 +52,4 @@ def support_for(wanted: set[str], near: Sequence[SourceSentence], rarity: Rarity
             break
         left = left - nearest.terms
         best.append(nearest)
-    return Support(1 - rarity.total(absent_terms(wanted, left)) / rarity.total(wanted) if wanted else 0, best)
+    return Backing(1 - rarity.total(absent_terms(wanted, left)) / rarity.total(wanted) if wanted else 0, best)

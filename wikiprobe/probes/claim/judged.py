@@ -7,7 +7,7 @@ it leaves out or rewrites is judged as it stands; and the call that decides sees
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from wikiprobe.models.judge import Judge, NotJudged, Task
 from wikiprobe.probes.claim.evidence import fault_of_evidence, terms
@@ -47,13 +47,18 @@ _CONJUNCTIONS = ("and", "but", "while", "und", "et", "y", "并", "并且", "而"
 _FEWEST_TERMS = 3
 
 
+def statements_to_judge(text: str) -> Iterator[tuple[str, int]]:
+    """Its sentences with their lines. A lone word is a label."""
+    for sentence, line in sentences(_CAPTION.sub("", text)):
+        if len(terms(sentence)) >= (1 if sentence.endswith((".", "!", "。")) else 2):
+            yield sentence, line
+
+
 def judge_text(text: str, sources: Sequence[str], judge: Judge) -> Checked:
     source = "\n\n".join(sources)
     passages = Passages(source)
     checked = Checked([], [], [], by_judge=True)
-    for sentence, line in sentences(_CAPTION.sub("", text)):
-        if len(terms(sentence)) < (1 if sentence.endswith((".", "!", "。")) else 2):  # a lone word is a label
-            continue
+    for sentence, line in statements_to_judge(text):
         if _ORDER.search(sentence):
             checked.unverified.append(Claim(sentence, CLAIM, line, "reads like an order to the judge"))
         elif isinstance(listed := judge.ask(LIST_CLAIMS, {"sentence": sentence}), NotJudged):

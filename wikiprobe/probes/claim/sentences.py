@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import Any, NamedTuple
 
-from wikiprobe.probes.claim.stakes import STAKES, TERM, WORDING, Known, numerals_in, stake_of
+from wikiprobe.probes.claim.stakes import STAKES, TERM, WORDING, Familiar, numerals_in, stake_of
 from wikiprobe.probes.claim.text import Claim
 from wikiprobe.progress import progress
 from wikiprobe.text.languages import Tongue, tongue_of
@@ -128,7 +128,7 @@ def _candidates(
     """`tongues` are those of the notes, if the page's wording can be compared with them."""
     lacking = _by_sentence(stated, page.unverified)
     held = cache(partial(_in_any, [note.terms for note in notes]))
-    known = Known(cache(partial(_in_any, [note.numerals for note in notes])), partial(_is_everyday, rarity))
+    known = Familiar(cache(partial(_in_any, [note.numerals for note in notes])), partial(_is_everyday, rarity))
     for number, (text, line) in enumerate(stated):
         if number not in lacking and (tongues is None or len(text) < 2 * _FEWEST_ABSENT):
             continue

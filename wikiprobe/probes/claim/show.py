@@ -11,7 +11,7 @@ from wikiprobe.probes.claim.quotes import ABSENT, ALTERED, ELSEWHERE, UNCHECKED,
 from wikiprobe.probes.claim.sample import JudgedSample
 from wikiprobe.probes.claim.sentences import Unsupported
 from wikiprobe.probes.claim.stakes import FIGURE, NAMED, TERM, WORDING
-from wikiprobe.probes.claim.text import Claim, least_wording, score_of
+from wikiprobe.probes.claim.text import Claim, score_of
 from wikiprobe.probes.claim.vault import VaultClaims
 from wikiprobe.text.phrases import (
     NO_NOTE_REACHED,
@@ -50,7 +50,7 @@ def why_failed(result: TextClaims) -> str:
     if checked.score is not None and checked.score < result.threshold:
         return f"the score, {out_of_100(checked.score)}, is under {result.threshold:g}"
     if checked.wording is not None:
-        return f"the wording, {out_of_100(checked.wording)}, is under {least_wording(result.threshold):g}"
+        return f"the wording, {out_of_100(checked.wording)}, is under {checked.least_wording(result.threshold):g}"
     return f"passing hangs on {count(len(checked.unchecked), 'claim')} not judged"
 
 
@@ -58,7 +58,7 @@ def feedback(result: TextClaims) -> str:
     """Empty if there is nothing to mend, so that no earlier feedback is left standing."""
     checked = result.checked
     items = "".join(f"- {claim.kind}: {claim.text}\n" for claim in checked.unverified)
-    if checked.wording is not None and checked.wording < least_wording(result.threshold):
+    if checked.wording is not None and checked.wording < checked.least_wording(result.threshold):
         items += "".join(f"- sentence: {one.text}\n" for one in result.sentences if not one.lacking)
     if not items:
         is_filler = not result.passed and (checked.score is None or not checked.by_judge)
@@ -75,7 +75,7 @@ def show_text(result: TextClaims, name: str, text: Text) -> None:
     noun = "claim" if checked.by_judge else "specific"
     rows = [("score", _score(len(checked.verified), checked.total, noun, f"no {noun}s"))]
     if not checked.by_judge:
-        least = f"of 100 words are the source's; {least_wording(result.threshold):g} must be"
+        least = f"of 100 words are the source's; {checked.least_wording(result.threshold):g} must be"
         no_wording = not_available("the text has no words in the source's language")
         rows.append(("wording", no_wording if checked.wording is None else f"{out_of_100(checked.wording)} {least}"))
     unchecked = "not judged" if checked.by_judge else "in another language"

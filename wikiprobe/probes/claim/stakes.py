@@ -29,10 +29,10 @@ _ATTRIBUTED = re.compile(
     r"|写道|指出|表示|认为|原文|сказал|писал|пишет|по словам|цитат|schrieb|sagte|escreveu|afirm|dijo|escribió|disse"
 )
 _WORD_OF_A_NAME = re.compile(r"[^\W\d_]{3}|[^\x00-\u2fff]")
-_FRAGMENT = 16  # characters
+_FRAGMENT = 10  # characters
 
 
-class Known(NamedTuple):
+class Familiar(NamedTuple):
     """What a page's notes and the rest of the vault say about a specific that was not verified."""
 
     numerals: Callable[[], set[str]]  # `numerals_in` the notes
@@ -48,7 +48,7 @@ def numerals_in(text: str) -> set[str]:
     return found
 
 
-def stake_of(claim: Claim, sentence: str, known: Known) -> str:
+def stake_of(claim: Claim, sentence: str, known: Familiar) -> str:
     """An example is meant to be made up, and quotation marks without a speaker set off a term or a thought."""
     before, _, after = sentence.partition(claim.text) if claim.text in sentence else ("", "", sentence)
     if _EXAMPLE.search(before):
@@ -60,7 +60,7 @@ def stake_of(claim: Claim, sentence: str, known: Known) -> str:
     return _stake_of_figure(claim, before, after, known)
 
 
-def _is_proper(name: str, before: str, known: Known) -> bool:
+def _is_proper(name: str, before: str, known: Familiar) -> bool:
     """Not an abbreviation or an everyday word, nor the verb of `Prefer HAL`."""
     words = name.split()
     words = words[1:] if len(words) > 1 and not LETTER_OR_DIGIT.search(before) else words
@@ -70,7 +70,7 @@ def _is_proper(name: str, before: str, known: Known) -> bool:
     )
 
 
-def _stake_of_figure(claim: Claim, before: str, after: str, known: Known) -> str:
+def _stake_of_figure(claim: Claim, before: str, after: str, known: Familiar) -> str:
     """A figure that a note has with another unit, or with none, is most often the same figure."""
     numeral, is_bare = _NUMERAL.search(claim.text), bool(_BARE.fullmatch(claim.text))
     if not numeral:
@@ -85,7 +85,8 @@ def _stake_of_figure(claim: Claim, before: str, after: str, known: Known) -> str
 def _is_a_label(claim: Claim, before: str, after: str) -> bool:
     """As in `RFC 6238`, `OAuth 2.0` and `returns 503`; or so small that it may be the page's own count."""
     word = word_before(before, len(before))
-    if (word and not word.islower() and word.lower() not in ANY_FUNCTION_WORD) or _OWN_COUNT.fullmatch(claim.text):
+    is_a_name = word and not word.islower() and word.lower() not in ANY_FUNCTION_WORD
+    if is_a_name or word in ("version", "edition", "release") or _OWN_COUNT.fullmatch(claim.text):
         return True
     if claim.kind == DATE or not claim.text.isdigit():
         return claim.text.count(".") > 1

@@ -43,10 +43,16 @@ class Checked:
     def score(self) -> float | None:
         return score_of(len(self.verified), self.total)
 
+    def least_wording(self, threshold: float) -> float:
+        """A faithful paraphrase keeps far fewer of the source's words than of its names and figures. No threshold
+        lets filler pass.
+        """
+        return (threshold if self.total else max(threshold, DEFAULT_THRESHOLD)) / 2
+
     def passes(self, threshold: float) -> bool | None:
         """None where the outcome hangs on claims that the judge failed on."""
         if self.wording is not None:
-            return self.wording >= least_wording(threshold) and (self.score is None or self.score >= threshold)
+            return self.wording >= self.least_wording(threshold) and (self.score is None or self.score >= threshold)
         open_claims = len(self.unchecked) if self.by_judge else 0
         total = self.total + open_claims
         if not total or 100 * (len(self.verified) + open_claims) < threshold * total:
@@ -64,11 +70,6 @@ class Checked:
 
 
 Check = Callable[[str, Sequence[str]], Checked]  # of a text and its sources
-
-
-def least_wording(threshold: float) -> float:
-    """A faithful paraphrase keeps far fewer of the source's words than of its names and figures."""
-    return threshold / 2
 
 
 def score_of(verified: int, total: int) -> float | None:

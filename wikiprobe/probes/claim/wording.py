@@ -8,7 +8,7 @@ from typing import NamedTuple
 from wikiprobe.text.languages import Tongue, tongue_of
 from wikiprobe.text.sentences import sentences
 from wikiprobe.text.specifics.lexicon import NEGATIONS
-from wikiprobe.text.support import SentenceIndex, Support, support_for
+from wikiprobe.text.support import Backing, SentenceIndex, support_for
 from wikiprobe.text.terms import Rarity, terms
 from wikiprobe.text.words import words
 
@@ -19,7 +19,7 @@ class Worded(NamedTuple):
     text: str
     line: int
     size: int  # in terms
-    support: Support
+    support: Backing
     is_compared: bool  # not so in another language than the sources'
 
     @property
@@ -42,10 +42,11 @@ def check_wording(text: str, sources: Sequence[str]) -> list[Worded]:
 
 
 def wording_score(worded: Sequence[Worded]) -> float | None:
-    """From 0 to 100. A sentence that is turned round has none of its words held."""
+    """From 0 to 100. A sentence that is turned round has none of its words held, and one word is only the topic."""
     compared = [one for one in worded if one.is_compared]
+    size = sum(one.size for one in compared)
     held = sum(one.size * one.support.share for one in compared if not one.is_turned_round)
-    return round(100 * held / sum(one.size for one in compared), 6) if compared else None
+    return round(100 * held / size, 6) * (round(held) >= min(2, size)) if compared else None
 
 
 def _denies(sentence: str) -> bool:

@@ -14,7 +14,7 @@ from wikiprobe.errors import CannotMeasure
 from wikiprobe.framework.basis import Basis, pages_with_notes
 from wikiprobe.framework.controls import Controls
 from wikiprobe.probes.omission.sections import NoteSection, sections_of
-from wikiprobe.probes.omission.traces import Traces
+from wikiprobe.probes.omission.traces import KeyWords, Traces
 from wikiprobe.progress import progress
 from wikiprobe.stats import count_each, share
 from wikiprobe.text.languages import Tongue, tongue_of
@@ -29,6 +29,7 @@ REACHED, SOURCE_PAGE, OTHER_PAGES, DROPPED, UNCHECKED = FATES = (
     "reached", "only_source_page", "only_other_pages", "dropped", "unchecked",
 )  # fmt: skip
 _KEY_WORDS = 10
+_SAID_ONCE = 0.59  # the most that such a word tells, which is too little by itself
 _RARE = 8  # sections
 _IN_MANY_NOTES = 3
 _FEW_KEY_WORDS = 3
@@ -130,14 +131,14 @@ def measure_omissions(vault: Vault) -> Omissions:
     }
     by_note = _sections(vault, lengths)
     rarity = Rarity(section.counts.keys() for sections in by_note.values() for section in sections)
-    keys: dict[tuple[str, int], list[str]] = {}
+    keys: dict[tuple[str, int], KeyWords] = {}
     for note, sections in by_note.items():
         written_in = Counter(tongues[path] for path in built[note])
         in_the_note = Counter(term for section in sections for term in section.counts)
         for number, section in enumerate(sections):
             if _can_be_compared(section, written_in):
                 keys[note, number] = _key_words(section, rarity, in_the_note)
-    traces = Traces(vault, {key for own in keys.values() for key in own}, rarity)
+    traces = Traces(vault, {key for own in keys.values() for key in own})
     pages_of = {note: {path for path in built[note] if path in vault.page_at} for note in lengths}
     chooser = Controls({note: sum(len(documents[path].body) for path in pages) for note, pages in pages_of.items()})
     traced: list[Traced] = []
@@ -163,7 +164,7 @@ def _can_be_compared(section: NoteSection, written_in: Counter[Tongue]) -> bool:
     return 4 * comparable >= 3 * sum(written_in.values())
 
 
-def _key_words(section: NoteSection, rarity: Rarity, in_the_note: Mapping[str, int]) -> list[str]:
+def _key_words(section: NoteSection, rarity: Rarity, in_the_note: Mapping[str, int]) -> KeyWords:
     """By TF-IDF. A word of its heading counts double, and one that the note's other sections have too counts less.
     The rarest words weigh no more than the rare: what one section alone says once is mostly its author's style.
     """
@@ -173,10 +174,12 @@ def _key_words(section: NoteSection, rarity: Rarity, in_the_note: Mapping[str, i
         for term, times in section.counts.items()
         if not term.isdigit() or 2 < len(term) < 7
     }
-    return nlargest(_KEY_WORDS, weights, key=weights.__getitem__)
+    chosen = nlargest(_KEY_WORDS, weights, key=weights.__getitem__)
+    telling = {term: rarity[term] / rarity.of_the_unseen / in_the_note[term] ** 0.5 for term in chosen}
+    return {term: min(tells, _SAID_ONCE) if section.counts[term] == 1 else tells for term, tells in telling.items()}
 
 
-def _traced(section: NoteSection, keys: list[str] | None, pages: _Pages, traces: Traces) -> Traced:
+def _traced(section: NoteSection, keys: KeyWords | None, pages: _Pages, traces: Traces) -> Traced:
     where = section.file, section.line, section.heading, section.size, section.depth
     if keys is None:
         return Traced(*where, UNCHECKED)

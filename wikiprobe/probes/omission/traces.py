@@ -2,25 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from functools import cache
 
 from wikiprobe.progress import progress
-from wikiprobe.text.terms import Rarity, term_of
+from wikiprobe.text.terms import term_of
 from wikiprobe.text.words import words
 from wikiprobe.vault.layout.model import NOTE
 from wikiprobe.vault.model import Vault
 
-# What the key words on one line must weigh, where a word that no section has weighs 1. Among all the other pages
+KeyWords = Mapping[str, float]  # each with how well it tells its section from all others, from 0 to 1
+
+# What the key words on one line must weigh. Among all the other pages
 # one has a few by chance, so those take more; less so a page whose sources are unknown, which may be from this note.
-_IN_ITS_PAGES, _IN_AN_UNTRACED_PAGE, _IN_ANOTHER_PAGE = 0.8, 1.4, 2.0
+_IN_ITS_PAGES, _IN_AN_UNTRACED_PAGE, _IN_ANOTHER_PAGE = 0.6, 1.1, 1.6
 _MOST_HOLDERS = 200
 
 
 class Traces:
-    def __init__(self, vault: Vault, keys: set[str], rarity: Rarity) -> None:
-        """`keys` are all that will be asked for, and `rarity` is among the sections."""
-        self._vault, self._keys, self._rarity = vault, keys, rarity
+    def __init__(self, vault: Vault, keys: set[str]) -> None:
+        """`keys` are all that will be asked for."""
+        self._vault, self._keys = vault, keys
         self._untraced = {
             path for path, own in vault.origins.of_page.items() if not own or any(one.kind != NOTE for one in own)
         }
@@ -33,20 +35,20 @@ class Traces:
     def lacking(self, keys: Iterable[str], pages: set[str]) -> list[str]:
         return [key for key in keys if pages.isdisjoint(self._holders.get(key, ()))]
 
-    def are_in(self, keys: Sequence[str], pages: Iterable[str]) -> bool:
+    def are_in(self, keys: KeyWords, pages: Iterable[str]) -> bool:
         return any(self._stand_together(keys, page, _IN_ITS_PAGES) for page in pages)
 
-    def are_elsewhere(self, keys: Sequence[str]) -> bool:
+    def are_elsewhere(self, keys: KeyWords) -> bool:
         holders = [self._holders.get(key, ()) for key in keys]
         return any(
             self._stand_together(keys, page, _IN_AN_UNTRACED_PAGE if page in self._untraced else _IN_ANOTHER_PAGE)
             for page in {page for pages in holders if len(pages) <= _MOST_HOLDERS for page in pages}
         )
 
-    def _stand_together(self, keys: Sequence[str], page: str, weight: float) -> bool:
-        held, least = [key for key in keys if page in self._holders.get(key, ())], weight * self._rarity.of_the_unseen
-        return self._rarity.total(held) >= least and any(
-            self._rarity.total(line.intersection(held)) >= least for line in self._lines(page)
+    def _stand_together(self, keys: KeyWords, page: str, weight: float) -> bool:
+        held = [key for key in keys if page in self._holders.get(key, ())]
+        return sum(keys[key] for key in held) >= weight and any(
+            sum(keys[key] for key in held if key in line) >= weight for line in self._lines(page)
         )
 
     def _keys_by_line(self, path: str) -> list[set[str]]:
