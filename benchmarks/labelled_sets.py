@@ -21,7 +21,7 @@ from pathlib import Path
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.models.cache import Cache
 from wikiprobe.models.entailment import DEFAULT_MODEL, Entailment
-from wikiprobe.probes.claim.entailed import entailed
+from wikiprobe.probes.claim.entailed import check_entailment
 from wikiprobe.probes.claim.pairs import LabelledText, PairClaims, measure_pairs, parse_pairs
 from wikiprobe.probes.claim.text import Check, check_text
 from wikiprobe.text.phrases import interval, part_of, percent
@@ -67,7 +67,7 @@ def main(arguments: Sequence[str]) -> None:
         check: Check = check_text
         if args.nli:
             cache = Cache(os.path.join(cache_folder(), "models.sqlite3"), print)
-            check = partial(entailed, model=Entailment(args.nli, cache))
+            check = partial(check_entailment, model=Entailment(args.nli, cache))
         print("Balanced accuracy on the held-out halves, with 95 % intervals")
         for name in SETS:
             results.append(measure_pairs(halves(args.data, name)[1], check=check))

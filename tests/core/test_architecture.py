@@ -81,7 +81,7 @@ def test_a_job_is_done_in_one_place(imported, only_in):
 
 def test_only_the_report_lint_and_the_claim_command_fork():
     forking = {module for module in MODULES if "wikiprobe.second_core" in own_imports_of(module)}
-    assert forking == {"wikiprobe.report.measure", "wikiprobe.probes.claim", "wikiprobe.probes.lint.measure"}
+    assert forking == {"wikiprobe.report.measure", "wikiprobe.probes.claim.vault", "wikiprobe.probes.lint.measure"}
 
 
 def test_no_two_classes_have_one_name():

@@ -106,7 +106,7 @@ def test_neither_ctrl_c_nor_a_killed_parent_leaves_a_process_or_a_traceback(send
         assert parent.communicate(timeout=60)[0] == printed  # returns once no process holds the pipe
 
 
-@pytest.mark.parametrize(("command", "times"), {"claim": 1, "report": 1, "compare": 2}.items())
+@pytest.mark.parametrize(("command", "times"), {"claim": 2, "report": 1, "compare": 2}.items())
 def test_two_cores_give_the_figures_hashes_and_warnings_of_one(monkeypatch, make_vault, command, times):
     example = PROJECT / "examples" / "vault"
     files = {path.relative_to(example).as_posix(): path.read_bytes() for path in example.rglob("*.md")}
@@ -121,7 +121,7 @@ def test_two_cores_give_the_figures_hashes_and_warnings_of_one(monkeypatch, make
 
     on_one_core, forks, fork = result(), [], os.fork
     monkeypatch.setattr(os, "fork", lambda: forks.append(1) or fork())
-    for module in ("probes.claim", "report.measure"):
+    for module in ("probes.claim.vault", "report.measure"):
         monkeypatch.setattr(f"wikiprobe.{module}.MANY_PAGES", 0)
     assert result() == on_one_core
     assert len(forks) == times

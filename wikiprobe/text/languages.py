@@ -84,7 +84,7 @@ class Tongue(NamedTuple):
 
 
 def tongue_of(text: str) -> Tongue:
-    letters = "" if text.isascii() else "".join(filter(str.isalpha, text[:: len(text) // _SAMPLE + 1]))
+    letters = "" if text.isascii() else "".join(filter(str.isalpha, text[:: len(text) // (2 * _LETTERS) + 1]))
     if not letters.isascii():
         for number, script in enumerate(OTHER_SCRIPTS, 1):
             if len(script.findall(letters)) > _IN_ITS_SCRIPT * len(letters):

@@ -6,40 +6,42 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from operator import add
 from typing import TypeVar
 
 from wikiprobe.text.names import is_unspaced
 from wikiprobe.text.specifics.lexicon import ANY_FUNCTION_WORD
-from wikiprobe.text.words import words
+from wikiprobe.text.words import spaced_words, unspaced_runs
 
 T = TypeVar("T")
 _STEM = 5
 _ENDING = re.compile(r"(?<=...)(?:ing|ed|es|ly|e|(?<!s)s|[аеиоуыьюяй]{1,2})\Z")
-_CHINESE_FUNCTION_WORDS = frozenset("的了是在和与或及等也都这那其被把从而但则为将个之于以")
+_CHINESE_FUNCTION_WORD = re.compile("[的了是在和与或及等也都这那其被把从而但则为将个之于以]")
 _MOST_HOLDERS = 100
 
 
 class _Stems(dict[str, str]):
+    """Empty for a function word."""
+
     def __missing__(self, word: str) -> str:
-        if word.isdigit():
-            stem = word
-        elif len(word) < 2 or word in ANY_FUNCTION_WORD:
-            stem = ""
-        elif is_unspaced(word[0]):
-            stem = word if _CHINESE_FUNCTION_WORDS.isdisjoint(word) else ""
-        else:
-            stem = _ENDING.sub("", word)[:_STEM]
-        self[word] = stem
+        is_left_out = not word.isdigit() and (len(word) < 2 or word in ANY_FUNCTION_WORD)
+        self[word] = stem = "" if is_left_out else word if word.isdigit() else _ENDING.sub("", word)[:_STEM]
         return stem
 
 
-term_of = _Stems().__getitem__  # of one of `words`; empty for a function word
+stem_of_word = _Stems().__getitem__
+
+
+def each_term(text: str) -> list[str]:
+    """With repeats: the stems, then the character pairs of the scripts that are written without spaces."""
+    found = list(filter(None, map(stem_of_word, spaced_words(text))))
+    for run in unspaced_runs(text if text.isascii() else _CHINESE_FUNCTION_WORD.sub(" ", text)):
+        found += map(add, run, run[1:])
+    return found
 
 
 def terms(text: str) -> set[str]:
-    found = set(map(term_of, words(text)))
-    found.discard("")
-    return found
+    return set(each_term(text))
 
 
 def absent_terms(wanted: set[str], not_found: set[str]) -> set[str]:
@@ -56,7 +58,7 @@ def size_in_words(found: Iterable[str]) -> float:
 class Rarity(dict[str, float]):
     """A term's weight: the fewer of the texts hold it, the more."""
 
-    def __init__(self, texts: Iterable[Iterable[str]]) -> None:
+    def __init__(self, texts: Iterable[Iterable[str]] = ()) -> None:
         """Each text as its distinct terms."""
         self.holders: Counter[str] = Counter()
         self.size = 0

@@ -12,6 +12,8 @@ from wikiprobe.text.names import UNSPACED, CharacterMap, is_accent, is_unspaced,
 
 # The unspaced scripts' blocks hold a little punctuation too: Thai, Myanmar and Khmer stops, the katakana dot.
 _STOP = re.compile("[\u0e3f\u0e4f\u0e5a\u0e5b\u104a-\u104f\u17d4-\u17d6\u17d8-\u17db\u30a0\u30fb]")
+# What is left without these is mostly ASCII, which str.translate takes several times as fast.
+_COMMONLY_NO_WORD = re.compile("[\u2010-\u2027\u2190-\u21ff\u3000-\u3020\u4e00-\u9fff\uff01-\uff0f\uff1a-\uff1f]+")
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 
 
@@ -36,10 +38,12 @@ def _splitter(spell: Callable[[str], str], *, with_unspaced: bool = False) -> Ca
         return spell(character) or " "
 
     table = CharacterMap(written)
-    return lambda text: text.translate(table).split()
+    if with_unspaced:
+        return lambda text: text.translate(table).split()
+    return lambda text: (text if text.isascii() else _COMMONLY_NO_WORD.sub(" ", text)).translate(table).split()
 
 
-_folded_words = _splitter(lambda character: unicodedata.normalize("NFKC", character).casefold())
+spaced_words = _splitter(lambda character: unicodedata.normalize("NFKC", character).casefold())
 _cased_words = _splitter(without_accents)
 tokens = _splitter(str, with_unspaced=True)  # in order and as written; each unspaced character is one
 
@@ -57,11 +61,14 @@ def words(text: str) -> list[str]:
 
     Scripts written without spaces give their overlapping character pairs; a lone character stands for itself.
     """
-    found = _folded_words(text)
-    if not text.isascii():
-        for run in _UNSPACED_RUN.findall(_STOP.sub(" ", text)):
-            found += map(add, run, run[1:]) if len(run) > 1 else run
+    found = spaced_words(text)
+    for run in unspaced_runs(text):
+        found += map(add, run, run[1:]) if len(run) > 1 else run
     return found
+
+
+def unspaced_runs(text: str) -> list[str]:
+    return [] if text.isascii() else _UNSPACED_RUN.findall(_STOP.sub(" ", text))
 
 
 def name_words(text: str) -> tuple[str, ...]:

@@ -121,7 +121,11 @@ class LinkReader:
         )
         return head.count("[[") > sum(value.count("[[") for value in to_sources)
 
-    def _in_body(self, document: Document, from_wiki: bool) -> list[Link]:
+    def in_prose(self, document: Document) -> list[Link]:
+        """Of a page. The others, which are most, are not resolved for this."""
+        return self._in_body(document, from_wiki=True, only_prose=True)
+
+    def _in_body(self, document: Document, from_wiki: bool, *, only_prose: bool = False) -> list[Link]:
         if not markdown.may_link(document.body):
             return []
         folder, found = folder_of(document.path), []
@@ -129,12 +133,14 @@ class LinkReader:
         beyond = (PROSE, len(document.body), len(document.body) + 1)
         zone, zone_start, zone_end = next(sections, beyond)
         for start, end, raw in markdown.links(document.body, document.visible):
+            while start >= zone_end:
+                zone, zone_start, zone_end = next(sections, beyond)
+            if only_prose and start >= zone_start:
+                continue
             target, resolution = self._known.get((raw, folder, from_wiki)) or self._resolve(raw, folder, from_wiki)
             if resolution:
                 if resolution.path and resolution.candidates and document.body[end - 1] == ")":
                     resolution = self._resolver.beside(target, folder) or resolution
-                while start >= zone_end:
-                    zone, zone_start, zone_end = next(sections, beyond)
                 found.append(Link(document, start, end, target, PROSE if start < zone_start else zone, resolution))
         return found
 

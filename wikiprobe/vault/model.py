@@ -109,6 +109,9 @@ class Vault:
             self._links[document.path] = self._link_reader.read(document, from_wiki=True)
         return self._links[document.path]
 
+    def links_in_prose(self, page: Document) -> Sequence[Link]:
+        return self._link_reader.in_prose(page)
+
     def mentioned_pages(self, min_alias: int) -> dict[str, list[int]]:
         """Each note that could be read -> the numbers of the pages that it names."""
         from wikiprobe.vault.mentions import find_mentions  # its matcher is a package that most probes do without

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
+from wikiprobe.text.languages import Tongue, tongue_of
 from wikiprobe.text.phrases import shorten
 from wikiprobe.text.urls import without_urls
 from wikiprobe.vault import markdown
@@ -69,6 +70,11 @@ def excerpt(document: Document, most: int = 300) -> str:
 def prose_spans(document: Document) -> list[Span]:
     """What lies between the Related and Mentions sections."""
     return _between([section[1:] for section in document.sections], len(document.body))
+
+
+def tongue_of_page(page: Document) -> Tongue:
+    """Its Mentions are in the language of its notes."""
+    return tongue_of("".join(page.body[start:end] for start, end in prose_spans(page)))
 
 
 def _between(spans: Sequence[Span], length: int) -> list[Span]:

@@ -21,7 +21,9 @@ _WORD = re.compile(r"[^\W\d_\u3040-\u9fff]+|\d+|[\u3040-\u9fff]{1,2}")
 _FEWEST_WORDS = 5
 # Each with a character that it cannot be without, which is looked for first.
 _NO_STATEMENT = (
-    ("[", re.compile(rf"^{_ITEM}\[[ xX]\] .*|^\[\^[^\]\n]*\]:.*|\[\^[^\[\]\n]*\]|\[![\w-]+\]", re.M)),
+    ("] ", re.compile(rf"^{_ITEM}\[[ xX]\] .*", re.M)),
+    ("[^", re.compile(r"^\[\^[^\]\n]*\]:.*|\[\^[^\[\]\n]*\]", re.M)),
+    ("[!", re.compile(r"\[![\w-]+\]")),
     ("$", re.compile(r"(?<![\w$])\$(?![\s$])(?!\d[\d.,]*[^\d.,\\^_$]{1,4}\w)[^$\n]{1,200}(?<!\s)\$(?!\d)")),
     ("|", re.compile(r"^\|.*(?=\n\|[ :]*-[-|: ]*$)|(?<=\| )(?i:unknown|n/a|none|tbd)(?= +\|)", re.M)),
     ("?", re.compile(r"[\"“«][^\"“”«»\n]{1,300}\?[\"”»](?!,? (?:he|she|they|asked)\b)")),

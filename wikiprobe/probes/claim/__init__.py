@@ -36,22 +36,19 @@ from wikiprobe.framework.probe import Probe, Program
 from wikiprobe.inputs.files import Unreadable
 from wikiprobe.probes.claim import report, show
 from wikiprobe.probes.claim.doubts import CHECK, check_actions
-from wikiprobe.probes.claim.entailed import entailed
+from wikiprobe.probes.claim.entailed import check_entailment
 from wikiprobe.probes.claim.judged import TASKS, judge_text
 from wikiprobe.probes.claim.one_text import TextClaims, text_claims
 from wikiprobe.probes.claim.pairs import PairClaims, measure_pairs, parse_pairs
-from wikiprobe.probes.claim.quotes import check_quotes
 from wikiprobe.probes.claim.sample import judge_sample
 from wikiprobe.probes.claim.text import DEFAULT_THRESHOLD, Check, Checked, check_text
-from wikiprobe.probes.claim.vault import VaultClaims, check_pages, claims_from, measure_claims
-from wikiprobe.second_core import MANY_PAGES, on_second_core
+from wikiprobe.probes.claim.vault import VaultClaims, measure_claims
 from wikiprobe.text.phrases import NO_NOTE_REACHED, count
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.paths import needs_conversion
 from wikiprobe.vault.statements import statements_of_text
 
 _SAMPLE = 20
-_MANY_CHARACTERS = 5_000_000  # of notes, from which a second core pays
 _PAIRS_LIMIT = 512 << 20
 _ONLY_WITH = {
     "feedback": ("text",),
@@ -107,7 +104,7 @@ def _open_model(invocation: Invocation) -> _Judging | None:
         judge = open_judge(invocation, *TASKS)
         return _Judging(partial(judge_text, judge=judge), judge.require_some)
     if invocation.args.nli:
-        return _Judging(partial(entailed, model=open_entailment(invocation)), lambda: None)
+        return _Judging(partial(check_entailment, model=open_entailment(invocation)), lambda: None)
     return None
 
 
@@ -161,10 +158,9 @@ def _read_source(invocation: Invocation, path: str) -> str:
 def _vault(invocation: Invocation) -> VaultClaims:
     args = invocation.args
     vault = invocation.open_vault()
-    is_large = sum(vault.notes.lengths().values()) > _MANY_CHARACTERS or len(vault.pages) > MANY_PAGES
-    with on_second_core(lambda: check_quotes(vault), worthwhile=is_large) as quotes:
-        result = claims_from(vault, check_pages(vault), quotes())
-    if model := _open_model(invocation):
+    model = _open_model(invocation)
+    result = measure_claims(vault)
+    if model:
         if not result.pages:
             raise CannotMeasure(f"nothing could be judged: {NO_NOTE_REACHED}")
         size, seed = args.sample or _SAMPLE, args.seed or 0

@@ -9,18 +9,20 @@ from wikiprobe.probes.claim.judged import CLAIM, statements_to_judge
 from wikiprobe.probes.claim.text import Checked, Claim, check_specifics
 from wikiprobe.progress import progress
 from wikiprobe.text.languages import Tongue, tongue_of
+from wikiprobe.text.specifics.model import NAME
 from wikiprobe.text.support import SentenceIndex, SourceSentence, support_for
 from wikiprobe.text.terms import Rarity, terms
 
 _PREMISE = 1500  # characters
 _CANDIDATES = 20
-# The model's chance that a sentence follows. The second will do if the source has its specifics and its words.
-_FOLLOWS, _MAY_FOLLOW = 0.3, 0.003
-_LEAST_WORDING = 0.5
+# The model's chance that a sentence follows. The second will do if the source has its names and its words too.
+# Its numbers, dates and quotations the source must have, whatever the model says.
+_FOLLOWS, _MAY_FOLLOW = 0.2, 0.02
+_LEAST_WORDING = 0.6
 _ENGLISH = Tongue(0, "English")
 
 
-def entailed(text: str, sources: Sequence[str], model: Entailment) -> Checked:
+def check_entailment(text: str, sources: Sequence[str], model: Entailment) -> Checked:
     source = "\n\n".join(sources)
     index, checked = SentenceIndex("", source, terms(text)), Checked([], [], [], by_judge=True)
     is_readable = not model.reads_only_english or _ENGLISH.can_be_compared(map(tongue_of, (text, *sources)))
@@ -31,11 +33,12 @@ def entailed(text: str, sources: Sequence[str], model: Entailment) -> Checked:
             continue
         wanted = terms(sentence)
         near = index.near(wanted, _CANDIDATES)
-        wording, best = support_for(wanted, near, Rarity([]))
+        wording, best = support_for(wanted, near, Rarity())
         premise = source if len(source) <= _PREMISE else _premise(best, near, index)
         chance = model.chance(premise, sentence) if premise.strip() else 0
         lacking = check_specifics(sentence, [premise, source]).unverified
-        if chance >= _FOLLOWS or (chance >= _MAY_FOLLOW and wording >= _LEAST_WORDING and not lacking):
+        follows = chance >= _FOLLOWS and all(one.kind == NAME for one in lacking)
+        if follows or (chance >= _MAY_FOLLOW and wording >= _LEAST_WORDING and not lacking):
             checked.verified.append(claim._replace(evidence=best[0].text if best else ""))
         else:
             reason = f"the source lacks {lacking[0].text}" if lacking else "it does not follow from the source"

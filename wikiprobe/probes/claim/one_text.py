@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from wikiprobe.probes.claim.sentences import Stated, Unsupported, rank_sentences
+from wikiprobe.probes.claim.sentences import Stated, Unsupported, rank_sentences, read_vocabulary
 from wikiprobe.probes.claim.text import Checked
+from wikiprobe.text.languages import tongue_of
 
 
 @dataclass(frozen=True)
@@ -33,5 +34,8 @@ class TextClaims:
 
 def text_claims(name: str, text: str, sources: Mapping[str, str], checked: Checked, threshold: float) -> TextClaims:
     """A judge's claims are sentences already."""
-    pages = [] if checked.by_judge else [Stated(name, text, list(sources), checked.unverified)]
-    return TextClaims(checked, threshold, rank_sentences(pages, sources.__getitem__).listed)
+    if checked.by_judge:
+        return TextClaims(checked, threshold, [])
+    page, text_of = Stated(name, tongue_of(text), lambda: text, list(sources), checked.unverified), sources.__getitem__
+    ranked = rank_sentences([page], read_vocabulary(sources, text_of, [text]), text_of)
+    return TextClaims(checked, threshold, ranked.listed)

@@ -9,7 +9,6 @@ from wikiprobe.text.specifics.extract import find_specifics
 from wikiprobe.text.specifics.model import Specific
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.links import Link
-from wikiprobe.vault.markdown.sections import PROSE
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.prose import GAP
 from wikiprobe.vault.statements import plain_statements
@@ -49,8 +48,8 @@ def read_again(vault: Vault, path: str) -> Document:
 def page_specifics(vault: Vault, page: Document) -> list[Specific]:
     """A link's label counts if it names an entity. That of a concept has its capitals for being a title."""
     labels: dict[int, list[str]] = {}
-    for link in vault.links(page):
-        if link.zone == PROSE and _leads_to_an_entity(vault, link):
+    for link in vault.links_in_prose(page):
+        if _leads_to_an_entity(vault, link):
             labels.setdefault(link.line - 1, []).append(link.label)
     lines = plain_statements(page, link_text=False).split("\n")
     for number, found in labels.items():

@@ -21,7 +21,6 @@ _LEAST_HELD = 1 / 3  # of a sentence's wording, anywhere in its notes
 _FEWEST_ABSENT = 6  # words
 _NOTES_A_SENTENCE = 3
 _EVERYDAY = 0.03  # of the texts
-_SAMPLED_PAGES = 1000
 _LONGEST = 600  # characters, as shown
 
 
@@ -29,7 +28,8 @@ class Stated(NamedTuple):
     """One page, with what is known about its specifics."""
 
     file: str
-    text: str
+    tongue: Tongue
+    text: Callable[[], str]
     notes: Sequence[str]
     unverified: Sequence[Claim]
 
@@ -50,8 +50,8 @@ class Unsupported(NamedTuple):
         return [claim.text for claim in self.lacking]
 
     @property
-    def rank(self) -> tuple[int, float]:
-        return STAKES.index(self.stake), 0.5 if self.support is None else self.support
+    def rank(self) -> tuple[int, float, str, int]:
+        return STAKES.index(self.stake), 0.5 if self.support is None else self.support, self.file, self.line
 
     def to_json(self) -> dict[str, Any]:
         fields = self._asdict()
@@ -61,8 +61,11 @@ class Unsupported(NamedTuple):
 
 class RankedSentences(NamedTuple):
     listed: list[Unsupported]
-    read: dict[str, int]  # file -> its sentences
     other_language: list[str]  # the files whose wording was not compared
+
+    def joined(self, other: RankedSentences) -> RankedSentences:
+        listed = sorted([*self.listed, *other.listed], key=lambda one: one.rank)
+        return RankedSentences(listed, sorted([*self.other_language, *other.other_language]))
 
 
 @dataclass
@@ -83,25 +86,33 @@ class _NoteFacts(NamedTuple):
     tongue: Tongue | None  # None if it has no words
 
 
-def rank_sentences(pages: Sequence[Stated], text_of: Callable[[str], str]) -> RankedSentences:
-    """`text_of` gives a note's text, with the lines of its file. A sentence is listed if the notes lack one of its
-    specifics or most of its words. Only those sentences are held against the notes' own.
+class Vocabulary(NamedTuple):
+    facts: dict[str, _NoteFacts]
+    rarity: Rarity  # among the notes and the pages
+
+
+def read_vocabulary(notes: Iterable[str], text_of: Callable[[str], str], pages: Iterable[str]) -> Vocabulary:
+    """`text_of` gives a note's text, with the lines of its file. `pages` are texts, of which a sample will do."""
+    facts = {path: _facts_of(text_of(path)) for path in progress(sorted(notes), "reading words")}
+    return Vocabulary(facts, Rarity([*map(terms, pages), *(note.terms for note in facts.values())]))
+
+
+def rank_sentences(pages: Iterable[Stated], vocabulary: Vocabulary, text_of: Callable[[str], str]) -> RankedSentences:
+    """A sentence is listed if the notes lack one of its specifics or most of its words. Only those sentences are held
+    against the notes' own.
     """
-    paths = sorted({note for page in pages for note in page.notes})
-    facts = {path: _facts_of(text_of(path)) for path in progress(paths, "reading words")}
-    sample = pages[:: len(pages) // _SAMPLED_PAGES + 1]
-    rarity = Rarity([*(terms(page.text) for page in sample), *(note.terms for note in facts.values())])
+    facts, rarity = vocabulary
     candidates: list[_Candidate] = []
     by_note: dict[str, list[_Candidate]] = {}
-    read, other_language = {}, []
-    for page in progress(pages, "reading sentences"):
+    other_language = []
+    for page in pages:
         notes = {path: facts[path] for path in page.notes}
         tongues = {note.tongue for note in notes.values() if note.tongue}
-        is_compared = tongue_of(page.text).can_be_compared(tongues)
-        other_language += [] if is_compared else [page.file]
-        stated = list(sentences(page.text))
-        found = list(_candidates(page, stated, list(notes.values()), tongues if is_compared else None, rarity))
-        read[page.file] = len(stated)
+        if not (is_compared := page.tongue.can_be_compared(tongues)):
+            other_language.append(page.file)
+        if not (is_compared or page.unverified):
+            continue
+        found = list(_candidates(page, list(notes.values()), tongues if is_compared else None, rarity))
         candidates += found
         for candidate, path in _likeliest_notes(found, notes):
             by_note.setdefault(path, []).append(candidate)
@@ -110,7 +121,7 @@ def rank_sentences(pages: Sequence[Stated], text_of: Callable[[str], str]) -> Ra
         for candidate in by_note[path]:
             candidate.near += index.near(candidate.terms)
     listed = sorted((_unsupported(candidate, rarity) for candidate in candidates), key=lambda one: one.rank)
-    return RankedSentences(listed, read, other_language)
+    return RankedSentences(listed, other_language)
 
 
 def _facts_of(text: str) -> _NoteFacts:
@@ -120,12 +131,12 @@ def _facts_of(text: str) -> _NoteFacts:
 
 def _candidates(
     page: Stated,
-    stated: list[tuple[str, int]],
     notes: Sequence[_NoteFacts],
     tongues: set[Tongue] | None,
     rarity: Rarity,
 ) -> Iterator[_Candidate]:
     """`tongues` are those of the notes, if the page's wording can be compared with them."""
+    stated = list(sentences(page.text()))
     lacking = _by_sentence(stated, page.unverified)
     held = cache(partial(_in_any, [note.terms for note in notes]))
     known = Familiar(cache(partial(_in_any, [note.numerals for note in notes])), partial(_is_everyday, rarity))

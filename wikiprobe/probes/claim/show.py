@@ -146,14 +146,14 @@ def show_vault(result: VaultClaims, text: Text) -> None:
 
 
 def _show_sentence_counts(result: VaultClaims, text: Text) -> None:
-    if not result.sentences.read:
+    if not (result.pages or result.source_pages):
         return
     rows = [(_AT_STAKE[stake], figure(number)) for stake, number in result.by_stake.items()]
     if unchecked := len(result.unchecked_sentences):
         rows.append(("unchecked", f"{unchecked:,}, which may come from a source that could not be read"))
     if files := len(result.sentences.other_language):
         rows.append(("wording unchecked", f"on {count(files, 'page')} with notes in another language"))
-    text.figures(rows, f"Sentences not in your notes, of {result.sentences_read:,}")
+    text.figures(rows, "Sentences not in your notes")
 
 
 def _show_pages(result: VaultClaims, text: Text) -> None:

@@ -20,19 +20,30 @@ from wikiprobe.probes.claim.pages import (
 )
 from wikiprobe.probes.claim.quotes import ABSENT, UNCHECKED, VERDICTS, QuoteVerdict, check_quotes
 from wikiprobe.probes.claim.sample import JudgedSample
-from wikiprobe.probes.claim.sentences import RankedSentences, Stated, Unsupported, rank_sentences
+from wikiprobe.probes.claim.sentences import (
+    RankedSentences,
+    Stated,
+    Unsupported,
+    Vocabulary,
+    rank_sentences,
+    read_vocabulary,
+)
 from wikiprobe.probes.claim.stakes import STAKES, TERM
 from wikiprobe.probes.claim.text import Checked, best_answers, score_of, sort_specifics
 from wikiprobe.progress import progress
+from wikiprobe.second_core import MANY_PAGES, on_second_core
 from wikiprobe.stats import count_each
 from wikiprobe.text.phrases import count, shorten, some
 from wikiprobe.text.specifics.model import Meaning, Specific, Status
 from wikiprobe.text.specifics.source import Source
 from wikiprobe.vault.model import Vault
+from wikiprobe.vault.prose import tongue_of_page
 from wikiprobe.vault.statements import statements
 
 LONG_NOTE = 10_000  # characters
 _MANY_ORIGINS = 200  # from which they are searched as one text
+_MANY_CHARACTERS = 5_000_000  # of notes, from which a second core pays
+_SAMPLED_PAGES = 1000
 _PLACEHOLDER = 10  # times that one absent quote is repeated
 
 _Answers = Mapping[Meaning, Status]
@@ -111,10 +122,6 @@ class VaultClaims:
         return [one for one in self.sentences.listed if one.file in self._partly_read and one.stake != TERM]
 
     @property
-    def sentences_read(self) -> int:
-        return sum(number for file, number in self.sentences.read.items() if file not in self._partly_read)
-
-    @property
     def by_stake(self) -> dict[str, int]:
         return count_each(STAKES, (one.stake for one in self.unsupported))
 
@@ -168,7 +175,6 @@ class VaultClaims:
             "judge": self.judged.to_json() if self.judged else None,
             "pages_partly_checked": len(self.pages) - len(self.scored),
             "source_page_score": score_of(*self.of_source_pages),
-            "sentences_read": self.sentences_read,
             "sentences_by_stake": self.by_stake,
             "sentences": [one.to_json() for one in self.unsupported],
             "unchecked_sentences": [
@@ -184,31 +190,50 @@ class VaultClaims:
 
 class CheckedPages(NamedTuple):
     pages: list[PageClaims]  # source pages too
-    sentences: RankedSentences
     held: dict[str, list[Meaning]]  # long note -> what it holds of its own pages' specifics
 
 
 def measure_claims(vault: Vault) -> VaultClaims:
-    return claims_from(vault, check_pages(vault), check_quotes(vault))
-
-
-def claims_from(vault: Vault, checked: CheckedPages, quotes: list[QuoteVerdict]) -> VaultClaims:
-    """The two halves of the work, neither of which needs the other."""
-    pages = [page for page in checked.pages if page.file in vault.page_at]
+    """A large vault takes both cores twice: for the pages beside the notes, and for two halves of the sentences."""
+    is_large = sum(vault.notes.lengths().values()) > _MANY_CHARACTERS or len(vault.pages) > MANY_PAGES
+    with on_second_core(lambda: _read_notes(vault), worthwhile=is_large) as of_the_notes:
+        checked, held = _check_pages(vault)
+        quotes, vocabulary = of_the_notes()
+    pages = [page for page in checked if page.file in vault.page_at]
     files = {page.file for page in pages}
+    by_notes = sorted(checked, key=lambda page: page.origins)  # so that few notes are indexed twice
+    half = len(checked) // 2 if is_large else 0
+    with on_second_core(lambda: _sentences(vault, by_notes[:half], vocabulary), worthwhile=is_large) as first_half:
+        sentences = _sentences(vault, by_notes[half:], vocabulary).joined(first_half())
     return VaultClaims(
         pages,
-        [page for page in checked.pages if page.file not in files],
+        [page for page in checked if page.file not in files],
         [page.path for page in vault.pages if page.path not in files],
-        checked.sentences,
+        sentences,
         quotes,
-        _cut_short(vault, checked.held, quotes),
+        _cut_short(vault, held, quotes),
         _warnings(pages, quotes),
         remedy_for_notes(vault),
     )
 
 
-def check_pages(vault: Vault) -> CheckedPages:
+def _sentences(vault: Vault, pages: Sequence[PageClaims], vocabulary: Vocabulary) -> RankedSentences:
+    stated = (
+        Stated(file, tongue_of_page(page), partial(statements, page), origins, checked.unverified)
+        for file, checked, origins, *_ in progress(pages, "reading sentences")
+        if (page := vault.document_at(file))
+    )
+    return rank_sentences(stated, vocabulary, partial(note_with_its_lines, vault))
+
+
+def _read_notes(vault: Vault) -> tuple[list[QuoteVerdict], Vocabulary]:
+    origins = {path: notes for path, notes in readable_origins(vault).items() if notes}
+    sample = filter(None, map(vault.document_at, list(origins)[:: len(origins) // _SAMPLED_PAGES + 1]))
+    notes = {note for notes in origins.values() for note in notes}
+    return check_quotes(vault), read_vocabulary(notes, partial(note_with_its_lines, vault), map(statements, sample))
+
+
+def _check_pages(vault: Vault) -> CheckedPages:
     """Each note is indexed once."""
     lengths, origins = vault.notes.lengths(), readable_origins(vault)
     checkable = [page for page in (*vault.pages, *vault.source_pages) if origins[page.path]]
@@ -223,17 +248,12 @@ def check_pages(vault: Vault) -> CheckedPages:
         for notes in progress(sorted({*own, *lent}), "looking up")
     }
     pages = {path: _page(vault, path, specifics[path], origins[path], controls[path], answers) for path in specifics}
-    stated = [
-        Stated(page.path, statements(page), origins[page.path], pages[page.path].checked.unverified)
-        for page in checkable
-    ]
     held = {
         notes[0]: [one for one in asked if answers[notes][one] == Status.HELD]
         for notes, asked in sorted(_asked_of(origins, specifics, vault.page_at).items())
         if len(notes) == 1 and lengths.get(notes[0], 0) >= LONG_NOTE
     }
-    sentences = rank_sentences(stated, partial(note_with_its_lines, vault))
-    return CheckedPages(sorted(pages.values(), key=_worst_first), sentences, held)
+    return CheckedPages(sorted(pages.values(), key=_worst_first), held)
 
 
 def _worst_first(page: PageClaims) -> tuple[bool, float, int]:

@@ -12,7 +12,7 @@ from wikiprobe.text.support import Backing, SentenceIndex, support_for
 from wikiprobe.text.terms import Rarity, terms
 from wikiprobe.text.words import words
 
-_EVEN = Rarity([])  # one source says too little about which words are rare
+_EVEN = Rarity()  # one source says too little about which words are rare
 
 
 class Worded(NamedTuple):

@@ -13,8 +13,7 @@ from wikiprobe.text.specifics.extract import find_figures
 from wikiprobe.text.specifics.lexicon import language_of
 from wikiprobe.text.specifics.model import Found, Quantity
 from wikiprobe.text.specifics.numbers import word_before
-from wikiprobe.text.terms import term_of, terms
-from wikiprobe.text.words import words
+from wikiprobe.text.terms import each_term, terms
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.statements import statements
 
@@ -69,8 +68,8 @@ def figures_in(sentence: str, file: str, line: int, language: str) -> Iterator[F
 
 
 def _terms_in_order(text: str) -> tuple[str, ...]:
-    pieces = [text] if text.isascii() else _UNSPACED_RUN.split(text)  # `words` gives the spaced ones first
-    return tuple(term for piece in pieces for term in map(term_of, words(piece)) if term and not term.isdigit())
+    pieces = [text] if text.isascii() else _UNSPACED_RUN.split(text)  # or the spaced words would all come first
+    return tuple(term for piece in pieces for term in each_term(piece) if not term.isdigit())
 
 
 def _with_ranges(sentence: str, found: list[Found]) -> Iterator[tuple[Found, Found]]:
@@ -87,7 +86,7 @@ def _measure(found: Found, before: str, after: str) -> str:
     if found.meaning.unit:
         return found.meaning.unit
     counted, label = _COUNTED.match(after), word_before(before, len(before))
-    if not counted or (label and not label.islower() and term_of(label.lower())) or before.endswith(_SERIAL):
+    if not counted or (label and not label.islower() and terms(label)) or before.endswith(_SERIAL):
         return ""
     if is_unspaced(counted[1][0]):
         return counted[1][:2]

@@ -19,17 +19,18 @@ from wikiprobe.progress import progress
 from wikiprobe.stats import count_each, share
 from wikiprobe.text.languages import Tongue, tongue_of
 from wikiprobe.text.phrases import NO_NOTE_REACHED
-from wikiprobe.text.terms import Rarity, term_of, terms
-from wikiprobe.text.words import words
+from wikiprobe.text.terms import Rarity, stem_of_word, terms
+from wikiprobe.text.words import spaced_words
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.paths import index_by
-from wikiprobe.vault.prose import prose_spans
+from wikiprobe.vault.prose import tongue_of_page
 
 REACHED, SOURCE_PAGE, OTHER_PAGES, DROPPED, UNCHECKED = FATES = (
     "reached", "only_source_page", "only_other_pages", "dropped", "unchecked",
 )  # fmt: skip
 _KEY_WORDS = 10
-_SAID_ONCE = 0.59  # the most that such a word tells, which is too little by itself
+# Among few sections every word is rare, so there a word that its section says only once tells too little by itself.
+_FEW_SECTIONS, _SAID_ONCE = 100, 0.5
 _RARE = 8  # sections
 _IN_MANY_NOTES = 3
 _FEW_KEY_WORDS = 3
@@ -125,10 +126,7 @@ def measure_omissions(vault: Vault) -> Omissions:
     lengths = {path: length for path, length in vault.notes.lengths().items() if path in built}
     if not lengths:
         raise CannotMeasure(f"{NO_NOTE_REACHED} that has text")
-    tongues = {
-        path: tongue_of("".join(page.body[start:end] for start, end in prose_spans(page)))
-        for path, page in documents.items()
-    }
+    tongues = {path: tongue_of_page(page) for path, page in documents.items()}
     by_note = _sections(vault, lengths)
     rarity = Rarity(section.counts.keys() for sections in by_note.values() for section in sections)
     keys: dict[tuple[str, int], KeyWords] = {}
@@ -168,15 +166,16 @@ def _key_words(section: NoteSection, rarity: Rarity, in_the_note: Mapping[str, i
     """By TF-IDF. A word of its heading counts double, and one that the note's other sections have too counts less.
     The rarest words weigh no more than the rare: what one section alone says once is mostly its author's style.
     """
-    in_heading, most = terms(section.heading), math.log(2 + rarity.size / _RARE)
+    in_heading, rare = terms(section.heading), math.log(2 + rarity.size / _RARE)
     weights = {
-        term: times**0.75 * min(most, rarity[term]) * (2 if term in in_heading else 1) / in_the_note[term] ** 0.25
+        term: times**0.75 * min(rare, rarity[term]) * (2 if term in in_heading else 1) / in_the_note[term] ** 0.25
         for term, times in section.counts.items()
         if not term.isdigit() or 2 < len(term) < 7
     }
     chosen = nlargest(_KEY_WORDS, weights, key=weights.__getitem__)
     telling = {term: rarity[term] / rarity.of_the_unseen / in_the_note[term] ** 0.5 for term in chosen}
-    return {term: min(tells, _SAID_ONCE) if section.counts[term] == 1 else tells for term, tells in telling.items()}
+    most = _SAID_ONCE if rarity.size < _FEW_SECTIONS else 1
+    return {term: min(tells, most) if section.counts[term] == 1 else tells for term, tells in telling.items()}
 
 
 def _traced(section: NoteSection, keys: KeyWords | None, pages: _Pages, traces: Traces) -> Traced:
@@ -196,8 +195,8 @@ def _traced(section: NoteSection, keys: KeyWords | None, pages: _Pages, traces: 
 
 
 def _as_written(keys: Iterable[str], text: str) -> list[str]:
-    spelled = {term_of(word): word for word, _ in reversed(Counter(words(text)).most_common())}
-    return [spelled[key] for key in keys]
+    spelled = {stem_of_word(word): word for word, _ in reversed(Counter(spaced_words(text)).most_common())}
+    return [spelled.get(key, key) for key in keys]
 
 
 def _cut_short(sections: Iterable[Traced], lengths: Mapping[str, int]) -> list[str]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from wikiprobe.text.sentences import last_sentence_end
 from wikiprobe.text.specifics.forms import without_markup
-from wikiprobe.text.terms import term_of
+from wikiprobe.text.terms import each_term
 from wikiprobe.text.urls import without_urls
 from wikiprobe.text.words import words
 from wikiprobe.vault.document import Document
@@ -54,12 +54,11 @@ def sections_of(note: Document) -> Iterator[NoteSection]:
             own = _own_words(text[first:last])
             found = words(own)
             size = min(len(found), max(len(own.split()), len(found) // 2))
-            if size >= _FEWEST_WORDS and 3 * len(own) > last - first - text.count(HIDDEN, first, last):
-                counts = Counter(map(term_of, found))
-                del counts[""]
-                if _says_something(own, found):
-                    line = note.line_at(start if first == start and heading else last - len(text[first:last].lstrip()))
-                    yield NoteSection(note.path, line, heading, own, size, (first + last) / 2 / len(text), counts)
+            is_mostly_prose = 3 * len(own) > last - first - text.count(HIDDEN, first, last)
+            if size >= _FEWEST_WORDS and is_mostly_prose and _says_something(own, found):
+                line = note.line_at(start if first == start and heading else last - len(text[first:last].lstrip()))
+                depth = (first + last) / 2 / len(text)
+                yield NoteSection(note.path, line, heading, own, size, depth, Counter(each_term(own)))
 
 
 def _under_headings(note: Document) -> Iterator[tuple[str, int, int]]:

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 
 from wikiprobe.progress import progress
-from wikiprobe.text.terms import term_of
-from wikiprobe.text.words import words
+from wikiprobe.text.terms import each_term
 from wikiprobe.vault.layout.model import NOTE
 from wikiprobe.vault.model import Vault
 
@@ -56,4 +55,4 @@ class Traces:
         return list(filter(None, map(self._keys_in, page.body.split("\n")))) if page else []
 
     def _keys_in(self, text: str) -> set[str]:
-        return self._keys.intersection(map(term_of, words(text)))
+        return self._keys.intersection(each_term(text))
