@@ -25,7 +25,7 @@ class Traces:
         self._untraced = {
             path for path, own in vault.origins.of_page.items() if not own or any(one.kind != NOTE for one in own)
         }
-        self._lines = cache(self._keys_by_line)
+        self._lines = cache(self._lines_by_key)
         self._holders: dict[str, set[str]] = {}
         for page in progress((*vault.pages, *vault.source_pages) if keys else (), "reading pages"):
             for key in self._keys_in(page.body):
@@ -46,13 +46,21 @@ class Traces:
 
     def _stand_together(self, keys: KeyWords, page: str, weight: float) -> bool:
         held = [key for key in keys if page in self._holders.get(key, ())]
-        return sum(keys[key] for key in held) >= weight and any(
-            sum(keys[key] for key in held if key in line) >= weight for line in self._lines(page)
-        )
+        if sum(keys[key] for key in held) < weight:
+            return False
+        on_line: dict[int, float] = {}
+        for key in held:
+            for line in self._lines(page).get(key, ()):
+                on_line[line] = on_line.get(line, 0) + keys[key]
+        return max(on_line.values(), default=0) >= weight
 
-    def _keys_by_line(self, path: str) -> list[set[str]]:
+    def _lines_by_key(self, path: str) -> dict[str, list[int]]:
         page = self._vault.document_at(path)
-        return list(filter(None, map(self._keys_in, page.body.split("\n")))) if page else []
+        found: dict[str, list[int]] = {}
+        for number, line in enumerate(page.body.split("\n") if page else ()):
+            for key in self._keys_in(line):
+                found.setdefault(key, []).append(number)
+        return found
 
     def _keys_in(self, text: str) -> set[str]:
         return self._keys.intersection(each_term(text))
