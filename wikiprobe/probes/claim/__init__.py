@@ -1,17 +1,19 @@
 """Does the text say only what its sources say?
 
 Specifics are what can be looked up: names, numbers with their units, dates and quotations. Each is verified if the
-source holds it, however it is written there. Score = 100 × verified ÷ all. Code and headings are not checked.
+source holds it, however it is written there. Score = 100 × verified ÷ all. The sentences with a specific that is not
+there, or with mostly other words, are listed worst first, each beside the nearest passage of the source.
 
-  --source FILE… --text FILE  one generated text. Exit 1 under --threshold, and for a text without specifics
-  --vault DIR                 every page against its own notes, worst first. The control checks the same pages against
-                              other notes of the same length: it is the score that chance and shared jargon give.
+  --source FILE… --text FILE  one generated text. Exit 1 if its score is under --threshold, or the share of its words
+                              that the source has is under half of that
+  --vault DIR                 every page and source page against its own notes. The control checks the same pages
+                              against other notes of the same length: it is the score that chance and jargon give.
                               Each Mentions quote is verbatim, elsewhere (in another note), altered, absent or unchecked
   --pairs FILE                JSON Lines of {source, text, label}: how often is the check itself right?
 
-Unverified means "not in the source", not "false". The look-up misses paraphrase, translation, and wrong relations
-between right names. With --llm-judge a model lists the claims and quotes its evidence, and a claim is verified only if
-that quotation is in the source and bears on the claim.
+What is not in the source may still be true. The look-up misses paraphrase, translation, and wrong relations between
+right names. --nli has a local model judge each sentence. With --llm-judge a model on a server lists the claims and
+quotes its evidence, and a claim is verified only if that quotation is in the source and bears on the claim.
 """
 
 from __future__ import annotations
