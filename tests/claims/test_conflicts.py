@@ -11,7 +11,7 @@ NOTE = "Green tea steeps at 80 °C. Black tea steeps at 95 °C."
 @pytest.fixture
 def conflicts(make_vault):
     def between(*bodies, note=NOTE):
-        pages = dict(zip(("brewing.md", "kettles.md", "cups.md"), bodies))
+        pages = dict(zip(("brewing.md", "kettles.md", "cups.md", "pots.md"), bodies))
         files = {name: f"---\nsources: [raw/n.md]\n---\n{body}\n" for name, body in pages.items()}
         return measure("conflict", "--vault", make_vault({**files, "raw/n.md": note}))
 
@@ -39,6 +39,9 @@ def test_a_note_may_give_the_figure_as_a_field(conflicts):
         ("The Marukyu estate employs 45 pickers.", "The Marukyu estate now employs 60 pickers, all local."),
         ("Green tea steeps at 70–80 °C.", "Green tea steeps at 95 °C."),
         ("Green tea steeps at under 80 °C.", "Green tea steeps at 95 °C."),
+        ("Green tea steeps at no more than 80 °C.", "Green tea steeps at 95 °C."),
+        ("Green tea is stored at -18 °C.", "Green tea is stored at 18 °C."),
+        ("Green tea holds 2.0 mg of fluoride.", "Green tea holds 2.4 mg of fluoride."),
         ("绿茶冲泡水温为 80 摄氏度。", "绿茶冲泡水温为 95 摄氏度。"),
         ("Зелёный чай заваривают 40 секунд.", "Зелёный чай заваривают 90 секунд."),
     ],
@@ -56,6 +59,8 @@ def test_these_conflict(conflicts, one, other):
         ("Green tea steeps at about 75 °C.", "Green tea steeps at 80 °C."),
         ("Green tea steeps at over 60 °C.", "Green tea steeps at 80 °C."),
         ("Green tea steeps at 80 °C.", "Green tea steeps at 176 °F."),
+        ("Green tea steeps at no more than 90 °C.", "Green tea steeps at 80 °C."),
+        ("Green tea steeps at 80 °C.", "Green tea should never steep at 95 °C."),
         ("The estate employs 1,200 pickers.", "The estate employs 1,238 pickers."),
         ("The estate employed 45 pickers in 2019.", "The estate employed 60 pickers in 2024."),
         ("The estate was sold in 2019.", "The estate was sold in 2024."),
@@ -63,7 +68,7 @@ def test_these_conflict(conflicts, one, other):
         ("It holds water for 4 cups of tea.", "It holds water for 6 cups of tea."),
         ("Review status: 3 claims weakened.", "Review status: 5 claims weakened."),
         ("| Green tea steeps | 80 °C |", "| Green tea steeps | 95 °C |"),
-        tuple(f"The daily summary covers {number} pages." for number in (12, 25, 47)),
+        tuple(f"The daily summary covers {number} pages." for number in (12, 25, 47, 63)),
     ],
 )
 def test_these_do_not(conflicts, bodies):
@@ -80,3 +85,10 @@ def test_finding_none_is_said_to_prove_nothing(make_vault):
 def test_a_figure_stands_in_its_sentence_and_agrees_with_itself(text):
     for figure in figures_in(text, "a.md", 1, "en"):
         assert figure.written in text and figure.agrees_with(figure)
+
+
+def test_three_values_and_a_note_with_two_figures_in_one_sentence(conflicts):
+    note = "Green tea steeps at 80 °C and black tea steeps at 95 °C."
+    found = conflicts(*(f"Green tea steeps at {degrees} °C." for degrees in (80, 95, 60)), note=note)["conflicts"]
+    sides = {side["value"]: side["in_notes"] for pair in found for side in pair.values()}
+    assert sides == {"80 °C": True, "95 °C": False, "60 °C": False}

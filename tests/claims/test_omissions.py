@@ -142,3 +142,10 @@ def test_sections_come_in_order_and_lie_in_their_note(pieces):
     found = list(sections_of(Document("a.md", text, SectionTitles())))
     assert [one.line for one in found] == sorted(one.line for one in found)
     assert all(1 <= one.line <= text.count("\n") + 1 and 0 <= one.depth < 1 for one in found)
+
+
+@pytest.mark.parametrize("opening", ["## Funding crisis\n", "## Storage\n[[Tins]] "])
+def test_a_real_section_is_no_boilerplate_and_a_related_link_no_trace(omissions, opening):
+    text = note().replace("## Storage\n", opening)
+    result = omissions({"raw/tea.md": text, "tea.md": page("Steaming", "Shading", "## Related", "- [[nitrogen tins]]")})
+    assert [one["line"] for one in result["dropped"]] == [7]

@@ -67,7 +67,10 @@ def test_the_order_is_by_stake_and_then_by_support(listed):
         ('The label says "steam is the soul of every green leaf".', "term"),
         ("Sencha is graded as in Standard 3720 for export.", "name"),
         ("Sencha is steamed briefly, for example for 25 seconds.", "term"),
-        ("Sencha was last checked on 2026-01-02.", "term"),
+        ("Last checked: 2026-01-02", "term"),
+        ("The farm was sold on 2021-03-04.", "name"),
+        ("The farm employs nine hundred pickers.", "figure"),
+        ("If you drink it, the risk falls by 73%.", "figure"),
         ("A good batch yields 240 kg of leaves.", "term"),
         ("A good batch is 30 % of the harvest.", "term"),
     ],
@@ -82,6 +85,7 @@ def test_what_is_at_stake(listed, sentence, stake):
         "## Related\n- [[tea]]\n\nAcme sold 900 tonnes of it in 2031.",
         "## Related lawsuits\n- Acme sold 900 tonnes of it in 2031.",
         "## Sources\n- Smith 2001\n\nAcme sold 900 tonnes of it in 2031.",
+        "## Related\n- [[tea]]\n- Acme sold 900 tonnes of it in 2031. That is on [[tea]].",
         "Who sold it? Acme sold 900 tonnes of it in 2031.",
     ],
 )
@@ -97,7 +101,7 @@ def test_prose_is_checked_wherever_it_stands(listed, body):
         "The rate is $\\delta_s + 25 n_i$ here.",
         "- [x] Checked by Acme in 2031",
         "| Grade 2031 | Maker Name |\n|---|---|\n| Creator | Unknown |",
-        "Was it sold by Acme in 2031?",
+        "Was it ever sold by Acme?",
         'One asks "was it ever sold by Acme to anyone in 2031?" of it.',
         "Sencha is grown near Uji. ^[Source: [[sources/Acme 2031]]]",
         "Sencha is grown near Uji.[^acme-2031]\n\n[^acme-2031]: Acme Report, 2031.",
@@ -171,6 +175,14 @@ def test_wording_is_compared_in_any_one_language_and_never_across_two(make_vault
         ("The leaves are rolled into needles.", True),
         ("The leaves are not rolled into needles.", False),
         ("The leaves are wonderful.", False),
+        ("The stems are sold.", False),
+        ("The stems are never sold, and the farm has no lift.", True),
+        ("It is not only steamed but also rolled by hand.", True),
+        ("It comes in tins, bags, boxes, jars and pouches.", True),
+        (f"Sencha is grown near Uji. The leaves are steamed, and rolled into needles by hand. {INVENTED}", False),
+        ("It is from Uji. Did you know that Acme bought it in 1999?", False),
+        ("It is from Uji. Acme staged Who Killed Bambi? there.", False),
+        ("It is from Uji.[^1]\n\n[^1]: Acme bought it in 1999.", False),
         (INVENTED, False),
         (f"It is from Uji. {INVENTED}", False),
         ("## Related lawsuits\nAcme sued in 2031.", False),
@@ -178,7 +190,8 @@ def test_wording_is_compared_in_any_one_language_and_never_across_two(make_vault
     ],
 )
 def test_one_text_is_decided_by_its_specifics_and_its_wording(tmp_path, text, passed):
-    write_files(tmp_path, {"note.md": NOTE, "text.md": text})
+    note = f"{NOTE}The stems are not sold. The farm lacks a lift.\n- tins\n- bags\n- boxes\n- jars\n- pouches"
+    write_files(tmp_path, {"note.md": note, "text.md": text})
     arguments = "--source", tmp_path / "note.md", "--text", tmp_path / "text.md", "--feedback", tmp_path / "feedback"
     assert measure("claim", *arguments, code=0 if passed else 1)["passed"] is passed
     assert bool((tmp_path / "feedback").read_text("utf-8")) is not passed

@@ -75,6 +75,8 @@ def test_identifiers_are_names_and_their_digits_no_numbers():
         ("30%", "30–40%"),
         ("250", "two hundred and fifty rooms"),
         ("two hundred and fifty", "250 rooms"),
+        ("300", "between two hundred and three hundred"),
+        ("200", "between two hundred and three hundred"),
         ("105", "a hundred and five rooms"),
         ("two point five million", "2,500,000"),
         ("10 s", "a ten second wait"),

@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 from wikiprobe.text.sentences import sentences
 from wikiprobe.text.specifics.forms import without_markup
-from wikiprobe.text.terms import Rarity, absent_terms, likeliest, terms
+from wikiprobe.text.terms import Rarity, absent_terms, likeliest, size_in_words, terms
 
 _BEST_FEW = 3
+_LEAST_HELD = 1 / 3  # of a sentence's wording, anywhere in its sources
+_FEWEST_ABSENT = 6  # words
 
 
 class SourceSentence(NamedTuple):
@@ -53,3 +55,9 @@ def support_for(wanted: set[str], near: Sequence[SourceSentence], rarity: Rarity
         left = left - nearest.terms
         best.append(nearest)
     return Backing(1 - rarity.total(absent_terms(wanted, left)) / rarity.total(wanted) if wanted else 0, best)
+
+
+def is_mostly_new(wanted: set[str], absent: set[str], rarity: Rarity) -> bool:
+    if len(absent) < _FEWEST_ABSENT or size_in_words(absent) < _FEWEST_ABSENT:
+        return False
+    return rarity.total(absent) > (1 - _LEAST_HELD) * rarity.total(wanted)

@@ -16,19 +16,21 @@ _ITEM = r"[ \t>]*(?:[-*+]|\d{1,3}[.)])[ \t]"
 _ENTRY = re.compile(rf"^(?:{_ITEM}|\||\[\^?\w{{1,40}}\]).*(?:\n[ \t]+\w.*)*|^.+", re.M)
 _IS_LISTED = re.compile(rf"{_ITEM}|\||\[\^?\w{{1,40}}\]")
 _LINK = re.compile(r"\[\[[^\[\]\n]*\]\]|\[[^\[\]\n]*\]\([^()\n]*\)|https?://\S+")
+_OPENS_WITH_A_LINK = re.compile(r"[^\[]{0,30}(?:\[|https?:)")
+_FOOTNOTE = re.compile(r"^\[\^[^\]\n]*\]:.*", re.M)
 _ONLY_LINKED_ITEMS = re.compile(r"[^\n]*(?:\n(?:- \[\[[^\n]*)?)*")
 _WORD = re.compile(r"[^\W\d_\u3040-\u9fff]+|\d+|[\u3040-\u9fff]{1,2}")
 _FEWEST_WORDS = 5
 # Each with a character that it cannot be without, which is looked for first.
 _NO_STATEMENT = (
     ("] ", re.compile(rf"^{_ITEM}\[[ xX]\] .*", re.M)),
-    ("[^", re.compile(r"^\[\^[^\]\n]*\]:.*|\[\^[^\[\]\n]*\]", re.M)),
+    ("[^", re.compile(r"\[\^[^\[\]\n]*\]")),
     ("[!", re.compile(r"\[![\w-]+\]")),
     ("$", re.compile(r"(?<![\w$])\$(?![\s$])(?!\d[\d.,]*[^\d.,\\^_$]{1,4}\w)[^$\n]{1,200}(?<!\s)\$(?!\d)")),
     ("|", re.compile(r"^\|.*(?=\n\|[ :]*-[-|: ]*$)|(?<=\| )(?i:unknown|n/a|none|tbd)(?= +\|)", re.M)),
     ("?", re.compile(r"[\"“«][^\"“”«»\n]{1,300}\?[\"”»](?!,? (?:he|she|they|asked)\b)")),
 )
-_QUESTION_END = re.compile(r"[?？](?=[*_]{0,2}(?:\s|\Z|[^\x00-\x7f”»」]))")
+_QUESTION_END = re.compile(r"[?？](?=[*_]{0,2}(?:\s(?![a-zа-я])|\Z|[^\x00-\x7f”»」]))")
 _LAST_SENTENCE = re.compile(r"(?:(?! [.!:]|[\n|。！：?？]).){0,400}", re.S)  # matched backwards
 
 
@@ -56,6 +58,8 @@ def _lists(page: Document) -> list[Span]:
             lists += _entries(page.visible, start, end, of_sources=False)
     for start, end in _reference_sections(page):
         lists += _entries(page.visible, start, end, of_sources=True)
+    if "[^" in page.body:  # in a wiki, footnotes credit sources
+        lists += [footnote.span() for footnote in _FOOTNOTE.finditer(page.visible)]
     return lists
 
 
@@ -72,8 +76,10 @@ def _entries(text: str, start: int, end: int, *, of_sources: bool) -> Iterator[S
         yield start, end
         return
     for entry in _ENTRY.finditer(text[start:end]):
+        is_listed = _IS_LISTED.match(entry[0]) and (of_sources or _OPENS_WITH_A_LINK.match(entry[0]))
         rest, links = _LINK.subn("", entry[0])
-        if (_IS_LISTED.match(entry[0]) and (links or of_sources)) or len(_WORD.findall(rest)) < _FEWEST_WORDS:
+        is_a_name = len(_WORD.findall(rest)) < _FEWEST_WORDS and (links or not rest.rstrip().endswith((".", "。")))
+        if is_listed or is_a_name or entry[0].startswith("|"):
             yield start + entry.start(), start + entry.end()
 
 
@@ -88,13 +94,14 @@ def _merged(spans: list[Span]) -> list[Span]:
 
 
 def _only_statements(text: str) -> str:
-    """Without check-lists, footnotes' credits, maths, table heads, empty cells and questions."""
+    """Without check-lists, maths, table heads, empty cells and questions. A question with a figure states it."""
     for sign, pattern in _NO_STATEMENT:
         if sign in text:
             text = pattern.sub(lambda match: GAP if match[0][0] in '$"“«' else "", text)
     pieces, position = [], 0
     for end in _QUESTION_END.finditer(text) if "?" in text or "？" in text else ():
         question = _LAST_SENTENCE.match(text[max(position, end.start() - 400) : end.start()][::-1])
-        pieces.append(text[position : end.start() - (question.end() if question else 0)] + " ")
-        position = end.end()
+        if question and not any(map(str.isdigit, question[0])):
+            pieces.append(text[position : end.start() - question.end()] + " ")
+            position = end.end()
     return "".join([*pieces, text[position:]])

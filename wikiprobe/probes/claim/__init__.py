@@ -4,8 +4,8 @@ Specifics are what can be looked up: names, numbers with their units, dates and 
 source holds it, however it is written there. Score = 100 × verified ÷ all. The sentences with a specific that is not
 there, or with mostly other words, are listed worst first, each beside the nearest passage of the source.
 
-  --source FILE… --text FILE  one generated text. Exit 1 if its score is under --threshold, or the share of its words
-                              that the source has is under half of that
+  --source FILE… --text FILE  one generated text. Exit 1 if its score, or the share of its sentences that the source
+                              backs, is under --threshold; or the share of its words that it has, under half of that
   --vault DIR                 every page and source page against its own notes. The control checks the same pages
                               against other notes of the same length: it is the score that chance and jargon give.
                               Each Mentions quote is verbatim, elsewhere (in another note), altered, absent or unchecked

@@ -26,7 +26,8 @@ class TextClaims:
             "mode": "text",
             "passed": self.passed,
             "threshold": self.threshold,
-            "wording": self.checked.wording,
+            "wording": None,
+            "backed_sentences": None,
             **self.checked.to_json(),
             "sentences": [sentence.to_json() for sentence in self.sentences],
         }

@@ -65,7 +65,7 @@ class PairClaims:
             "unsupported": dict(zip(("failed", "total"), self.right(False))),
             "not_judged": self.not_judged,
             "pairs": [
-                {"line": line, "label": label, "passed": passed, "wording": checked.wording, **checked.to_json()}
+                {"line": line, "label": label, "passed": passed, **checked.to_json()}
                 for line, label, passed, checked in self.outcomes
             ],
         }

@@ -14,11 +14,9 @@ from wikiprobe.progress import progress
 from wikiprobe.text.languages import Tongue, tongue_of
 from wikiprobe.text.phrases import shorten
 from wikiprobe.text.sentences import sentences
-from wikiprobe.text.support import SentenceIndex, SourceSentence, support_for
-from wikiprobe.text.terms import Rarity, absent_terms, likeliest, size_in_words, terms
+from wikiprobe.text.support import SentenceIndex, SourceSentence, is_mostly_new, support_for
+from wikiprobe.text.terms import Rarity, absent_terms, likeliest, terms
 
-_LEAST_HELD = 1 / 3  # of a sentence's wording, anywhere in its notes
-_FEWEST_ABSENT = 6  # words
 _NOTES_A_SENTENCE = 3
 _EVERYDAY = 0.03  # of the texts
 _LONGEST = 600  # characters, as shown
@@ -141,11 +139,11 @@ def _candidates(
     held = cache(partial(_in_any, [note.terms for note in notes]))
     known = Familiar(cache(partial(_in_any, [note.numerals for note in notes])), partial(_is_everyday, rarity))
     for number, (text, line) in enumerate(stated):
-        if number not in lacking and (tongues is None or len(text) < 2 * _FEWEST_ABSENT):
+        if number not in lacking and tongues is None:
             continue
         wanted = terms(text)
         absent = set() if tongues is None else absent_terms(wanted, wanted - held())
-        is_new = _is_mostly_new(wanted, absent, rarity)
+        is_new = is_mostly_new(wanted, absent, rarity)
         if not (is_new or number in lacking):
             continue
         is_compared = tongues is not None and tongue_of(text).can_be_compared(tongues)
@@ -155,12 +153,6 @@ def _candidates(
             claims = [claim for claim in stakes if stakes[claim] != TERM or stake == TERM]
             claims.sort(key=lambda claim: STAKES.index(stakes[claim]))
             yield _Candidate(page, line, text, wanted, stake, claims, is_compared)
-
-
-def _is_mostly_new(wanted: set[str], absent: set[str], rarity: Rarity) -> bool:
-    if len(absent) < _FEWEST_ABSENT or size_in_words(absent) < _FEWEST_ABSENT:
-        return False
-    return rarity.total(absent) > (1 - _LEAST_HELD) * rarity.total(wanted)
 
 
 def _in_any(sets: Sequence[set[str]]) -> set[str]:

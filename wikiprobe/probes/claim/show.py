@@ -11,7 +11,7 @@ from wikiprobe.probes.claim.quotes import ABSENT, ALTERED, ELSEWHERE, UNCHECKED,
 from wikiprobe.probes.claim.sample import JudgedSample
 from wikiprobe.probes.claim.sentences import Unsupported
 from wikiprobe.probes.claim.stakes import FIGURE, NAMED, TERM, WORDING
-from wikiprobe.probes.claim.text import Claim, score_of
+from wikiprobe.probes.claim.text import Checked, Claim, score_of
 from wikiprobe.probes.claim.vault import VaultClaims
 from wikiprobe.text.phrases import (
     NO_NOTE_REACHED,
@@ -49,20 +49,27 @@ def why_failed(result: TextClaims) -> str:
         return f"the text has no {'claims' if checked.by_judge else 'specifics or words'} that can be checked"
     if checked.score is not None and checked.score < result.threshold:
         return f"the score, {out_of_100(checked.score)}, is under {result.threshold:g}"
-    if checked.wording is not None:
-        return f"the wording, {out_of_100(checked.wording)}, is under {checked.least_wording(result.threshold):g}"
+    if checked.wording and checked.wording.score < (least := checked.least_wording(result.threshold)):
+        return f"the wording, {out_of_100(checked.wording.score)}, is under {least:g}"
+    if checked.wording:
+        backed = percent(checked.wording.backed / 100)
+        return f"the source backs {backed} of the sentences, which is under {result.threshold:g} %"
     return f"passing hangs on {count(len(checked.unchecked), 'claim')} not judged"
+
+
+def _not_backed(checked: Checked) -> list[Claim]:
+    worded = checked.wording.sentences if checked.wording else []
+    return [Claim(one.text, "sentence", one.line, one.doubt) for one in worded if one.doubt]
 
 
 def feedback(result: TextClaims) -> str:
     """Empty if there is nothing to mend, so that no earlier feedback is left standing."""
     checked = result.checked
     items = "".join(f"- {claim.kind}: {claim.text}\n" for claim in checked.unverified)
-    if checked.wording is not None and checked.wording < checked.least_wording(result.threshold):
-        items += "".join(f"- sentence: {one.text}\n" for one in result.sentences if not one.lacking)
+    items += "".join(f"- sentence ({claim.reason}): {claim.text}\n" for claim in _not_backed(checked))
     if not items:
         is_filler = not result.passed and (checked.score is None or not checked.by_judge)
-        return "The last draft held too little of the source. Give its names, numbers and dates.\n" * is_filler
+        return "The last draft held too little of the source. Use its words, names and numbers.\n" * is_filler
     return (
         "The source does not support these parts of the last draft. "
         f"Leave each one out, or put in its place what the source says:\n{items}"
@@ -74,15 +81,17 @@ def show_text(result: TextClaims, name: str, text: Text) -> None:
     checked = result.checked
     noun = "claim" if checked.by_judge else "specific"
     rows = [("score", _score(len(checked.verified), checked.total, noun, f"no {noun}s"))]
-    if not checked.by_judge:
-        least = f"of 100 words are the source's; {checked.least_wording(result.threshold):g} must be"
-        no_wording = not_available("the text has no words in the source's language")
-        rows.append(("wording", no_wording if checked.wording is None else f"{out_of_100(checked.wording)} {least}"))
+    if wording := checked.wording:
+        least, stated = checked.least_wording(result.threshold), len(wording.sentences)
+        rows.append(("wording", f"{out_of_100(wording.score)} of 100 words are the source's; {least:g} must be"))
+        rows.append(("sentences backed", part_of(stated - len(_not_backed(checked)), stated)))
+    elif not checked.by_judge:
+        rows.append(("wording", not_available("the text has no words in the source's language")))
     unchecked = "not judged" if checked.by_judge else "in another language"
     if checked.unchecked:
         rows.append((unchecked, f"{len(checked.unchecked):,}, in no score"))
     text.figures([*rows, ("threshold", f"{result.threshold:g}"), ("passed", "yes" if result.passed else "no")])
-    _show_claims("Unverified", [(name, claim) for claim in checked.unverified], text)
+    _show_claims("Unverified", [(name, claim) for claim in (*checked.unverified, *_not_backed(checked))], text)
     _show_sentences("Sentences that are not in the source, worst first", result.sentences, text)
     if text.verbose:
         _show_claims(unchecked.capitalize(), [(name, claim) for claim in checked.unchecked], text)

@@ -10,18 +10,18 @@ from wikiprobe.probes.claim.text import Claim
 from wikiprobe.text.names import LETTER_OR_DIGIT
 from wikiprobe.text.specifics.lexicon import ANY_FUNCTION_WORD
 from wikiprobe.text.specifics.model import DATE, NAME, QUOTATION
-from wikiprobe.text.specifics.numbers import word_before
+from wikiprobe.text.specifics.numbers import counted_word, word_before
 
 FIGURE, NAMED, WORDING, TERM = STAKES = ("figure", "name", "wording", "term")  # the highest first
 _NUMERAL = re.compile(r"\d[\d.,]*\d")
 _BARE = re.compile(r"[\d.,]+")
 _OWN_COUNT = re.compile(r"1\d")
-_COUNTED = re.compile(r"\+?[ -]?([^\W\d]+)")
-_DATE_OF_UPKEEP = re.compile(r"20\d\d-\d\d-\d\d")
+_ISO_DATE = re.compile(r"20\d\d-\d\d-\d\d")
 _EXAMPLE = re.compile(
-    r"(?i:\be\.g\.|\bex[.:]|for instance|such as|\bsuppose\b|\bimagine\b|\bexample\b|\Aif\b|\Ase\b"
-    r"|例如|比如|示例|（如|например|exemplo|ejemplo|z\. ?B\.)"
+    r"(?i:\be\.g\.|\bex[.:]|for instance|\bsuppose\b|\bimagine\b|\bexample\b|例如|比如|示例|（如|например|exemplo"
+    r"|ejemplo|z\. ?B\.|such as(?=.{0,20}\Z))"
 )
+_SUPPOSED = re.compile(r"(?:If|Se|Si|Если)\b[^,]*\Z")
 _ATTRIBUTED = re.compile(
     r"\b(?:wrote|writes|said|stated|told|announced|argue[sd]|according to|quot\w+|puts? it|in the words)\b"
     r"|(?:[a-z,] |\A)[A-Z][a-z]+ (?:says|states|calls|describes|notes|warns)\b|[\"”»]\W{0,3}[—–] ?[A-ZА-Я]"
@@ -29,7 +29,7 @@ _ATTRIBUTED = re.compile(
     r"|写道|指出|表示|认为|原文|сказал|писал|пишет|по словам|цитат|schrieb|sagte|escreveu|afirm|dijo|escribió|disse"
 )
 _WORD_OF_A_NAME = re.compile(r"[^\W\d_]{3}|[^\x00-\u2fff]")
-_FRAGMENT = 10  # characters
+_FRAGMENT, _REACH = 10, 300  # characters
 
 
 class Familiar(NamedTuple):
@@ -50,7 +50,9 @@ def numerals_in(text: str) -> set[str]:
 
 def stake_of(claim: Claim, sentence: str, known: Familiar) -> str:
     """An example is meant to be made up, and quotation marks without a speaker set off a term or a thought."""
-    before, _, after = sentence.partition(claim.text) if claim.text in sentence else ("", "", sentence)
+    at = sentence.find(claim.text)
+    before = sentence[max(0, at - _REACH) : max(0, at)]
+    after = sentence[at + len(claim.text) :][:_REACH] if at >= 0 else sentence[:_REACH]
     if _EXAMPLE.search(before):
         return TERM
     if claim.kind == QUOTATION:
@@ -74,12 +76,17 @@ def _stake_of_figure(claim: Claim, before: str, after: str, known: Familiar) -> 
     """A figure that a note has with another unit, or with none, is most often the same figure."""
     numeral, is_bare = _NUMERAL.search(claim.text), bool(_BARE.fullmatch(claim.text))
     if not numeral:
-        return NAMED if claim.text[0].isdigit() and not is_bare else TERM
+        is_in_words = not claim.text[0].isdigit() and claim.kind != DATE
+        if is_in_words and " " in claim.text:
+            return FIGURE
+        return TERM if is_in_words or claim.kind == DATE or (is_bare and not _counts_things(after)) else NAMED
     is_quoted = before.count('"') % 2 or before.count("“") > before.count("”")
-    if _DATE_OF_UPKEEP.search(claim.text) or is_quoted or numeral[0].replace(",", ".") in known.numerals():
+    if is_quoted or (numeral[0].replace(",", ".") in known.numerals() and not _ISO_DATE.search(claim.text)):
         return TERM
-    is_fragment = len(before + after) < _FRAGMENT
-    return NAMED if is_fragment or claim.text == "100%" or (is_bare and _is_a_label(claim, before, after)) else FIGURE
+    if _ISO_DATE.search(claim.text):  # most often the date of the page's own upkeep
+        return TERM if before.rstrip().endswith((":", "|", "(")) else NAMED
+    is_minor = len(before + after) < _FRAGMENT or claim.text == "100%" or _SUPPOSED.match(before)
+    return NAMED if is_minor or (is_bare and _is_a_label(claim, before, after)) else FIGURE
 
 
 def _is_a_label(claim: Claim, before: str, after: str) -> bool:
@@ -90,5 +97,9 @@ def _is_a_label(claim: Claim, before: str, after: str) -> bool:
         return True
     if claim.kind == DATE or not claim.text.isdigit():
         return claim.text.count(".") > 1
-    counted = _COUNTED.match(after)
-    return not counted or counted[1] in ANY_FUNCTION_WORD
+    return not _counts_things(after)
+
+
+def _counts_things(after: str) -> bool:
+    counted = counted_word(after)
+    return bool(counted) and counted not in ANY_FUNCTION_WORD

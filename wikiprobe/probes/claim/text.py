@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Callable, NamedTuple
 
-from wikiprobe.probes.claim.wording import check_wording, wording_score
+from wikiprobe.probes.claim.wording import WordedText, check_wording
 from wikiprobe.text.specifics.extract import find_specifics
 from wikiprobe.text.specifics.model import Meaning, Specific, Status
 from wikiprobe.text.specifics.source import Source
@@ -33,7 +33,7 @@ class Checked:
     unverified: list[Claim]
     unchecked: list[Claim]  # in another language than the source, or not judged; in no score
     by_judge: bool = False
-    wording: float | None = None  # from 0 to 100. None if it was not compared
+    wording: WordedText | None = None  # None if it was not compared
 
     @property
     def total(self) -> int:
@@ -51,8 +51,9 @@ class Checked:
 
     def passes(self, threshold: float) -> bool | None:
         """None where the outcome hangs on claims that the judge failed on."""
-        if self.wording is not None:
-            return self.wording >= self.least_wording(threshold) and (self.score is None or self.score >= threshold)
+        if self.wording:
+            has_its_words = self.wording.score >= self.least_wording(threshold) and self.wording.backed >= threshold
+            return has_its_words and (self.score is None or self.score >= threshold)
         open_claims = len(self.unchecked) if self.by_judge else 0
         total = self.total + open_claims
         if not total or 100 * (len(self.verified) + open_claims) < threshold * total:
@@ -63,6 +64,7 @@ class Checked:
         return {
             "score": self.score,
             "specifics": self.total,
+            **({"wording": self.wording.score, "backed_sentences": self.wording.backed} if self.wording else {}),
             "verified": [claim.to_json() for claim in self.verified],
             "unverified": [claim.to_json() for claim in self.unverified],
             "unchecked": [claim.to_json() for claim in self.unchecked],
@@ -77,7 +79,7 @@ def score_of(verified: int, total: int) -> float | None:
 
 
 def check_text(text: str, sources: Sequence[str]) -> Checked:
-    return replace(check_specifics(text, sources), wording=wording_score(check_wording(text, sources)))
+    return replace(check_specifics(text, sources), wording=check_wording(text, sources))
 
 
 def check_specifics(text: str, sources: Sequence[str]) -> Checked:

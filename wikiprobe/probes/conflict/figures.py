@@ -12,21 +12,23 @@ from wikiprobe.text.sentences import sentences
 from wikiprobe.text.specifics.extract import find_figures
 from wikiprobe.text.specifics.lexicon import language_of
 from wikiprobe.text.specifics.model import Found, Quantity
-from wikiprobe.text.specifics.numbers import word_before
+from wikiprobe.text.specifics.numbers import counted_word, word_before
 from wikiprobe.text.terms import each_term, terms
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.statements import statements
 
+NEAR = 3  # terms on each side of a figure
 _DIGIT = re.compile("[0-9]")
 _ITEM_NUMBER = re.compile(r"^[ \t>]*\d{1,3}[.)] ", re.M)
 _BETWEEN = re.compile(r" ?(?:[-–—~～至到]|to|and|bis|до|a) ?")
 _AT_LEAST = re.compile(r"(?i:\b(?:over|more than|at least|above|exceed\w*|более|свыше)|[>≥]=?|超过|至少|大于) ?\Z")
 _AT_MOST = re.compile(r"(?i:\b(?:under|less than|at most|below|up to|within|менее|до)|[<≤]=?|不到|不超过|最多) ?\Z")
 _ROUGHLY = re.compile(r"(?i:\b(?:about|around|roughly|approx\w*\.?|nearly|almost|около|примерно)|[~≈约]) ?\Z")
-_COUNTED = re.compile(r"\+?[ -]?([^\W\d_]+)")
 _UNSPACED_RUN = re.compile(f"([{UNSPACED}]+)")
 _SERIAL = ("#", "v", "/", "第", "第 ", "№", "№ ")
 _NAME = re.compile(r"(?<=[^:：\s] )[A-ZА-Я][^\W_]*|[A-Za-z]+[A-Z0-9][A-Za-z0-9]*|(?<=`)[^`\s]+")
+_MINUS = re.compile(r"(?:\A|[ (])[-−]\Z")
+_NOT_BEYOND = re.compile(r"\b(?:no|not) (?:more|less|fewer) than ?\Z")
 _ROUGH = 0.15
 _LONGEST = 500  # characters of a sentence
 
@@ -42,6 +44,10 @@ class Figure(NamedTuple):
     before: tuple[str, ...]  # the terms of its sentence, in order and without numbers
     after: tuple[str, ...]
     names: frozenset[str]  # the terms of the words before it that are written as names
+
+    @property
+    def near(self) -> set[str]:
+        return {*self.before[-NEAR:], *self.after[:NEAR]}
 
     def agrees_with(self, other: Figure) -> bool:
         return self.low <= other.high and other.low <= self.high
@@ -59,7 +65,7 @@ def figures_of(page: Document) -> Iterator[Figure]:
 def figures_in(sentence: str, file: str, line: int, language: str) -> Iterator[Figure]:
     for first, last in _with_ranges(sentence, find_figures(sentence, language)):
         before, after = sentence[: first.start], sentence[last.end :]
-        bounds = [_rounded_from(one) for one in (first, last)]
+        bounds = [_rounded_from(one, sentence) for one in (first, last)]
         if (measure := _measure(last, before, after)) and bounds[0] and bounds[1]:
             low, high = _widened(min(bounds[0][0], bounds[1][0]), max(bounds[0][1], bounds[1][1]), before, after)
             names = frozenset(terms(" ".join(_NAME.findall(before))))
@@ -85,29 +91,34 @@ def _measure(found: Found, before: str, after: str) -> str:
     assert isinstance(found.meaning, Quantity)
     if found.meaning.unit:
         return found.meaning.unit
-    counted, label = _COUNTED.match(after), word_before(before, len(before))
+    counted, label = counted_word(after), word_before(before, len(before))
     if not counted or (label and not label.islower() and terms(label)) or before.endswith(_SERIAL):
         return ""
-    if is_unspaced(counted[1][0]):
-        return counted[1][:2]
-    return "".join(terms(counted[1]))
+    if is_unspaced(counted[0]):
+        return counted[:2]
+    return "".join(terms(counted))
 
 
-def _rounded_from(found: Found) -> tuple[float, float] | None:
+def _rounded_from(found: Found, sentence: str) -> tuple[float, float] | None:
     """1,200 may be anything from 1,150 to 1,299. None for 1.2.3, and for what can be read in two ways."""
     assert isinstance(found.meaning, Quantity)
     value = found.meaning.values[0]
     whole, _, fraction = value.partition(".")
     if not (whole + fraction).isdecimal() or len(value) > 20 or len(found.meaning.values) > 1:
         return None
+    if exact := re.match(rf"{whole}\.(0+)\b", sentence[found.start : found.end]):
+        fraction = exact[1]
+    is_round = not fraction and len(whole) > 2 and whole.endswith("0")
     zeros = len(whole) - len(whole.rstrip("0"))
-    step = 10.0 ** -len(fraction) if fraction else 10.0**zeros if len(whole) > 2 else 1
-    step = min(step, 0.2 * float(value)) if zeros and not fraction else step
-    return float(value) - 0.49 * step, float(value) + (0.99 if zeros and len(whole) > 2 else 0.49) * step
+    step = min(10.0**zeros, 0.2 * float(value)) if is_round else 10.0 ** -len(fraction)
+    low, high = float(value) - 0.49 * step, float(value) + (0.99 if is_round else 0.49) * step
+    return (-high, -low) if _MINUS.search(sentence[max(0, found.start - 2) : found.start]) else (low, high)
 
 
 def _widened(low: float, high: float, before: str, after: str) -> tuple[float, float]:
     lead = before[-24:]
+    if turned := _NOT_BEYOND.search(lead):
+        return (-math.inf, high) if "more" in turned[0] else (low, math.inf)
     if after.startswith(("以下", "以内", " or less", " or fewer")) or _AT_MOST.search(lead):
         return -math.inf, high
     if after.startswith(("+", "以上", " or more")) or _AT_LEAST.search(lead):

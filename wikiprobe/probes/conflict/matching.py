@@ -7,10 +7,11 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 
-from wikiprobe.probes.conflict.figures import Figure
+from wikiprobe.probes.conflict.figures import NEAR, Figure
+from wikiprobe.text.specifics.lexicon import NEGATIONS
 from wikiprobe.text.terms import Rarity
+from wikiprobe.text.words import words
 
-_NEAR = 3  # terms on each side of a figure
 _MOST_SHARING = 40  # figures of one measure beside one term
 _ALIKE = 0.35  # of the terms of both sentences, by weight
 _COMMON = 0.1  # of the pages
@@ -29,7 +30,7 @@ class Matcher:
         """Each with how alike its sentences are."""
         sharing: dict[tuple[str, str], list[int]] = {}
         for number, figure in enumerate(self._figures):
-            for term in _near(figure):
+            for term in figure.near:
                 sharing.setdefault((figure.measure, term), []).append(number)
         groups = (group for group in sharing.values() if len(group) <= _MOST_SHARING)
         for first, second in sorted({pair for group in groups for pair in combinations(group, 2)}):
@@ -41,7 +42,7 @@ class Matcher:
         """0 if they are too unlike. A page's title stands in for words that its sentence leaves out."""
         ours, theirs = {*one.before, *one.after}, {*other.before, *other.after}
         shared = (ours | self._titles[one.file]) & (theirs | self._titles[other.file]) & (ours | theirs)
-        near = _near(one), _near(other)
+        near = one.near, other.near
         if len(shared) < 3 or 2 * len(near[0] & near[1]) < min(map(len, near)):
             return 0
         likeness = self._rarity.total(shared) / self._rarity.total(ours | theirs)
@@ -49,10 +50,12 @@ class Matcher:
 
     def _same_thing(self, one: Figure, other: Figure) -> bool:
         is_one_of_several = any(self._in_sentence[each.file, each.text, each.measure] > 1 for each in (one, other))
-        if is_one_of_several and (one.before[-_NEAR:], one.after[:1]) != (other.before[-_NEAR:], other.after[:1]):
+        if is_one_of_several and (one.before[-NEAR:], one.after[:1]) != (other.before[-NEAR:], other.after[:1]):
             return False
         ours, theirs = (set(_NUMERAL.findall(each.text.replace(each.written, "", 1))) for each in (one, other))
         if ours - theirs and theirs - ours:  # another year, version or size
+            return False
+        if NEGATIONS.isdisjoint(words(_without_bounds(one))) != NEGATIONS.isdisjoint(words(_without_bounds(other))):
             return False
         both_ways = (one, other), (other, one)
         return (
@@ -90,5 +93,5 @@ class Matcher:
         return self._rarity.holders[term] <= max(3, _COMMON * self._rarity.size)
 
 
-def _near(figure: Figure) -> set[str]:
-    return {*figure.before[-_NEAR:], *figure.after[:_NEAR]}
+def _without_bounds(figure: Figure) -> str:
+    return figure.text.replace("no more than", "").replace("no less than", "")

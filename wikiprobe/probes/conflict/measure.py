@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from wikiprobe.probes.conflict.figures import Figure, figures_in, figures_of
+from wikiprobe.probes.conflict.figures import NEAR, Figure, figures_in, figures_of
 from wikiprobe.probes.conflict.matching import Matcher
 from wikiprobe.progress import progress
 from wikiprobe.text.specifics.lexicon import language_of
@@ -66,14 +66,14 @@ def _has(of_page: Sequence[Figure], figure: Figure) -> bool:
 
 
 def _each_once(differing: Sequence[tuple[Figure, Figure]]) -> Iterator[tuple[Figure, Figure]]:
-    """A sentence that comes with three values or more is a form, which each page fills in for itself."""
+    """A sentence that comes with four values or more is a form, which each page fills in for itself."""
     against: dict[Figure, set[tuple[float, float]]] = {}
     for one, other in differing:
         against.setdefault(one, set()).add((other.low, other.high))
         against.setdefault(other, set()).add((one.low, one.high))
     told: set[Figure] = set()
     for one, other in differing:
-        if len(against[one]) == len(against[other]) == 1 and told.isdisjoint((one, other)):
+        if max(len(against[one]), len(against[other])) < 3 and not told.issuperset((one, other)):
             yield one, other
         told.update((one, other))
 
@@ -97,7 +97,8 @@ def _is_in_notes(vault: Vault, figure: Figure, rarity: Rarity) -> bool | None:
         if found.measure == figure.measure
     ]
     if theirs:
-        return any(map(figure.agrees_with, theirs))
+        led_up_to = {found: len(set(found.before[-NEAR:]) & set(figure.before[-NEAR:])) for found in theirs}
+        return any(figure.agrees_with(found) for found in theirs if led_up_to[found] == max(led_up_to.values()))
     asked = terms(f"{figure.written} {figure.measure}")
     lines = (line for path in {sentence.source for sentence in close} for line in texts[path].split("\n"))
     return any(asked <= terms(line) for line in lines)

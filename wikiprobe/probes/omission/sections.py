@@ -20,12 +20,13 @@ from wikiprobe.vault.markdown.sections import plain_title
 _LONGEST, _PIECE = 4000, 2000  # characters: a longer section is cut into pieces
 _FEWEST_WORDS = 30
 _BOILERPLATE = re.compile(
-    r"(?:(?:table of )?contents|acknowledge?ments?|licen[cs]e|contribut\w+|cit(?:ation|ing)|how to cite|sponsors?"
-    r"|funding|star history|change ?log|about the authors?|related|see also|footnotes|disclaimer|credits|foreword"
-    r"|preface|subscribe|read (?:more|next)|code of conduct|目录|致谢|许可证?|содержание|благодарности)\b"
-    r"|(?:authors?|comments|community|contact|support|news|updates|links|resources|intro|outro)\Z"
+    r"(?:table of )?contents|acknowledge?ments?|licen[cs]e|licensing|contribut(?:ing|ors|e)|citation|citing|how to cite"
+    r"|sponsors?|funding|star history|change ?log|(?:about the )?authors?|related(?: articles| posts| links| pages)?"
+    r"|see also|footnotes|disclaimer|credits|foreword|preface|subscribe|read (?:more|next)|code of conduct|comments"
+    r"|community|contact|support|news|updates|links|resources|intro|outro|目录|致谢|许可证?|содержание|благодарности"
 )
-_LINK_LINE = re.compile(r"^[^\w\n\[]{0,12}(?:\d{1,3}[.)] )?!?\[[^\n]{0,300}?\](?:\]|\([^\n)]*\)).*", re.M)
+# A link with a few words about it. A paragraph may open with a link too.
+_LINK_LINE = re.compile(r"^[^\w\n\[]{0,12}(?:\d{1,3}[.)] )?!?\[[^\n]{0,300}?\](?:\]|\([^\n)]*\)).{0,120}$", re.M)
 _TAG = re.compile(r"</?[A-Za-z][^<>\n]{0,500}>|\\[a-zA-Z]+")
 _SIGNS_OF_CODE = re.compile(r"[{}=;_<>\\$]")
 _CITED = re.compile(r"(?:19|20)\d\d[a-z]?[.)]|arXiv|doi\b|pp\. ")
@@ -71,7 +72,7 @@ def _under_headings(note: Document) -> Iterator[tuple[str, int, int]]:
             continue
         title = " ".join(_TAG.sub("", without_markup(heading.title)).strip("[]*#¶ ").split())
         plain = plain_title(title)
-        is_boilerplate = heading != note.title_heading and (plain in REFERENCE_LISTS or _BOILERPLATE.match(plain))
+        is_boilerplate = heading != note.title_heading and (plain in REFERENCE_LISTS or _BOILERPLATE.fullmatch(plain))
         skipped_level = heading.level if is_boilerplate else 0
         if not is_boilerplate:
             yield title, heading.start, end

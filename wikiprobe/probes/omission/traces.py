@@ -7,7 +7,10 @@ from functools import cache
 
 from wikiprobe.progress import progress
 from wikiprobe.text.terms import each_term
+from wikiprobe.vault.document import Document
 from wikiprobe.vault.layout.model import NOTE
+from wikiprobe.vault.markdown import overwrite
+from wikiprobe.vault.markdown.sections import RELATED
 from wikiprobe.vault.model import Vault
 
 KeyWords = Mapping[str, float]  # each with how well it tells its section from all others, from 0 to 1
@@ -28,7 +31,7 @@ class Traces:
         self._lines = cache(self._lines_by_key)
         self._holders: dict[str, set[str]] = {}
         for page in progress((*vault.pages, *vault.source_pages) if keys else (), "reading pages"):
-            for key in self._keys_in(page.body):
+            for key in self._keys_in(_said(page)):
                 self._holders.setdefault(key, set()).add(page.path)
 
     def lacking(self, keys: Iterable[str], pages: set[str]) -> list[str]:
@@ -57,10 +60,15 @@ class Traces:
     def _lines_by_key(self, path: str) -> dict[str, list[int]]:
         page = self._vault.document_at(path)
         found: dict[str, list[int]] = {}
-        for number, line in enumerate(page.body.split("\n") if page else ()):
+        for number, line in enumerate(_said(page).split("\n") if page else ()):
             for key in self._keys_in(line):
                 found.setdefault(key, []).append(number)
         return found
 
     def _keys_in(self, text: str) -> set[str]:
         return self._keys.intersection(each_term(text))
+
+
+def _said(page: Document) -> str:
+    """A name in a Related list says nothing about its subject."""
+    return overwrite(page.body, [(start, end) for kind, start, end in page.sections if kind == RELATED], "")

@@ -44,11 +44,13 @@ def english_runs(text: str) -> Iterator[tuple[int, int, str]]:
 
 @lru_cache(maxsize=4096)
 def _longest_number(run: str) -> tuple[int, str]:
-    """The length and the value of the one that opens the run: `five` of `five and six`, `ten` of `ten second`."""
-    while run:
-        if (numeral := _ONE_NUMERAL.fullmatch(alpha2digit(run, "en", 0))) and not run.endswith(" second"):
-            return len(run), numeral[1]
-        run = run.rpartition(" ")[0]
+    """The length and value of the one that opens the run: not all of `two hundred and six hundred`, or `ten second`."""
+    words = run.split()
+    for length in range(len(words), 0, -1):
+        opening, following = " ".join(words[:length]), words[length : length + 1]
+        is_cut_wrongly = opening.endswith(" second") or (" and " in opening and following == ["hundred"])
+        if not is_cut_wrongly and (numeral := _ONE_NUMERAL.fullmatch(alpha2digit(opening, "en", 0))):
+            return len(opening), numeral[1]
     return 0, ""
 
 

@@ -25,6 +25,7 @@ _NEXT_WORD = re.compile(
     rf"(°? ?[CF]\b(?![+#])|{WORD}(?: cent\b)?|[%％$€£℃℉]|(?![百千]分)[{UNSPACED}]{{1,3}})"
 )
 _BARE_POINT = re.compile(r"[\s(~≈<>=]\.")  # as in .5 kg
+_COUNTED = re.compile(r"\+?[ -]?([^\W\d_]+)")
 _GOES_ON = re.compile(r"[\d+#]")
 _ORDINAL_ENDING = re.compile(r"(?:st|nd|rd|th|er|º)\b")
 _RANGE = re.compile(r" ?(?:[-–—~～至到]|to|and|or|bis) ?[$€£]?[0-9][0-9.,]{0,15}")
@@ -75,6 +76,12 @@ def is_in_a_name(text: str, start: int) -> bool:
 def word_before(text: str, start: int) -> str:
     match = _WORD_BEFORE.match(text[max(0, start - 20) : start][::-1])
     return match[1][::-1] if match else ""
+
+
+def counted_word(after: str) -> str:
+    """The word that opens the text after a number."""
+    match = _COUNTED.match(after)
+    return match[1] if match else ""
 
 
 def spelled_numbers(text: str) -> Iterator[Found]:
