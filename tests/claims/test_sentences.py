@@ -67,6 +67,7 @@ def test_the_order_is_by_stake_and_then_by_support(listed):
         ('The label says "steam is the soul of every green leaf".', "term"),
         ("Sencha is graded as in Standard 3720 for export.", "name"),
         ("Sencha is steamed briefly, for example for 25 seconds.", "term"),
+        ("The leaves are steamed for 40 minutes.", "figure"),
         ("Last checked: 2026-01-02", "term"),
         ("The farm was sold on 2021-03-04.", "name"),
         ("The farm employs nine hundred pickers.", "figure"),

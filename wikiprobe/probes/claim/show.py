@@ -84,7 +84,7 @@ def show_text(result: TextClaims, name: str, text: Text) -> None:
     if wording := checked.wording:
         least, stated = checked.least_wording(result.threshold), len(wording.sentences)
         rows.append(("wording", f"{out_of_100(wording.score)} of 100 words are the source's; {least:g} must be"))
-        rows.append(("sentences backed", part_of(stated - len(_not_backed(checked)), stated)))
+        rows.append(("sentences in its words", part_of(stated - len(_not_backed(checked)), stated)))
     elif not checked.by_judge:
         rows.append(("wording", not_available("the text has no words in the source's language")))
     unchecked = "not judged" if checked.by_judge else "in another language"
@@ -101,7 +101,7 @@ def show_text(result: TextClaims, name: str, text: Text) -> None:
 
 
 def _show_sentences(title: str, sentences: Sequence[Unsupported], text: Text) -> None:
-    shown = sentences if text.verbose else [one for one in sentences[:_MOST_SENTENCES] if one.stake != TERM]
+    shown = sentences if text.verbose else sentences[:_MOST_SENTENCES]
     if shown:
         text.block(title)
     for one in shown:
@@ -147,7 +147,8 @@ def show_vault(result: VaultClaims, text: Text) -> None:
     _show_quote_counts(result, text)
     if result.judged:
         _show_judged(result.judged, text)
-    _show_sentences("Not in your notes, worst first", result.unsupported, text)
+    listed = [one for one in result.unsupported if text.verbose or one.stake != TERM]
+    _show_sentences("Not in your notes, worst first", listed, text)
     if text.verbose:
         _show_pages(result, text)
     _show_quotes(result, text)

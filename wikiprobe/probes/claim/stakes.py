@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from wikiprobe.probes.claim.text import Claim
 from wikiprobe.text.names import LETTER_OR_DIGIT
-from wikiprobe.text.specifics.lexicon import ANY_FUNCTION_WORD
+from wikiprobe.text.specifics.lexicon import ANY_FUNCTION_WORD, UNITS
 from wikiprobe.text.specifics.model import DATE, NAME, QUOTATION
 from wikiprobe.text.specifics.numbers import counted_word, word_before
 
 FIGURE, NAMED, WORDING, TERM = STAKES = ("figure", "name", "wording", "term")  # the highest first
-_NUMERAL = re.compile(r"\d[\d.,]*\d")
+_NUMERAL = re.compile(r"(\d[\d.,]*\d)(?: ?(%|°[CF]|[^\W\d]+))?")
 _BARE = re.compile(r"[\d.,]+")
 _OWN_COUNT = re.compile(r"1\d")
 _ISO_DATE = re.compile(r"20\d\d-\d\d-\d\d")
@@ -40,11 +40,15 @@ class Familiar(NamedTuple):
 
 
 def numerals_in(text: str) -> set[str]:
-    """Also as they would be rounded, and a share as per cent."""
-    found = {numeral.replace(",", ".") for numeral in _NUMERAL.findall(text)}
-    for value in [float(numeral) for numeral in found if numeral.count(".") == 1 and len(numeral) < 16]:
-        found.update([str(int(value)), f"{value:.0f}", f"{value:.1f}", f"{value:.2f}"])
-        found.update([f"{100 * value:g}"] if value < 1 else ())
+    """Each with its unit, if it has one. Also as it would be rounded, and a share as per cent."""
+    found: set[str] = set()
+    for written, word in set(_NUMERAL.findall(text)):
+        numeral = written.replace(",", ".")
+        forms = [numeral]
+        if numeral.count(".") == 1 and len(numeral) < 16:
+            value = float(numeral)
+            forms += [str(int(value)), f"{value:.0f}", f"{value:.1f}", f"{value:.2f}", f"{100 * value:g}" * (value < 1)]
+        found.update(form + UNITS.get(word.lower(), "") for form in forms)
     return found
 
 
@@ -73,7 +77,7 @@ def _is_proper(name: str, before: str, known: Familiar) -> bool:
 
 
 def _stake_of_figure(claim: Claim, before: str, after: str, known: Familiar) -> str:
-    """A figure that a note has with another unit, or with none, is most often the same figure."""
+    """A figure that a note has without its unit, or more exactly, is most often the same figure."""
     numeral, is_bare = _NUMERAL.search(claim.text), bool(_BARE.fullmatch(claim.text))
     if not numeral:
         is_in_words = not claim.text[0].isdigit() and claim.kind != DATE
@@ -81,7 +85,8 @@ def _stake_of_figure(claim: Claim, before: str, after: str, known: Familiar) -> 
             return FIGURE
         return TERM if is_in_words or claim.kind == DATE or (is_bare and not _counts_things(after)) else NAMED
     is_quoted = before.count('"') % 2 or before.count("“") > before.count("”")
-    if is_quoted or (numeral[0].replace(",", ".") in known.numerals() and not _ISO_DATE.search(claim.text)):
+    digits, unit = numeral[1].replace(",", "."), UNITS.get((numeral[2] or "").lower(), "")
+    if is_quoted or (claim.kind != DATE and not known.numerals().isdisjoint([digits, digits + unit])):
         return TERM
     if _ISO_DATE.search(claim.text):  # most often the date of the page's own upkeep
         return TERM if before.rstrip().endswith((":", "|", "(")) else NAMED

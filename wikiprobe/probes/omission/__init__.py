@@ -84,8 +84,8 @@ def _tables(result: Omissions) -> Iterator[Table]:
 
 @question("omissions", "How much of the notes was left out?", tables=_tables, rank=65)
 def _question(result: Omissions) -> Answer:
-    """A section of a note shows no trace if its most distinctive words are on no page. A wiki is meant to be shorter
-    than its notes, so that need not be a fault.
+    """A section of a note left little trace if its most distinctive words stand together on no page. A wiki is meant
+    to be shorter than its notes, so that need not be a fault.
     """
     if not result.checked:
         return Answer.unknown(result.basis.why_not or _NO_SECTION)
@@ -93,8 +93,8 @@ def _question(result: Omissions) -> Answer:
     reading = f"{percent(reached / checked)} reached the pages that cite their note"
     if (control := share(*result.control)) is not None:
         reading += f"; for comparison, the pages of another note match {percent(control)}"
-    noun, plural = "section of a note", "sections of the notes"
-    answer = Answer.of_share(result.counts[DROPPED], checked, noun, "left no trace in the wiki", reading, plural)
+    noun, plural, word = "section of a note", "sections of the notes", "left little or no trace in the wiki"
+    answer = Answer.of_share(result.counts[DROPPED], checked, noun, word, reading, plural)
     return answer.resting_on(result.basis.in_other_words("leaving out those in another language than their pages"))
 
 
