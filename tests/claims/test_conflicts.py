@@ -28,7 +28,7 @@ def test_both_sentences_and_which_one_the_notes_bear_out(conflicts):
 
 def test_a_note_may_give_the_figure_as_a_field(conflicts):
     said = "leaf-sorter ({} stars) grades dried leaves."
-    note = "---\nstars: 20\n---\nleaf-sorter grades dried leaves."
+    note = "---\ntitle: leaf-sorter\nstars: 20\n---\nleaf-sorter grades dried leaves."
     (found,) = conflicts(said.format(120), said.format(20), note=note)["conflicts"]
     assert (found["a"]["in_notes"], found["b"]["in_notes"]) == (False, True)
 

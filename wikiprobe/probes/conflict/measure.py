@@ -80,7 +80,7 @@ def _each_once(differing: Sequence[tuple[Figure, Figure]]) -> Iterator[tuple[Fig
 
 def _is_in_notes(vault: Vault, figure: Figure, rarity: Rarity) -> bool | None:
     """Whether the sentences of its notes that are nearest to it, and have such a figure, give its value.
-    Where none has, a note on its subject may give it as a field: `stars: 20`.
+    Where none has, a note named for its subject may give it as a field: `stars: 20`.
     """
     notes = list(filter(None, map(vault.notes.read, vault.origins.notes_behind(figure.file)[:_MOST_NOTES])))
     if not notes:
@@ -100,5 +100,6 @@ def _is_in_notes(vault: Vault, figure: Figure, rarity: Rarity) -> bool | None:
         led_up_to = {found: len(set(found.before[-NEAR:]) & set(figure.before[-NEAR:])) for found in theirs}
         return any(figure.agrees_with(found) for found in theirs if led_up_to[found] == max(led_up_to.values()))
     asked = terms(f"{figure.written} {figure.measure}")
-    on_its_subject = (text for text in texts.values() if terms(text).issuperset(figure.before[-NEAR:]))
-    return any(asked <= terms(line) for text in on_its_subject for line in text.split("\n"))
+    subject = {*figure.before[-NEAR:]}
+    on_its_subject = (note for note in notes if subject <= terms(f"{note.stem} {note.title}"))
+    return any(asked <= terms(line) for note in on_its_subject for line in texts[note.path].split("\n"))
