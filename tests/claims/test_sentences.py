@@ -16,7 +16,7 @@ NOTE = """# Sencha
 
 Sencha is grown near Uji, and picked in spring.
 The leaves are steamed for 40 seconds, and then rolled into needles by hand.
-A good batch yields 240.423 kg, or a share of 0.3 of the harvest.
+A good batch yields 240.423 kg, 12.5 of it dust, or a share of 0.3 of the harvest.
 """
 INVENTED = "Some monks carried fermented bricks across mountain passes, trading them against horses and salt."
 
@@ -65,11 +65,14 @@ def test_the_order_is_by_stake_and_then_by_support(listed):
         ("Sencha was first grown near Uji in 1738.", "figure"),
         ('Its maker wrote that "steam is the soul of every green leaf".', "figure"),
         ('The label says "steam is the soul of every green leaf".', "term"),
-        ("Sencha is graded as in Standard 3720 for export.", "name"),
+        ("Sencha is graded as in ISO 3720 for export.", "number"),
         ("Sencha is steamed briefly, for example for 25 seconds.", "term"),
         ("The leaves are steamed for 40 minutes.", "figure"),
         ("Last checked: 2026-01-02", "term"),
-        ("The farm was sold on 2021-03-04.", "name"),
+        ("The farm was sold on 2021-03-04.", "number"),
+        ("Sencha is one of ~70 teas.", "number"),
+        ("A batch went from 12.5 to 0.3, a fall of 99.9%.", "number"),
+        ("Checked with the growers near Uji by telephone on 2026-01-02: they steam it for 90 seconds.", "number"),
         ("The farm employs nine hundred pickers.", "figure"),
         ("If you drink it, the risk falls by 73%.", "figure"),
         ("A good batch yields 240 kg of leaves.", "term"),

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from wikiprobe.framework.actions import Action, ActionKind, Location
 from wikiprobe.framework.probe import Results
 from wikiprobe.probes.claim.quotes import ABSENT, ALTERED, ELSEWHERE
-from wikiprobe.probes.claim.stakes import FIGURE, NAMED, WORDING
+from wikiprobe.probes.claim.stakes import FIGURE, LESSER, NAMED, WORDING
 from wikiprobe.probes.claim.vault import VaultClaims
 from wikiprobe.text.phrases import count, joined
 
@@ -19,7 +19,7 @@ DOUBTFUL = (ABSENT, ALTERED, ELSEWHERE)
 
 
 def doubts_by_page(
-    result: VaultClaims, stakes: Collection[str] = (FIGURE, NAMED, WORDING)
+    result: VaultClaims, stakes: Collection[str] = (FIGURE, NAMED, WORDING, LESSER)
 ) -> dict[str, list[Location]]:
     """Sentences with so much at stake, worst first, and quotes that are not verbatim."""
     doubts: dict[str, list[Location]] = {}

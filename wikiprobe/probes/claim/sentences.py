@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import Any, NamedTuple
 
-from wikiprobe.probes.claim.stakes import STAKES, TERM, WORDING, Familiar, numerals_in, stake_of
+from wikiprobe.probes.claim.stakes import STAKES, TERM, WORDING, Familiar, is_a_dated_remark, numerals_in, stake_of
 from wikiprobe.probes.claim.text import Claim
 from wikiprobe.progress import progress
 from wikiprobe.text.languages import Tongue, tongue_of
@@ -139,6 +139,8 @@ def _candidates(
     held = cache(partial(_in_any, [note.terms for note in notes]))
     known = Familiar(cache(partial(_in_any, [note.numerals for note in notes])), partial(_is_everyday, rarity))
     for number, (text, line) in enumerate(stated):
+        if not known.is_an_addition and is_a_dated_remark(text):
+            known = known._replace(is_an_addition=True)
         if number not in lacking and tongues is None:
             continue
         wanted = terms(text)
@@ -148,7 +150,7 @@ def _candidates(
             continue
         is_compared = tongues is not None and tongue_of(text).can_be_compared(tongues)
         stakes = {claim: stake_of(claim, text, known) for claim in lacking.get(number, ())}
-        if found := [*stakes.values(), *[WORDING] * (is_new and is_compared)]:
+        if found := [*stakes.values(), *[WORDING] * (is_new and is_compared and not known.is_an_addition)]:
             stake = min(found, key=STAKES.index)
             claims = [claim for claim in stakes if stakes[claim] != TERM or stake == TERM]
             claims.sort(key=lambda claim: STAKES.index(stakes[claim]))

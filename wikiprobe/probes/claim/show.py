@@ -10,7 +10,7 @@ from wikiprobe.probes.claim.pairs import PairClaims
 from wikiprobe.probes.claim.quotes import ABSENT, ALTERED, ELSEWHERE, UNCHECKED, VERBATIM, QuoteVerdict
 from wikiprobe.probes.claim.sample import JudgedSample
 from wikiprobe.probes.claim.sentences import Unsupported
-from wikiprobe.probes.claim.stakes import FIGURE, NAMED, TERM, WORDING
+from wikiprobe.probes.claim.stakes import FIGURE, LESSER, NAMED, TERM, WORDING
 from wikiprobe.probes.claim.text import Checked, Claim, score_of
 from wikiprobe.probes.claim.vault import VaultClaims
 from wikiprobe.text.phrases import (
@@ -29,8 +29,9 @@ from wikiprobe.text.phrases import (
 _LIMITS = "What is not in {} may still be true. This misses paraphrase, and wrong relations between right names."
 _AT_STAKE = {
     FIGURE: "with a figure, date or quotation",
-    NAMED: "with a name or a lesser number",
+    NAMED: "with a name",
     WORDING: "with mostly other words",
+    LESSER: "with a lesser number, such as a version",
     TERM: "with only an everyday term or an example",
 }
 _MOST_SENTENCES = 10

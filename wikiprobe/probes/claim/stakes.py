@@ -11,8 +11,9 @@ from wikiprobe.text.names import LETTER_OR_DIGIT
 from wikiprobe.text.specifics.lexicon import ANY_FUNCTION_WORD, UNITS
 from wikiprobe.text.specifics.model import DATE, NAME, QUOTATION
 from wikiprobe.text.specifics.numbers import counted_word, word_before
+from wikiprobe.text.terms import size_in_words, terms
 
-FIGURE, NAMED, WORDING, TERM = STAKES = ("figure", "name", "wording", "term")  # the highest first
+FIGURE, NAMED, WORDING, LESSER, TERM = STAKES = ("figure", "name", "wording", "number", "term")  # the highest first
 _NUMERAL = re.compile(r"(\d[\d.,]*\d)(?: ?(%|°[CF]|[^\W\d]+))?")
 _BARE = re.compile(r"[\d.,]+")
 _OWN_COUNT = re.compile(r"1\d")
@@ -28,8 +29,15 @@ _ATTRIBUTED = re.compile(
     r"|\b(?:author|paper|source|docs|documentation|article|study|book)s? (?:say|state|call|describe|note|warn)"
     r"|写道|指出|表示|认为|原文|сказал|писал|пишет|по словам|цитат|schrieb|sagte|escreveu|afirm|dijo|escribió|disse"
 )
+_POINTER = re.compile(r"(?:See|Prior work|Source|Reference)s?\b")
+_ROUGHLY = re.compile(r"(?i:[~≈约]|\b(?:about|around|roughly|some|cerca de|около)) ?\Z")
+_OF_ITS_NOTE = re.compile(r"\b(?:lists|catalogu?e?s|covers|contains|enumerates)\b|包含|列出|涵盖")
+_CITED = re.compile(r"(?:et al\.,? \(?|\([A-Z][\w &-]{1,40}, )\Z")
+_SPELLED_IN_RUSSIAN = re.compile("тысяч|двадцат|девятьсот|девяност")
 _WORD_OF_A_NAME = re.compile(r"[^\W\d_]{3}|[^\x00-\u2fff]")
-_FRAGMENT, _REACH = 10, 300  # characters
+_REACH = 300  # characters
+_FRAGMENT = 5  # words
+_SPELLS_NUMBERS = "spelled"
 
 
 class Familiar(NamedTuple):
@@ -37,19 +45,26 @@ class Familiar(NamedTuple):
 
     numerals: Callable[[], set[str]]  # `numerals_in` the notes
     is_everyday: Callable[[str], bool]  # of a word
+    is_an_addition: bool = False  # it follows a dated remark, so its keeper wrote it later, from other sources
 
 
 def numerals_in(text: str) -> set[str]:
     """Each with its unit, if it has one. Also as it would be rounded, and a share as per cent."""
-    found: set[str] = set()
+    found = {_SPELLS_NUMBERS} if len(_SPELLED_IN_RUSSIAN.findall(text)) > 1 else set()
     for written, word in set(_NUMERAL.findall(text)):
         numeral = written.replace(",", ".")
         forms = [numeral]
         if numeral.count(".") == 1 and len(numeral) < 16:
             value = float(numeral)
             forms += [str(int(value)), f"{value:.0f}", f"{value:.1f}", f"{value:.2f}", f"{100 * value:g}" * (value < 1)]
+        elif numeral.isdecimal() and len(numeral) > 5:
+            forms.append(numeral[:-4])  # in 万
         found.update(form + UNITS.get(word.lower(), "") for form in forms)
     return found
+
+
+def is_a_dated_remark(sentence: str) -> bool:
+    return bool(_ISO_DATE.search(sentence)) and size_in_words(terms(_ISO_DATE.sub("", sentence))) >= _FRAGMENT
 
 
 def stake_of(claim: Claim, sentence: str, known: Familiar) -> str:
@@ -60,10 +75,15 @@ def stake_of(claim: Claim, sentence: str, known: Familiar) -> str:
     if _EXAMPLE.search(before):
         return TERM
     if claim.kind == QUOTATION:
-        return FIGURE if _ATTRIBUTED.search(before + after) else TERM
-    if claim.kind == NAME:
-        return NAMED if _is_proper(claim.text, before, known) else TERM
-    return _stake_of_figure(claim, before, after, known)
+        stake = FIGURE if _ATTRIBUTED.search(before + after) else TERM
+    elif claim.kind == NAME:
+        stake = NAMED if _is_proper(claim.text, before, known) else TERM
+    else:
+        stake = _stake_of_figure(claim, before, after, known)
+    is_a_fragment = not after.endswith((".", "。", "!", '"')) and size_in_words(terms(before + after)) < _FRAGMENT
+    if stake in (FIGURE, NAMED) and (is_a_fragment or known.is_an_addition):
+        return TERM if claim.kind == NAME else LESSER
+    return stake
 
 
 def _is_proper(name: str, before: str, known: Familiar) -> bool:
@@ -83,22 +103,41 @@ def _stake_of_figure(claim: Claim, before: str, after: str, known: Familiar) -> 
         is_in_words = not claim.text[0].isdigit() and claim.kind != DATE
         if is_in_words and " " in claim.text:
             return FIGURE
-        return TERM if is_in_words or claim.kind == DATE or (is_bare and not _counts_things(after)) else NAMED
+        return TERM if is_in_words or claim.kind == DATE or (is_bare and not _counts_things(after)) else LESSER
     is_quoted = before.count('"') % 2 or before.count("“") > before.count("”")
     digits, unit = numeral[1].replace(",", "."), UNITS.get((numeral[2] or "").lower(), "")
     if is_quoted or (claim.kind != DATE and not known.numerals().isdisjoint([digits, digits + unit])):
         return TERM
     if _ISO_DATE.search(claim.text):  # most often the date of the page's own upkeep
-        return TERM if before.rstrip().endswith((":", "|", "(")) else NAMED
-    is_minor = len(before + after) < _FRAGMENT or claim.text == "100%" or _SUPPOSED.match(before)
-    return NAMED if is_minor or (is_bare and _is_a_label(claim, before, after)) else FIGURE
+        return TERM if before.rstrip().endswith((":", "|", "(")) else LESSER
+    is_lesser = (
+        claim.text == "100%"
+        or _POINTER.match(before)
+        or _SUPPOSED.match(before)
+        or _SPELLS_NUMBERS in known.numerals()
+        or _is_worked_out(claim, before, after, known)
+        or (is_bare and (_is_a_label(claim, before, after) or _is_its_own_count(claim, before, after)))
+    )
+    return LESSER if is_lesser else FIGURE
+
+
+def _is_worked_out(claim: Claim, before: str, after: str, known: Familiar) -> bool:
+    """A percentage or a difference beside two figures that the notes do have."""
+    others = [number.replace(",", ".") for number, _ in _NUMERAL.findall(f"{before} {after}")]
+    is_relative = claim.text.endswith("%") or before.endswith(("+", "-", "−"))
+    return is_relative and len(known.numerals().intersection(number for number in others if "." in number)) >= 2
+
+
+def _is_its_own_count(claim: Claim, before: str, after: str) -> bool:
+    is_rough = after.startswith("+") or _ROUGHLY.search(before)
+    return claim.kind != DATE and bool(is_rough or _OF_ITS_NOTE.search(before) or _OWN_COUNT.fullmatch(claim.text))
 
 
 def _is_a_label(claim: Claim, before: str, after: str) -> bool:
-    """As in `RFC 6238`, `OAuth 2.0` and `returns 503`; or so small that it may be the page's own count."""
+    """As in `RFC 6238`, `OAuth 2.0`, `Smith et al. (2020)` and `returns 503`."""
     word = word_before(before, len(before))
     is_a_name = word and not word.islower() and word.lower() not in ANY_FUNCTION_WORD
-    if is_a_name or word in ("version", "edition", "release") or _OWN_COUNT.fullmatch(claim.text):
+    if is_a_name or word in ("version", "edition", "release", "stable") or _CITED.search(before):
         return True
     if claim.kind == DATE or not claim.text.isdigit():
         return claim.text.count(".") > 1

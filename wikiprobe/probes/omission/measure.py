@@ -2,24 +2,23 @@
 
 from __future__ import annotations
 
-import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from heapq import nlargest
 from typing import Any, NamedTuple
 
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.framework.basis import Basis, pages_with_notes
 from wikiprobe.framework.controls import Controls
+from wikiprobe.probes.omission.key_words import KeyWords, key_words, nearby_holders
 from wikiprobe.probes.omission.sections import NoteSection, sections_of
-from wikiprobe.probes.omission.traces import KeyWords, Traces
+from wikiprobe.probes.omission.traces import Traces
 from wikiprobe.progress import progress
 from wikiprobe.stats import count_each, share
 from wikiprobe.text.languages import Tongue, tongue_of
 from wikiprobe.text.phrases import NO_NOTE_REACHED
-from wikiprobe.text.terms import Rarity, stem_of_word, terms
+from wikiprobe.text.terms import Rarity, stem_of_word
 from wikiprobe.text.words import spaced_words
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.paths import index_by
@@ -28,12 +27,8 @@ from wikiprobe.vault.prose import tongue_of_page
 REACHED, SOURCE_PAGE, OTHER_PAGES, DROPPED, UNCHECKED = FATES = (
     "reached", "only_source_page", "only_other_pages", "dropped", "unchecked",
 )  # fmt: skip
-_KEY_WORDS = 10
-# Among few sections every word is rare, so there a word that its section says only once tells too little by itself.
-_FEW_SECTIONS, _SAID_ONCE = 100, 0.5
-_RARE = 8  # sections
 _IN_MANY_NOTES = 3
-_FEW_KEY_WORDS = 3
+_SURE = 0.4
 _LONG_NOTE, _FEWEST_IN_A_HALF = 10_000, 3  # characters, and sections
 
 
@@ -46,7 +41,11 @@ class Traced(NamedTuple):
     fate: str
     by_chance: bool | None = None  # whether it also reaches the pages of another note, if there is one
     words: Sequence[str] = ()  # the key words that its pages lack
-    is_sure: bool = False  # they hardly have its key words even apart
+    gap: float = 0  # how far the whole wiki lacks its subject, from 0 to 1
+
+    @property
+    def is_sure(self) -> bool:
+        return self.gap >= _SURE
 
     def to_json(self) -> dict[str, Any]:
         keys = ("file", "line", "heading", "words", "size")
@@ -86,17 +85,15 @@ class Omissions:
         return [share(sum(reached), len(reached)) for reached in fifths]
 
     def having(self, fate: str) -> list[Traced]:
-        """The sure ones first, by size. Each note's first comes before any note's second, or a long note would fill
-        the list.
-        """
+        """The sure ones first, and by gap and size. No note has a third turn before the others have had theirs."""
         turns: Counter[str] = Counter()
 
         def rank(section: Traced) -> tuple[bool, int]:
             turns[section.file] += 1
-            return not section.is_sure, turns[section.file]
+            return not section.is_sure, (turns[section.file] - 1) // 2
 
         found = [section for section in self.sections if section.fate == fate]
-        return sorted(sorted(found, key=lambda section: (not section.is_sure, -section.size)), key=rank)
+        return sorted(sorted(found, key=lambda one: (not one.is_sure, -(one.gap + 0.05) * one.size**0.5)), key=rank)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -132,11 +129,11 @@ def measure_omissions(vault: Vault) -> Omissions:
     keys: dict[tuple[str, int], KeyWords] = {}
     for note, sections in by_note.items():
         written_in = Counter(tongues[path] for path in built[note])
-        in_the_note = Counter(term for section in sections for term in section.counts)
+        in_the_note = nearby_holders(sections)
         for number, section in enumerate(sections):
             if _can_be_compared(section, written_in):
-                keys[note, number] = _key_words(section, rarity, in_the_note)
-    traces = Traces(vault, {key for own in keys.values() for key in own})
+                keys[note, number] = key_words(section, rarity, in_the_note)
+    traces = Traces(vault, {key for own in keys.values() for weights in own for key in weights})
     pages_of = {note: {path for path in built[note] if path in vault.page_at} for note in lengths}
     chooser = Controls({note: sum(len(documents[path].body) for path in pages) for note, pages in pages_of.items()})
     traced: list[Traced] = []
@@ -162,36 +159,27 @@ def _can_be_compared(section: NoteSection, written_in: Counter[Tongue]) -> bool:
     return 4 * comparable >= 3 * sum(written_in.values())
 
 
-def _key_words(section: NoteSection, rarity: Rarity, in_the_note: Mapping[str, int]) -> KeyWords:
-    """By TF-IDF. A word of its heading counts double, and one that the note's other sections have too counts less.
-    The rarest words weigh no more than the rare: what one section alone says once is mostly its author's style.
-    """
-    in_heading, rare = terms(section.heading), math.log(2 + rarity.size / _RARE)
-    weights = {
-        term: times**0.75 * min(rare, rarity[term]) * (2 if term in in_heading else 1) / in_the_note[term] ** 0.25
-        for term, times in section.counts.items()
-        if not term.isdigit() or 2 < len(term) < 7
-    }
-    chosen = nlargest(_KEY_WORDS, weights, key=weights.__getitem__)
-    telling = {term: rarity[term] / rarity.of_the_unseen / in_the_note[term] ** 0.5 for term in chosen}
-    most = _SAID_ONCE if rarity.size < _FEW_SECTIONS else 1
-    return {term: min(tells, most) if section.counts[term] == 1 else tells for term, tells in telling.items()}
-
-
 def _traced(section: NoteSection, keys: KeyWords | None, pages: _Pages, traces: Traces) -> Traced:
     where = section.file, section.line, section.heading, section.size, section.depth
     if keys is None:
         return Traced(*where, UNCHECKED)
-    by_chance = None if pages.control is None else traces.are_in(keys, pages.control)
-    if traces.are_in(keys, pages.own):
+    telling = keys.telling
+    by_chance = None if pages.control is None else traces.are_in(telling, pages.control)
+    if traces.are_in(telling, pages.own):
         return Traced(*where, REACHED, by_chance)
-    if traces.are_in(keys, pages.with_source_pages):
-        fate, lacking = SOURCE_PAGE, traces.lacking(keys, pages.own)
-    else:
-        fate = OTHER_PAGES if traces.are_elsewhere(keys) else DROPPED
-        lacking = traces.lacking(keys, pages.with_source_pages)
-    is_sure = len(keys) - len(lacking) < _FEW_KEY_WORDS
-    return Traced(*where, fate, by_chance, _as_written(lacking or keys, section.text), is_sure)
+    if traces.are_in(telling, pages.with_source_pages):
+        return Traced(*where, SOURCE_PAGE, by_chance, _as_written(traces.lacking(telling, pages.own), section.text))
+    lacking = _as_written(traces.lacking(telling, pages.with_source_pages) or telling, section.text)
+    if traces.are_elsewhere(telling):
+        return Traced(*where, OTHER_PAGES, by_chance, lacking)
+    return Traced(*where, DROPPED, by_chance, lacking, _gap(section, keys, traces))
+
+
+def _gap(section: NoteSection, keys: KeyWords, traces: Traces) -> float:
+    """Most sections without a trace were condensed. One is surely lost if no page speaks of its subject or heading."""
+    if not section.stands_alone or len(keys.subject) < 2 or not keys.heading:
+        return 0
+    return (1 - traces.most_together(keys.subject)) * (1 - 0.75 * traces.most_together(keys.heading))
 
 
 def _as_written(keys: Iterable[str], text: str) -> list[str]:

@@ -27,12 +27,13 @@ _BOILERPLATE = re.compile(
 )
 # A link with a few words about it. A paragraph may open with a link too.
 _LINK_LINE = re.compile(r"^[^\w\n\[]{0,12}(?:\d{1,3}[.)] )?!?\[[^\n]{0,300}?\](?:\]|\([^\n)]*\)).{0,120}$", re.M)
+_EMOJI_CODE = re.compile(r":\w+:")
 _TAG = re.compile(r"</?[A-Za-z][^<>\n]{0,500}>|\\[a-zA-Z]+")
 _SIGNS_OF_CODE = re.compile(r"[{}=;_<>\\$]")
 _CITED = re.compile(r"(?:19|20)\d\d[a-z]?[.)]|arXiv|doi\b|pp\. ")
 _WORDS_OF_CHATTER = """i me my you yeah okay ok um uh gonna wanna guys folks thanks thank like just really know right so
     actually things basically kind we
-    я мне вы вас ну вот типа короче давайте просто 我们 大家 就是 然后 这个 那个 其实"""
+    я мне вы вас ну вот типа короче давайте просто ты тебе мой 我们 大家 就是 然后 这个 那个 其实"""
 _CHATTER = frozenset(_WORDS_OF_CHATTER.split())
 _SHORT_LINES = 5  # words
 _MOST_CHATTER, _MOST_CODE, _MOST_CITED, _MOST_NUMBERS = 0.085, 0.15, 0.02, 0.3  # for each word
@@ -46,12 +47,14 @@ class NoteSection(NamedTuple):
     size: int  # in words; two Chinese characters count as one
     depth: float  # of its middle, from 0 at the note's start to 1 at its end
     counts: Counter[str]  # of its terms
+    stands_alone: bool  # it is all that its heading has, or half of it, and is written rather than spoken
 
 
 def sections_of(note: Document) -> Iterator[NoteSection]:
     text = note.masked.text
     for heading, start, end in _under_headings(note):
-        for first, last in _pieces(text, start, end):
+        pieces = list(_pieces(text, start, end))
+        for first, last in pieces:
             own = _own_words(text[first:last])
             found = words(own)
             size = min(len(found), max(len(own.split()), len(found) // 2))
@@ -59,7 +62,8 @@ def sections_of(note: Document) -> Iterator[NoteSection]:
             if size >= _FEWEST_WORDS and is_mostly_prose and _says_something(own, found):
                 line = note.line_at(start if first == start and heading else last - len(text[first:last].lstrip()))
                 depth = (first + last) / 2 / len(text)
-                yield NoteSection(note.path, line, heading, own, size, depth, Counter(each_term(own)))
+                stands_alone = bool(heading) and len(pieces) <= 2 and _chatter(found) < _MOST_CHATTER / 2
+                yield NoteSection(note.path, line, heading, own, size, depth, Counter(each_term(own)), stands_alone)
 
 
 def _under_headings(note: Document) -> Iterator[tuple[str, int, int]]:
@@ -71,7 +75,7 @@ def _under_headings(note: Document) -> Iterator[tuple[str, int, int]]:
         if skipped_level and heading.level > skipped_level:
             continue
         title = " ".join(_TAG.sub("", without_markup(heading.title)).strip("[]*#¶ ").split())
-        plain = plain_title(title)
+        plain = plain_title(_EMOJI_CODE.sub("", title))
         is_boilerplate = heading != note.title_heading and (plain in REFERENCE_LISTS or _BOILERPLATE.fullmatch(plain))
         skipped_level = heading.level if is_boilerplate else 0
         if not is_boilerplate:
@@ -98,8 +102,12 @@ def _says_something(text: str, found: list[str]) -> bool:
     size, lines = len(found), sum(map(bool, map(str.strip, text.split("\n"))))
     return (
         size >= _SHORT_LINES * lines
-        and sum(map(_CHATTER.__contains__, found)) <= _MOST_CHATTER * size
+        and _chatter(found) <= _MOST_CHATTER
         and len(_SIGNS_OF_CODE.findall(text)) <= _MOST_CODE * size
         and len(_CITED.findall(text)) <= max(2, _MOST_CITED * size)
         and sum(map(str.isdigit, found)) <= _MOST_NUMBERS * size
     )
+
+
+def _chatter(found: list[str]) -> float:
+    return sum(map(_CHATTER.__contains__, found)) / len(found)

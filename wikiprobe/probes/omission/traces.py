@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cache
 
+from wikiprobe.probes.omission.key_words import Weights
 from wikiprobe.progress import progress
 from wikiprobe.text.terms import each_term
 from wikiprobe.vault.document import Document
@@ -13,10 +14,8 @@ from wikiprobe.vault.markdown import overwrite
 from wikiprobe.vault.markdown.sections import RELATED
 from wikiprobe.vault.model import Vault
 
-KeyWords = Mapping[str, float]  # each with how well it tells its section from all others, from 0 to 1
-
-# What the key words on one line must weigh. Among all the other pages
-# one has a few by chance, so those take more; less so a page whose sources are unknown, which may be from this note.
+# What the key words on one line must weigh. Among all the other pages one has a few by chance, so those take more;
+# less so a page whose sources are unknown, which may be from this note.
 _IN_ITS_PAGES, _IN_AN_UNTRACED_PAGE, _IN_ANOTHER_PAGE = 0.6, 1.1, 1.6
 _MOST_HOLDERS = 200
 
@@ -37,25 +36,34 @@ class Traces:
     def lacking(self, keys: Iterable[str], pages: set[str]) -> list[str]:
         return [key for key in keys if pages.isdisjoint(self._holders.get(key, ()))]
 
-    def are_in(self, keys: KeyWords, pages: Iterable[str]) -> bool:
+    def are_in(self, keys: Weights, pages: Iterable[str]) -> bool:
         return any(self._stand_together(keys, page, _IN_ITS_PAGES) for page in pages)
 
-    def are_elsewhere(self, keys: KeyWords) -> bool:
+    def are_elsewhere(self, keys: Weights) -> bool:
         holders = [self._holders.get(key, ()) for key in keys]
         return any(
             self._stand_together(keys, page, _IN_AN_UNTRACED_PAGE if page in self._untraced else _IN_ANOTHER_PAGE)
             for page in {page for pages in holders if len(pages) <= _MOST_HOLDERS for page in pages}
         )
 
-    def _stand_together(self, keys: KeyWords, page: str, weight: float) -> bool:
-        held = [key for key in keys if page in self._holders.get(key, ())]
-        if sum(keys[key] for key in held) < weight:
-            return False
+    def most_together(self, keys: Weights) -> float:
+        """The largest share of their weight on any one line of the wiki."""
+        holders = sorted((self._holders.get(key, set()) for key in keys), key=len)
+        pages = sorted({page for pages in holders if len(pages) <= _MOST_HOLDERS for page in pages})
+        if keys and len(holders[0]) > _MOST_HOLDERS:
+            return 1
+        return max((self._heaviest_line(keys, page) for page in pages), default=0) / (sum(keys.values()) or 1)
+
+    def _stand_together(self, keys: Weights, page: str, weight: float) -> bool:
+        on_the_page = sum(keys[key] for key in keys if page in self._holders.get(key, ()))
+        return on_the_page >= weight and self._heaviest_line(keys, page) >= weight
+
+    def _heaviest_line(self, keys: Weights, page: str) -> float:
         on_line: dict[int, float] = {}
-        for key in held:
+        for key in keys:
             for line in self._lines(page).get(key, ()):
                 on_line[line] = on_line.get(line, 0) + keys[key]
-        return max(on_line.values(), default=0) >= weight
+        return max(on_line.values(), default=0)
 
     def _lines_by_key(self, path: str) -> dict[str, list[int]]:
         page = self._vault.document_at(path)
