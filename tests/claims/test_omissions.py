@@ -125,11 +125,14 @@ def test_it_works_in_any_one_language_and_is_unchecked_across_two(make_vault, om
     assert "unchecked" in run("omission", "--vault", make_vault({**BASE, "tea.md": page(retold)})).out
 
 
-def test_the_report_advises_a_large_dropped_section(make_vault):
-    long = {**TOPICS, "Storage": " ".join([TOPICS["Storage"]] * 3)}
-    vault = make_vault({**BASE, "raw/tea.md": note(long), "tea.md": page("Steaming")})
-    (action,) = measure("report", "--vault", vault, "--only", "add-section")["actions"]
-    assert [(place["file"], place["line"]) for place in action["files"]] == [("raw/tea.md", 7)]
+def test_a_section_whose_subject_no_page_has_is_sure_and_comes_first(make_vault):
+    long = {**TOPICS, "Nitrogen storage": " ".join([TOPICS["Storage"]] * 3)}
+    del long["Storage"]
+    vault = make_vault({**BASE, "raw/tea.md": note(long), "tea.md": page("Steaming", "The bushes are shaded.")})
+    report = measure("report", "--vault", vault)
+    first = report["probes"]["omission"]["dropped"][0]
+    assert (first["line"], first["sure"]) == (7, True)
+    assert "no page speaks of their subject" in run("omission", "--vault", vault).out
 
 
 def test_it_needs_an_ingested_note(make_vault):

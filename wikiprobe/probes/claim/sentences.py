@@ -137,10 +137,9 @@ def _candidates(
     stated = list(sentences(page.text()))
     lacking = _by_sentence(stated, page.unverified)
     held = cache(partial(_in_any, [note.terms for note in notes]))
-    known = Familiar(cache(partial(_in_any, [note.numerals for note in notes])), partial(_is_everyday, rarity))
+    numerals = cache(partial(_in_any, [note.numerals for note in notes]))
+    known = Familiar(numerals, partial(_is_everyday, rarity), any(is_a_dated_remark(text) for text, _ in stated))
     for number, (text, line) in enumerate(stated):
-        if not known.is_an_addition and is_a_dated_remark(text):
-            known = known._replace(is_an_addition=True)
         if number not in lacking and tongues is None:
             continue
         wanted = terms(text)
@@ -150,7 +149,7 @@ def _candidates(
             continue
         is_compared = tongues is not None and tongue_of(text).can_be_compared(tongues)
         stakes = {claim: stake_of(claim, text, known) for claim in lacking.get(number, ())}
-        if found := [*stakes.values(), *[WORDING] * (is_new and is_compared and not known.is_an_addition)]:
+        if found := [*stakes.values(), *[WORDING] * (is_new and is_compared and not known.is_kept_up)]:
             stake = min(found, key=STAKES.index)
             claims = [claim for claim in stakes if stakes[claim] != TERM or stake == TERM]
             claims.sort(key=lambda claim: STAKES.index(stakes[claim]))

@@ -32,7 +32,7 @@ _ATTRIBUTED = re.compile(
 _POINTER = re.compile(r"(?:See|Prior work|Source|Reference)s?\b")
 _ROUGHLY = re.compile(r"(?i:[~≈约]|\b(?:about|around|roughly|some|cerca de|около)) ?\Z")
 _OF_ITS_NOTE = re.compile(r"\b(?:lists|catalogu?e?s|covers|contains|enumerates)\b|包含|列出|涵盖")
-_CITED = re.compile(r"(?:et al\.,? \(?|\([A-Z][\w &-]{1,40}, )\Z")
+_CITED = re.compile(r"(?:et al\.,? \(?|\([A-Z][\w &-]{1,40}, |[A-Za-z]:)\Z")
 _SPELLED_IN_RUSSIAN = re.compile("тысяч|двадцат|девятьсот|девяност")
 _WORD_OF_A_NAME = re.compile(r"[^\W\d_]{3}|[^\x00-\u2fff]")
 _REACH = 300  # characters
@@ -45,7 +45,7 @@ class Familiar(NamedTuple):
 
     numerals: Callable[[], set[str]]  # `numerals_in` the notes
     is_everyday: Callable[[str], bool]  # of a word
-    is_an_addition: bool = False  # it follows a dated remark, so its keeper wrote it later, from other sources
+    is_kept_up: bool  # the page has a dated remark: its keeper adds to it, from sources of their own
 
 
 def numerals_in(text: str) -> set[str]:
@@ -81,7 +81,7 @@ def stake_of(claim: Claim, sentence: str, known: Familiar) -> str:
     else:
         stake = _stake_of_figure(claim, before, after, known)
     is_a_fragment = not after.endswith((".", "。", "!", '"')) and size_in_words(terms(before + after)) < _FRAGMENT
-    if stake in (FIGURE, NAMED) and (is_a_fragment or known.is_an_addition):
+    if stake in (FIGURE, NAMED) and (is_a_fragment or known.is_kept_up):
         return TERM if claim.kind == NAME else LESSER
     return stake
 

@@ -14,10 +14,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from wikiprobe.framework.actions import Action, ActionKind, Location
 from wikiprobe.framework.answers import Answer, question
 from wikiprobe.framework.evidence import Table, table
-from wikiprobe.framework.probe import Probe, Results
+from wikiprobe.framework.probe import Probe
 from wikiprobe.output.text import Text
 from wikiprobe.probes.omission.measure import (
     DROPPED,
@@ -30,12 +29,8 @@ from wikiprobe.probes.omission.measure import (
     measure_omissions,
 )
 from wikiprobe.stats import share
-from wikiprobe.text.phrases import count, figure, not_available, part_of, percent, shorten
+from wikiprobe.text.phrases import figure, not_available, part_of, percent, shorten
 
-ADD = ActionKind(
-    "add-section", "Add what the wiki left out", "{0} with {1} of which no page shows a trace", "note", "section",
-    "Read each. If it matters, have it compiled into a page.", rank=55,
-)  # fmt: skip
 _TITLES = {
     DROPPED: "Dropped, the surest and largest first",
     SOURCE_PAGE: "Only on the source page",
@@ -44,7 +39,6 @@ _TITLES = {
 _HEADER = ["words", "where", "heading", "key words that its pages lack"]
 _NO_SECTION = "the notes have no section of 30 words or more"
 _MOST_SECTIONS = 10
-_WORTH_ADDING = 80  # words
 
 
 def _row(section: Traced) -> list[object]:
@@ -101,21 +95,9 @@ def _question(result: Omissions) -> Answer:
     return answer.resting_on(result.basis.in_other_words("leaving out those in another language than their pages"))
 
 
-def _actions(result: Omissions, results: Results) -> Iterator[Action]:
-    by_note: dict[str, list[Location]] = {}
-    for one in result.having(DROPPED) if result.traced.holds else ():
-        if one.is_sure and one.size >= _WORTH_ADDING and not results.accepted.covers(ADD.id, one.file, one.heading):
-            about = ": ".join(filter(None, [shorten(one.heading, 80), ", ".join(one.words[:6])]))
-            by_note.setdefault(one.file, []).append(Location(one.file, one.line, about))
-    for note, places in by_note.items():
-        yield Action(ADD, f"Look again at {note}", len(places), count(len(places), "section"), places, {"note": note})
-
-
 PROBE = Probe(
     measure=measure_omissions,
     show=_show,
     questions=[_question],
-    actions=_actions,
-    kinds=[ADD],
     headlines={"reached_share": "reached_share"},
 )
