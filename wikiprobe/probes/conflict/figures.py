@@ -22,7 +22,9 @@ _DIGIT = re.compile("[0-9]")
 _ITEM_NUMBER = re.compile(r"^[ \t>]*\d{1,3}[.)] ", re.M)
 _BETWEEN = re.compile(r" ?(?:[-–—~～至到]|to|and|bis|до|a) ?")
 _AT_LEAST = re.compile(r"(?i:\b(?:over|more than|at least|above|exceed\w*|более|свыше)|[>≥]=?|超过|至少|大于) ?\Z")
-_AT_MOST = re.compile(r"(?i:\b(?:under|less than|at most|below|up to|within|менее|до)|[<≤]=?|不到|不超过|最多) ?\Z")
+_AT_MOST = re.compile(
+    r"(?i:\b(?:under|less than|at most|below|up to|within|hasta|até|bis zu|менее|до)|[<≤]=?|不到|不超过|最多) ?\Z"
+)
 _ROUGHLY = re.compile(r"(?i:\b(?:about|around|roughly|approx\w*\.?|nearly|almost|около|примерно)|[~≈约]) ?\Z")
 _UNSPACED_RUN = re.compile(f"([{UNSPACED}]+)")
 _SERIAL = ("#", "v", "/", "第", "第 ", "№", "№ ")
