@@ -87,7 +87,6 @@ def test_a_whole_folder_that_is_not_in_the_vault_is_said_once(ring):
     assert "5 files in private/, which is not in the vault" in message
 
 
-def test_a_source_that_could_not_be_read_stands_beside_the_score(ring):
-    assert line("claim", ring(8, "raw/tea.md, a book", "raw/tea.md"), "score").endswith(
-        "though 8 pages had a source that is missing or has no text"
-    )
+def test_a_page_with_a_source_that_could_not_be_read_is_in_no_score(ring):
+    assert "on the 7 of 10 pages" in line("claim", ring(3, "raw/tea.md, a book", "raw/tea.md"), "score")
+    assert "n/a (only 2 of 10 pages" in line("claim", ring(8, "raw/tea.md, a book", "raw/tea.md"), "score")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from wikiprobe.text.specifics.forms import plain_characters
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.layout.usual_names import REFERENCE_LISTS
 from wikiprobe.vault.markdown import hides_nothing
@@ -47,7 +48,7 @@ def plain_statements(page: Document, *, link_text: bool = True) -> str:
 
 def statements_of_text(text: str) -> str:
     """Of a text that is no wiki page, in which no heading has a meaning of its own."""
-    return _only_statements(prose(Document("text.md", text, SectionTitles()), left_out=()))
+    return _only_statements(prose(Document("text.md", plain_characters(text), SectionTitles()), left_out=()))
 
 
 def _lists(page: Document) -> list[Span]:

@@ -31,7 +31,7 @@ def _specifics_tables(result: VaultClaims) -> Iterator[Table]:
 
     def beside_its_note(one: Unsupported) -> list[object]:
         note = Location(one.note or "", one.note_line).where
-        return [f"{one.file}:{one.line}", one.text, one.missing, note, one.passage or ""]
+        return [f"{one.file}:{one.line}", one.text, ", ".join(one.missing), note, one.passage or ""]
 
     sentences = map(beside_its_note, result.unsupported)
     header = ["where", "sentence", "not found", "note", "nearest passage"]

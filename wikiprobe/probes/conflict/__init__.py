@@ -1,4 +1,4 @@
-"""Where do two pages give different figures for the same thing?
+"""Where do two pages give different figures?
 
 Two sentences are compared if they have the same subject, much the same words, and a figure in the same unit or of
 the same things. They conflict if no rounding, range or bound reconciles the values. Parallel statements about
