@@ -34,6 +34,7 @@ def test_without_the_extra_the_message_names_it(one_text, monkeypatch):
 
 def test_one_judge_at_a_time(one_text):
     assert "either" in refusal(*one_text("Tea."), "--nli", "--llm-judge")
+    assert "empty name" in refusal(*one_text("Tea."), "--nli", "")
 
 
 @pytest.mark.nli

@@ -84,6 +84,8 @@ def _run(invocation: Invocation) -> TextClaims | VaultClaims | PairClaims:
         if getattr(args, flag) is not None and modes[0] not in fitting:
             hint = "; gate a vault with --require 'score>=N'" if flag == "threshold" else ""
             raise CannotMeasure(f"--{flag.replace('_', '-')} does nothing with --{modes[0]}{hint}")
+    if args.nli == "":
+        raise CannotMeasure("--nli was given an empty name; leave that out for the default model")
     if args.llm_judge and args.nli:
         raise CannotMeasure("give either --llm-judge or --nli")
     if not args.llm_judge and judge_is_named(invocation):

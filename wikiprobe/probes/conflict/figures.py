@@ -29,6 +29,7 @@ _ROUGHLY = re.compile(r"(?i:\b(?:about|around|roughly|approx\w*\.?|nearly|almost
 _UNSPACED_RUN = re.compile(f"([{UNSPACED}]+)")
 _SERIAL = ("#", "v", "/", "第", "第 ", "№", "№ ")
 _NAME = re.compile(r"(?<=[^:：\s] )[A-ZА-Я][^\W_]*|[A-Za-z]+[A-Z0-9][A-Za-z0-9]*|(?<=`)[^`\s]+")
+_ONLY_ZEROS = re.compile(r"(\d+)\.(0+)\b")  # 2.0 is more exact than 2
 _MINUS = re.compile(r"(?:\A|[ (])[-−]\Z")
 _NOT_BEYOND = re.compile(r"\b(?:no|not) (?:more|less|fewer) than ?\Z")
 _ROUGH = 0.15
@@ -108,8 +109,8 @@ def _rounded_from(found: Found, sentence: str) -> tuple[float, float] | None:
     whole, _, fraction = value.partition(".")
     if not (whole + fraction).isdecimal() or len(value) > 20 or len(found.meaning.values) > 1:
         return None
-    if exact := re.match(rf"{whole}\.(0+)\b", sentence[found.start : found.end]):
-        fraction = exact[1]
+    if (exact := _ONLY_ZEROS.match(sentence, found.start, found.end)) and exact[1] == whole:
+        fraction = exact[2]
     is_round = not fraction and len(whole) > 2 and whole.endswith("0")
     zeros = len(whole) - len(whole.rstrip("0"))
     step = min(10.0**zeros, 0.2 * float(value)) if is_round else 10.0 ** -len(fraction)
