@@ -8,12 +8,12 @@ from contextlib import suppress
 from functools import lru_cache
 from itertools import groupby
 
-from text_to_num import alpha2digit
+from text_to_num.transforms import alpha2digit
 
 from wikiprobe.text.names import is_unspaced
 from wikiprobe.text.specifics.lexicon import ANY_FUNCTION_WORD, CARDINALS, CHINESE_DIGITS, ORDINALS, UNITS
 
-_LANGUAGES = ("de", "es", "fr", "it", "pt")  # besides English, of those that both the library and the lexicon know
+_LANGUAGES = ("de", "es", "fr", "pt")  # besides English, of those that both the library and the lexicon know
 _SHORT = 200  # characters
 _BY_FIRST_LETTER = "|".join(  # several times as quick as the plain list
     f"{letter}(?:{'|'.join(word[1:] for word in words)})"
@@ -22,6 +22,7 @@ _BY_FIRST_LETTER = "|".join(  # several times as quick as the plain list
 _WORD = f"(?:{_BY_FIRST_LETTER})(?![a-z])"
 _ENGLISH_RUN = re.compile(rf" {_WORD}(?: (?:and |point )?(?:{_WORD}|[mb]illion(?![a-z]))){{0,12}}")
 _LOWER_AND_SPACED = bytes.maketrans(b'\n-("*', b"     ").lower()
+_BRITISH_AND = re.compile("(hundred|thousand|illion) and")
 _ONE_NUMERAL = re.compile(r"([0-9.]+)(?:st|nd|rd|th)?")
 _FIRST_NUMERALS = f"{CHINESE_DIGITS}十"
 _CHINESE_UNITS = "|".join(unit for unit in UNITS if is_unspaced(unit[0]))
@@ -48,8 +49,13 @@ def _longest_number(run: str) -> tuple[int, str]:
     words = run.split()
     for length in range(len(words), 0, -1):
         opening, following = " ".join(words[:length]), words[length : length + 1]
-        is_cut_wrongly = opening.endswith(" second") or (" and " in opening and following == ["hundred"])
-        if not is_cut_wrongly and (numeral := _ONE_NUMERAL.fullmatch(alpha2digit(opening, "en", 0))):
+        is_cut_wrongly = (
+            opening.endswith((" second", " and"))
+            or (" and " in opening and following == ["hundred"])
+            or (" point " in opening and opening.endswith("illion"))  # that is read as a scale
+        )
+        digits = _read(_BRITISH_AND.sub(r"\1", opening), "en")
+        if not is_cut_wrongly and (numeral := _ONE_NUMERAL.fullmatch(digits)):
             return len(opening), numeral[1]
     return 0, ""
 
@@ -73,6 +79,10 @@ def chinese_value(numeral: str) -> str:
 def in_digits(text: str, language: str) -> str | None:
     """A text in another language than English, with its number words as digits. None if they cannot be read."""
     if language in _LANGUAGES:
-        return str(alpha2digit(text, language, 0))
+        return _read(text, language)
     shows_no_language = len(text) < _SHORT and ANY_FUNCTION_WORD.isdisjoint(text.lower().split())
-    return "\n".join(alpha2digit(text, other, 0) for other in _LANGUAGES) if shows_no_language else None
+    return "\n".join(_read(text, other) for other in _LANGUAGES) if shows_no_language else None
+
+
+def _read(text: str, language: str) -> str:
+    return alpha2digit(text, language, signed=False, ordinal_threshold=0)
