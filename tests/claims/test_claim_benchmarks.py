@@ -23,3 +23,7 @@ def test_the_check_keeps_its_accuracy_on_the_tuning_halves(real_data):
     accuracies = [measure_pairs(pairs).balanced_accuracy for pairs in tuning]
     assert accuracies[0] >= 0.7
     assert sum(accuracies) / 4 >= 0.66
+
+
+def test_it_holds_on_the_other_half_of_wice(real_data):
+    assert measure_pairs(labelled_sets.halves(real_data, "wice")[1]).balanced_accuracy >= 0.7

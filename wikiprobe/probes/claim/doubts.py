@@ -31,18 +31,17 @@ def doubts_by_page(
         if one.stake in stakes:
             lacking, sentence = (one.missing[0], one.text) if one.lacking else (one.text, None)
             doubts.setdefault(one.file, []).append(Location(one.file, one.line, lacking, sentence=sentence))
-    partly_read = {page.file for page in result.pages if page.unread_origins}
     for quote in result.quotes:
-        if quote.verdict in DOUBTFUL and not (quote.verdict == ELSEWHERE and quote.file in partly_read):
+        if quote.verdict in DOUBTFUL and not (quote.verdict == ELSEWHERE and quote.file in result.partly_read):
             doubts.setdefault(quote.file, []).append(Location(quote.file, quote.line, quote.text))
     return doubts
 
 
 def check_actions(result: VaultClaims, results: Results) -> Iterator[Action]:
     origins = {page.file: page.origins for page in (*result.pages, *result.source_pages)}
-    retold = {(one.file, one.line) for one in result.unsupported if one.stake == FIGURE and _may_be_retold(one)}
+    figures = {one.file: one for one in result.unsupported if one.stake == FIGURE}
     for file, found in doubts_by_page(result, [FIGURE]).items():
-        if len(found) == 1 and (file, found[0].line) in retold:
+        if len(found) == 1 and file in figures and _may_be_retold(figures[file]):
             continue
         if doubts := [doubt for doubt in found if not results.accepted.covers(CHECK.id, file, doubt.text or "")]:
             sentences = sum(bool(doubt.sentence) for doubt in doubts)

@@ -15,6 +15,7 @@ from wikiprobe.text.terms import likeliest, terms
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.layout.model import NOTE
 from wikiprobe.vault.model import Vault
+from wikiprobe.vault.paths import index_by
 from wikiprobe.vault.quotes import Quote, mention_quotes
 
 VERBATIM, ELSEWHERE, ALTERED, ABSENT, UNCHECKED = VERDICTS = ("verbatim", "elsewhere", "altered", "absent", "unchecked")
@@ -143,10 +144,7 @@ def _worth_searching(notes: _Wordings, of_page: Sequence[_Case]) -> Iterator[tup
     origins = of_page[0].origins
     if len(origins) <= _MOST_SEARCHED or len(of_page) <= _MOST_SEARCHED:
         return product(of_page, origins)
-    holders: dict[str, list[str]] = {}
-    for path, wording in notes.of(origins):
-        for term in terms(wording.plain):
-            holders.setdefault(term, []).append(path)
+    holders = index_by((term, path) for path, wording in notes.of(origins) for term in terms(wording.plain))
     return ((case, path) for case in of_page for path in likeliest(terms(case.quote.text), holders, _LIKELIEST))
 
 

@@ -8,7 +8,16 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import Any, NamedTuple
 
-from wikiprobe.probes.claim.stakes import STAKES, TERM, WORDING, Familiar, is_a_dated_remark, numerals_in, stake_of
+from wikiprobe.probes.claim.stakes import (
+    STAKES,
+    TERM,
+    WORDING,
+    Familiar,
+    is_a_dated_remark,
+    numerals_in,
+    spells_numbers,
+    stake_of,
+)
 from wikiprobe.probes.claim.text import Claim
 from wikiprobe.progress import progress
 from wikiprobe.text.languages import Tongue, tongue_of
@@ -16,6 +25,7 @@ from wikiprobe.text.phrases import shorten
 from wikiprobe.text.sentences import sentences
 from wikiprobe.text.support import SentenceIndex, SourceSentence, is_mostly_new, support_for
 from wikiprobe.text.terms import Rarity, absent_terms, likeliest, terms
+from wikiprobe.vault.paths import index_by
 
 _NOTES_A_SENTENCE = 3
 _EVERYDAY = 0.03  # of the texts
@@ -81,6 +91,7 @@ class _Candidate:
 class _NoteFacts(NamedTuple):
     terms: set[str]
     numerals: set[str]
+    spells_numbers: bool
     tongue: Tongue | None  # None if it has no words
 
 
@@ -124,7 +135,7 @@ def rank_sentences(pages: Iterable[Stated], vocabulary: Vocabulary, text_of: Cal
 
 def _facts_of(text: str) -> _NoteFacts:
     found = terms(text)
-    return _NoteFacts(found, numerals_in(text), tongue_of(text) if len(found) > 5 else None)
+    return _NoteFacts(found, numerals_in(text), spells_numbers(text), tongue_of(text) if len(found) > 5 else None)
 
 
 def _candidates(
@@ -137,8 +148,12 @@ def _candidates(
     stated = list(sentences(page.text()))
     lacking = _by_sentence(stated, page.unverified)
     held = cache(partial(_in_any, [note.terms for note in notes]))
-    numerals = cache(partial(_in_any, [note.numerals for note in notes]))
-    known = Familiar(numerals, partial(_is_everyday, rarity), any(is_a_dated_remark(text) for text, _ in stated))
+    known = Familiar(
+        numerals=cache(partial(_in_any, [note.numerals for note in notes])),
+        has_spelled_numbers=any(note.spells_numbers for note in notes),
+        is_everyday=partial(_is_everyday, rarity),
+        is_kept_up=any(is_a_dated_remark(text) for text, _ in stated),
+    )
     for number, (text, line) in enumerate(stated):
         if number not in lacking and tongues is None:
             continue
@@ -183,10 +198,7 @@ def _likeliest_notes(found: list[_Candidate], notes: Mapping[str, _NoteFacts]) -
     if len(notes) <= _NOTES_A_SENTENCE:
         return ((candidate, path) for candidate in found for path in notes)
     asked: set[str] = set().union(*(candidate.terms for candidate in found))
-    holders: dict[str, list[str]] = {}
-    for path, note in notes.items():
-        for term in asked & note.terms:
-            holders.setdefault(term, []).append(path)
+    holders = index_by((term, path) for path, note in notes.items() for term in asked & note.terms)
     return ((one, path) for one in found for path in likeliest(one.terms, holders, _NOTES_A_SENTENCE))
 
 

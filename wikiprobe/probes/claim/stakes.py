@@ -37,20 +37,20 @@ _SPELLED_IN_RUSSIAN = re.compile("тысяч|двадцат|девятьсот|�
 _WORD_OF_A_NAME = re.compile(r"[^\W\d_]{3}|[^\x00-\u2fff]")
 _REACH = 300  # characters
 _FRAGMENT = 5  # words
-_SPELLS_NUMBERS = "spelled"
 
 
 class Familiar(NamedTuple):
     """What a page's notes and the rest of the vault say about a specific that was not verified."""
 
     numerals: Callable[[], set[str]]  # `numerals_in` the notes
+    has_spelled_numbers: bool  # in one of the notes
     is_everyday: Callable[[str], bool]  # of a word
     is_kept_up: bool  # the page has a dated remark: its keeper adds to it, from sources of their own
 
 
 def numerals_in(text: str) -> set[str]:
     """Each with its unit, if it has one. Also as it would be rounded, and a share as per cent."""
-    found = {_SPELLS_NUMBERS} if len(_SPELLED_IN_RUSSIAN.findall(text)) > 1 else set()
+    found: set[str] = set()
     for written, word in set(_NUMERAL.findall(text)):
         numeral = written.replace(",", ".")
         forms = [numeral]
@@ -61,6 +61,11 @@ def numerals_in(text: str) -> set[str]:
             forms.append(numeral[:-4])  # in 万
         found.update(form + UNITS.get(word.lower(), "") for form in forms)
     return found
+
+
+def spells_numbers(text: str) -> bool:
+    """In words that are not read, so that it may hold a figure that was not found."""
+    return len(_SPELLED_IN_RUSSIAN.findall(text)) > 1
 
 
 def is_a_dated_remark(sentence: str) -> bool:
@@ -114,7 +119,7 @@ def _stake_of_figure(claim: Claim, before: str, after: str, known: Familiar) -> 
         claim.text == "100%"
         or _POINTER.match(before)
         or _SUPPOSED.match(before)
-        or _SPELLS_NUMBERS in known.numerals()
+        or known.has_spelled_numbers
         or _is_worked_out(claim, before, after, known)
         or (is_bare and (_is_a_label(claim, before, after) or _is_its_own_count(claim, before, after)))
     )

@@ -11,7 +11,7 @@ from wikiprobe.text.specifics.extract import find_specifics
 from wikiprobe.text.specifics.model import Meaning, Specific, Status
 from wikiprobe.text.specifics.source import Source
 
-DEFAULT_THRESHOLD = 85.0  # chosen on the tuning halves of benchmarks/labelled_sets.py
+DEFAULT_THRESHOLD = 85.0  # chosen on WiCE's tuning half; see benchmarks/labelled_sets.py
 
 
 class Claim(NamedTuple):

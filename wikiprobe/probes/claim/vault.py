@@ -109,17 +109,17 @@ class VaultClaims:
         return sum(len(one.verified) for one in found), sum(one.total for one in found)
 
     @cached_property
-    def _partly_read(self) -> set[str]:
+    def partly_read(self) -> set[str]:
         return {page.file for page in (*self.pages, *self.source_pages) if page.unread_origins}
 
     @cached_property
     def unsupported(self) -> list[Unsupported]:
-        return [one for one in self.sentences.listed if one.file not in self._partly_read]
+        return [one for one in self.sentences.listed if one.file not in self.partly_read]
 
     @property
     def unchecked_sentences(self) -> list[Unsupported]:
         """They may come from a source that could not be read."""
-        return [one for one in self.sentences.listed if one.file in self._partly_read and one.stake != TERM]
+        return [one for one in self.sentences.listed if one.file in self.partly_read and one.stake != TERM]
 
     @property
     def by_stake(self) -> dict[str, int]:

@@ -64,9 +64,10 @@ def _show(result: Omissions, text: Text) -> None:
     if counts[UNCHECKED]:
         rows.append(("unchecked", f"{counts[UNCHECKED]:,}, in another language than their pages"))
     text.figures(rows, "Sections of the ingested notes")
-    sure = [section for section in result.having(DROPPED) if section.is_sure]
+    dropped = result.having(DROPPED)
+    sure = [section for section in dropped if section.is_sure]
     text.worst("Dropped, and no page speaks of their subject", _HEADER, sure, _row, _MOST_SECTIONS)
-    text.worst("Dropped, or only condensed", _HEADER, result.having(DROPPED)[len(sure) :], _row)
+    text.worst("Dropped, or only condensed", _HEADER, dropped[len(sure) :], _row)
     for fate in (SOURCE_PAGE, OTHER_PAGES) if text.verbose else ():
         text.worst(_TITLES[fate], _HEADER, result.having(fate), _row)
     text.worst("Possibly cut short: only their first half left a trace", [""], result.cut_short, lambda note: [note])
