@@ -10,7 +10,7 @@ from types import ModuleType
 from typing import NamedTuple
 
 VAULT = "VAULT"  # stands for the vault in `on_a_vault`
-_READER = ("yaml", "frontmatter", "bs4")
+_READER = ("yaml", "frontmatter", "ftfy", "bs4", "pypdfium2")
 _MATCHER = (*_READER, "ahocorasick_rs")
 _CHECKER = (*_MATCHER, "rapidfuzz", "text_to_num", "cn2an")
 

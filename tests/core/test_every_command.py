@@ -15,7 +15,7 @@ from wikiprobe.registry import COMMANDS
 
 EXAMPLE = PROJECT / "examples" / "vault"
 WITHOUT_MEMORY = {"eval": ["--no-history"]}  # so that a second run equals the first
-HEAVY = {"numpy", "requests", "tqdm", "jinja2", "jsonschema", "pypdf", "bs4"}
+HEAVY = {"numpy", "requests", "tqdm", "jinja2", "jsonschema", "pypdfium2", "ftfy", "bs4"}
 WATCHED = """
 import sys
 def watch(event, _):

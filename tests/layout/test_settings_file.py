@@ -52,7 +52,7 @@ def test_the_stamp_names_the_files_hash_however_it_was_saved(with_settings):
         ('links = "loose"', "links: expected"),
         ('wiki = "typo"', "wiki: typo: no such folder"),
         ('notes = ["typo"]', "notes: typo: no such folder"),
-        ("wiki = kb", "not valid TOML at `wiki = kb`"),
+        ("wiki = kb", "not valid TOML at line 1: Invalid value"),
         ('notes = ["../elsewhere"]', "notes: ../elsewhere is outside the vault"),
         ('[picker]\nnotes = "~"', "notes: ~ is outside the vault"),
         ('[lint]\nbaseline = "../baseline.json"', "[lint] baseline: ../baseline.json is outside the vault"),
@@ -110,3 +110,10 @@ def test_the_printed_settings_pin_the_layout(tmp_path, shape):
 def test_a_number_too_long_to_read_is_no_bug(make_vault):
     vault = write_files(make_vault({"tea.md": "Tea."}), {"wikiprobe.toml": "notes = " + "9" * 5000})
     assert "wikiprobe.toml" in refusal("lint", "--vault", vault)
+
+
+@pytest.mark.parametrize("line", ["api-key = sk-secret", 'api-key = "sk-secret\n', 'api-key = "sk-secret', "sk-secret"])
+def test_a_line_that_is_not_toml_is_named_by_its_number_since_it_may_hold_a_key(with_settings, line):
+    error = refusal("rebuild", "--vault", with_settings("[claim]\n" + line))
+    assert "at line 2" in error
+    assert "secret" not in error

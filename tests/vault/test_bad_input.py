@@ -3,7 +3,7 @@ import os
 import pytest
 from support import measure, refusal, run, symlink
 
-from wikiprobe.inputs.files import MAX_FILE_BYTES, decode
+from wikiprobe.inputs.files import MAX_FILE_BYTES, Unreadable, decode
 
 PROBES = ["rebuild", "indegree", "picker", "related", "coverage", "designator-span"]
 GOOD = {"tea.md": "---\nsources: [raw/n.md]\n---\n## Related\n- [[tea]]", "raw/n.md": "tea"}
@@ -92,20 +92,28 @@ def test_invalid_yaml_keeps_the_page_and_gives_one_warning(make_vault):
 def test_other_bytes_are_windows_1252(make_vault):
     result = measure("rebuild", "--vault", make_vault({"a.md": "[[Café]] – “x”".encode("cp1252"), "Café.md": ""}))
     assert (result["links"], result["dead"]) == (1, 0)
-    assert "Windows-1252: wiki/concepts/a.md" in result["warnings"][0]
+    assert "UTF-8" in result["warnings"][0]
+    assert result["warnings"][0].endswith(": wiki/concepts/a.md")
 
 
-def test_one_byte_that_is_not_utf_8_makes_the_whole_file_windows_1252_and_names_it(make_vault):
-    result = measure("rebuild", "--vault", make_vault({"a.md": "[[é]] ".encode() + b"\xe9"}))
-    assert result["dead_links"][0]["target"] == "Ã©"
-    assert "Windows-1252: wiki/concepts/a.md" in result["warnings"][0]
+@pytest.mark.parametrize("start", [b"", b"\xef\xbb\xbf"])
+@pytest.mark.parametrize("damage", [b"\xe9", b"\xff", b"\x80", b"\xe8\x8c"])
+def test_one_damaged_byte_leaves_the_rest_of_the_file_as_it_is(start, damage):
+    before, after = "---\ntitle: 绿茶\n---\nПасечник и café ", "\n[[乌龙茶]] “很常见”"
+    text, guessed = decode(start + before.encode() + damage + after.encode())
+    assert (text[: len(before)], text[-len(after) :], guessed) == (before, after, True)
+
+
+@pytest.mark.parametrize("data", ["绿茶é".encode("utf-16")[:-1], "green tea".encode("utf-32")])
+def test_what_cannot_be_decoded_is_unread_and_not_garbled(data):
+    with pytest.raises(Unreadable):
+        decode(data)
 
 
 @pytest.mark.parametrize(
     ("data", "text"),
     [
         ("绿茶é".encode("utf-16"), "绿茶é"),
-        ("绿茶é".encode("utf-32"), "绿茶é"),
         (b"caf\xe9 \x81", "café \x81"),  # a byte that Windows-1252 leaves undefined
         (b"a\x00b", "a\0b"),
         (("茶" * 600 + "\0" * 20).encode(), "茶" * 600 + "\0" * 20),

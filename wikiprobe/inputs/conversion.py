@@ -1,4 +1,4 @@
-"""The text of a PDF, a web page or a Word file. A PDF takes seconds, so each is converted once and cached."""
+"""The text of a PDF, a web page or a Word file. That is slow, so each is converted once and cached."""
 
 from __future__ import annotations
 
@@ -12,8 +12,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wikiprobe import __version__
-from wikiprobe.inputs.artifacts import MOSTLY_SCRIPT, read_artifact
+from wikiprobe.inputs.artifacts import read_artifact
+from wikiprobe.inputs.files import Unreadable
+from wikiprobe.inputs.json_values import expect, expect_texts, parse_json, value_at
+from wikiprobe.inputs.markup import MOSTLY_SCRIPT
 from wikiprobe.user_folders import cache_folder
+
+_CONVERTERS = 2  # Raise it when a conversion changes, so that no text of the earlier ones is used.
 
 
 class Converted(NamedTuple):
@@ -23,10 +28,12 @@ class Converted(NamedTuple):
 
 def converted(data: bytes, name: str) -> Converted:
     """Raises Unreadable."""
-    key = hashlib.sha256(f"{__version__} {os.path.splitext(name)[1].lower()} ".encode() + data).hexdigest() + ".json"
+    made_by = f"{__version__} {_CONVERTERS} {os.path.splitext(name)[1].lower()} "
+    key = hashlib.sha256(made_by.encode() + data).hexdigest() + ".json"
     cached = Path(cache_folder(), "texts", key)
-    with suppress(OSError, ValueError):
-        return Converted(*json.loads(cached.read_bytes()))
+    with suppress(OSError, Unreadable):
+        entry = parse_json(cached.read_bytes())
+        return Converted(expect(value_at(entry, 0), str, "the text"), expect_texts(value_at(entry, 1), "the cautions"))
     artifact = read_artifact(data, name)
     result = Converted(artifact.as_a_note, [one for one in artifact.cautions if one != MOSTLY_SCRIPT])
     with suppress(OSError):  # a cache that cannot be written only costs time

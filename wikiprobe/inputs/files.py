@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import stat
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ LONGEST_POINTER = 200  # bytes
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 # Without O_NONBLOCK, opening a named pipe would wait for a writer.
 _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
-_CONTROL_BYTES = bytes([*range(9), *range(14, 27), *range(28, 32)])
+_CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 
 
 class Unreadable(Exception):
@@ -24,7 +25,7 @@ class Unreadable(Exception):
 
 class Decoded(NamedTuple):
     text: str  # NFC, with LF line ends and no BOM
-    guessed: bool  # read as Windows-1252
+    guessed: bool  # It was neither sound UTF-8 nor UTF-16.
 
 
 def read_bytes(location: str) -> bytes:
@@ -67,28 +68,30 @@ def read_opening(location: str, size: int) -> bytes:
 
 def decode(data: bytes) -> Decoded:
     try:
-        text, encoding = data.decode("utf-8"), "utf-8"
+        text, guessed = data.decode("utf-8"), False
     except UnicodeDecodeError:
-        text, encoding = _in_another_encoding(data)
-    guessed = not encoding.startswith("utf")
-    if (guessed or "\0" in text) and encoding[:6] not in ("utf-16", "utf-32") and _is_binary(data):
+        text, guessed = _in_another_encoding(data)
+    if (guessed or "\0" in text) and _is_binary(text):
         raise Unreadable("binary, not text")
     if "\r" in text:
         text = text.replace("\r\n" if "\n" in text else "\r", "\n")
     return Decoded(nfc(text.removeprefix("\ufeff")), guessed)
 
 
-def _in_another_encoding(data: bytes) -> tuple[str, str]:
+def _in_another_encoding(data: bytes) -> Decoded:
     try:
-        from bs4 import UnicodeDammit  # not sooner: the scorers run without packages, and the import takes 0.1 s
+        from ftfy import fix_encoding, guess_bytes  # The scorers run without packages, so it is imported only here.
+
+        text, encoding = guess_bytes(data)
     except ModuleNotFoundError:
         raise Unreadable("not in UTF-8: save it so, or install wikiprobe's packages with `make setup`") from None
-    read = UnicodeDammit(data, user_encodings=["windows-1252", "latin-1"])  # Latin-1 leaves nothing to a guess
-    return read.unicode_markup or "", read.original_encoding or ""
+    except UnicodeDecodeError:
+        raise Unreadable("damaged UTF-16; save it again") from None
+    return Decoded(fix_encoding(text), encoding != "utf-16")
 
 
-def _is_binary(data: bytes) -> bool:
+def _is_binary(text: str) -> bool:
     """Real notes hold a stray NUL now and then, so it takes more than one."""
-    sample = data[:8192]
-    controls = len(sample) - len(sample.translate(None, _CONTROL_BYTES))
-    return controls > 1 and controls * 50 > len(sample)
+    sample = text[:8192]
+    controls = len(_CONTROL_CHARACTER.findall(sample))
+    return controls > 1 and controls * 50 > len(sample.encode())

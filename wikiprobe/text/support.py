@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from wikiprobe.text.sentences import sentences
 from wikiprobe.text.specifics.forms import without_markup
+from wikiprobe.text.specifics.number_words import chinese_runs, english_runs
 from wikiprobe.text.terms import Rarity, absent_terms, likeliest, size_in_words, terms
 
 _BEST_FEW = 3
@@ -55,6 +56,17 @@ def support_for(wanted: set[str], near: Sequence[SourceSentence], rarity: Rarity
         left = left - nearest.terms
         best.append(nearest)
     return Backing(1 - rarity.total(absent_terms(wanted, left)) / rarity.total(wanted) if wanted else 0, best)
+
+
+def held_terms(source: str, text: str) -> set[str]:
+    """The source's terms, and those of the numbers that one of the two has in words and the other in digits."""
+    held = terms(source).union(*(digits for _, digits in _spelled_numbers(source)))
+    return held.union(*(words for words, digits in _spelled_numbers(text) if digits <= held))
+
+
+def _spelled_numbers(text: str) -> list[tuple[set[str], set[str]]]:
+    """The terms of each as it is written, and as digits."""
+    return [(terms(text[start:end]), terms(value)) for start, end, value in (*english_runs(text), *chinese_runs(text))]
 
 
 def is_mostly_new(wanted: set[str], absent: set[str], rarity: Rarity) -> bool:

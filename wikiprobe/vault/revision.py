@@ -6,6 +6,7 @@ filters too.
 
 from __future__ import annotations
 
+import hashlib
 import os
 import re
 import shutil
@@ -16,7 +17,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wikiprobe.errors import CannotMeasure
-from wikiprobe.inputs.files import MAX_FILE_BYTES
+from wikiprobe.inputs.files import MAX_FILE_BYTES, Unreadable, read_bytes
 from wikiprobe.inputs.git import git
 from wikiprobe.text.names import nfc
 from wikiprobe.vault.compilers.llmwiki.state import STATE_FILE
@@ -30,6 +31,7 @@ _SYMLINK, _SUBMODULE = "120000", "160000"
 _READ_SUFFIXES = (*NOTE_SUFFIXES, ".json", ".jsonl", ".yaml", ".yml")  # others need only exist
 _BATCH_BYTES = 32 << 20
 _LEFT_OUT = re.compile(r"(?:^|/)(?:\.[^/]*|node_modules)/")
+_LFS_POINTER = re.compile(rb"version https://git-lfs\.github\.com/spec/\S+\s+oid sha256:([0-9a-f]{64})\s")
 _IN_A_SHALLOW_CLONE = "this clone is shallow: run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`"
 
 
@@ -129,6 +131,7 @@ def _entries(home: str, commit: str) -> list[_Entry]:
 def _write_files(home: str, root: str, entries: Sequence[_Entry]) -> dict[str, str]:
     """Gives the symlinks, with where they lead. They are made last, so that nothing is written through one."""
     wanted, links = [], {}
+    git_folder = os.path.join(home, os.fsdecode(_git(home, ["rev-parse", "--git-common-dir"])).rstrip("\n"))
     for entry in entries:
         os.makedirs(os.path.dirname(os.path.join(root, entry.path)), exist_ok=True)
         if entry.mode == _SYMLINK or (entry.path.lower().endswith(_READ_SUFFIXES) and entry.size <= MAX_FILE_BYTES):
@@ -141,8 +144,20 @@ def _write_files(home: str, root: str, entries: Sequence[_Entry]) -> dict[str, s
             now = os.path.normpath(os.path.join(home, os.path.dirname(entry.path), os.fsdecode(content)))
             links[entry.path] = root + now[len(home) :] if is_within(now, home) else now
         else:
-            Path(root, entry.path).write_bytes(content)
+            kept_apart = _lfs_content(content, os.path.join(home, entry.path), git_folder)
+            Path(root, entry.path).write_bytes(kept_apart or content)
     return links
+
+
+def _lfs_content(blob: bytes, todays_file: str, git_folder: str) -> bytes | None:
+    """What a Git LFS pointer stands for, if this clone has it. The pointer gives its hash."""
+    if pointer := _LFS_POINTER.match(blob):
+        digest = pointer[1].decode()
+        for location in (todays_file, os.path.join(git_folder, "lfs", "objects", digest[:2], digest[2:4], digest)):
+            with suppress(Unreadable):
+                if hashlib.sha256(content := read_bytes(location)).hexdigest() == digest:
+                    return content
+    return None
 
 
 def _contents(home: str, entries: Sequence[_Entry]) -> Iterator[tuple[_Entry, bytes]]:

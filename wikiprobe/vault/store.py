@@ -95,11 +95,17 @@ class Store:
         try:
             text, cautions = converted(data, path)
         except Unreadable as error:
+            if (beside := self._markdown_beside(path)) and not beside.is_blank:
+                return Document(path, beside.text, self._titles)
             self.without_text[path] = str(error)
             return None
         if cautions:
             self.cautions[path] = cautions[0]
         return Document(path, text, self._titles)
+
+    def _markdown_beside(self, path: str) -> Document | None:
+        """A compiler may save what it read in `scan.pdf` as `scan.pdf.md`."""
+        return self.look_at(path + ".md", keep=False) if path + ".md" in self.listing.files else None
 
     def raw(self, path: str) -> bytes:
         """A listed file as it is on disk, for the hashes that compilers keep. Raises Unreadable."""
@@ -112,7 +118,11 @@ class Store:
 
     def digest(self, path: str) -> bytes:
         """A PDF goes by its size, so that the hash is the same whether or not a probe needs its text."""
-        return str(self.size(path)).encode() if needs_conversion(path) else self._digests.get(path, b"unread")
+        if needs_conversion(path):
+            return " ".join(
+                str(self.size(form)) for form in (path, path + ".md") if form in self.listing.files
+            ).encode()
+        return self._digests.get(path, b"unread")
 
     def state_hash(self) -> str | None:
         """Over the compiler's own files that were read. The plugin's settings are left out: they hold a key."""

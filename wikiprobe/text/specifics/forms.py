@@ -16,7 +16,9 @@ _RARE = re.compile("([^\\x00-\\x7f\u4e00-\u9fff])")
 _NOT_ALPHANUMERIC = bytes(byte for byte in range(128) if not chr(byte).isalnum())
 _TO_LOWER = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
 POINT = "\1"  # stands for a decimal point
-_DROPPED = _NOT_ALPHANUMERIC.translate(None, f"\n{POINT}".encode())
+_RAISED = "\2"  # stands between a number and its exponent or fraction
+_DROPPED = _NOT_ALPHANUMERIC.translate(None, f"\n{POINT}{_RAISED}".encode())
+_BEFORE_RAISED = re.compile(r"[\^⁰¹²³⁴-⁹¼½¾⅐-⅞](?<=[0-9].)(?<!\^(?![0-9]))")
 _DECIMAL_POINT = re.compile(r"\.(?<=[0-9]\.)(?=[0-9])")
 _ODD_CHARACTER = re.compile("[０-９\u00a0\u202f\u2009](?!(?<=[0-9][^０-９])[0-9]{3}(?![0-9]))")
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}m")
@@ -50,8 +52,8 @@ def plain_characters(text: str) -> str:
 
 
 def squashed(text: str) -> str:
-    """Only letters, digits, decimal points and line ends, in lower case."""
-    text = text.replace(POINT, "")
+    """Only letters, digits, decimal points and line ends, in lower case. 10^6 stays apart from 106."""
+    text = _BEFORE_RAISED.sub(lambda raised: _RAISED + raised[0], text.replace(POINT, "").replace(_RAISED, ""))
     if "." in text:
         text = _DECIMAL_POINT.sub(POINT, text)
     return _plain_letters(text).encode().translate(_TO_LOWER, _DROPPED).decode()

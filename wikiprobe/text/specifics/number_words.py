@@ -11,7 +11,7 @@ from itertools import groupby
 from text_to_num.transforms import alpha2digit
 
 from wikiprobe.text.names import is_unspaced
-from wikiprobe.text.specifics.lexicon import ANY_FUNCTION_WORD, CARDINALS, CHINESE_DIGITS, ORDINALS, UNITS
+from wikiprobe.text.specifics.lexicon import ANY_FUNCTION_WORD, CARDINALS, CHINESE_DIGITS, ORDINALS, SCALES, UNITS
 
 _LANGUAGES = ("de", "es", "fr", "pt")  # besides English, of those that both the library and the lexicon know
 _SHORT = 200  # characters
@@ -20,14 +20,27 @@ _BY_FIRST_LETTER = "|".join(  # several times as quick as the plain list
     for letter, words in groupby(sorted(CARDINALS | ORDINALS | {"hundred", "thousand"}), lambda word: word[0])
 )
 _WORD = f"(?:{_BY_FIRST_LETTER})(?![a-z])"
-_ENGLISH_RUN = re.compile(rf" {_WORD}(?: (?:and |point )?(?:{_WORD}|[mb]illion(?![a-z]))){{0,12}}")
+_HALF_OF_A_SCALE = " half a"
+_ENGLISH_RUN = re.compile(
+    rf" (?:{_WORD}(?: (?:and |point )?(?:{_WORD}|[mb]illion(?![a-z]))){{0,12}}|half a(?= (?:[mb]|tr)illion))"
+)
 _LOWER_AND_SPACED = bytes.maketrans(b'\n-("*', b"     ").lower()
 _BRITISH_AND = re.compile("(hundred|thousand|illion) and")
+_FRACTIONS = {"a half": ".5", "one half": ".5", "a quarter": ".25", "three quarters": ".75"}
+_AND_A_FRACTION = re.compile(f" and ({'|'.join(_FRACTIONS)})(?![a-z])")
 _ONE_NUMERAL = re.compile(r"([0-9.]+)(?:st|nd|rd|th)?")
 _FIRST_NUMERALS = f"{CHINESE_DIGITS}十"
 _CHINESE_UNITS = "|".join(unit for unit in UNITS if is_unspaced(unit[0]))
+_CHINESE_SCALES = "|".join(scale for scale in SCALES if is_unspaced(scale[0]) and scale[0] != "十")
+_CHINESE_WHOLE = f"[{_FIRST_NUMERALS}][{_FIRST_NUMERALS}百千]{{0,8}}"
+# 点 is also "o'clock" and "a little", so one decimal counts only before a scale or a unit, or in a percentage.
+_CHINESE_DECIMAL = (
+    f"(?<=分之){_CHINESE_WHOLE}点[{CHINESE_DIGITS}]{{1,8}}"
+    f"|{_CHINESE_WHOLE}点[{CHINESE_DIGITS}](?:[{CHINESE_DIGITS}]{{1,8}}(?!分)|(?=个?(?:{_CHINESE_UNITS}|{_CHINESE_SCALES})))"
+)
 _CHINESE_RUN = re.compile(
-    f"[{_FIRST_NUMERALS}](?:[{_FIRST_NUMERALS}百千万亿]{{1,15}}|(?=个?(?:{_CHINESE_UNITS}))|(?<=分之.))"
+    f"(?=[{_FIRST_NUMERALS}])(?:{_CHINESE_DECIMAL}"
+    f"|.(?:[{_FIRST_NUMERALS}百千万亿]{{1,15}}|(?=个?(?:{_CHINESE_UNITS}))|(?<=分之.)))"
 )
 
 
@@ -37,8 +50,10 @@ def english_runs(text: str) -> Iterator[tuple[int, int, str]]:
     spaced = " " + text.encode("ascii", "replace").translate(_LOWER_AND_SPACED).decode()
     position = 0
     while match := _ENGLISH_RUN.search(spaced, position):
-        length, value = _longest_number(match[0][1:])
+        length, value = (len(match[0]) - 1, "0.5") if match[0] == _HALF_OF_A_SCALE else _longest_number(match[0][1:])
         position = match.start() + 1 + length
+        if value.isdigit() and not value.endswith("00") and (fraction := _AND_A_FRACTION.match(spaced, position)):
+            value, position = value + _FRACTIONS[fraction[1]], fraction.end()
         if value:
             yield match.start(), position - 1, value
 
@@ -72,7 +87,9 @@ def chinese_value(numeral: str) -> str:
     from cn2an import cn2an  # slow to import
 
     with suppress(ValueError, KeyError):
-        return str(int(cn2an(numeral, "normal")))
+        whole, point, decimals = numeral.partition("点")
+        value = str(int(cn2an(whole, "normal")))
+        return f"{value}.{''.join(map(chinese_value, decimals))}" if point else value
     return ""
 
 

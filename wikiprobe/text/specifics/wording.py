@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, partial
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -18,6 +18,8 @@ _LIST_NUMBER = re.compile(r"\n[ \t>]*([0-9]{1,3})[.)][ \t]")
 _TRIES = 30
 _SIEVE_BYTES = 32
 _IN_NUMBER = "0123456789" + POINT
+# Where a number ends: before anything but a further digit, its decimals or its next group of three.
+_NUMBER_END = re.compile(r"(?<=[0-9])(?![.,]?[0-9]|[\^⁰¹²³⁴-⁹¼½¾⅐-⅞]|[ '’\xa0\u2009\u202f][0-9]{3}(?![0-9]))")
 
 
 class Quoted:
@@ -43,6 +45,7 @@ class Wording:
 
     def __init__(self, text: str) -> None:
         self.plain = without_markup(text)
+        self._number_ends: dict[int, set[int]] = {}
 
     @cached_property
     def _lines(self) -> list[str]:
@@ -67,8 +70,9 @@ class Wording:
         for lines in self._forms():
             text, starts = "".join(lines), list(accumulate(map(len, lines), initial=0))
             firsts = Finder([part for quote in waiting for part in quote.parts]).offsets(text)
+            splits_number = partial(self._splits_number, text, starts)
             for quote in waiting:
-                if offsets := _in_order(quote.parts, firsts, text, starts):
+                if offsets := _in_order(quote.parts, firsts, text, splits_number):
                     _, at = max(zip(map(len, quote.parts), offsets))
                     edges = at, offsets[0], offsets[-1] + len(quote.parts[-1]) - 1
                     line, first, last = (bisect_right(starts, edge) for edge in edges)
@@ -76,6 +80,20 @@ class Wording:
             if not (waiting := [quote for quote in waiting if quote not in found]):
                 break
         return list(map(found.get, quotes))
+
+    def _splits_number(self, text: str, line_starts: list[int], at: int) -> bool:
+        """`costs 15` does not stand in `costs 150`, but `5 years` stands in `45%. 5 years`."""
+        if not (0 < at < len(text) and text[at - 1] in _IN_NUMBER and text[at] in _IN_NUMBER):
+            return False
+        line = bisect_right(line_starts, at) - 1
+        if line not in self._number_ends:  # They are counted from the line's end, as its list number may be left out.
+            pieces = _NUMBER_END.split(self._plain_lines[line])
+            self._number_ends[line] = set(accumulate(len(squashed(piece)) for piece in reversed(pieces)))
+        return at != line_starts[line] and line_starts[line + 1] - at not in self._number_ends[line]
+
+    @cached_property
+    def _plain_lines(self) -> list[str]:
+        return self.plain.split("\n")
 
     def closest(self, quotes: Sequence[Quoted], least: float) -> list[Likeness | None]:
         """For each quote the passage that holds the largest share of its words in order, if that is `least` or more."""
@@ -96,7 +114,9 @@ class Sieve:
         return [quote for opening in openings for quote in self._by_opening.get(opening, ())]
 
 
-def _in_order(parts: list[str], firsts: dict[str, list[int]], text: str, line_starts: list[int]) -> list[int]:
+def _in_order(
+    parts: list[str], firsts: dict[str, list[int]], text: str, splits_number: Callable[[int], bool]
+) -> list[int]:
     """Where each part stands, if all stand one after the other."""
     position, offsets = 0, []
     for part in parts:
@@ -105,7 +125,7 @@ def _in_order(parts: list[str], firsts: dict[str, list[int]], text: str, line_st
         if (at := firsts[part][0]) < position:
             at = text.find(part, position)
         tries = _TRIES if part[0] in _IN_NUMBER or part[-1] in _IN_NUMBER else 0
-        while tries and at >= 0 and any(_splits_number(text, edge, line_starts) for edge in (at, at + len(part))):
+        while tries and at >= 0 and (splits_number(at) or splits_number(at + len(part))):
             tries -= 1
             at = text.find(part, at + 1) if tries else -1
         if at < 0:
@@ -113,10 +133,3 @@ def _in_order(parts: list[str], firsts: dict[str, list[int]], text: str, line_st
         position = at + len(part)
         offsets.append(at)
     return offsets
-
-
-def _splits_number(text: str, at: int, line_starts: list[int]) -> bool:
-    """`costs 15` does not stand in `costs 150`."""
-    if not (0 < at < len(text) and text[at - 1] in _IN_NUMBER and text[at] in _IN_NUMBER):
-        return False
-    return line_starts[bisect_right(line_starts, at) - 1] != at

@@ -50,6 +50,9 @@ def notes_in(files: Sequence[str], folders: list[str], *, by_flag: bool, by_know
             for path in files
             if folder and path.startswith(prefix(folder)) and _is_about_the_folder(path, folder)
         )
+    else:  # The plugin saves what it read in `tea.pdf` as `tea.pdf.md`, and goes on citing the PDF.
+        beside = [path + ".md" for path in files if needs_conversion(path) and roles[path] is note]
+        roles.update({path: _CONVERSION for path in beside if path in roles})
     return NoteFolders(folders, roles, [], {path for path in doubtful if roles[path] is note})
 
 

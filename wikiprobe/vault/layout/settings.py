@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.inputs.files import Unreadable, decode, read_bytes
 from wikiprobe.registry import COMMANDS
-from wikiprobe.text.phrases import did_you_mean, shorten
+from wikiprobe.text.phrases import did_you_mean
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.listing import is_within
 
@@ -161,7 +161,10 @@ def _parse(name: str, text: str) -> dict[str, Any]:
     try:
         return dict(tomllib.loads(text))
     except (ValueError, RecursionError) as error:
-        line = str(error).rpartition("at line ")[2].partition(",")[0]
-        written = text.split("\n")[int(line) - 1] if line.isdecimal() else text.strip().rpartition("\n")[2]
-        cause = "it holds a non-breaking space; type a plain one" if "\xa0" in written else error
-        raise CannotMeasure(f"{name} is not valid TOML at `{shorten(written, 60)}`: {cause}") from None
+        # The line's text is never shown, since it may hold a key.
+        lines, named = text.rstrip().split("\n"), str(error).rpartition("at line ")[2].partition(",")[0]
+        line = min(int(named), len(lines)) if named.isdecimal() else len(lines)
+        cause = str(error).partition(" (at ")[0]
+        if "\xa0" in lines[line - 1]:
+            cause = "it holds a non-breaking space; type a plain one"
+        raise CannotMeasure(f"{name} is not valid TOML at line {line}: {cause}") from None
