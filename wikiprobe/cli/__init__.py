@@ -33,7 +33,6 @@ from wikiprobe.output.identity import scripts_folder
 from wikiprobe.output.json_text import json_pieces
 from wikiprobe.output.writing import write_files
 from wikiprobe.registry import COMMANDS, PURPOSES, Command
-from wikiprobe.text.phrases import count
 from wikiprobe.vault.layout.settings import SettingsFile, nearest_vault, read_settings
 
 _NUMPY_MEGABYTES = 112
@@ -131,6 +130,8 @@ def _parse(
     if settings:
         from_file = flags_from(settings, command.name, lambda name: build_parser(COMMANDS[name]), typed)
         args = parser.parse_intermixed_args([*from_file, *typed])
+    if settings and hasattr(args, "gates_of_probes"):
+        args.require += args.gates_of_probes(args, settings)
     args.vault = vault
     return args, settings
 
@@ -145,7 +146,7 @@ def _run(command: Command, arguments: list[str]) -> int:
         print_result(parser.format_help())
         return MEASURED
     args, settings = _parse(command, parser, expand_flag_files(arguments))
-    requirements = [gate.parse_requirement(text) for text in args.require]
+    requirements = [gate.parse_requirement(text) for text in dict.fromkeys(args.require)]
     invocation = Invocation(scripts_folder() / command.script, args)
     if settings and args.vault is None:
         invocation.note_input("settings", settings.location, settings.sha256)
@@ -160,13 +161,13 @@ def _run(command: Command, arguments: list[str]) -> int:
     stamp = invocation.stamp()
     data = invocation.document(result, stamp) if invocation.needs_json else {}
     values = values_line(args.get, data) if args.get else None
-    if requirements:
-        invocation.gate(*filter(None, (gate.failure(requirement, data) for requirement in requirements)))
-    if invocation.gated and invocation.skipped_files:
-        invocation.gate(f"no gate passes with {count(len(invocation.skipped_files), 'file')} skipped")
+    failures = gate.failures(invocation, requirements, data)
     if json_file := invocation.claim_json_output():
         write_files({json_file: json_pieces(data)})
-    for warning in [] if args.quiet else invocation.printed_warnings():
+    warnings = [] if args.quiet else invocation.printed_warnings()
+    if args.quiet or args.get:
+        warnings += [caveat for caveat in invocation.caveats() if not any(caveat in why for why in failures)]
+    for warning in dict.fromkeys(warnings):
         print_message(f"warning: {warning}")
     if args.json == "-":
         for piece in json_pieces(data):
@@ -176,6 +177,6 @@ def _run(command: Command, arguments: list[str]) -> int:
     else:
         lines = invocation.what_failed.lines if args.quiet else [*stamp.lines(), *invocation.text.lines]
         print_result(neutralise(without_own_home("".join(line + "\n" for line in lines))))
-    for failure in invocation.failures:
+    for failure in failures:
         print_message(f"failed: {failure}")
-    return GATE_FAILED if invocation.failures else MEASURED
+    return GATE_FAILED if failures else MEASURED

@@ -14,6 +14,7 @@ _HARMLESS = (
     "quiet",
     "only",
     "require",
+    "allow-unchecked",
     "ignore",
     "tiered",
     "format",
@@ -31,7 +32,7 @@ _ONLY_TYPED = ("help", "vault", "config", "no-config")
 def flags_from(
     settings: SettingsFile, command: str, parser_of: Callable[[str], ArgumentParser], typed: Sequence[str]
 ) -> list[str]:
-    """Those that were not typed too. Every table is checked, so that a slip shows whichever command runs."""
+    """A typed flag replaces the file's, but gates add up. Every table is checked, so that a slip always shows."""
     typed_names = {argument.partition("=")[0] for argument in typed}
     found = []
     for name, table in settings.tables.items():
@@ -46,7 +47,7 @@ def flags_from(
             if key not in actions:
                 raise settings.unknown(key, actions, name)
             flags = list(_flags(settings, f"[{name}] {key}", key, value, actions[key]))
-            if name == command and actions[key].dest not in overruled:
+            if name == command and (key == "require" or actions[key].dest not in overruled):
                 found += flags
     return found
 

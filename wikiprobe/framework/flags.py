@@ -78,6 +78,7 @@ def add_output_flags(parser: ArgumentParser) -> None:
     add("--quiet", action="store_true", help="print only what failed")
     add("--get", metavar="KEY,…", type=comma_list, action="extend", help="print only these JSON values, on one line")
     add("--require", action="append", default=[], metavar="'KEY<=N'", help="exit 1 unless this holds in the JSON")
+    add("--allow-unchecked", action="store_true", help="let a gate pass on the part that could be checked")
 
 
 def add_vault_flags(parser: ArgumentParser, *, needed: Callable[[Namespace], bool] = lambda args: True) -> None:
@@ -104,7 +105,11 @@ def add_vault_flags(parser: ArgumentParser, *, needed: Callable[[Namespace], boo
     add("--sections", metavar="A,B", dest="related", type=comma_list, action="extend", help="the same, as a list")
     add("--mentions", metavar="TITLE", action="append", help="the heading of a Mentions section (repeatable)")
     add("--exclude-path", metavar="GLOB", action="append", help="do not measure these files (repeatable)")
-    add("--links", choices=["default", "obsidian"], help="obsidian: only what Obsidian would open is live")
+    add(
+        "--links",
+        choices=["default", "obsidian", "web"],
+        help="obsidian: only what Obsidian would open is live; web: what GitHub or a site would",
+    )
 
 
 def vault_options(args: Namespace) -> VaultOptions:

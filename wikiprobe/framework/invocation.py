@@ -6,12 +6,14 @@ import hashlib
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol
 
 from wikiprobe.errors import CannotMeasure, reason
 from wikiprobe.framework.flags import vault_options
+from wikiprobe.framework.unchecked import Unchecked
 from wikiprobe.inputs.files import MAX_FILE_BYTES, Unreadable, decode
 from wikiprobe.output.console import without_own_home
 from wikiprobe.output.json_text import FORMAT
@@ -42,10 +44,14 @@ class Invocation:
         self.settings: dict[str, Any] = {}  # each one that changes a number
         self.failures: list[str] = []
         self.what_failed = Text(verbose=args.verbose)  # the cases behind the failures, which --quiet prints
-        self.gated = False
+        self.is_gated = False
+        self.hangs_on: list[str] = []  # What the command's own gate could not check.
+        self.minds_the_layout = True  # It is false where a doubt about the layout hides nothing from the figures.
         self.may_name_pages = True
         self._script = script
         self._warnings: list[str] = []
+        self._caveats: list[str] = []
+        self._finders_of_unchecked: list[Callable[[], Iterable[Unchecked]]] = []
         self._vaults: dict[str, Vault] = {}
         self._hashes: dict[str, str] = {}
         self._input_files: list[str] = []
@@ -158,10 +164,40 @@ class Invocation:
         """For a result's own warnings, which bear on its figures more than those about the run."""
         self._warnings[:0] = messages
 
-    def gate(self, *failures: str) -> None:
-        """Declare that this run is a gate, with the reasons, if any, for which it fails."""
-        self.gated = True
+    def gate(self, *failures: str, unchecked: Iterable[str] = ()) -> None:
+        """Declare that this run is a gate, with the reasons for which it fails and what it could not check."""
+        self.is_gated = True
         self.failures += failures
+        self.hangs_on += unchecked
+
+    def note_unchecked(self, find: Callable[[], Iterable[Unchecked]]) -> None:
+        """`find` is called only for a gate, or where the text that states the caveats is not shown."""
+        self._finders_of_unchecked.append(find)
+
+    @cached_property
+    def unchecked(self) -> list[Unchecked]:
+        found = [one for find in self._finders_of_unchecked for one in find()]
+        if not self.may_name_pages:
+            found = [one._replace(what="some text was not checked (--numbers-only hides which)") for one in found]
+        return [*found, *map(Unchecked, self._layout_doubts if self.minds_the_layout else ())]
+
+    @property
+    def _layout_doubts(self) -> list[str]:
+        doubts = (doubt.text for vault in self._vaults.values() for doubt in vault.layout.doubts)
+        return [f"the layout is unsure: {doubt}" for doubt in doubts]
+
+    def caveat(self, *messages: str) -> None:
+        """Give a warning that even --quiet prints, because a pass means less without it."""
+        self.warn(*messages)
+        self._caveats += messages
+
+    def caveats(self) -> list[str]:
+        """List what weakens the figures, for a run whose text is not shown."""
+        keys = self.args.get
+        bearing = [one.what for one in self.unchecked if not keys or any(map(one.bears_on, keys))]
+        skipped = [f"{path} was skipped ({why})" for path, why in self.skipped_files.items()]
+        named = [*self.hangs_on, *self._caveats, *skipped[:10] * self.args.quiet] if self.may_name_pages else []
+        return list(map(without_own_home, [*self._layout_doubts, *bearing, *named]))
 
     @property
     def skipped_files(self) -> dict[str, str]:

@@ -12,7 +12,9 @@ from wikiprobe.framework.actions import Action, ActionKind
 from wikiprobe.framework.answers import Question
 from wikiprobe.framework.flags import Setting, add_vault_flags
 from wikiprobe.framework.invocation import Invocation, Result, warnings_of
+from wikiprobe.framework.unchecked import Unchecked
 from wikiprobe.output.text import Text
+from wikiprobe.registry import COMMANDS
 from wikiprobe.vault.model import Vault
 
 R = TypeVar("R", bound=Result)
@@ -33,8 +35,11 @@ class Probe(Generic[R]):
     show: Callable[[R, Text], None] | None = None
     settings: Sequence[Setting] = ()
     own_program: Program | None = None  # in place of `show`, where the command has other inputs, outputs or gates
-    builds_on: Sequence[Probe[Any]] = ()  # they run with their defaults
+    builds_on: Sequence[Probe[Any]] = ()  # They run with their tables in wikiprobe.toml.
 
+    # What a gate on its figures must count against them.
+    unchecked: Callable[[R, Vault], Iterable[Unchecked]] = lambda result, vault: ()
+    own_settings: Sequence[str] = ()  # The flags of `own_program` that `measure` takes by keyword.
     # With a question, it joins the report.
     questions: Sequence[Question[R]] = ()
     actions: Callable[[R, Results], Iterable[Action]] | None = None
@@ -47,6 +52,19 @@ class Probe(Generic[R]):
     def __post_init__(self) -> None:
         if (self.show is None) == (self.own_program is None):
             raise TypeError("a probe takes either `show` or `own_program`")
+
+    @property
+    def name(self) -> str:
+        """The name of its command."""
+        module = f"{self.measure.__module__}."
+        return next(name for name, command in COMMANDS.items() if module.startswith(f"wikiprobe.{command.module}."))
+
+    def settings_in(self, vault: Vault) -> dict[str, Any]:
+        """Give the keywords for `measure`: the defaults, and over them its table in the vault's wikiprobe.toml."""
+        table = vault.settings.tables.get(self.name, {}) if vault.settings else {}
+        chosen = {key.replace("-", "_"): value for key, value in table.items()}
+        own = {name: chosen[name] for name in self.own_settings if name in chosen}
+        return own | {one.name: one.parse(str(chosen.get(one.name, one.default))) for one in self.settings}
 
     @property
     def program(self) -> Program:
@@ -62,6 +80,7 @@ class Probe(Generic[R]):
         invocation.settings.update({s.name: chosen[s.name] for s in self.settings if s.changes_a_number})
         results = Results(invocation.open_vault())
         result = results.measure(self, **chosen)
+        invocation.note_unchecked(lambda: self.unchecked(result, results.vault))
         for other in self.builds_on:
             invocation.warn(*warnings_of(results.measure(other)))
         if self.show:
@@ -81,7 +100,7 @@ class Results:
         """Raises CannotMeasure."""
         if probe not in self._found:
             earlier = [self.measure(other) for other in probe.builds_on]
-            chosen = {setting.name: setting.default for setting in probe.settings} | settings
+            chosen = probe.settings_in(self.vault) | settings
             self._found[probe] = probe.measure(self.vault, *earlier, **chosen)
         result: R = self._found[probe]
         return result

@@ -72,7 +72,7 @@ def stamp(
     parts += [f"{label} sha256:{digest[:8]}" for label, digest in files.items()]
     parts += [_setting(name, value) for name, value in settings.items() if _is_set(value)]
     doubts = [
-        f"{label}: {text}".removeprefix(": ") for label, vault in vaults.items() for _, text in vault.layout.doubts
+        f"{label}: {one.text}".removeprefix(": ") for label, vault in vaults.items() for one in vault.layout.doubts
     ]
     commit, dirty = commit_state(script)
     now = datetime.now().astimezone()

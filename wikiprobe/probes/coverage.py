@@ -21,6 +21,7 @@ from wikiprobe.framework.basis import Basis, pages_with_notes
 from wikiprobe.framework.evidence import Table, table
 from wikiprobe.framework.flags import MIN_ALIAS
 from wikiprobe.framework.probe import Probe
+from wikiprobe.framework.unchecked import rests_on_the_notes
 from wikiprobe.output.text import Text
 from wikiprobe.stats import share
 from wikiprobe.text.phrases import NO_NOTE_REACHED, count, figure, part_of, percent
@@ -216,6 +217,7 @@ PROBE = Probe(
     measure=measure_coverage,
     show=_show,
     settings=[MIN_ALIAS],
+    unchecked=rests_on_the_notes("recorded_share", "unrecorded", "control_share"),
     questions=[_question],
     headlines={"recorded_share": "recorded_share"},
 )

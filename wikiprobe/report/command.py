@@ -13,7 +13,8 @@ It never edits the vault. Keep the --json of a build, and compare.py shows what 
 
 from __future__ import annotations
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from dataclasses import replace
 
 from wikiprobe.errors import CannotMeasure
@@ -22,14 +23,17 @@ from wikiprobe.framework.invocation import Invocation, Result
 from wikiprobe.framework.probe import Program
 from wikiprobe.probes import lint
 from wikiprobe.report.markdown import report_markdown
-from wikiprobe.report.measure import Report, action_kinds, measure_report
+from wikiprobe.report.measure import Report, action_kinds, measure_report, report_probes
 from wikiprobe.report.one_page import measure_page, show_page
 from wikiprobe.report.patch import Patch, make_patch
 from wikiprobe.report.terminal import show_report
 from wikiprobe.report.view import view_of
 from wikiprobe.text.phrases import count, some
+from wikiprobe.vault.layout.settings import SettingsFile
 
 _OUTPUTS = ("html", "markdown", "patch")
+# These keys need a history, a baseline, a model or a sheet, which only the probes' own commands have.
+_NOT_IN_A_REPORT = ("delta.", "baseline.", "judge.", "citation_support", "citation_judge", "blind.")
 
 
 def _add_arguments(parser: ArgumentParser) -> None:
@@ -49,6 +53,16 @@ def _add_arguments(parser: ArgumentParser) -> None:
     add("--page", metavar="NAME", help="show one page: its sources, faults, doubts, look-alikes and links")
     add("--numbers-only", action="store_true", help="no page name and no quote in the text, Markdown or HTML")
     add_vault_flags(parser)
+    parser.set_defaults(gates_of_probes=_gates_of_probes)
+
+
+def _gates_of_probes(args: Namespace, settings: SettingsFile) -> Iterator[str]:
+    """Yield each `require` in the table of a probe that the report runs, with the report's key."""
+    for name in report_probes() if args.page is None else ():
+        gates = settings.tables.get(name, {}).get("require", [])
+        for gate in map(str.strip, [gates] if isinstance(gates, str) else gates):
+            if not gate.startswith(_NOT_IN_A_REPORT):
+                yield f"probes.{name}.{gate}"
 
 
 def _run(invocation: Invocation) -> Result:
@@ -77,6 +91,9 @@ def _report(invocation: Invocation, named: dict[str, str]) -> Report:
     with_evidence = invocation.needs_json or "--html" in named
     measured = measure_report(vault, with_snapshot=invocation.needs_json, with_evidence=with_evidence)
     result = replace(measured, only=args.only, limit=args.limit)
+    tables = vault.settings.tables if vault.settings else {}
+    allowed = [name for name, table in tables.items() if table.get("allow-unchecked")]
+    invocation.note_unchecked(lambda: result.unchecked(but_for=allowed))
     if args.require and (linted := result.results.of(lint.PROBE)):
         invocation.gate(*(f"{path}: {why}" for path, why in linted.unreadable.items() if path not in vault.skipped))
     stamp, warnings = invocation.stamp().lines(), [*invocation.warnings(), *result.warnings]

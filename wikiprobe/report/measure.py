@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -14,6 +14,7 @@ from wikiprobe.framework.actions import Action, ActionKind
 from wikiprobe.framework.answers import Answer, Question
 from wikiprobe.framework.invocation import Result, warnings_of
 from wikiprobe.framework.probe import Probe, Results
+from wikiprobe.framework.unchecked import Unchecked
 from wikiprobe.output.json_text import Json
 from wikiprobe.probes.lint.registry import RULES
 from wikiprobe.progress import progress
@@ -136,6 +137,14 @@ class Report:
     def summary(self) -> str:
         answers = [(answered.topic, answered.answer) for answered in self.answers if answered.question.is_shown]
         return summarise(answers, next(((step.kind, step.effect) for step in self.steps), None))
+
+    def unchecked(self, but_for: Collection[str]) -> Iterator[Unchecked]:
+        for name, probe in self.probes.items():
+            result = self.measured[name].result
+            answers = [f"answers.{number}" for number, answered in enumerate(self.answers) if answered.probe == name]
+            for one in () if result is None or name in but_for else probe.unchecked(result, self.results.vault):
+                nested = one.under(f"probes.{name}")
+                yield nested._replace(keys=[*nested.keys, *answers])
 
     def to_json(self) -> Json:
         return {

@@ -34,6 +34,7 @@ from wikiprobe.framework.model_flags import (
     open_judge,
 )
 from wikiprobe.framework.probe import Probe, Program
+from wikiprobe.framework.unchecked import Unchecked
 from wikiprobe.inputs.files import Unreadable
 from wikiprobe.models.judge import require_most
 from wikiprobe.probes.claim import report, show
@@ -44,6 +45,7 @@ from wikiprobe.probes.claim.one_text import TextClaims, text_claims
 from wikiprobe.probes.claim.pairs import PairClaims, measure_pairs, parse_pairs
 from wikiprobe.probes.claim.sample import judge_sample
 from wikiprobe.probes.claim.text import DEFAULT_THRESHOLD, Check, Checked, check_text
+from wikiprobe.probes.claim.unchecked import unchecked_claims, unjudged_claims
 from wikiprobe.probes.claim.vault import VaultClaims, measure_claims
 from wikiprobe.text.phrases import NO_NOTE_REACHED, count
 from wikiprobe.vault.layout.options import VaultOptions
@@ -126,6 +128,7 @@ def _text(invocation: Invocation, threshold: float) -> TextClaims:
     if feedback:
         invocation.write({feedback: show.feedback(result)})
     invocation.gate(*([] if result.passed else [show.why_failed(result)]))
+    invocation.note_unchecked(lambda: unjudged_claims("score", [checked]))
     show.show_text(result, os.path.basename(args.text), invocation.text)
     return result
 
@@ -163,6 +166,7 @@ def _vault(invocation: Invocation) -> VaultClaims:
             raise CannotMeasure("nothing could be judged: the sampled pages hold no statement")
         _require_verdicts(invocation, list(sample.pages.values()))
         result = replace(result, judged=sample)
+    invocation.note_unchecked(lambda: unchecked_claims(result, vault))
     show.show_vault(result, invocation.text)
     return result
 
@@ -174,6 +178,11 @@ def _pairs(invocation: Invocation, threshold: float) -> PairClaims:
     result = measure_pairs(pairs, threshold, model or check_text)
     if model:
         _require_verdicts(invocation, [outcome.checked for outcome in result.outcomes])
+    if result.not_judged:
+        unjudged = Unchecked(
+            f"{count(result.not_judged, 'pair')} could not be judged", ["balanced_accuracy", "interval"]
+        )
+        invocation.note_unchecked(lambda: [unjudged])
     show.show_pairs(result, invocation.text)
     return result
 
@@ -181,6 +190,7 @@ def _pairs(invocation: Invocation, threshold: float) -> PairClaims:
 PROBE = Probe(
     measure=measure_claims,
     own_program=Program(_add_arguments, _run),
+    unchecked=unchecked_claims,
     questions=[report.specifics_question, report.quotes_question],
     actions=check_actions,
     kinds=[CHECK],

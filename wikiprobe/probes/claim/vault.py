@@ -18,7 +18,7 @@ from wikiprobe.probes.claim.pages import (
     text_of_note,
     unread_origins,
 )
-from wikiprobe.probes.claim.quotes import ABSENT, UNCHECKED, VERDICTS, QuoteVerdict, check_quotes
+from wikiprobe.probes.claim.quotes import ABSENT, ALTERED, ELSEWHERE, UNCHECKED, VERDICTS, QuoteVerdict, check_quotes
 from wikiprobe.probes.claim.sample import JudgedSample
 from wikiprobe.probes.claim.sentences import (
     RankedSentences,
@@ -159,6 +159,8 @@ class VaultClaims:
         return [counts[fifth] for fifth in range(1, 6)]
 
     def to_json(self) -> dict[str, Any]:
+        has_checked_quotes = self.quote_counts[UNCHECKED] < len(self.quotes)
+        has_checked_pages = len(self.partly_read) < len(self.pages) + len(self.source_pages)
         return {
             "mode": "vault",
             "score": self.score,
@@ -169,13 +171,13 @@ class VaultClaims:
             "control_specifics": self.control[1],
             "pages_checked": len(self.pages),
             "pages_not_checked": len(self.not_checked),
-            "quotes": self.quote_counts,
+            "quotes": self.quote_counts | dict.fromkeys(() if has_checked_quotes else (ELSEWHERE, ALTERED, ABSENT)),
             "position": self.position,
             "cut_short": self.cut_short,
             "judge": self.judged.to_json() if self.judged else None,
             "pages_partly_checked": len(self.pages) - len(self.scored),
             "source_page_score": score_of(*self.of_source_pages),
-            "sentences_by_stake": self.by_stake,
+            "sentences_by_stake": self.by_stake if has_checked_pages else dict.fromkeys(STAKES),
             "sentences": [one.to_json() for one in self.unsupported],
             "unchecked_sentences": [
                 {"file": one.file, "line": one.line, "text": one.text} for one in self.unchecked_sentences

@@ -24,7 +24,7 @@ from wikiprobe.errors import CannotMeasure
 from wikiprobe.framework.flags import add_vault_flags, whole_number
 from wikiprobe.framework.invocation import Invocation, Result
 from wikiprobe.framework.model_flags import add_judge_flags, judge_is_wanted, open_judge
-from wikiprobe.framework.probe import Probe, Program
+from wikiprobe.framework.probe import Probe, Program, Results
 from wikiprobe.inputs.files import Unreadable
 from wikiprobe.models.judge import Judge, require_most
 from wikiprobe.output.history import History, NotWritten, append_to_history
@@ -37,7 +37,7 @@ from wikiprobe.probes.eval.show import show_drafts, show_evaluation
 from wikiprobe.probes.eval.stored import clear_cache, history_location, show_stored, warn_of_damage
 from wikiprobe.probes.eval.support import SUPPORT, live_pairs, measure_support, pair_hashes
 from wikiprobe.probes.eval.thresholds import THRESHOLDS_FILE, check_thresholds, doubts, parse_thresholds
-from wikiprobe.probes.lint.measure import measure_lint
+from wikiprobe.probes.eval.unchecked import unchecked_health, unchecked_support
 from wikiprobe.text.phrases import count
 from wikiprobe.vault.model import Vault
 
@@ -118,7 +118,7 @@ def _evaluate(invocation: Invocation, vault: Vault) -> Result:
     bounds = _read_thresholds(invocation, vault)
     history = None if args.no_history else history_location(invocation, vault)
     judge = _open_judge(invocation, vault)
-    linted = measure_lint(vault)
+    linted = Results(vault).measure(lint.PROBE)
     context, health = linted.context, measure_health(vault, linted)
     invocation.warn(*doubts(bounds))
     support = None
@@ -128,9 +128,11 @@ def _evaluate(invocation: Invocation, vault: Vault) -> Result:
         require_most(len(support.scores), [one.reason for one in support.judgements if one.score is None], "pair")
 
     checked = check_thresholds(bounds, health, support)
-    invocation.warn(*(f"the threshold {key} was not evaluated: {why}" for key, why in checked.not_evaluated.items()))
+    unchecked = [*unchecked_health(health, vault), *(unchecked_support(support, context) if support else ())]
+    invocation.note_unchecked(lambda: unchecked)
+    invocation.caveat(*checked.skipped)
     if bounds or context.project.faults:
-        invocation.gate(*checked.violations.values(), *context.project.faults)
+        invocation.gate(*checked.violations.values(), *context.project.faults, unchecked=checked.hangs_on(unchecked))
     evaluation = Evaluation(health, support, checked if bounds else None)
     recorded = None if history is None else _record(invocation, history, evaluation, vault)
     show_evaluation(recorded or evaluation, invocation.text, has_history=recorded is not None)
@@ -182,6 +184,7 @@ PROBE = Probe(
     measure=measure_health,
     own_program=Program(_add_arguments, _run),
     builds_on=[lint.PROBE],
+    unchecked=unchecked_health,
     questions=[health_question],
     headlines={"health_score": "health_score", "mean_page_health": "mean_page_health"},
 )

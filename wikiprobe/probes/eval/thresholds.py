@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from wikiprobe.errors import CannotMeasure
+from wikiprobe.framework.unchecked import Unchecked
 from wikiprobe.probes.eval.citations import UTILIZATION
 from wikiprobe.probes.eval.health import Health
 from wikiprobe.probes.eval.support import Support
@@ -14,6 +16,7 @@ from wikiprobe.vault.frontmatter.recovery import InvalidYaml
 from wikiprobe.vault.typed_yaml import is_number, plain_value, typed_pairs
 
 THRESHOLDS_FILE = ".llmwiki/eval/thresholds.yaml"
+_NEEDS_A_JUDGE = "needs --suite full"
 
 
 class Threshold(NamedTuple):
@@ -37,6 +40,20 @@ class ThresholdCheck(NamedTuple):
     bounds: dict[str, float]
     violations: dict[str, str]  # key -> what is wrong
     not_evaluated: dict[str, str]  # key -> why
+
+    @property
+    def skipped(self) -> list[str]:
+        return [f"the threshold {key} was not evaluated: {why}" for key, why in self.not_evaluated.items()]
+
+    def hangs_on(self, unchecked: Sequence[Unchecked]) -> list[str]:
+        """Say what keeps these thresholds from passing. One file serves both suites, so the fast one may skip some."""
+        has_evaluated = len(self.not_evaluated) < len(self.bounds)
+        skipped = zip(self.skipped, self.not_evaluated.values())
+        least = {KEYS[key].metric: bound for key, bound in self.bounds.items() if key not in self.not_evaluated}
+        return [
+            *(message for message, why in skipped if why != _NEEDS_A_JUDGE or not has_evaluated),
+            *(one.what for one in unchecked if any(one.may_be_under(*pair) for pair in least.items())),
+        ]
 
 
 def parse_thresholds(text: str, name: str) -> dict[str, float]:
@@ -83,7 +100,7 @@ def check_thresholds(bounds: dict[str, float], health: Health, support: Support 
         value, ratio = figures[metric], citations.ratios.get(metric)
         if value is None:
             if ratio is None:
-                outcome.not_evaluated[key] = "no claim–span pair to judge" if support else "needs --suite full"
+                outcome.not_evaluated[key] = "no claim–span pair to judge" if support else _NEEDS_A_JUDGE
             elif metric == UTILIZATION and not ratio.whole:
                 outcome.not_evaluated[key] = str(ratio.why_not)
             else:

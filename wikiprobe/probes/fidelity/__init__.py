@@ -21,12 +21,14 @@ from __future__ import annotations
 import math
 import os
 from argparse import ArgumentParser
+from collections.abc import Iterator
 
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.framework.flags import add_vault_flags, number_between, whole_number
 from wikiprobe.framework.invocation import Invocation
 from wikiprobe.framework.model_flags import add_judge_flags, judge_is_wanted, open_judge
 from wikiprobe.framework.probe import Program
+from wikiprobe.framework.unchecked import Unchecked
 from wikiprobe.inputs.artifacts import read_artifact
 from wikiprobe.inputs.files import Unreadable
 from wikiprobe.output.text import Text
@@ -58,13 +60,21 @@ def _run(invocation: Invocation) -> Fidelity:
     invocation.settings["target"] = result.target
     if result.facts:
         _warn_about_judge(result, result.facts, invocation)
+    unchecked = list(_unchecked(result))
+    invocation.note_unchecked(lambda: unchecked)
     if result.target is not None:
         invocation.gate(
-            *([] if result.passed else [f"fidelity {_score(result)} is below the target {result.target:g}"])
+            *([] if result.passed else [f"fidelity {_score(result)} is below the target {result.target:g}"]),
+            unchecked=[one.what for one in unchecked if one.may_be_under("fidelity", result.target)],
         )
     _show_figures(result, invocation.text)
     _show_cases(result, invocation.text)
     return result
+
+
+def _unchecked(result: Fidelity) -> Iterator[Unchecked]:
+    if result.facts and (unjudged := sum(result.facts.not_judged.values())):
+        yield Unchecked(f"{count(unjudged, 'fact')} could not be judged", ["passed"], {"fidelity": result.extremes})
 
 
 def _round_trip(invocation: Invocation) -> Fidelity:

@@ -76,6 +76,11 @@ class Fidelity:
         return self._multiplier(self.facts.share) if self.facts else Fraction(1)
 
     @property
+    def extremes(self) -> tuple[float, float]:
+        """The least and the most fidelity that any answers of a judge could give."""
+        return float(self.structural * _LEAST_MULTIPLIER), min(float(self.structural * _MOST_MULTIPLIER), 1)
+
+    @property
     def fidelity(self) -> Fraction:
         return min(self.structural * self.multiplier, Fraction(1))
 

@@ -29,6 +29,7 @@ from wikiprobe.framework.flags import MIN_ALIAS, add_vault_flags, whole_number
 from wikiprobe.framework.invocation import Invocation
 from wikiprobe.framework.model_flags import add_embedding_flags, open_embedder
 from wikiprobe.framework.probe import Probe, Program
+from wikiprobe.framework.unchecked import rests_on_the_notes
 from wikiprobe.output.text import Text
 from wikiprobe.probes.graph_yield.blind import BlindList, draw_blind_list
 from wikiprobe.probes.graph_yield.measure import BODY, measure_graph_yield
@@ -96,6 +97,7 @@ def _run(invocation: Invocation) -> YieldAndList:
     if embedder is None:
         invocation.settings["backend"] = TFIDF
     invocation.settings.update(edges=result.edges_from, **settings, per_arm=args.per_arm)
+    invocation.note_unchecked(lambda: PROBE.unchecked(result, vault))
     _show_layers(result, args.k, invocation.text)
     _show_edge_level(result, invocation.text)
     _show_composition(result, invocation.text)
@@ -175,6 +177,8 @@ def _show_blind_list(blind: BlindList, files: SheetFiles, text: Text) -> None:
 PROBE = Probe(
     measure=measure_graph_yield,
     own_program=Program(_add_arguments, _run),
+    unchecked=rests_on_the_notes("edge_shares", "edge_level", "random_pairs", "with_prose", *_KINDS),
+    own_settings=["edges", "k", "hub", "min_alias", "seed"],
     questions=[yield_question],
     headlines={"neither_share": "edge_shares.neither"},
     in_a_report={"may_sample": True},

@@ -38,6 +38,7 @@ def _run(invocation: Invocation) -> LayoutFound:
         raise CannotMeasure("--toml and --json - would both print: give --json a file")
     vault = invocation.open_vault()
     result = measure_layout(vault)
+    invocation.minds_the_layout = False
     if invocation.args.toml:
         invocation.instead_of_text = pinned_settings(vault, result, invocation.stamp().lines())
     _show(result, invocation.text)

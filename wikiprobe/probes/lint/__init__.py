@@ -29,6 +29,7 @@ from wikiprobe.probes.lint.baseline import parse_baseline
 from wikiprobe.probes.lint.measure import Lint, by_severity, measure_lint
 from wikiprobe.probes.lint.registry import RULES
 from wikiprobe.probes.lint.rule import ERROR, INFO, SEVERITIES, TIERS, WARNING, Finding
+from wikiprobe.probes.lint.unchecked import unchecked_rules
 from wikiprobe.text.phrases import count, some
 
 _SHOWN_OF_A_RULE = 20
@@ -61,7 +62,8 @@ def _run(invocation: Invocation) -> Lint:
     if args.baseline is not None:
         baseline = parse_baseline(invocation.read_text("--baseline", args.baseline), f"--baseline {args.baseline}")
     invocation.settings["ignore"] = sorted(set(args.ignore))
-    result = measure_lint(invocation.open_vault(), args.ignore, baseline)
+    vault = invocation.open_vault()
+    result = measure_lint(vault, args.ignore, baseline)
 
     findings = result.new_findings
     if args.format == "github":
@@ -83,7 +85,12 @@ def _run(invocation: Invocation) -> Lint:
 
     errors = len(failed)
     invocation.gate(*([count(errors, "new error" if result.baseline else "error")] if errors else []))
-    invocation.gate(*result.context.project.faults)
+    unchecked = list(unchecked_rules(result, vault))
+    hiding_errors = [one.what for one in unchecked if one.bears_on(f"counts.{ERROR}")]
+    invocation.gate(*result.context.project.faults, unchecked=hiding_errors)
+    invocation.note_unchecked(lambda: unchecked)
+    invocation.minds_the_layout = False
+    invocation.caveat(*result.caveats)
     return result
 
 
@@ -138,6 +145,8 @@ def _show_summary(result: Lint, text: Text) -> None:
     text.block()
     pages = count(len(result.context.vault.pages), "page")
     text.line(f"{_counts(result.findings)} from {count(len(result.rules), 'rule')} on {pages}")
+    if others := result.context.not_linted:
+        text.wrapped(f"not checked as pages: {some(others, len(others) if text.verbose else 3)}")
     if result.accepted:
         text.line(f"{count(len(result.accepted), 'more finding')} accepted in the settings")
     if result.baseline:
@@ -155,6 +164,8 @@ def _counts(findings: Sequence[Finding]) -> str:
 PROBE = Probe(
     measure=measure_lint,
     own_program=Program(_add_arguments, _run),
+    unchecked=unchecked_rules,
+    own_settings=["ignore"],
     questions=[report.damage_question, report.findings_question],
     actions=report.actions,
     kinds=report.KINDS,

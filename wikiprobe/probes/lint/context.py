@@ -32,8 +32,25 @@ class LintContext:
     @cached_property
     def documents(self) -> list[Document]:
         """All that a model wrote: pages, typed pages and source pages."""
-        written = [*self.vault.pages, *self.vault.source_pages, *(typed.page for typed in self.project.typed_pages)]
+        written = [
+            *self.vault.pages,
+            *self.vault.source_pages,
+            *(typed.page for typed in self.project.typed_pages),
+            *self.maybe_pages,
+        ]
         return list({document.path: document for document in written}.values())
+
+    @cached_property
+    def maybe_pages(self) -> list[Document]:
+        """Doubt about the layout never narrows what lint reads."""
+        paths = sorted({path for doubt in self.vault.layout.doubts for path in doubt.maybe_pages})
+        return [page for path in paths if (page := self.vault.document_at(path) or self.vault.store.document(path))]
+
+    @cached_property
+    def not_linted(self) -> list[str]:
+        """The Markdown files of the wiki that are neither checked as pages nor set aside by the owner."""
+        linted = {document.path for document in self.documents}
+        return [document.path for document in self.vault.other_documents if document.path not in linted]
 
     @cached_property
     def own_words(self) -> dict[str, str]:
@@ -49,7 +66,12 @@ class LintContext:
 
     @cached_property
     def links(self) -> list[Link]:
-        return [link for page in self.pages for link in self.vault.links(page) if link.zone in OWN_ZONES]
+        return [
+            link
+            for page in (*self.pages, *self.maybe_pages)
+            for link in self.vault.links(page)
+            if link.zone in OWN_ZONES
+        ]
 
     @cached_property
     def dead_links(self) -> list[Link]:

@@ -34,12 +34,12 @@ _FEWEST_ENTRIES = 4
 def fenced_page(context: LintContext) -> Iterator[Hit]:
     """The page, or its body, is wrapped in a code fence."""
     for document in context.documents:
-        if (start := _wrapping_fence(document)) is not None:
+        if (start := wrapping_fence(document)) is not None:
             message = "the page is wrapped in a code fence, so it shows as code; delete this line and the closing one"
             yield Hit(document.path, document.line_at(start), message)
 
 
-def _wrapping_fence(document: Document) -> int | None:
+def wrapping_fence(document: Document) -> int | None:
     body = document.body
     opening = _OPENING_FENCE.match(body)
     if not opening:
@@ -76,7 +76,7 @@ def stray_frontmatter(context: LintContext) -> Iterator[Hit]:
     """A block of fields stands in the text: a second block, a fenced one, or one without its opening line."""
     for document in context.documents:
         start = _stray_block(document)
-        if start is not None and _wrapping_fence(document) is None:
+        if start is not None and wrapping_fence(document) is None:
             text = document.body[start:]
             line = document.line_at(len(document.body) - len(text.lstrip()))
             yield Hit(document.path, line, f"these fields show as text and set nothing; {_mend(document, text, start)}")
@@ -111,7 +111,7 @@ def _mend(document: Document, block: str, start: int) -> str:
 def truncated_page(context: LintContext) -> Iterator[Hit]:
     """The text stops in mid-sentence, or inside a code fence, a link or a table row."""
     for document in context.documents:
-        if (cut := find_cut(document)) and _wrapping_fence(document) is None:
+        if (cut := find_cut(document)) and wrapping_fence(document) is None:
             yield Hit(document.path, document.line_at(cut.offset), cut.message)
 
 

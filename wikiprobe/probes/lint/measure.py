@@ -17,9 +17,11 @@ from wikiprobe.probes.lint.registry import DAMAGE, RULES
 from wikiprobe.probes.lint.rule import SEVERITIES, TIERS, Finding
 from wikiprobe.second_core import MANY_PAGES, on_second_core
 from wikiprobe.stats import count_each
+from wikiprobe.text.phrases import count, some
 from wikiprobe.vault.freshness import unverified
 from wikiprobe.vault.layout.settings import Accept
 from wikiprobe.vault.model import Vault
+from wikiprobe.vault.paths import folder_of, prefix
 
 _OF_ONE_LINK = {rule.id for rule in (broken_wikilink, pending_target, ambiguous_link)}
 _OF_THE_TEXT = DAMAGE | {near_duplicate.id}
@@ -45,7 +47,17 @@ class Lint:
 
     @property
     def warnings(self) -> list[str]:
-        return stale_warnings(self.stale_accepts)
+        return [*self.caveats, *stale_warnings(self.stale_accepts)]
+
+    @property
+    def caveats(self) -> list[str]:
+        if not (unlisted := self.context.vault.layout.unlisted):
+            return []
+        folders = some(sorted({prefix(folder_of(path)) or path for path in unlisted}), 10)
+        return [
+            f"no rule read {count(len(unlisted), 'file')} in {folders}, which the layout's settings do not list; "
+            "list the folder, or set it aside with --exclude-path"
+        ]
 
     @property
     def damaged_pages(self) -> set[str]:
@@ -82,6 +94,7 @@ class Lint:
                 for name, tally in self.rules.items()
             },
             "not_run": self.not_run,
+            "not_linted": self.context.not_linted,
             "freshness_unknown": self.freshness_unknown,
             "baseline": changes,
             "damaged_pages": len(self.damaged_pages),
@@ -99,6 +112,7 @@ def by_severity(findings: Iterable[Finding]) -> dict[str, int]:
 def measure_lint(vault: Vault, ignore: Collection[str] = (), baseline: Iterable[Known] | None = None) -> Lint:
     context, accepted = LintContext(vault), Accepted(vault.settings)
     accepted.require_known("rule", RULES)
+    ignore = {name.strip() for names in ([ignore] if isinstance(ignore, str) else ignore) for name in names.split(",")}
     set_aside: list[Finding] = []
     reasons = {name: "ignored" if name in ignore else rule.scope.why_not(context) for name, rule in RULES.items()}
     not_run = {name: why for name, why in reasons.items() if why}

@@ -102,21 +102,24 @@ def _why_hollow(vault: Vault, path: str) -> str:
 def odd_language(context: LintContext) -> Iterator[Hit]:
     """A page is in another language than both its notes and most of the wiki. Without its notes nothing is said."""
     vault = context.vault
-    languages = {path: language for path, text in context.own_words.items() if (language := language_of(text))}
-    usual, pages = next(iter(Counter(languages.values()).most_common(1)), ("", 0))
-    if 2 * pages < len(languages):
-        return
 
     @cache
     def languages_of_note(path: str) -> set[str]:
         note = None if needs_conversion(path) else vault.notes.read(path)
         return set(languages_in(note.body)) if note else set()
 
-    for document in context.documents:
-        language = languages.get(document.path, usual)
-        if language == usual or usual in languages_in(context.own_words[document.path]):
-            continue
+    for document, language, usual in pages_in_another_language(context):
         of_notes = [languages_of_note(note) for note in vault.origins.notes_behind(document.path)]
         if of_notes and all(found and language not in found for found in of_notes):
             message = f"is in {language}, unlike its notes, and most of the wiki is in {usual}; compile it again"
             yield Hit(document.path, document.line_at(len(document.body) - len(document.body.lstrip())), message)
+
+
+def pages_in_another_language(context: LintContext) -> Iterator[tuple[Document, str, str]]:
+    """Yield each page that is not in the language of most of the wiki, with its own language and the usual one."""
+    languages = {path: language for path, text in context.own_words.items() if (language := language_of(text))}
+    usual, pages = next(iter(Counter(languages.values()).most_common(1)), ("", 0))
+    for document in context.documents if 2 * pages >= len(languages) else ():
+        language = languages.get(document.path, usual)
+        if language != usual and usual not in languages_in(context.own_words[document.path]):
+            yield document, language, usual

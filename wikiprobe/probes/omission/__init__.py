@@ -17,6 +17,7 @@ from collections.abc import Iterator
 from wikiprobe.framework.answers import Answer, question
 from wikiprobe.framework.evidence import Table, table
 from wikiprobe.framework.probe import Probe
+from wikiprobe.framework.unchecked import rests_on_the_notes
 from wikiprobe.output.text import Text
 from wikiprobe.probes.omission.measure import (
     DROPPED,
@@ -99,6 +100,7 @@ def _question(result: Omissions) -> Answer:
 PROBE = Probe(
     measure=measure_omissions,
     show=_show,
+    unchecked=rests_on_the_notes("reached_share", "counts", "position"),
     questions=[_question],
     headlines={"reached_share": "reached_share"},
     in_brief={"only_fates": True},

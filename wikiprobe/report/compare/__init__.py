@@ -73,6 +73,7 @@ def _run(invocation: Invocation) -> Comparison:
     else:
         raise CannotMeasure("name two builds: either OLD NEW, or --vault DIR --since REV (see --help)")
     result = compare_builds(*sides)
+    invocation.note_unchecked(lambda: result.unchecked)
     _show_metrics(result, invocation.text)
     _show_counts(result, invocation.text)
     _show_cases(result, invocation.text)

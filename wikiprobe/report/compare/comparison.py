@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from wikiprobe.framework.unchecked import Unchecked
 from wikiprobe.report.compare.dead_links import FATES, REPAIRED, SAME_PLACE, DeadLink, dead_link_fates
 from wikiprobe.report.compare.losses import KINDS, Loss, find_losses
 from wikiprobe.report.compare.pages import map_pages
-from wikiprobe.report.compare.worse import WAYS, Worse, find_worse
+from wikiprobe.report.compare.worse import UNSUPPORTED, WAYS, Worse, find_worse
 from wikiprobe.report.conditions import Condition
 from wikiprobe.report.snapshot import Build
 from wikiprobe.stats import count_each
 from wikiprobe.text.phrases import count, some
+
+_FROM_THE_NOTES = (
+    "claim_score", "verbatim_quotes", "altered_quotes", "absent_quotes", "recorded_share", "neither_share",
+    "reached_share",
+)  # fmt: skip
 
 
 class Side(NamedTuple):
@@ -54,6 +60,7 @@ class Comparison:
     losses: list[Loss]
     worse: list[Worse] | None
     warnings: list[str]
+    unchecked: list[Unchecked]
 
     @property
     def fates(self) -> dict[str, int]:
@@ -125,4 +132,25 @@ def compare_builds(before: Side, after: Side) -> Comparison:
         losses=find_losses(old, new, pages),
         worse=worse,
         warnings=warnings,
+        unchecked=list(_unchecked(before, after, pages.successors)),
     )
+
+
+def _unchecked(before: Side, after: Side, successors: Mapping[int, int]) -> Iterator[Unchecked]:
+    """A page whose sources were not all read may have gained anything."""
+    old, new = (
+        {number for number, condition in enumerate(side.conditions or ()) if condition.doubts is None}
+        for side in (before, after)
+    )
+    edited = [
+        after.build.files[now]
+        for then, now in successors.items()
+        if before.build.is_page(then) and after.build.is_page(now) and (then in old or now in new)
+        if before.build.pages[then].digest != after.build.pages[now].digest
+    ]
+    if edited:
+        what = f"{count(len(edited), 'edited page')} could not be checked against a source: {some(edited, 5)}"
+        yield Unchecked(what, ["worse.pages", f"worse.{UNSUPPORTED}"])
+    if files := sorted({*(before.build.files[number] for number in old), *(after.build.files[n] for n in new)}):
+        what = f"{count(len(files), 'page')} could not be checked against a source: {some(files, 5)}"
+        yield Unchecked(what, [f"metrics.{name}" for name in _FROM_THE_NOTES])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from wikiprobe.errors import CannotMeasure
@@ -13,7 +13,7 @@ from wikiprobe.text.phrases import count, some
 from wikiprobe.vault.compilers.llmwiki.mark import has_llmwiki_mark, has_state, llmwiki_note_folders
 from wikiprobe.vault.compilers.plugin.mark import has_plugin_mark, plugin_settings, wiki_folder_setting
 from wikiprobe.vault.document import Document
-from wikiprobe.vault.layout import conventional, folders, set_aside, usual_names
+from wikiprobe.vault.layout import conventional, folders, non_pages, set_aside, usual_names
 from wikiprobe.vault.layout.folder_sample import sample_folders
 from wikiprobe.vault.layout.from_links import Reading, read_from_links, under_flags
 from wikiprobe.vault.layout.leads import Files
@@ -179,7 +179,14 @@ class Inference:
             note_folders=notes.folders,
             notes_only_if_cited=frozenset(notes.only_if_cited),
             habits=reading.habits,
-            doubts=[*wiki.doubts, *reading.doubts, *notes.doubts, *_idle_settings(self._options, documents)],
+            doubts=[
+                *wiki.doubts,
+                *reading.doubts,
+                *notes.doubts,
+                *_idle_settings(self._options, documents),
+                *_apart(roles),
+            ],
+            unlisted=sorted(path for path, role in roles.items() if role is conventional.NOT_CHOSEN),
         )
 
     def _reading(self, wiki: WikiFolder, documents: Sequence[Document], compiler: str | None) -> Reading:
@@ -251,6 +258,12 @@ class Inference:
             self.warnings.append(
                 f"{count(len(copies), 'copy', 'copies')} from a sync conflict left out: {some(copies)}"
             )
+
+
+def _apart(roles: Mapping[str, FileRole]) -> Iterator[Doubt]:
+    if paths := sorted(path for path, role in roles.items() if role is non_pages._APART):
+        text = f"{some(paths)} in the wiki may be pages; --page-folders or --exclude-path settles it"
+        yield Doubt("pages", text, paths)
 
 
 def _idle_settings(options: VaultOptions, documents: Sequence[Document]) -> Iterator[Doubt]:

@@ -23,6 +23,7 @@ class FileRole(NamedTuple):
 class Doubt(NamedTuple):
     figure: str  # the count that it bears on, by its key in layout-probe's JSON
     text: str  # with the setting that would settle it
+    maybe_pages: Sequence[str] = ()  # These files are pages under the other reading.
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ class Layout:
     notes_only_if_cited: frozenset[str]
     habits: Habits
     doubts: Sequence[Doubt]
+    unlisted: Sequence[str] = ()  # These files lie in the wiki, but in no folder that the owner has listed.
 
     @property
     def is_llmwiki(self) -> bool:

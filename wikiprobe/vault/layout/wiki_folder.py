@@ -65,8 +65,10 @@ def _other_wikis(weaves: Weaves, found: list[list[Folder]], wiki: str) -> list[D
         [one for one in members if not _holds(wiki, one.path) and one.share(one.links_to[one.path]) >= _HALF]
         for members in found
     )
-    others = [prefix(_home(weaves, rest)) or "the root" for rest in rests if weaves.score(rest) >= least]
-    return [Doubt("pages", f"{some(others)} may be a wiki too, and is not measured; --wiki chooses")] if others else []
+    rivals = [rest for rest in rests if weaves.score(rest) >= least]
+    others = some([prefix(_home(weaves, rest)) or "the root" for rest in rivals])
+    files = [path for rest in rivals for folder in rest for path in folder.files if is_markdown(path)]
+    return [Doubt("pages", f"{others} may be a wiki too, and is not measured; --wiki chooses", files)] if rivals else []
 
 
 def _keeps_its_place(weaves: Weaves, usual: str, largest: list[Folder]) -> bool:
