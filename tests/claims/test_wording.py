@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support import run, write_files
 
 from wikiprobe.text.specifics.finder import Finder
 from wikiprobe.text.specifics.wording import Quoted, Wording
@@ -81,3 +82,10 @@ def test_the_automaton_finds_what_a_plain_search_finds_across_its_chunks():
         if (first := text.find(needle)) >= 0:
             expected[needle] = [at for at in (first, text.find(needle, first + 1)) if at >= 0]
     assert Finder(needles).offsets(text, 2) == expected
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_number_in_words_is_the_wording_of_its_digits(tmp_path, order):
+    source, text = ["The inn has four hundred and nineteen rooms.", "The inn has 419 rooms."][::order]
+    write_files(tmp_path, {"source.md": source, "text.md": text})
+    assert run("claim", "--source", tmp_path / "source.md", "--text", tmp_path / "text.md").code == 0

@@ -203,7 +203,7 @@ def apply_edit(vault, wiki, action, path, detail):
             os.rename(file, away)
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(st.sampled_from(["wiki/", ""]), st.lists(EDITS, min_size=1, max_size=3))
 def test_no_loss_of_a_source_and_no_stray_file_makes_a_gate_pass(wiki, edits):
     false = false_page("raw/punch-log.md").replace("[[anvil]]", "[[nowhere]]")

@@ -89,11 +89,13 @@ def test_a_failed_call_is_counted_and_is_no_score(vault, server, tmp_path):
     for bounds, code in (
         ("citation_judge_error_max: 0", 1),
         ("citation_support_mean: 1.4", 1),
-        ("citation_support_mean: 1.3", 0),
+        ("citation_support_mean: 1.3", 1),
     ):
         (tmp_path / "t.yaml").write_text(bounds)
         result = measure("eval", "--vault", vault, *judged_by(server), "--thresholds", tmp_path / "t.yaml", code=code)
         assert (result["citation_support_mean"], result["citation_judge_errors"]) == (4 / 3, 1)
+    checked_part = ["--thresholds", tmp_path / "t.yaml", "--allow-unchecked"]
+    assert run("eval", "--vault", vault, *judged_by(server), *checked_part).code == 0
 
 
 def test_no_judge_and_a_judge_that_always_fails_cannot_measure(vault, scripted_server):

@@ -71,7 +71,8 @@ def test_a_named_file_replaces_the_projects(make_vault, tmp_path):
 def test_what_llmwiki_skips_is_named_and_any_other_na_fails(make_vault):
     skipped = ["source_utilization_rate", "citation_support_mean", "citation_judge_error_max"]
     vault = make_vault({"tea.md": page("One."), FILE: "".join(f"{key}: 1\n" for key in skipped)})
-    outcome = run("eval", "--vault", vault)
+    assert run("eval", "--vault", vault).code == 1
+    outcome = run("eval", "--vault", vault, "--allow-unchecked")
     assert (outcome.code, outcome.out.count("not evaluated")) == (0, 3)
     assert "citation_support_mean was not evaluated: needs --suite full" in outcome.err
     (vault / FILE).write_text("citation_precision_percent: 0")

@@ -117,7 +117,7 @@ class Invocation:
         except Unreadable as error:
             raise CannotMeasure(f"{flag} {path}: {error}") from None
         if decoded.guessed:
-            self.warn(f"{os.path.basename(path)} is not in UTF-8, and was read as Windows-1252")
+            self.warn(f"{os.path.basename(path)} is not sound UTF-8, so its encoding was guessed")
         return decoded.text
 
     def claim_output(self, flag: str, path: str, *, is_default: bool = False) -> str:

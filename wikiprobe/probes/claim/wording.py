@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from wikiprobe.text.languages import tongue_of
 from wikiprobe.text.sentences import sentences
-from wikiprobe.text.support import SentenceIndex, is_mostly_new, support_for
+from wikiprobe.text.support import SentenceIndex, held_terms, is_mostly_new, support_for
 from wikiprobe.text.terms import Rarity, absent_terms, each_term, terms
 
 NEW, REVERSED = "mostly other words", "differs in a negation"
@@ -47,7 +47,7 @@ def check_wording(text: str, sources: Sequence[str]) -> WordedText | None:
     if not (asked := terms(text)) or not tongue_of(text).can_be_compared(map(tongue_of, sources)):
         return None
     source = "\n\n".join(sources)
-    index, held, found = SentenceIndex("", source, asked), terms(source), []
+    index, held, found = SentenceIndex("", source, asked), held_terms(source, text), []
     for sentence, line in sentences(text):
         if wanted := terms(sentence):
             absent = absent_terms(wanted, wanted - held)
