@@ -50,6 +50,7 @@ def real_data():
 def scripted_server(monkeypatch):
     """Starts servers that follow a script; see scripted.py. Retries in this process do not wait."""
     monkeypatch.setattr("wikiprobe.models.client.BACK_OFF_SECONDS", (0, 0, 0))
+    monkeypatch.setattr("wikiprobe.models.client.RATE_LIMIT_SECONDS", (0, 0, 0))
     started = []
 
     def start(*script):
@@ -71,8 +72,8 @@ def waits(monkeypatch):
 
 @pytest.fixture(scope="session")
 def live():
-    """The real servers of live/servers.py. They answer to any model name."""
-    urls = {name: os.environ.get(f"WIKIPROBE_TEST_{name.upper()}") for name in ("chat_url", "embed_url")}
+    """The real servers of live/servers.py. llama.cpp answers to any model name, Ollama to "chat" and "embed"."""
+    urls = {name: os.environ.get(f"WIKIPROBE_TEST_{name.upper()}") for name in ("chat_url", "embed_url", "ollama_url")}
     if not all(urls.values()):
         pytest.skip("no model servers; `make test-live` starts them")
     return SimpleNamespace(**urls)

@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 
 import pytest
 from hypothesis import given
@@ -12,6 +13,7 @@ from support import PROJECT, refusal, run
 
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.inputs.json_values import objects_in
+from wikiprobe.models.client import RATE_LIMIT_SECONDS
 from wikiprobe.models.judge import require_most
 from wikiprobe.models.replies import ServerReply
 
@@ -45,8 +47,23 @@ def test_a_model_that_must_think_stops_the_run_with_a_mend_that_works(scripted_s
     longest = "x" * judge_at(server.url)[0].room(TASK)
     with pytest.raises(CannotMeasure, match="spends its whole reply on thinking") as error:
         ask(server.url)
-    assert len(server.requests) == 2
+    assert len(server.requests) == (4 if to_none else 2)
     assert ask(server.url, *flags_in(error), drink=longest) == YES
+
+
+@pytest.mark.parametrize("taken", [("minimal", "low", "medium"), ("low", "medium")])
+def test_a_model_that_refuses_no_thinking_gets_the_least_that_it_takes(scripted_server, taken):
+    def thinker(request):
+        effort = request.json.get("reasoning_effort", "medium")
+        if effort not in taken:
+            return failure(400, f"Unsupported value: '{effort}'.", param="reasoning_effort")
+        return THINKING if effort == "medium" else chat(YES)
+
+    server = scripted_server(thinker)
+    judge, invocation = judge_at(server.url)
+    assert [judge.ask(TASK, {"drink": drink}) for drink in "abc"] == [YES] * 3
+    assert [request.json["reasoning_effort"] for request in server.requests[-3:]] == [taken[0]] * 3
+    assert f"turned down to {taken[0]}" in invocation.warnings()[0]
 
 
 @pytest.mark.parametrize("reply", [chat("It is hot."), chat({"warm": True}), chat('{"hot', "length")])
@@ -66,10 +83,12 @@ def counting(context, kept):
     return serve
 
 
-@pytest.mark.parametrize(("context", "kept"), [(4096, 4096), (4096, 4095), (4096, 2050), (3000, 3000)])
+@pytest.mark.parametrize(("context", "kept"), [(4096, 4096), (4096, 4095), (4096, 2050), (3000, 3000), (5000, 5000)])
 def test_a_prompt_that_ollama_cut_gives_no_verdict(scripted_server, context, kept):
     server = scripted_server(counting(context, kept))
-    with pytest.raises(CannotMeasure, match=f"read only {kept:,} tokens.*OLLAMA_CONTEXT_LENGTH=8192") as error:
+    with pytest.raises(
+        CannotMeasure, match=f"read only {kept:,} tokens.*OLLAMA_CONTEXT_LENGTH={max(8192, 2 * kept)}"
+    ) as error:
         ask(server.url, "--llm-context", 8192, drink="x" * 20_000)
     judge, _ = judge_at(server.url, *flags_in(error))
     assert judge.ask(TASK, {"drink": "x" * judge.room(TASK)}) == YES
@@ -79,7 +98,25 @@ def test_a_count_that_is_round_by_chance_is_no_cut(scripted_server):
     server = scripted_server(counting(9000, 9000))
     judge, _ = judge_at(server.url)
     assert all(judge.ask(TASK, {"drink": "x" * size}) == YES for size in range(4200, 3000, -16))
-    assert len(server.requests) == 75 + 1
+    assert len(server.requests) == 75 + 2  # The longest prompt is tried again, and the first with a round count.
+
+
+def test_a_rate_limit_that_names_no_wait_is_outlasted(scripted_server, waits, monkeypatch):
+    server = scripted_server(lambda request: chat(YES) if sum(waits) > 60 else failure(429))
+    monkeypatch.setattr("wikiprobe.models.client.RATE_LIMIT_SECONDS", RATE_LIMIT_SECONDS)
+    assert ask(server.url) == YES
+
+
+@pytest.mark.parametrize("in_body", [False, True])
+def test_openrouter_says_when_its_limit_ends(scripted_server, waits, in_body):
+    def limited(seconds):
+        reset = {"X-RateLimit-Reset": str(int((time.time() + seconds) * 1000))}
+        return failure(429, metadata={"headers": reset}) if in_body else failure(429, headers=reset)
+
+    assert ask(scripted_server(limited(50), chat(YES)).url) == YES
+    assert waits == [pytest.approx(50, abs=10)]
+    with pytest.raises(CannotMeasure, match=r"it asks to wait \d{5} s"):
+        ask(scripted_server(limited(40_000)).url)
 
 
 def gemini(code, message, *details):

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.inputs.json_values import value_at
-from wikiprobe.models.errors import OutOfTokens, RequestFailed
+from wikiprobe.models.errors import OutOfTokens, RequestFailed, TimedOut
 
 if TYPE_CHECKING:
     from wikiprobe.models.client import Client
 
-_NO_THINKING = {"reasoning_effort": "none"}
+_LOW_EFFORTS = ("none", "minimal", "low")  # The lowest of gpt-5-mini is the second, and that of o3 the third.
 _SMALLEST_CONTEXT = 500  # tokens; a server that reports fewer does not count, or leaves out what it had cached
 _MOST_BYTES_A_TOKEN = 6
 _PADDING = " 1 2 3 4 5 6 7 8"
@@ -43,6 +43,7 @@ class Chat:
         self._client = client
         self._may_turn_thinking_off = not may_think
         self._extra: dict[str, str] = {}
+        self._most_tokens_read = 0
         self._longest_read_whole = 0  # bytes
 
     def complete(self, request: dict[str, Any]) -> Completion | None:
@@ -57,27 +58,40 @@ class Chat:
     def _without_thinking(self, request: dict[str, Any]) -> Completion | None:
         """Not asked for from the start, since some services refuse it without saying what they refuse."""
         self._may_turn_thinking_off = False
-        with suppress(RequestFailed):
-            completion = self._post({**request, **_NO_THINKING})
-            if completion and not completion.ended_in_thought:
-                self._extra = _NO_THINKING
-                self._client.warn("the model's thinking was turned off; with --llm-max-tokens it has room to think")
-                return completion
+        for effort in _LOW_EFFORTS:
+            try:
+                completion = self._post({**request, "reasoning_effort": effort})
+            except TimedOut:
+                break
+            except RequestFailed:
+                continue
+            if not completion or completion.ended_in_thought:
+                break
+            self._extra = {"reasoning_effort": effort}
+            change = "turned off" if effort == "none" else f"turned down to {effort}"
+            self._client.warn(f"the model's thinking was {change}; with --llm-max-tokens it has room to think")
+            return completion
         return None
 
     def _refuse_a_cut_prompt(self, request: dict[str, Any], tokens: int) -> None:
-        """Ollama cuts to its context, or to half of that. If a longer prompt counts no more tokens, both were cut."""
+        """If a longer prompt counts no more tokens, both were cut. That is tried only where a cut is likely.
+
+        A prompt that was cut to the context has the highest count so far. Some versions of Ollama cut to half of the
+        context, which shows in a count that is round, or too low for the text.
+        """
         *earlier, last = request["messages"]
         size = sum(len(message["content"].encode("utf-8", "replace")) for message in request["messages"])
         is_round = (tokens + 8) % 512 <= 16
-        if tokens < _SMALLEST_CONTEXT or size <= self._longest_read_whole:
+        may_be_halved = size > self._longest_read_whole and (is_round or size > tokens * _MOST_BYTES_A_TOKEN)
+        if tokens < _SMALLEST_CONTEXT or not (tokens > self._most_tokens_read or may_be_halved):
             return
-        if is_round or size > tokens * _MOST_BYTES_A_TOKEN:
-            longer = [*earlier, {**last, "content": last["content"] + _PADDING}]
-            with suppress(RequestFailed):
-                again = self._post({**request, **self._extra, "messages": longer})
-                if again and _SMALLEST_CONTEXT <= again.prompt_tokens <= tokens:
-                    raise PromptWasCut(tokens)
+        longer = [*earlier, {**last, "content": last["content"] + _PADDING}]
+        with suppress(RequestFailed):
+            again = self._post({**request, **self._extra, "messages": longer})
+            if again and _SMALLEST_CONTEXT <= again.prompt_tokens <= tokens:
+                raise PromptWasCut(tokens)
+        self._most_tokens_read = max(self._most_tokens_read, tokens)
+        if may_be_halved:
             self._longest_read_whole = size
 
     def _post(self, request: dict[str, Any]) -> Completion | None:

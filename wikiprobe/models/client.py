@@ -20,6 +20,7 @@ from wikiprobe.models.replies import ServerReply
 from wikiprobe.text.phrases import shorten
 
 BACK_OFF_SECONDS = (0.5, 1.0, 2.0)
+RATE_LIMIT_SECONDS = (5, 20, 45)  # Limits are commonly by the minute, so together these outlast one.
 LONGEST_WAIT_SECONDS = 120
 _LARGEST_REPLY = 256 << 20
 _RENAMED = {"max_tokens": "max_completion_tokens"}
@@ -69,12 +70,15 @@ class Client:
         return payload
 
     def _send_with_retries(self, payload: dict[str, Any]) -> ServerReply:
-        for back_off in BACK_OFF_SECONDS:
+        for back_off, under_a_limit in zip(BACK_OFF_SECONDS, RATE_LIMIT_SECONDS):
             with suppress(ConnectionError):
                 reply = self._send_in_time(payload)
                 if not reply.is_passing:
                     return reply
-                back_off = max(back_off, reply.asked_wait)
+                if reply.status == 429 and not reply.asked_wait:
+                    back_off = max(under_a_limit, reply.seconds_until_reset)
+                else:
+                    back_off = max(back_off, reply.asked_wait)
             if back_off > LONGEST_WAIT_SECONDS:
                 raise CannotMeasure(
                     f"{self.address}: HTTP {reply.status}; it asks to wait {back_off:.0f} s: run again then"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,6 +24,7 @@ _PIECE_BYTES = 1400  # under 512 tokens of most text, which is where the small m
 _SMALLEST_PIECE_BYTES = 160
 _ENDINGS = ("volcano lava erupts ash crater magma basalt", "violin bow concerto strings melody encore")
 _FILLER = "of to in "  # three bytes a token, as dense as code or Chinese
+_DENSE_FILLER = "1|2;"  # a token a byte, as in a table of figures
 _SAME_TEXT, _SAME_MODEL = 0.999995, 0.98  # cosines
 
 
@@ -99,11 +101,18 @@ class Embedder:
 
     def _reads_to_the_end(self, size: int) -> bool:
         """Ollama and LM Studio drop what a model cannot take in. Two texts that differ only at the end show it."""
-        filler = _FILLER * ((size - len(_ENDINGS[0])) // len(_FILLER))
         try:
-            first, second = (self._request([filler + ending])[0] for ending in _ENDINGS)
+            if not self._tells_endings_apart(_FILLER, size):
+                return False
         except TooLarge:
             return False
+        with suppress(TooLarge):  # A server that refuses a dense text gets that one in halves, and loses nothing.
+            return self._tells_endings_apart(_DENSE_FILLER, size)
+        return True
+
+    def _tells_endings_apart(self, filler: str, size: int) -> bool:
+        start = filler * ((size - len(_ENDINGS[0]) - 1) // len(filler))
+        first, second = (self._request([f"{start} {ending}"])[0] for ending in _ENDINGS)
         return bool(first @ second < _SAME_TEXT)
 
     def _fetch_into_cache(self, pieces: list[str], space: str) -> None:

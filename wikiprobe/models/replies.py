@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import time
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
@@ -88,6 +89,15 @@ class ServerReply:
             return Retry().parse_retry_after(self._headers["retry-after"])
         delay = _RETRY_DELAY.search(self._body)
         return float(delay[1]) + 1 if delay else 0  # Gemini rounds it down
+
+    @property
+    def seconds_until_reset(self) -> float:
+        """OpenRouter gives the moment in milliseconds, as a header or in the body. Other services count in seconds."""
+        in_body = value_at(self._error, "metadata", "headers", "X-RateLimit-Reset")
+        moment = str(self._headers.get("x-ratelimit-reset") or in_body)
+        if not re.fullmatch("[0-9]{10}|[0-9]{13}", moment):
+            return 0
+        return int(moment[:10]) + 1 - time.time()
 
     def refused_parameter(self, sent: Mapping[str, Any]) -> str | None:
         if self.status not in (400, 422) or self.is_too_large or self.is_out_of_tokens or self.is_filtered:
