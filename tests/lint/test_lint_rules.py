@@ -46,8 +46,9 @@ def test_dead_links_are_those_of_rebuild(make_vault, links):
     text = '---\nrelated: ["[[a]]"]\n---\n[[b]] `[[c]]` [d](d.md) [[green-tea]]\n## Mentions in Source\n- "[[e]]"\n'
     vault = make_vault({"tea.md": text, "Green Tea.md": LONG, "wiki/sources/s.md": "[[f]]", "wiki/index.md": "[[g]]"})
     dead = [f["subject"] for f in lint(vault, "--links", links)["findings"] if f["rule"] == "broken-wikilink"]
-    assert dead == ["a", "b", "d.md", *["green-tea"] * (links == "obsidian")]
-    assert dead == [link["target"] for link in measure("rebuild", "--vault", vault, "--links", links)["dead_links"]]
+    assert dead == ["a", "b", "d.md", *["green-tea"] * (links == "obsidian"), "f"]
+    rebuild = measure("rebuild", "--vault", vault, "--links", links)
+    assert dead == [link["target"] for link in rebuild["dead_links"] + rebuild["dead_links_on_source_pages"]]
 
 
 def test_a_plugin_vault_is_not_asked_for_what_its_layout_lacks(make_vault):
@@ -218,9 +219,9 @@ def test_real_vaults_get_their_dead_links(real_data, name):
     vault = real_data / "vaults" / name
     findings = lint(vault)["findings"]
     dead = sorted((f["file"], f["line"], f["subject"]) for f in findings if f["rule"] == "broken-wikilink")
-    assert dead == sorted(
-        (d["file"], d["line"], d["target"]) for d in measure("rebuild", "--vault", vault)["dead_links"]
-    )
+    rebuild = measure("rebuild", "--vault", vault)
+    listed = rebuild["dead_links"] + rebuild["dead_links_on_source_pages"]
+    assert dead == sorted((d["file"], d["line"], d["target"]) for d in listed)
 
 
 @pytest.mark.parametrize("name", ["rustacean", "ai-econ", "appsec", "korean", "let-go", "exam-topics", "russian"])

@@ -30,7 +30,7 @@ def link_advice(vault):
         (
             "[[concepts/clay-pot]]",
             {"clay-pot-technique.md": "---\naliases: [clay pot]\n---\n"},
-            "Change [[concepts/clay-pot]] to [[concepts/clay-pot-technique]]",
+            "For [[concepts/clay-pot]], did you mean [[concepts/clay-pot-technique]]?",
         ),
         (
             "[[concepts/urn]]",

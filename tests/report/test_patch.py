@@ -1,5 +1,6 @@
 """git and patch themselves apply what --patch writes."""
 
+import os
 import shutil
 import subprocess
 import unicodedata
@@ -87,6 +88,79 @@ def test_a_file_that_it_cannot_hold_is_named(make_vault):
     assert (outcome.out, "wiki/concepts/tea.md (not in UTF-8)" in outcome.err) == ("", True)
 
 
+def test_a_file_whose_name_is_not_utf8_is_left_out_and_named(make_vault):
+    vault = make_vault({"tea.md": "[[entities/pot]]\n", **TARGETS})
+    try:
+        (vault / os.fsdecode(b"wiki/concepts/th\xe9.md")).write_text("[[entities/pot]]\n")
+    except (OSError, UnicodeError):
+        pytest.skip("this file system takes only Unicode names")
+    outcome = run("report", "--vault", vault, "--patch", "-")
+    assert [line for line in outcome.out.splitlines() if line.startswith("+++")] == ["+++ b/wiki/concepts/tea.md"]
+    assert "th\\xe9.md (its name is not in UTF-8)" in outcome.err
+
+
+def patched(make_vault, text, files, place="wiki/concepts/from.md"):
+    """The lines that the patch writes."""
+    lines = run("report", "--vault", make_vault({place: text + "\n", **files}), "--patch", "-").out.splitlines()
+    return [line[1:] for line in lines if line.startswith("+") and not line.startswith("+++")]
+
+
+@pytest.mark.parametrize(
+    ("text", "page", "repaired"),
+    [
+        ("[[entities/Tea Pot]]", "teapot.md", "[[concepts/teapot]]"),
+        ("[[wiki/entities/pot]]", "pot.md", "[[wiki/concepts/pot]]"),
+        ("[[../entities/pot]]", "pot.md", "[[./pot]]"),
+        ("[[concepts/pot]]", "wiki/concepts/clay/pot.md", "[[concepts/clay/pot]]"),
+        ("[it](./Pot.md?plain=1#L2)", "pot.md", "[it](./pot.md?plain=1#L2)"),
+        ("[it](tools/pot.md)", "wiki/tools/pot.md", "[it](../tools/pot.md)"),
+        ("[it](/entities/pot.md)", "pot.md", "[it](/concepts/pot.md)"),
+        ("[it](/wiki/entities/pot.md)", "pot.md", "[it](/wiki/concepts/pot.md)"),
+        ("[it](../talks/pot.md)", "raw/talks/pot.md", "[it](../../raw/talks/pot.md)"),
+        ("<code> [[entities/pot]]", "pot.md", "<code> [[concepts/pot]]"),
+    ],
+)
+def test_a_sure_repair_keeps_the_style_of_the_link(make_vault, text, page, repaired):
+    assert patched(make_vault, text, {page: "A pot."}) == [repaired]
+
+
+def test_it_repairs_source_pages_too(make_vault):
+    assert patched(make_vault, "[[entities/pot]]", TARGETS, "wiki/sources/diary.md") == ["[[concepts/pot]]"]
+
+
+@pytest.mark.parametrize(
+    ("text", "files"),
+    [
+        ("[it](../2024/prices.md)", {"wiki/2023/prices.md": "A."}),
+        ("[[rivers/jordan]]", {"wiki/countries/jordan.md": "A.", "wiki/rivers/nile.md": "A."}),
+        ("[[ma]]", {"má.md": "A."}),
+        ("[[entities/pot!]]", {"pot.md": "A."}),
+        ("[[entities/1-10]]", {"110.md": "A."}),
+        ("[[entities/pot|Urn]]", {"pot.md": "A.", "urn.md": "A."}),
+        ("[[Clay pot]]", {"doc-1.md": "---\ntitle: Clay pot\n---\n", "a.md": "[[doc-1]] [[doc-1]]"}),
+        ("[it](../pot.md)", {"pot.md": "A.", "wiki/tools/pot.md": "A."}),
+        ("<code>[[entities/pot]]</code>", {"pot.md": "A."}),
+        ('<PRE class="x">\n\n[it](../entities/pot.md)\n\n</PRE>', {"pot.md": "A."}),
+    ],
+)
+def test_it_leaves_alone_what_may_mean_something_else(make_vault, text, files):
+    assert patched(make_vault, text, files) == []
+
+
+@pytest.mark.parametrize(
+    ("folder", "page", "is_sure"),
+    [
+        ("tools", "# Pot\nFor [tea](../drinks/tea.md).", True),
+        ("tools", "# Pot\nFor [itself](pot.md).", False),
+        ("tools", "# Pot, the game\nFor [tea](../drinks/tea.md).", False),
+        ("drinks2", "# Pot\nFor [tea](../drinks/tea.md).", False),
+    ],
+)
+def test_a_page_in_another_folder_is_sure_only_if_it_answers_the_link(make_vault, folder, page, is_sure):
+    lines = patched(make_vault, "[Pot](pot.md)", {f"wiki/{folder}/pot.md": page}, "wiki/drinks/tea.md")
+    assert lines == ["[Pot](../tools/pot.md)"] * is_sure
+
+
 @pytest.mark.parametrize("saved", ["as it is", "BOM and CRLF"])
 def test_on_a_real_vault_it_revives_what_was_promised(real_data, tmp_path, saved):
     vault = shutil.copytree(real_data / "vaults" / "brpc", tmp_path / "brpc")
@@ -94,10 +168,11 @@ def test_on_a_real_vault_it_revives_what_was_promised(real_data, tmp_path, saved
         file.write_bytes(SAVED_AS[saved](file.read_bytes().decode()).encode())
     report = apply(vault, tmp_path)
     before, after = report["probes"]["rebuild"], measure("rebuild", "--vault", vault)
-    assert (after["links"], after["dead"]) == (before["links"], before["dead"] - promised(report))
+    dead_before, dead_after = (one["dead"] + one["dead_on_source_pages"] for one in (before, after))
+    assert (after["links"], dead_after) == (before["links"], dead_before - promised(report))
     repaired = {tuple(place.values()) for a in report["actions"] if a["kind"] == "repair-links" for place in a["files"]}
     still_dead = [link for link in before["dead_links"] if (link["file"], link["line"], link["target"]) not in repaired]
-    assert (after["dead_links"], promised(report) > 1000) == (still_dead, True)
+    assert (after["dead_links"], promised(report) > 900) == (still_dead, True)
     assert run("report", "--vault", vault, "--patch", "-").out == ""
 
 

@@ -61,7 +61,10 @@ def _name_on_disk(vault: Vault, path: str) -> str:
     name = os.path.relpath(os.path.realpath(vault.store.listing.files[path]), os.path.realpath(vault.store.root))
     if name.startswith(".." + os.sep):
         raise _Unpatchable("a symbolic link to outside the vault")
-    return name.replace(os.sep, "/")
+    try:
+        return os.fsencode(name).decode("utf-8").replace(os.sep, "/")
+    except UnicodeDecodeError:
+        raise _Unpatchable("its name is not in UTF-8") from None
 
 
 def _replaced(raw: str, replacements: dict[tuple[int, int], str]) -> str:

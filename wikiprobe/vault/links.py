@@ -18,6 +18,7 @@ from wikiprobe.vault.places import FIELD, URL, Pointer
 from wikiprobe.vault.resolver import Resolution, Resolver
 
 _LONGEST_GAP = 20_000  # characters between two entries of a field
+_SAMPLE = 1000  # files
 _CITATION_NUMBERS = re.compile(r"\^?\d{1,3}(?:[-–,;\[\] ]{1,6}\d{1,3})*")
 _ITEM_OR_BREAK = re.compile(r"\n[ \t>]*(?:([-*+]|\d{1,9}[.)])[ \t]|#{1,6}[ \t]|(?=\n\S))")
 
@@ -101,7 +102,7 @@ class LinkReader:
         self._related_fields = {place.name for place in habits.related if place.kind == FIELD}
         self._source_fields = {place.name for place in (*habits.origins, *habits.note_names) if place.kind == FIELD}
         self._are_inferred = habits.are_inferred
-        self._known: dict[tuple[str, str, bool], tuple[str, Resolution | None]] = {}
+        self._known: dict[tuple[str, str, bool, bool], tuple[str, Resolution | None]] = {}
 
     def read(self, document: Document, *, from_wiki: bool) -> list[Link]:
         """Those in a page's fields come first. A note's fields are not read, and it has no sections."""
@@ -126,7 +127,7 @@ class LinkReader:
         """With those in code too, since telling code from text takes far longer than finding links."""
         folder = folder_of(note.path)
         for start, end, raw in markdown.links(note.body, note.body) if markdown.may_link(note.body) else ():
-            target, resolution = self._resolve(raw, folder, False)
+            target, resolution = self._resolve(raw, folder, False, note.body[end - 1] == "]")
             if resolution:
                 yield Link(note, start, end, target, PROSE, resolution)
 
@@ -147,10 +148,9 @@ class LinkReader:
                 zone, zone_start, zone_end = next(sections, beyond)
             if only_prose and start >= zone_start:
                 continue
-            target, resolution = self._known.get((raw, folder, from_wiki)) or self._resolve(raw, folder, from_wiki)
+            key = raw, folder, from_wiki, document.body[end - 1] == "]"
+            target, resolution = self._known.get(key) or self._resolve(*key)
             if resolution:
-                if resolution.path and resolution.candidates and document.body[end - 1] == ")":
-                    resolution = self._resolver.beside(target, folder) or resolution
                 found.append(Link(document, start, end, target, PROSE if start < zone_start else zone, resolution))
         return found
 
@@ -166,7 +166,7 @@ class LinkReader:
             for entry in entries:
                 if URL.match(entry.text) or not (entry.is_link or (is_related and self._are_inferred)):
                     continue
-                target, resolution = self._resolve(entry.text, folder, True)
+                target, resolution = self._resolve(entry.text, folder, from_wiki=True, is_wikilink=True)
                 if not resolution or not (entry.is_link or resolution.path):
                     continue
                 if not is_related or (resolution.path or target_name(target)) not in listed:
@@ -187,14 +187,27 @@ class LinkReader:
                     )
         return sorted(found, key=lambda link: link.start)
 
-    def _resolve(self, raw: str, folder: str, from_wiki: bool) -> tuple[str, Resolution | None]:
+    def _resolve(self, raw: str, folder: str, from_wiki: bool, is_wikilink: bool) -> tuple[str, Resolution | None]:
         """Without a resolution if the link has nothing but an anchor."""
-        known = self._known.get((raw, folder, from_wiki))
-        if known is None:
-            target = markdown.link_target(raw)
-            resolution = self._resolver.resolve(target, folder, from_wiki=from_wiki) if target else None
-            known = self._known[raw, folder, from_wiki] = target, resolution
-        return known
+        key = raw, folder, from_wiki, is_wikilink
+        if key not in self._known:
+            target, resolution = markdown.link_target(raw), None
+            if target:
+                resolution = self._resolver.resolve(target, folder, from_wiki=from_wiki, is_wikilink=is_wikilink)
+            self._known[key] = target, resolution
+        return self._known[key]
+
+
+def are_mostly_markdown_links(documents: Sequence[Document]) -> bool:
+    """Pictures are left out, since a wiki of wikilinks may well embed them in Markdown's way."""
+    if not any("](" in document.body for document in documents):
+        return False
+    lead = 0
+    for document in documents[:: len(documents) // _SAMPLE + 1]:
+        for start, end, raw in markdown.links(document.body, document.visible):
+            if markdown.link_target(raw) and document.body[start - 1 : start] != "!":
+                lead += 1 if document.body[end - 1] == ")" else -1
+    return lead > 0
 
 
 def _place_in_field(head: str, entry: Pointer, position: int) -> int:

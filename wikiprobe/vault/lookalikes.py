@@ -27,7 +27,6 @@ _KINDS_OF_THING = (
 _FEW_NAMESAKES = 3
 _MOST_WORDS, _HALF_THE_WORDS = 0.66, 0.5  # of those of both names
 _MOST_COMPARED = 200
-_VERY_SHORT = 3  # letters
 
 
 class Lookalikes:
@@ -46,12 +45,20 @@ class Lookalikes:
     def meant_by(self, link: Link) -> Guess | None:
         """Of a dead link. It may be the link's own page, if the link bears that page's very name."""
         found = link.resolution
+        if by_path := self._by_path(link):
+            return Guess(by_path, BY_PATH)
         if found.via == BY_NAME:
             return Guess(tuple(path for path in found.candidates if path != link.file) or found.candidates, BY_NAME)
         for guess in self._guesses(link):
             if guess and (paths := tuple(path for path in guess.candidates if self._may_mean(link, path, guess.via))):
                 return Guess(paths, guess.via)
         return None
+
+    def _by_path(self, link: Link) -> tuple[str, ...]:
+        """The files whose path ends in the folders and the name that the link gives."""
+        steps = _steps(link.target)
+        found = self._paths.by_tail("/".join(steps)) if len(steps) > 1 else []
+        return tuple(path for path in found[:MOST_CANDIDATES] if path != link.file)
 
     def _guesses(self, link: Link) -> Iterator[Guess | None]:
         found = link.resolution
@@ -69,19 +76,6 @@ class Lookalikes:
         numbers = {number for number in numbers_in(without_hash_suffix(stem_of(path))) if len(number) < _DATE_DIGITS}
         is_a_neighbour = path in self._page_paths and not numbers.issubset(numbers_in(link.name))
         return path != link.file and not (is_a_neighbour and via in (BY_ALIAS, BY_SIMILAR_NAME))
-
-    def is_sure(self, link: Link, guess: Guess) -> bool:
-        """An alias is sure only if it is the page's own name less a word that adds nothing, as `key scan` for
-        `key-scan-operator`. In a very short name each sign counts: `.NET` is not `net`.
-        """
-        if len(guess.candidates) > 1 or link.file in (*guess.candidates, *link.resolution.candidates):
-            return False
-        page = self._documents.get(guess.candidates[0])
-        if page and guess.via == BY_ALIAS:
-            return name_parts(link.name) in map(name_parts, _with_shorter_forms(page.stem)[1:])
-        if page and guess.via == BY_NAME and len(skeleton(link.name)) <= _VERY_SHORT:
-            return last_segment(without_md(link.target)).lower() in (page.stem.lower(), page.title.lower())
-        return guess.via in (BY_NAME, BY_PATH)
 
     def asks_for_a_page(self, link: Link) -> bool:
         """Not a picture, a note, a source page, a citation number, or a word that stands where an address should."""
@@ -107,15 +101,13 @@ class Lookalikes:
         return {*(last_segment(folder).lower() for folder in self._folders), *usual_names.NOTE_FOLDERS}
 
     def _look_up(self, target: str) -> Guess | None:
-        steps = [step for step in target.split("/") if step not in ("", ".", "..")]
+        steps = _steps(target)
         if not steps:
             return None
-        if len(steps) > 1 and (found := self._paths.by_tail("/".join(steps))):
-            return Guess(tuple(found[:MOST_CANDIDATES]), BY_PATH)
         means_a_page = len(steps) > 1 and steps[-2].lower() in self._page_folders
         if not means_a_page and 0 < len(found := self._paths.by_tail(steps[-1])) <= _FEW_NAMESAKES:
             return Guess(tuple(found), BY_FILE_NAME)
-        name = without_md(steps[-1])
+        name = without_md(steps[-1]).removesuffix(".html")
         for names in self._groups[: 1 if means_a_page else None]:
             if found := names.like(name):
                 return Guess(tuple(found[:MOST_CANDIDATES]), BY_SIMILAR_NAME)
@@ -173,6 +165,10 @@ class _Names:
         start = bisect_left(self._sorted, opening := root_of(name))
         longer = [key for key in self._sorted[start : start + MOST_CANDIDATES] if key.startswith(opening)]
         return list(dict.fromkeys(path for key in longer for path in self._index[key]))
+
+
+def _steps(target: str) -> list[str]:
+    return [step for step in target.split("/") if step not in ("", ".", "..")]
 
 
 def _names(document: Document) -> Iterator[str]:

@@ -12,6 +12,7 @@ from typing import Any, Callable, TypeVar
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.text.names import nfc, stem_of, without_md
 from wikiprobe.text.phrases import count, some
+from wikiprobe.vault.addresses import Addresses
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.frontmatter import opens_with_another_block
 from wikiprobe.vault.layout.model import NOTE, PAGE, SOURCE_PAGE, Layout
@@ -25,7 +26,7 @@ from wikiprobe.vault.note_finder import NoteFinder
 from wikiprobe.vault.notes import Notes
 from wikiprobe.vault.origins import Origins
 from wikiprobe.vault.paths import is_markdown, prefix
-from wikiprobe.vault.resolver import Resolver
+from wikiprobe.vault.resolver import DEFAULT, OBSIDIAN, Resolver
 from wikiprobe.vault.store import Store
 
 T = TypeVar("T")
@@ -100,7 +101,8 @@ class Vault:
             self.pages,
             self.source_pages,
             lambda name: self.notes.called(name),
-            obsidian=self.options.links == "obsidian",
+            Addresses(self.store.root, self.store.listing, self.layout.wiki),
+            rules=self.options.links or DEFAULT,
             llmwiki=self.layout.is_llmwiki,
             by_title=self.layout.habits.links_by_title,
         )
@@ -112,7 +114,7 @@ class Vault:
 
     @cached_property
     def _link_reader(self) -> LinkReader:
-        as_llmwiki = self.layout.is_llmwiki and self.options.links != "obsidian"
+        as_llmwiki = self.layout.is_llmwiki and self.options.links != OBSIDIAN
         return LinkReader(self.resolver, self.layout.habits, as_llmwiki=as_llmwiki)
 
     def links(self, document: Document) -> Sequence[Link]:

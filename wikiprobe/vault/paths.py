@@ -28,6 +28,10 @@ def prefix(folder: str) -> str:
     return folder + "/" if folder else ""
 
 
+def path_from(folder: str, path: str) -> str:
+    return posixpath.relpath("/" + path, "/" + folder)
+
+
 def top_folder(path: str, wiki: str) -> str:
     """The wiki's top-level folder that holds a file; `.` for its root."""
     folder, slash, _ = path[len(prefix(wiki)) :].partition("/")

@@ -7,17 +7,20 @@ from dataclasses import replace
 
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.vault.compilers.llmwiki.mark import has_state
+from wikiprobe.vault.document import Document
 from wikiprobe.vault.layout import folders
 from wikiprobe.vault.layout.folders import NoSuchFolder
 from wikiprobe.vault.layout.infer import Inference
-from wikiprobe.vault.layout.model import NOTE, Doubt, Habits
+from wikiprobe.vault.layout.model import NOTE, PAGE, PLUGIN, SOURCE_PAGE, Doubt, Habits, Layout
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.layout.set_aside import SET_ASIDE
 from wikiprobe.vault.layout.settings import LAYOUT_KEYS, read_settings
+from wikiprobe.vault.links import are_mostly_markdown_links
 from wikiprobe.vault.markdown.sections import PROSE, RELATED, SectionTitles
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.paths import is_markdown, prefix
 from wikiprobe.vault.places import LINE, SECTION
+from wikiprobe.vault.resolver import DEFAULT, LINK_RULES, WEB
 from wikiprobe.vault.store import Store
 
 
@@ -38,8 +41,8 @@ def read_vault(
     location = _existing_folder(root, flag)
     settings = read_settings(location, config)
     flags, options = options, options.over(settings.layout() if settings else {})
-    if options.links not in ("default", "obsidian"):
-        raise CannotMeasure(f"--links {options.links}: choose default or obsidian")
+    if options.links not in LINK_RULES:
+        raise CannotMeasure(f"--links {options.links}: choose default, obsidian or web")
     store = Store(location, SectionTitles(options.related, options.mentions))
     try:
         inference = Inference(store, options)
@@ -60,10 +63,19 @@ def read_vault(
     if not (layout.wiki or or_plain_folder or notes) and folders.lies_in_a_vault(store.root):
         warnings.append(f"this looks like the wiki's folder, so links to notes count as dead: give {flag} its parent")
         layout = replace(layout, doubts=[*layout.doubts, Doubt("notes", warnings[-1])])
+    if options.links == DEFAULT and _is_read_on_the_web(store.root, layout, documents):
+        options = options._replace(links=WEB)
     vault = Vault(store, options, layout, documents, warnings, settings)
     if not vault.pages and not (may_be_empty and (notes or has_state(store))):
         raise CannotMeasure(_why_no_pages(store, layout.wiki, measured, flag, root))
     return vault
+
+
+def _is_read_on_the_web(root: str, layout: Layout, documents: list[Document]) -> bool:
+    places = (root, os.path.join(root, layout.wiki), os.path.dirname(os.path.abspath(root)))
+    if layout.compiler == PLUGIN or any(os.path.isdir(os.path.join(place, ".obsidian")) for place in places):
+        return False
+    return are_mostly_markdown_links([one for one in documents if layout.roles[one.path].role in (PAGE, SOURCE_PAGE)])
 
 
 def _section_titles(options: VaultOptions, habits: Habits) -> SectionTitles:

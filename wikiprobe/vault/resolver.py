@@ -7,17 +7,19 @@ from functools import cached_property
 from typing import Callable, NamedTuple
 
 from wikiprobe.text.names import fold, llmwiki_slug, without_md
+from wikiprobe.vault.addresses import Addresses
 from wikiprobe.vault.document import Document
 from wikiprobe.vault.near import NearNames
 from wikiprobe.vault.paths import MOST_CANDIDATES, Index, PathIndex, folder_of, index_by
 
 EXACT, LOOSE, NEAR, MISSING = "exact", "loose", "near", "missing"
+DEFAULT, OBSIDIAN, WEB = LINK_RULES = ("default", "obsidian", "web")
 
 
 class Resolution:
     """What a link leads to."""
 
-    path: str | None = None  # the file that a live link opens
+    path: str | None = None  # the file or folder that a live link opens
     status: str
     candidates: tuple[str, ...]  # what a near link may mean, best first; what else an ambiguous link could open
     via: str | None  # what a near link's candidates rest on: near.BY_NAME, BY_ALIAS or BY_LAST_SEGMENT
@@ -64,8 +66,9 @@ class Resolver:
         pages: Sequence[Document],
         source_pages: Sequence[Document],
         notes_called: Callable[[str], list[str]],
+        addresses: Addresses,
         *,
-        obsidian: bool,
+        rules: str,
         llmwiki: bool,
         by_title: bool = False,
     ) -> None:
@@ -73,23 +76,41 @@ class Resolver:
         self._in_wiki = in_wiki
         self._groups = (pages, source_pages)
         self._notes_called = notes_called
-        self._obsidian = obsidian
+        self.addresses = addresses
+        self._obsidian, self._web = rules == OBSIDIAN, rules == WEB
         self._llmwiki = llmwiki
         self._by_title = by_title
         self._dead: dict[str, Resolution] = {}
         self._ambiguous: dict[tuple[str, bool], _Match] = {}  # thousands of folders may each link to their own README
 
-    def resolve(self, target: str, folder: str, *, from_wiki: bool = True) -> Resolution:
+    def resolve(self, target: str, folder: str, *, from_wiki: bool = True, is_wikilink: bool = True) -> Resolution:
         """`folder` is that of the linking file."""
-        resolution = self._live(target, folder, from_wiki) or self._dead.get(target)
-        if resolution is None:
-            resolution = self._dead[target] = _Dead(target, self.near)
-        return resolution
+        if is_wikilink:
+            resolution = self._live(target, folder, from_wiki) or self._beyond_obsidian(target, folder)
+        else:
+            resolution = self._by_address(target, folder, from_wiki)
+        if resolution is None and target not in self._dead:
+            self._dead[target] = _Dead(target, self.near)
+        return resolution or self._dead[target]
 
-    def beside(self, target: str, folder: str) -> Resolution | None:
+    def _by_address(self, target: str, folder: str, from_wiki: bool) -> Resolution | None:
         """A Markdown link means the file at that path from its own folder, whatever namesakes there are."""
-        found = self.paths.from_root(f"{folder}/{target}")
-        return _Live(EXACT, found[0]) if len(found) == 1 else None
+        by_name = None if self._web and from_wiki else self._live(target, folder, from_wiki)
+        if by_name and by_name.ambiguous and len(beside := self.paths.from_root(f"{folder}/{target}")) == 1:
+            return _Live(EXACT, beside[0])
+        if by_name:
+            return by_name
+        path = self.addresses.open(target, folder)
+        return _Live(EXACT, path) if path else None
+
+    def _beyond_obsidian(self, target: str, folder: str) -> Resolution | None:
+        """A wikilink may give the path of a folder with a front page, or of a file that Obsidian does not see."""
+        if self._obsidian or "/" not in target:
+            return None
+        starts = ("",) if target.startswith(("/", "./", "../")) else ("", "/")
+        written = (start + target + suffix for start in starts for suffix in (".md", ""))
+        path = next(filter(None, (self.addresses.open(address, folder) for address in written)), None)
+        return _Live(LOOSE, path) if path and not path.endswith("/") else None
 
     def _live(self, target: str, folder: str, from_wiki: bool) -> Resolution | None:
         """None for a dead link."""

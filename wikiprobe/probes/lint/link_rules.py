@@ -11,7 +11,19 @@ from wikiprobe.text.names import llmwiki_slug, nfc, stem_of
 from wikiprobe.text.phrases import count, some
 from wikiprobe.vault.links import Link, is_citation_number
 from wikiprobe.vault.lookalikes import BY_PATH, BY_SIMILAR_NAME
+from wikiprobe.vault.markdown.sections import OWN_ZONES
 from wikiprobe.vault.near import BY_NAME
+from wikiprobe.vault.paths import folder_of, path_from
+
+
+def _links(context: LintContext) -> list[Link]:
+    """Those of the pages and of the source pages."""
+    documents = (*context.pages, *context.vault.source_pages)
+    return [link for document in documents for link in context.vault.links(document) if link.zone in OWN_ZONES]
+
+
+def _dead_links(context: LintContext) -> list[Link]:
+    return [link for link in _links(context) if link.resolution.path is None]
 
 
 @rule(
@@ -24,17 +36,18 @@ from wikiprobe.vault.near import BY_NAME
 def broken_wikilink(context: LintContext) -> Iterator[Hit]:
     """A link leads nowhere.
 
-    These are the dead links that `rebuild` counts, so none in a Mentions section. The finding names the page that is
-    evidently meant, or else a note of that name that is not ingested yet.
+    These are the dead links that `rebuild` counts on pages and source pages, so none in a Mentions section. The
+    finding names the page that is evidently meant, or else a note of that name that is not ingested yet.
     """
     drafts = _drafts(context)
-    for link in context.dead_links:
+    for link in _dead_links(context):
         if not drafts or llmwiki_slug(link.target) not in drafts:
             yield Hit(link.file, link.line, partial(_message, context, link), link.target)
 
 
 def _message(context: LintContext, link: Link) -> str:
-    return f"[[{link.target}]] leads nowhere; {_mend(context, link)}"
+    written = f"[[{link.target}]]" if link.is_wikilink else f"the link to {link.target}"
+    return f"{written} leads nowhere; {_mend(context, link)}"
 
 
 def _mend(context: LintContext, link: Link) -> str:
@@ -50,7 +63,11 @@ def _mend(context: LintContext, link: Link) -> str:
             if guess.via in (BY_NAME, BY_PATH)
             else f" (by {'a' if guess.via == BY_SIMILAR_NAME else 'its'} {guess.via})"
         )
-        return f"did you mean {' or '.join(f'[[{name(path)}]]' for path in guess.candidates[:3])}{doubt}?"
+        meant = [
+            f"[[{name(path)}]]" if link.is_wikilink else path_from(folder_of(link.file), path)
+            for path in guess.candidates[:3]
+        ]
+        return f"did you mean {' or '.join(meant)}{doubt}?"
     if context.waiting_notes and (notes := context.waiting_notes.named_by(link)):
         return f"ingest {notes[0]}"
     return (
@@ -82,7 +99,7 @@ def pending_target(context: LintContext) -> Iterator[Hit]:
     drafts = _drafts(context)
     if not drafts:
         return
-    for link in context.dead_links:
+    for link in _dead_links(context):
         if draft := drafts.get(llmwiki_slug(link.target)):
             yield Hit(link.file, link.line, f"[[{link.target}]] waits for the review of {draft}", link.target)
 
@@ -100,7 +117,7 @@ def pending_target(context: LintContext) -> Iterator[Hit]:
 )
 def ambiguous_link(context: LintContext) -> Iterator[Hit]:
     """A link fits more than one file."""
-    for link in context.links:
+    for link in _links(context):
         if (found := link.resolution).ambiguous:
             message = f"[[{link.target}]] opens {found.path} but also fits {some(found.candidates)}; link by path"
             yield Hit(link.file, link.line, message, link.target)

@@ -16,6 +16,7 @@ from wikiprobe.vault.document import Document
 from wikiprobe.vault.links import is_citation_number
 from wikiprobe.vault.markdown.sections import MENTIONS
 from wikiprobe.vault.paths import is_markdown
+from wikiprobe.vault.resolver import WEB
 
 _MAY_BE_A_NUMBER = re.compile(r"\[\[ ?\^?\d")
 _CLOSED_ON_ANOTHER_LINE = re.compile(r"\n(?=([^\[\]\n]*))\1\]\]")
@@ -87,12 +88,14 @@ def broken_anchor(context: LintContext) -> Iterator[Hit]:
         if not _MAY_HAVE_ANCHOR.search(document.visible):
             continue
         links = {link.start: link for link in vault.links(document)}
-        for start, is_own, anchor in markdown.anchored_links(document.body, document.without_mentions):
+        for start, is_wikilink, is_own, anchor in markdown.anchored_links(document.body, document.without_mentions):
             link = links.get(start)
             path = document.path if is_own else link and link.resolution.path
-            if path and (anchors := anchors_of(path)) and not anchors.has(anchor):
+            anchors = anchors_of(path) if path else None
+            in_a_browser = vault.options.links == WEB and not is_wikilink
+            if anchors and not (anchors.has_id(anchor) if in_a_browser else anchors.has(anchor)):
                 kind, where = "block" if anchor.startswith("^") else "heading", "this page" if is_own else path
-                nearest = anchors.nearest(anchor)
+                nearest = anchors.nearest_id(anchor) if in_a_browser else anchors.nearest(anchor)
                 mend = f"did you mean #{nearest}?" if nearest else "name one that is there, or drop the anchor"
                 subject = f"{link.target if link else ''}#{anchor}"
                 yield Hit(document.path, document.line_at(start), f"{where} has no {kind} #{anchor}; {mend}", subject)

@@ -1,6 +1,7 @@
 """Do the pages hang together?
 
-Counts every link in the pages, outside Mentions sections, which quote the notes.
+Counts every link in the pages, outside Mentions sections, which quote the notes. The links on source pages are
+counted apart, and those of an index or a log not at all.
 
   stray         a page from which no other page can be reached
   dead link     near: a page is evidently meant, under another folder, spelling or alias; missing: none is.
@@ -49,6 +50,8 @@ def _show(result: Rebuild, text: Text) -> None:
         ("ghost targets", figure(len(result.ghosts))),
         ("  notes not yet ingested", frontier),
     ]
+    if result.links_on_source_pages:
+        rows.append(("dead on source pages", part_of(len(result.dead_on_source_pages), result.links_on_source_pages)))
     if result.birth:
         own, foreign, unrecorded = map(len, result.birth)
         rows += [
@@ -66,6 +69,8 @@ def _show_cases(result: Rebuild, text: Text) -> None:
     if text.verbose:
         for title, links in (("Dead links", result.dead), ("Loose links", result.loose), ("To stubs", result.to_stubs)):
             text.worst(title, ["where", "target", "status", "page"], links, partial(_link_row, result))
+    on_source_pages, columns = result.dead_on_source_pages, ["where", "target", "status", "page"]
+    text.worst("Dead links on source pages", columns, on_source_pages, partial(_link_row, result))
     text.worst("Ghost targets", ["links", "name", "first at", "may mean"], result.ghosts, partial(_ghost_row, result))
     text.worst("Strays", [""], result.strays, lambda path: [path])
     if result.birth:
@@ -87,8 +92,12 @@ def _ghost_row(result: Rebuild, ghost: Ghost) -> list[object]:
 
 
 def _links_tables(result: Rebuild) -> Iterator[Table]:
-    dead = ([link.where, link.target, link.resolution.status, link.resolution.candidates] for link in result.dead)
-    yield table("Dead links", "dead_links", ["where", "target", "status", "may mean"], dead)
+    for title, key, links in (
+        ("Dead links", "dead_links", result.dead),
+        ("Dead links on source pages", "dead_links_on_source_pages", result.dead_on_source_pages),
+    ):
+        dead = ([link.where, link.target, link.resolution.status, link.resolution.candidates] for link in links)
+        yield table(title, key, ["where", "target", "status", "may mean"], dead)
     for title, key, links in (
         ("Links that Obsidian would not open", "loose_link_list", result.loose),
         ("Links to stubs", "stub_link_list", result.to_stubs),
@@ -122,8 +131,11 @@ def _strays_tables(result: Rebuild) -> Iterator[Table]:
 @question("links", "Do the links work?", tables=_links_tables, charts=_links_charts, rank=10)
 def _links_question(result: Rebuild) -> Answer:
     """A dead link is near a page if it names that page under another folder, spelling or alias.
-    A link that works need not be a good one.
+    A link that works need not be a good one. Links in an index, a log or a Mentions section are not counted.
     """
+    elsewhere = len(result.dead_on_source_pages)
+    if elsewhere > len(result.dead):
+        return _mostly_on_source_pages(result)
     if not result.links:
         return Answer.unknown("the pages hold no links")
     dead, readings = len(result.dead), []
@@ -133,12 +145,24 @@ def _links_question(result: Rebuild) -> Answer:
         readings.append(
             f"{len(result.loose):,} of the working links would fail in Obsidian, which needs a file's exact name"
         )
+    if elsewhere:
+        readings.append(f"source pages hold {count(elsewhere, 'more dead link')}")
     answer = Answer.of_share(dead, result.links, "link", "lead[s|] nowhere", "; ".join(readings))
     if dead:
-        return answer._replace(verdict=BAD, gist=f"{dead:,} of its {count(result.links, 'link')} {answer.word}")
-    return answer._replace(
-        figure=f"Every link leads to a file ({result.links:,} in all)", verdict=GOOD, gist="every link works"
-    )
+        gist = f"{dead:,} of its {count(result.links, 'link')} {answer.word}"
+        return answer._replace(verdict=BAD, gist=gist + f" (and {elsewhere:,} on source pages)" * bool(elsewhere))
+    covered = "pages and source pages" if result.links_on_source_pages else "pages"
+    figure = f"Every link on the {covered} leads to a file ({result.links + result.links_on_source_pages:,} in all)"
+    return answer._replace(figure=figure, verdict=GOOD, gist=f"the links on its {covered} work")
+
+
+def _mostly_on_source_pages(result: Rebuild) -> Answer:
+    dead, on_pages = len(result.dead_on_source_pages), len(result.dead)
+    reading = f"the pages themselves hold {count(on_pages, 'dead link')} among {result.links:,}"
+    nouns = "link on source pages", "links on source pages"
+    answer = Answer.of_share(dead, result.links_on_source_pages, nouns[0], "lead[s|] nowhere", reading, nouns[1])
+    gist = f"{dead:,} {answer.base} {answer.word}" + f" (and {on_pages:,} on pages)" * bool(on_pages)
+    return answer._replace(verdict=BAD, gist=gist)
 
 
 @question("strays", "Do the pages hang together?", tables=_strays_tables, rank=20, topic=SHAPE)

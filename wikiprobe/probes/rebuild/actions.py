@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from wikiprobe.framework.actions import Action, ActionKind, Location
 from wikiprobe.framework.probe import Results
+from wikiprobe.probes.rebuild.certainty import Certainty
 from wikiprobe.probes.rebuild.measure import Rebuild
 from wikiprobe.probes.rebuild.relinking import Relinker
 from wikiprobe.text.names import fold, without_md
@@ -32,7 +33,7 @@ FOR_OBSIDIAN = ActionKind(
 )  # fmt: skip
 CONFIRM = ActionKind(
     "confirm-links", "Confirm likely links", "{} could make {} work", "guess", "link",
-    "Each matches an alias, a similar name or several pages, so look before you change it.", rank=20,
+    "Each matches a title, an alias, a similar name or a page elsewhere, so look before you change it.", rank=20,
 )  # fmt: skip
 WRITE = ActionKind(
     "write-page", "Write the missing pages", "{} would make {} work", "new page", "dead link",
@@ -50,26 +51,27 @@ _DEAD_LINK_RULE = "broken-wikilink"
 def link_actions(rebuild: Rebuild, results: Results) -> Iterator[Action]:
     """Left to other actions: a link that waits for a note to be ingested, and a citation number."""
     vault, accepted = results.vault, results.accepted
-    advice = _Advice(results)
+    advice, certainty = _Advice(results), Certainty(vault)
     waiting = None if rebuild.frontier is None else vault.shared(WaitingNotes)
-    for link in rebuild.dead:
+    for link in (*rebuild.dead, *rebuild.dead_on_source_pages):
         if is_citation_number(link.target) or accepted.covers(_DEAD_LINK_RULE, link.file, link.target):
             continue
         if guess := vault.lookalikes.meant_by(link):
-            advice.relink(REPAIR if vault.lookalikes.is_sure(link, guess) else CONFIRM, link, guess)
+            advice.relink(REPAIR if certainty.is_sure(link, guess) else CONFIRM, link, guess)
         elif not (waiting and waiting.named_by(link)):
             advice.add(WRITE if vault.lookalikes.asks_for_a_page(link) else REMOVE, link)
-    for link in rebuild.loose if os.path.isdir(os.path.join(vault.store.root, ".obsidian")) else ():
-        if link.target_span:
+    loose = (*rebuild.loose, *rebuild.loose_on_source_pages)
+    for link in loose if os.path.isdir(os.path.join(vault.store.root, ".obsidian")) else ():
+        if link.target_span and link.resolution.path in vault.store.listing.files:
             guess = _opened_by(vault, link)
-            advice.relink(FOR_OBSIDIAN if vault.lookalikes.is_sure(link, guess) else CONFIRM, link, guess)
+            advice.relink(FOR_OBSIDIAN if certainty.is_sure(link, guess) else CONFIRM, link, guess)
     return advice.actions()
 
 
 def _opened_by(vault: Vault, link: Link) -> Guess:
     found = link.resolution
     page = vault.document_at(found.path or "")
-    by_name = page and fold(without_md(link.target)) in (fold(page.stem), fold(page.title))
+    by_name = page and fold(without_md(link.target)) == fold(page.stem)
     return Guess((found.path or "", *found.candidates), BY_NAME if by_name else BY_ALIAS)
 
 

@@ -43,6 +43,9 @@ class Rebuild:
     dead: list[Link]
     dead_related: int
     dead_near: int
+    links_on_source_pages: int
+    dead_on_source_pages: list[Link]
+    loose_on_source_pages: list[Link]
     strays: list[str]
     ghosts: list[Ghost]  # most linked first
     frontier: int | None
@@ -76,6 +79,8 @@ class Rebuild:
             "dead_near": self.dead_near,
             "dead_near_by_name": self.dead_near_by_name,
             "dead_missing": len(self.dead) - self.dead_near,
+            "links_on_source_pages": self.links_on_source_pages,
+            "dead_on_source_pages": len(self.dead_on_source_pages),
             "strays": len(self.strays),
             "stray_share": share(len(self.strays), self.pages),
             "ghost_targets": len(self.ghosts),
@@ -86,6 +91,7 @@ class Rebuild:
             "stray_pages": self.strays,
             "ghosts": [{"name": ghost.name, "links": len(ghost.links), "note": ghost.note} for ghost in self.ghosts],
             "dead_links": list(map(_listed, self.dead)),
+            "dead_links_on_source_pages": list(map(_listed, self.dead_on_source_pages)),
             "loose_link_list": list(map(_listed, self.loose)),
             "stub_link_list": list(map(_listed, self.to_stubs)),
         }
@@ -94,6 +100,7 @@ class Rebuild:
 def measure_rebuild(vault: Vault) -> Rebuild:
     links = [link for page in vault.pages for link in vault.links(page) if link.zone in OWN_ZONES]
     dead = [link for link in links if link.resolution.path is None]
+    on_source_pages = [link for page in vault.source_pages for link in vault.links(page) if link.zone in OWN_ZONES]
     stubs = {page.path for page in vault.pages if page.is_stub}
     leading_on = {source for source, _ in page_edges(vault, OWN_ZONES)}
     ingested = ingested_notes(vault)
@@ -110,6 +117,9 @@ def measure_rebuild(vault: Vault) -> Rebuild:
         dead=dead,
         dead_related=sum(link.zone == RELATED for link in dead),
         dead_near=sum(link.resolution.status == NEAR for link in dead),
+        links_on_source_pages=len(on_source_pages),
+        dead_on_source_pages=[link for link in on_source_pages if link.resolution.path is None],
+        loose_on_source_pages=[link for link in on_source_pages if link.resolution.status == LOOSE],
         strays=[page.path for number, page in enumerate(vault.pages) if number not in leading_on],
         ghosts=ghosts,
         frontier=ingested.keep(sum(ghost.note is not None for ghost in ghosts)),

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import posixpath
 from functools import cache
 from urllib.parse import quote
 
@@ -11,10 +10,10 @@ from wikiprobe.vault import markdown
 from wikiprobe.vault.layout.usual_names import is_main_file
 from wikiprobe.vault.links import Link
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.paths import folder_of
+from wikiprobe.vault.paths import folder_of, path_from, prefix
 from wikiprobe.vault.resolver import EXACT
 
-_ESCAPED_IN_A_DESTINATION = str.maketrans({character: quote(character) for character in " ()<>%#|\"'"})
+_ESCAPED_IN_A_DESTINATION = str.maketrans({character: quote(character) for character in " ()<>%#?|\"'"})
 
 
 class Relinker:
@@ -24,14 +23,36 @@ class Relinker:
 
     def target_for(self, link: Link, path: str) -> str | None:
         """For a wikilink. A bare name stays bare if it can, and in llmwiki must. A name with `#` or `|` has none."""
-        return self._target(path, folder_of(link.file), "/" not in link.target and not is_main_file(path))
+        folder, whole = folder_of(link.file), without_md(path)
+        target = self._target(path, folder, "/" not in link.target and not is_main_file(path))
+        if not target or not link.is_wikilink or self._vault.layout.is_llmwiki:
+            return target
+        if link.target.startswith(("./", "../")):
+            relative = path_from(folder, whole)
+            return relative if relative.startswith("../") else "./" + relative
+        wiki = self._vault.layout.wiki
+        return whole if wiki and link.target.startswith(prefix(wiki)) else target
 
     def as_written(self, link: Link, path: str, target: str) -> str | None:
-        """A Markdown link gets the path from its own folder, which GitHub follows too. None if a field would break."""
+        """None if a field would break, or the file's name cannot be written."""
+        if "\\" in path:  # the listing spells out the bytes of a name that is not UTF-8
+            return None
         if link.is_wikilink:
             return None if link.start < 0 and set(target) & set("\"'\\,:") else target
-        relative = posixpath.relpath("/" + path, "/" + folder_of(link.file))
-        return ("/" + path if link.target.startswith("/") else relative).translate(_ESCAPED_IN_A_DESTINATION)
+        address = self._address(link, path)
+        opened = self._vault.resolver.resolve(address, folder_of(link.file), is_wikilink=False)
+        return address.translate(_ESCAPED_IN_A_DESTINATION) if opened.path == path else None
+
+    def _address(self, link: Link, path: str) -> str:
+        """For a Markdown link, in its own style: from its folder, or from the root that it counts from."""
+        if not link.target.startswith("/"):
+            relative = path_from(folder_of(link.file), path)
+            return "./" + relative if link.target.startswith("./") and not relative.startswith("../") else relative
+        addresses = self._vault.resolver.addresses
+        roots = [root for root in addresses.roots if addresses.from_root(root, path)]
+        first_step = link.target.lstrip("/").partition("/")[0]
+        root = next((root for root in roots if addresses.at(prefix(root) + first_step)), roots[0])
+        return addresses.from_root(root, path) or path
 
     def _find_target(self, path: str, folder: str, is_bare: bool) -> str | None:
         whole, resolve = without_md(path), self._vault.resolver.resolve

@@ -43,7 +43,8 @@ def find_non_pages(
     sourced = {path for path in pages if has_origin(path, habits.origins) or path in habits.manifest}
     summing_up = {path for path in source_pages if has_origin(path, habits.note_names)}
     if len(sourced) < max(_FEWEST_WITH_ORIGIN, _HALF * len(pages)):
-        return {}
+        indexes = (path for path in sorted(set(pages) - sourced) if usual_names.is_contents(path))
+        return {path: _LISTS for path in indexes if _is_mostly_links(documents[path], lists)}
 
     @cache
     def linked() -> set[str | None]:

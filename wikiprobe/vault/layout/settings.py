@@ -67,8 +67,8 @@ class SettingsFile(NamedTuple):
         texts = value if is_a_list and isinstance(value, list) else [value]
         if not all(isinstance(text, str) and text.strip() and "\0" not in text for text in texts):
             raise self.problem(key, f"expected {'a list of texts' if is_a_list else 'a text'} in quotes")
-        if name == "links" and value not in ("default", "obsidian"):
-            raise self.problem(key, 'expected "default" or "obsidian"')
+        if name == "links" and value not in ("default", "obsidian", "web"):
+            raise self.problem(key, 'expected "default", "obsidian" or "web"')
         for text in texts if name in _FOLDERS else []:
             location = self.inside_the_vault(key, text)
             if name == "notes" and self.vault and not os.path.isdir(location):

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from wikiprobe.text.names import nfc
+from wikiprobe.text.names import MARKDOWN_SUFFIXES, nfc
 from wikiprobe.vault.markdown.blocks import Blocks, Span
 
 HIDDEN = "\0"  # stands in for each character of code, maths and comments
@@ -26,6 +26,7 @@ _DESTINATION = re.compile(
     r"\]\([ \t]*(?:<([^<>\n]*)>|((?=[^\s)<])[^\s()]*(?:\([^\s()]*\)[^\s()]*)*(?<![ \t])))"
     r"""(?:[ \t]+(?:"[^"\n]*"|'[^'\n]*'|\([^()\n]*\)))?[ \t]*\)"""
 )
+_ESCAPED_SIGN = re.compile(r"\\([!-/:-@\[-`{-~])")
 _AUTOLINK = re.compile(r"<[A-Za-z][A-Za-z0-9+.-]{1,31}:[^\s<>]*>")
 _DEFINITIONS = re.compile(r"""(?:\A|(?<=\n\n))(?: {0,3}\[[^\[\]\n]+\]: *\S+(?: +["'(].*["')])? *(?:\n|\Z))+""")
 _BRACKET = re.compile(r"[\[\]]")
@@ -35,6 +36,7 @@ _H1_LINE = re.compile(r"\n {0,3}(?:#(?!#)|=)")
 # "``*" is "`+", but a pattern that opens with a literal is searched several times faster.
 _INLINE_TOKEN = re.compile(r"\\[\\`\[\]$<]|``*|\$\$|<!--|\[\[[^\[\]\n`\\<]*\]\]")
 _MAY_HIDE = re.compile(r"[\\`$<]")
+_HTML_CODE_TAG = re.compile(r"<(/?)(code|pre)(?:\s[^<>]*)?>", re.I)
 _BACKTICKS = re.compile("``*")
 _NOT_HARMLESS = re.compile(r"[\n\[\]]")  # inside a code span
 _UNDERLINE = re.compile(r"\n {0,3}[-=]+[ \t]*(?:\n|\Z)")
@@ -61,7 +63,21 @@ def mask(text: str) -> Masked:
     for start, end in blocks.inline:
         if _MAY_HIDE.search(text, start, end):
             spans.extend(_hidden_inline(text, start, end))
-    return Masked(overwrite(text, spans, HIDDEN), blocks.underlined, blocks.open_fence)
+    masked = overwrite(text, spans, HIDDEN)
+    masked = overwrite(masked, _html_code(masked), HIDDEN)
+    underlined = [heading for heading in blocks.underlined if masked[heading[1] - 1] != HIDDEN]
+    return Masked(masked, underlined, blocks.open_fence)
+
+
+def _html_code(text: str) -> Iterator[Span]:
+    """Each `<code>` or `<pre>` element. A tag that is never closed hides nothing."""
+    opened: dict[str, int] = {}
+    for tag in _HTML_CODE_TAG.finditer(text):
+        name = tag[2].lower()
+        if not tag[1]:
+            opened[name] = tag.start()
+        elif name in opened:
+            yield opened.pop(name), tag.end()
 
 
 def hides_nothing(text: str) -> bool:
@@ -70,6 +86,8 @@ def hides_nothing(text: str) -> bool:
         return False
     # One character is found several times faster than a longer needle.
     if ("~" in text and "~~~" in text) or ("<" in text and "<!--" in text) or ("$" in text and "$$" in text):
+        return False
+    if "<" in text and _HTML_CODE_TAG.search(text):
         return False
     if "\\" in text and ("\\[" in text or "\\]" in text or "\\`" in text):
         return False
@@ -164,10 +182,16 @@ def links(text: str, visible: str) -> list[tuple[int, int, str]]:
         wikilink_ends = {end for _, end, _ in found}
         for start, label_end, end, destination in markdown_links(visible):
             if label_end + 1 not in wikilink_ends and not URL_SCHEME.match(destination):
-                path = nfc(unquote(destination.partition("#")[0]))
+                path = nfc(unquote(_ESCAPED_SIGN.sub(r"\1", _path_of(destination))))
                 found.append((start, end, path.replace("#", HIDDEN)))  # a decoded # is part of the name
         found.sort()
     return found
+
+
+def _path_of(destination: str) -> str:
+    """Without the anchor and the query. The question mark in `why?.md` belongs to the name."""
+    path = destination.partition("#")[0]
+    return path if path.lower().endswith(MARKDOWN_SUFFIXES) and "=" not in path else path.partition("?")[0]
 
 
 def markdown_links(visible: str) -> Iterator[tuple[int, int, int, str]]:
@@ -198,18 +222,20 @@ def without_nested_wikilinks(visible: str) -> str:
     return overwrite(visible, nested, HIDDEN)
 
 
-def anchored_links(text: str, visible: str) -> Iterator[tuple[int, bool, str]]:
-    """Start and anchor of each local link that has one, and whether it names no file and so means its own."""
+def anchored_links(text: str, visible: str) -> Iterator[tuple[int, bool, bool, str]]:
+    """Of each local link with an anchor: its start, whether it is a wikilink, whether it names no file and so means
+    its own, and the anchor.
+    """
     wikilink_ends = set()
     for match in _WIKILINK_TARGET.finditer(visible):
         wikilink_ends.add(match.end())
         target, _, anchor = text[match.start(1) : match.end(1)].partition("#")
         if anchor := anchor.rstrip("\\").strip():
-            yield match.start(), not target.strip(), anchor
+            yield match.start(), True, not target.strip(), anchor
     for start, label_end, _, destination in markdown_links(visible) if "](" in visible else ():
         target, _, anchor = destination.partition("#")
         if anchor and label_end + 1 not in wikilink_ends and not URL_SCHEME.match(target):
-            yield start, not target, nfc(unquote(anchor))
+            yield start, False, not _path_of(target), nfc(unquote(anchor))
 
 
 def target_span(written: str) -> tuple[int, int] | None:
@@ -218,7 +244,7 @@ def target_span(written: str) -> tuple[int, int] | None:
         start, raw = match.start(1), match[1].partition("#")[0].rstrip("\\")
     elif match := next((found for found in _DESTINATION.finditer(written) if found.end() == len(written)), None):
         group = 1 if match[1] else 2
-        start, raw = match.start(group), (match[group] or "").partition("#")[0]
+        start, raw = match.start(group), _path_of(match[group] or "")
     else:
         return None
     return start + len(raw) - len(raw.lstrip()), start + len(raw.rstrip())
