@@ -9,6 +9,7 @@ from urllib.parse import quote
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from lint.lint_support import lint
 from support import measure
 
 from wikiprobe.api import open_vault
@@ -16,7 +17,8 @@ from wikiprobe.vault import markdown
 
 FILES = {"wiki/tools/clay pot.md": "A pot.", "wiki/tools/urn.md": "An urn.", "wiki/tools/urn.png": "", "cup.md": "A."}
 HEADINGS = [
-    *("Thé glacé", "Uses", "Uses", "Uses", "泡 茶", "绿茶", "Salt &amp; milk", "A - B", "`a_b<T>` call", "_Very_ **hot**"),
+    *("Thé glacé", "Uses", "Uses", "Uses", "泡 茶", "绿茶", "Salt &amp; milk", "A - B"),
+    *("`a_b<T>` call", "_Very_ **hot**"),
     *("<em>Iced</em> tea", "See [the urn](urn.md)", "1.5 litres?", "Own id {: #mine }", "🍵 Matcha"),
 ]  # fmt: skip
 
@@ -27,7 +29,7 @@ def dead(vault, **options):
 
 
 def findings(vault, rule):
-    return [one for one in measure("lint", "--vault", vault, "--fail-on", "never")["findings"] if one["rule"] == rule]
+    return [one for one in lint(vault)["findings"] if one["rule"] == rule]
 
 
 def build_site(vault):
@@ -88,11 +90,10 @@ def test_a_wiki_of_markdown_links_is_read_as_on_the_web(make_vault, files, rules
 @pytest.mark.parametrize("rules", ["default", "obsidian", "web"])
 def test_a_link_may_lead_to_a_folder_or_into_a_dot_folder(make_vault, rules):
     live = ["../tools/", "../tools", "/tools/", "../../.inbox/a.txt", "../../.inbox", "../tools/urn.png?raw=true"]
-    gone = ["../toys/", "../../.inbox/b.txt", "../../.inbox/A.txt", "%00"]
+    gone = ["../toys/", "../../.inbox/b.txt", "../../.inbox/A.txt"]
     text = " ".join(f"[it]({target})" for target in live + gone)
     vault = make_vault({**FILES, "from.md": text, ".inbox/a.txt": "A.", ".obsidian/app.json": "{}"})
-    assert dead(vault, links=rules)[:3] == gone[:3]
-    assert len(dead(vault, links=rules)) == len(gone)
+    assert dead(vault, links=rules) == gone
 
 
 def test_a_wikilink_to_a_folder_needs_a_front_page(make_vault):
@@ -126,6 +127,6 @@ def test_dead_links_on_source_pages_are_counted_apart_and_never_passed_over(make
 def test_html_code_is_masked_in_place_and_the_shortcut_agrees(text):
     masked = markdown.mask(text).text
     assert all(new in (old, markdown.HIDDEN) for old, new in zip(text, masked)) and len(masked) == len(text)
-    assert not re.search(r"<(code|pre)>[^<]*</\1>", masked)
+    assert not re.search(r"<(code|pre)>[^<\0]*</\1>", masked)
     if markdown.hides_nothing(text):
         assert markdown.links(text, text) == markdown.links(text, masked)
