@@ -186,6 +186,15 @@ def test_nothing_is_touched_run_or_left_behind(committed, tmp_path, monkeypatch)
     assert str(tmp_path) not in outcome.out + outcome.err
 
 
+def test_the_revision_resolves_links_as_the_vault_does(committed):
+    text = "[a](../../../elsewhere/wiki/concepts/x.md) [b](../../.inbox/b.txt) [c](Pot.md)"
+    ignored = {".obsidian/app.json": "{}", ".inbox/b.txt": "B.", ".gitignore": ".obsidian\n.inbox"}
+    vault = committed({"wiki/concepts/tea.md": text, "wiki/concepts/pot.md": "A pot.", **ignored})
+    assert not any(measure("compare", "--vault", vault, "--since", "HEAD")["dead_links"].values())
+    (vault.parent / "elsewhere/wiki/concepts/x.md").unlink()
+    assert measure("compare", "--vault", vault, "--since", "HEAD")["dead_links"]["new"] == 1
+
+
 def test_what_git_ignores_is_borrowed_and_so_repairs_nothing(committed):
     settings = {".obsidian/plugins/karpathywiki/data.json": '{"wikiFolder": "brain"}'}
     files = {path.replace("wiki/", "brain/"): content for path, content in OLD.items()}

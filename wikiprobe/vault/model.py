@@ -228,7 +228,7 @@ class Vault:
             opening = f"the text of {count(len(doubled), 'page')} opens with a block of frontmatter"
             found.append(f"{opening}, {read}: {some(doubled)}")
         if guessed := sorted(store.guessed_encoding):
-            found.append(f"{count(len(guessed), 'file')} not in UTF-8, read as Windows-1252: {some(guessed)}")
+            found.append(f"{count(len(guessed), 'file')} not sound UTF-8, so the encoding was guessed: {some(guessed)}")
         if store.without_text:
             named = some([f"{path} ({why})" for path, why in sorted(store.without_text.items())])
             found.append(f"what rests on {count(len(store.without_text), 'note')} without text is not checked: {named}")

@@ -66,16 +66,19 @@ def vault_at(vault: Vault, revision: str) -> Iterator[Revision]:
                 f"--since {revision}: {entry.path} is a {'symlink' if entry.mode == _SYMLINK else 'submodule'}, so "
                 "this repository does not hold the wiki; give its own folder as --vault, or compare saved reports"
             )
-    outside_git = [*(entry.path for entry in entries if entry.mode == _SUBMODULE), *filter(_may_borrow, _ignored(home))]
+    linked = {link.resolution.path for page in (*vault.pages, *vault.source_pages) for link in vault.links(page)}
+    ignored = [path for path in _ignored(home) if _may_borrow(path) or nfc(path) in linked]
+    outside_git = [*(entry.path for entry in entries if entry.mode == _SUBMODULE), *ignored]
     of_pages = _pages_and_their_folders(vault)
     unversioned = sorted(of_pages.intersection(map(nfc, outside_git)))
     with tempfile.TemporaryDirectory(prefix="wikiprobe-") as scratch:
-        root = os.path.join(os.path.realpath(scratch), "vault")
+        root = _write_surroundings(home, commit, os.path.join(os.path.realpath(scratch), "vault"))
         links = _write_files(home, root, entries)
         links.update({path: os.path.join(home, path) for path in outside_git if nfc(path) not in of_pages})
         made = _make_links(root, links)
-        if os.path.isdir(os.path.join(home, ".llmwiki")):  # often ignored, and it marks the layout
-            os.makedirs(os.path.join(root, ".llmwiki"), exist_ok=True)
+        for mark in (".llmwiki", ".obsidian", wiki + ".obsidian", "../.obsidian"):  # often ignored, yet they set rules
+            if os.path.isdir(os.path.join(home, mark)):
+                os.makedirs(os.path.normpath(os.path.join(root, mark)), exist_ok=True)
         borrowed = [path for path in made if not is_within(links[path], root) and not _LEFT_OUT.search(path)]
         lacks_state = Path(home, STATE_FILE).exists() and not Path(root, STATE_FILE).exists()
         yield Revision(root, commit, _rebased(vault), sorted(borrowed), unversioned, lacks_state)
@@ -126,6 +129,20 @@ def _entries(home: str, commit: str) -> list[_Entry]:
         if not {"", ".", ".."}.intersection(path.replace(os.sep, "/").split("/")) and "node_modules/" not in path:
             entries.append(_Entry(mode, blob, int(size) if size.isdecimal() else 0, path))
     return entries
+
+
+def _write_surroundings(home: str, commit: str, top: str) -> str:
+    """A link may lead to any file of the repository, so those around the vault are written, empty. Gives its root."""
+    inside = os.fsdecode(_git(home, ["rev-parse", "--show-prefix"])).rstrip("\n")
+    os.makedirs(os.path.join(top, ".git"))
+    names = _git(home, ["ls-tree", "-r", "-z", "--name-only", "--full-tree", commit]) if inside else b""
+    for path in map(os.fsdecode, names.split(b"\0")[:-1]):
+        location = os.path.normpath(os.path.join(top, path))
+        if not path.startswith(inside) and is_within(location, top):
+            with suppress(OSError):  # this file system may not take the name
+                os.makedirs(os.path.dirname(location), exist_ok=True)
+                Path(location).touch()
+    return os.path.normpath(os.path.join(top, inside))
 
 
 def _write_files(home: str, root: str, entries: Sequence[_Entry]) -> dict[str, str]:
