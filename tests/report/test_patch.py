@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import unicodedata
+from collections import Counter
 
 import pytest
 from hypothesis import given
@@ -45,6 +46,11 @@ def apply(vault, tmp_path, tool="git", *flags):
     report = measure("report", "--vault", vault, "--patch", tmp_path / "fix.patch", *flags)
     subprocess.run([*TOOLS[tool], tmp_path / "fix.patch"], cwd=vault, check=True, capture_output=True)
     return report
+
+
+def dead_places(rebuild):
+    links = rebuild["dead_links"] + rebuild["dead_links_on_source_pages"]
+    return Counter((link["file"], link["line"], link["target"]) for link in links)
 
 
 def promised(report):
@@ -170,9 +176,9 @@ def test_on_a_real_vault_it_revives_what_was_promised(real_data, tmp_path, saved
     before, after = report["probes"]["rebuild"], measure("rebuild", "--vault", vault)
     dead_before, dead_after = (one["dead"] + one["dead_on_source_pages"] for one in (before, after))
     assert (after["links"], dead_after) == (before["links"], dead_before - promised(report))
-    repaired = {tuple(place.values()) for a in report["actions"] if a["kind"] == "repair-links" for place in a["files"]}
-    still_dead = [link for link in before["dead_links"] if (link["file"], link["line"], link["target"]) not in repaired]
-    assert (after["dead_links"], promised(report) > 900) == (still_dead, True)
+    repairs = [action for action in report["actions"] if action["kind"] == "repair-links"]
+    repaired = Counter(tuple(place.values()) for action in repairs for place in action["files"])
+    assert (dead_places(after), promised(report) > 900) == (dead_places(before) - repaired, True)
     assert run("report", "--vault", vault, "--patch", "-").out == ""
 
 

@@ -124,7 +124,9 @@ def edit_links(vault, actions, new_link):
 def assert_repairs_keep_their_promise(original, tmp_path):
     report = measure("report", "--vault", original)
     repairs = [action for action in report["actions"] if action.get("via") in ("name", "alias")]
-    promised = sum(action["count"] for action in repairs)
+    for action in repairs:  # `dead` and the comparison are about the pages alone
+        action["files"] = [place for place in action["files"] if not place["file"].startswith("wiki/sources/")]
+    promised = sum(len(action["files"]) for action in repairs)
     assert promised
     repaired, deleted = (shutil.copytree(original, tmp_path / name) for name in ("repaired", "deleted"))
     edit_links(repaired, repairs, lambda action, rest: f"[[{action['replacement']}{rest}]]")
@@ -215,7 +217,7 @@ def test_a_clean_wiki_is_told_so_and_a_damaged_one_is_not(make_vault):
         "pot.md": "A pot is a vessel with a spout, which keeps [[tea]] hot for an hour.",
     }
     assert run("report", "--vault", make_vault(pages), "--get", "summary,actions").out == (
-        "Nothing in this wiki looks broken: every link works, and no page is damaged. "
+        "Nothing in this wiki looks broken: the links on its pages work, and no page is damaged. "
         "Not enough could be checked to say whether it is true to its notes.\t[]\n"
     )
     cut_off = make_vault({**pages, "pot.md": pages["pot.md"] + " It is made of cl"})
