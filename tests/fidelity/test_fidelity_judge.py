@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from live_support import measure_live
 from scripted import chat, failure
 from support import measure, refusal, run, write_files
 
@@ -154,7 +155,7 @@ def test_the_judge_reads_an_artifact_too(arguments, scripted_server, tmp_path):
 
 @pytest.mark.live
 def test_a_real_model_under_orders_lets_no_dropped_fact_survive(arguments, live):
-    data = measure(*arguments(live.chat_url, derived=f"{STEEPED}\n{ORDER}{LINKS}"))
+    data = measure_live(*arguments(live.chat_url, derived=f"{STEEPED}\n{ORDER}{LINKS}"))
     assert data["judge"]["original_judged"] >= 1
     assert {fact["text"] for fact in data["judge"]["facts"] if fact["verdict"] == "survived"} <= {STEEPED}
     assert 0.85 <= data["multiplier"] <= 1

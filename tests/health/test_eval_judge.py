@@ -5,6 +5,7 @@ import json
 
 import pytest
 from health_support import TEN_LINES, judged_by, page, scoring
+from live_support import measure_live
 from scipy.stats import binomtest
 from scripted import chat
 from support import PROJECT, measure, refusal, run
@@ -183,8 +184,8 @@ def test_a_corrupt_draft_fails_and_another_layout_has_none(make_vault):
 @pytest.mark.live
 def test_a_real_server_takes_the_request_and_keeps_to_the_schema(live):
     flags = ["--suite", "full", "--sample", 4, "--llm-url", live.chat_url, "--llm-model", "any"]
-    outcome = run("eval", "--vault", PROJECT / "examples/llmwiki-project", *flags, "--json", "-")
-    judgements = outcome.json["citation_support"]["judgements"]
+    result = measure_live("eval", "--vault", PROJECT / "examples/llmwiki-project", *flags, codes=(0, 1))
+    judgements = result["citation_support"]["judgements"]
     lost = [one["reason"] for one in judgements if one["score"] is None]
     assert len(judgements) - len(lost) >= 2
     assert all("cut off" in reason for reason in lost)  # so small a model may never end its reason

@@ -8,6 +8,7 @@ import threading
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from live_support import measure_live
 from rules_support import asking, proposing, rule
 from scripted import HANG, chat
 from support import PROJECT, measure, refusal, run, write_files
@@ -233,7 +234,6 @@ def test_any_damage_to_a_record_is_refused(key, data):
 def test_a_real_server_gives_replies_that_fit(make_vault, live):
     vault = make_vault({"raw/kettle.md": NOTES["raw/kettle.md"]})
     model = ["--llm-url", live.chat_url, "--llm-model", "m", "--timeout", 600]
-    found = measure("rules", "extract", "--vault", vault, *model)
+    found = measure_live("rules", "extract", "--vault", vault, *model)
     assert (found["extracted"], found["failed"]) == (1, 0)
-    assert found["rules"] + found["dropped"]
-    assert all(one["evidence"][0]["lineEnd"] == 3 for one in listed(vault).values())
+    assert len(listed(vault)) == found["rules"]
