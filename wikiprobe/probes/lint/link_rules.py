@@ -18,7 +18,7 @@ from wikiprobe.vault.paths import folder_of, path_from
 
 def _links(context: LintContext) -> list[Link]:
     """Those of the pages and of the source pages."""
-    documents = (*context.pages, *context.vault.source_pages)
+    documents = (*context.pages, *context.vault.source_pages, *context.maybe_pages)
     return [link for document in documents for link in context.vault.links(document) if link.zone in OWN_ZONES]
 
 
