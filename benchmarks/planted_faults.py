@@ -29,6 +29,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wikiprobe.errors import CannotMeasure
+from wikiprobe.parse.statements import plain_statements
 from wikiprobe.probes.claim.pages import readable_origins, text_of_note
 from wikiprobe.probes.claim.quotes import UNCHECKED, VERBATIM
 from wikiprobe.probes.claim.stakes import TERM
@@ -37,7 +38,6 @@ from wikiprobe.text.phrases import part_of
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.reader import read_vault
-from wikiprobe.vault.statements import plain_statements
 
 NUMBER, NAME, WORD, SENTENCE, *_QUOTES = KINDS = (
     *("changed number", "swapped name", "swapped word", "foreign sentence"),

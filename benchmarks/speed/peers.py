@@ -11,9 +11,9 @@ from pathlib import Path
 from benchmarks.speed.running import Job
 from benchmarks.speed.vaults import Files
 from wikiprobe.api import open_vault
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.markdown.sections import MENTIONS
 from wikiprobe.text.names import llmwiki_slug, stem_of
-from wikiprobe.vault.document import Document
-from wikiprobe.vault.markdown.sections import MENTIONS
 from wikiprobe.vault.model import Vault
 
 _CONNECT = (

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from wikiprobe.vault.document import Document
-from wikiprobe.vault.markdown.sections import SectionTitles
-from wikiprobe.vault.quotes import mention_quotes
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.markdown.sections import SectionTitles
+from wikiprobe.parse.quotes import mention_quotes
 
 NEXT_SECTION = '\n## Notes\n- "Nor this."\n'
 

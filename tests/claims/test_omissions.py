@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import measure, refusal, run
 
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.markdown.sections import SectionTitles
 from wikiprobe.probes.omission.sections import sections_of
-from wikiprobe.vault.document import Document
-from wikiprobe.vault.markdown.sections import SectionTitles
 
 TOPICS = {
     "Steaming": "Hot steam halts oxidation in seconds, fixing chlorophyll inside the leaf. Brief steaming keeps "

@@ -5,13 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import measure, run, write_files
 
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.markdown.sections import SectionTitles
+from wikiprobe.parse.statements import plain_statements, statements, statements_of_text
 from wikiprobe.probes.claim import quotes
 from wikiprobe.text.sentences import sentences
 from wikiprobe.text.specifics.lexicon import language_of_numbers
 from wikiprobe.text.specifics.source import Source
-from wikiprobe.vault.document import Document
-from wikiprobe.vault.markdown.sections import SectionTitles
-from wikiprobe.vault.statements import plain_statements, statements, statements_of_text
 
 NOTE = """# Sencha
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from support import write_files
 
+from wikiprobe.parse.markdown.sections import MENTIONS
 from wikiprobe.vault.layout.options import VaultOptions
-from wikiprobe.vault.markdown.sections import MENTIONS
 from wikiprobe.vault.reader import read_vault
 
 

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wikiprobe.vault.document import Document
-from wikiprobe.vault.markdown.sections import SectionTitles
-from wikiprobe.vault.prose import GAP, excerpt, prose
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.markdown.sections import SectionTitles
+from wikiprobe.parse.prose import GAP, excerpt, prose
 
 PAGE = """---
 title: Tea

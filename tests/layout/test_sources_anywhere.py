@@ -7,8 +7,8 @@ from support import measure, write_files
 from wikis import INGESTED, PAGES, drinks, frontmatter
 
 from wikiprobe.api import open_vault
-from wikiprobe.vault.document import Document
-from wikiprobe.vault.markdown.sections import SectionTitles
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.markdown.sections import SectionTitles
 
 PAGE = "wiki/concepts/page.md"
 TITLE = "A Long History of Green Tea in Shizuoka"

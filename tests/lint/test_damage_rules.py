@@ -9,14 +9,14 @@ from hypothesis import strategies as st
 from lint_support import found, lint
 from support import measure, run
 
+from wikiprobe.parse import markdown
+from wikiprobe.parse.anchors import Anchors
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.frontmatter.faults import locate_fault
+from wikiprobe.parse.markdown.sections import SectionTitles
 from wikiprobe.probes.lint.endings import find_cut
 from wikiprobe.probes.lint.repeats import find_repeat
 from wikiprobe.text.languages import language_of
-from wikiprobe.vault import markdown
-from wikiprobe.vault.anchors import Anchors
-from wikiprobe.vault.document import Document
-from wikiprobe.vault.frontmatter.faults import locate_fault
-from wikiprobe.vault.markdown.sections import SectionTitles
 
 HEAD = "---\ntype: concept\n---\n"
 BODY = (

@@ -13,12 +13,12 @@ from support import run
 
 from benchmarks.conformance_projects import EVERY_RULE
 from wikiprobe.inputs.files import Unreadable
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.markdown.sections import SectionTitles
+from wikiprobe.parse.typed_yaml import typed_field, typed_fields
 from wikiprobe.vault.compilers.llmwiki.profile import parse_profile
 from wikiprobe.vault.compilers.llmwiki.schema import parse_schema
 from wikiprobe.vault.compilers.llmwiki.state import parse_state
-from wikiprobe.vault.document import Document
-from wikiprobe.vault.markdown.sections import SectionTitles
-from wikiprobe.vault.typed_yaml import typed_field, typed_fields
 
 STATE = state(a=("text", "tea"))
 PROFILE = EVERY_RULE[".llmwiki/profile.json"]

@@ -2,7 +2,7 @@ import pytest
 from lint_support import found
 from support import measure
 
-from wikiprobe.vault import duplicates
+from wikiprobe.probes.lint import duplicates
 
 STEEPING = "Leaves steep in a clay vessel with a spout. The lid keeps the heat in, and the handle stays cool."
 REWORDED = "A vessel of clay, with lid, handle and spout. Hot water goes over the leaves, which then steep."

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import measure, run
 
-from wikiprobe.vault import markdown
+from wikiprobe.parse import markdown
 
 TOOLS = {"git": ["git", "apply", "--whitespace=nowarn"], "patch": ["patch", "-p1", "--no-backup-if-mismatch", "-i"]}
 SAVED_AS = {

@@ -2,7 +2,7 @@ import pytest
 from planted_vault import Spelling, planted_files
 from support import measure, write_files
 
-from wikiprobe.vault.markdown.sections import PLUGIN_TITLES
+from wikiprobe.parse.markdown.sections import PLUGIN_TITLES
 
 SPELLINGS = {
     "plain": Spelling(after_heading=""),

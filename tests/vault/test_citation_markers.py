@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wikiprobe.vault.markdown.citations import markers
+from wikiprobe.parse.markdown.citations import markers
 
 
 def cited(text):

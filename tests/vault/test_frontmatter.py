@@ -3,10 +3,10 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wikiprobe.vault.frontmatter import MAX_BLOCK_BYTES, lookup, read_frontmatter, texts
-from wikiprobe.vault.frontmatter.plain import PlainFields
-from wikiprobe.vault.frontmatter.recovery import recover_fields
-from wikiprobe.vault.frontmatter.yaml_text import parse_mapping
+from wikiprobe.parse.frontmatter import MAX_BLOCK_BYTES, lookup, read_frontmatter, texts
+from wikiprobe.parse.frontmatter.plain import PlainFields
+from wikiprobe.parse.frontmatter.recovery import recover_fields
+from wikiprobe.parse.frontmatter.yaml_text import parse_mapping
 
 
 def read(block):

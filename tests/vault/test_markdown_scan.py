@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wikiprobe.vault import markdown
-from wikiprobe.vault.document import Document
-from wikiprobe.vault.markdown.sections import SectionTitles
+from wikiprobe.parse import markdown
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.markdown.sections import SectionTitles
 
 
 def document(body, **titles):

@@ -13,7 +13,7 @@ from lint.lint_support import lint
 from support import measure
 
 from wikiprobe.api import open_vault
-from wikiprobe.vault import markdown
+from wikiprobe.parse import markdown
 
 FILES = {"wiki/tools/clay pot.md": "A pot.", "wiki/tools/urn.md": "An urn.", "wiki/tools/urn.png": "", "cup.md": "A."}
 HEADINGS = [

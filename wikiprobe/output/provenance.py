@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 from wikiprobe import __version__
 from wikiprobe.output.identity import code_hash, commit_state
+from wikiprobe.text.paths import top_folder
 from wikiprobe.text.phrases import count, some
 from wikiprobe.vault.layout.model import SOURCES
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.paths import top_folder
 
 _SHOWN_WHEN_SET = ("sources_folder", "provenance_field", "source_field", "related", "mentions", "exclude_path")
 

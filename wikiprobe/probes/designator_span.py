@@ -30,10 +30,10 @@ from wikiprobe.framework.probe import Probe, Program
 from wikiprobe.output.text import Text
 from wikiprobe.stats import count_each
 from wikiprobe.text.names import nfc, plugin_slug
+from wikiprobe.text.paths import top_folder
 from wikiprobe.text.phrases import figure, part_of, some
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.paths import top_folder
 from wikiprobe.vault.reader import read_vault
 
 CLASSES = {"B": "a stem in two folders", "A": "a stem in one, an alias in another", "C": "aliases only"}

@@ -23,9 +23,9 @@ from wikiprobe.framework.probe import Probe
 from wikiprobe.output.text import Text
 from wikiprobe.stats import gini, share
 from wikiprobe.text.phrases import count, figure, part_of, percent, shorten
-from wikiprobe.vault.edges import CROSS_SOURCE, SIBLING, UNKNOWN, edge_kind, origins_by_number, page_edges
+from wikiprobe.vault.links.edges import CROSS_SOURCE, SIBLING, UNKNOWN, edge_kind, origins_by_number, page_edges
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.origins import UNRESOLVED
+from wikiprobe.vault.sources.origins import UNRESOLVED
 
 _DEGREE_BANDS = ("0", "1", "2–3", "4–7", "8–15", "16–31", "32–63", "64 or more")
 

@@ -24,11 +24,11 @@ from wikiprobe.output.text import Text
 from wikiprobe.probes import coverage
 from wikiprobe.stats import median
 from wikiprobe.text.names import last_segment
+from wikiprobe.text.paths import MOST_CANDIDATES
 from wikiprobe.text.phrases import count, figure, part_of, some
-from wikiprobe.vault.links import Link
+from wikiprobe.vault.links.reader import Link
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.paths import MOST_CANDIDATES
-from wikiprobe.vault.waiting_notes import WaitingNotes
+from wikiprobe.vault.sources.waiting_notes import WaitingNotes
 
 INGEST = ActionKind(
     "ingest-note", "Ingest next", "{0} not in the wiki yet", "note", "link",

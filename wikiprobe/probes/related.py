@@ -24,7 +24,7 @@ from wikiprobe.framework.probe import Probe
 from wikiprobe.output.text import Text
 from wikiprobe.stats import mean, median, share
 from wikiprobe.text.phrases import count, figure, part_of, percent, some
-from wikiprobe.vault.links import Link, related_sections
+from wikiprobe.vault.links.reader import Link, related_sections
 from wikiprobe.vault.model import Vault
 
 BUCKETS = ("0", "1", "2", "3", "4", "5-7", ">=8")

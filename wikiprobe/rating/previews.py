@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.prose import excerpt
+from wikiprobe.parse.quotes import mention_quotes
 from wikiprobe.rating.sheets import Pair
 from wikiprobe.text.names import last_segment, skeleton
 from wikiprobe.text.phrases import shorten
-from wikiprobe.vault.document import Document
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.prose import excerpt
-from wikiprobe.vault.quotes import mention_quotes
 
 _OPENING = 600  # characters
 _BETWEEN_TWO_PAGES = re.compile(r",| [·/|+] ")

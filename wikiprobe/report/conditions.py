@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from wikiprobe.framework.probe import Results
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.prose import prose_spans
 from wikiprobe.probes import claim, lint
 from wikiprobe.probes.claim.doubts import doubts_by_page
 from wikiprobe.probes.lint.registry import DAMAGE
-from wikiprobe.vault.document import Document
-from wikiprobe.vault.prose import prose_spans
 
 Lines = list[tuple[int, str]]
 

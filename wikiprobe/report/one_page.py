@@ -13,6 +13,7 @@ from wikiprobe.framework.actions import Location
 from wikiprobe.framework.probe import Results
 from wikiprobe.output.json_text import Json
 from wikiprobe.output.text import Text
+from wikiprobe.parse.document import Document
 from wikiprobe.probes import claim, lint
 from wikiprobe.probes.claim.doubts import doubts_by_page
 from wikiprobe.probes.lint.duplicate_rules import near_duplicate
@@ -21,10 +22,9 @@ from wikiprobe.report.surroundings import Surroundings
 from wikiprobe.text.names import fold, nfc, without_md
 from wikiprobe.text.phrases import shorten, some
 from wikiprobe.text.variants import root_of
-from wikiprobe.vault.document import Document
-from wikiprobe.vault.links import Link
+from wikiprobe.vault.links.reader import Link
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.origins import UNRESOLVED
+from wikiprobe.vault.sources.origins import UNRESOLVED
 
 _SHOWN = 20
 

@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 from zlib import crc32
 
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.quotes import mention_quotes
 from wikiprobe.text.names import fold, without_md
-from wikiprobe.vault.document import Document
-from wikiprobe.vault.links import Link
+from wikiprobe.text.paths import is_markdown, prefix
+from wikiprobe.vault.links.reader import Link
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.paths import is_markdown, prefix
-from wikiprobe.vault.quotes import mention_quotes
 
 # Raised when a row or a digest changes, since the digests of two formats cannot be compared.
 SNAPSHOT_FORMAT = 1

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from wikiprobe.output.json_text import Json
+from wikiprobe.parse.document import Document
 from wikiprobe.rules.records import file_evidence, url_evidence
+from wikiprobe.text.paths import needs_conversion
 from wikiprobe.text.specifics.wording import Quoted, Wording
-from wikiprobe.vault.document import Document
-from wikiprobe.vault.paths import needs_conversion
 
 _FEWEST_BYTES = 12  # of letters in a row: three short words, or four Chinese characters
 

@@ -10,14 +10,14 @@ from typing import Any, NamedTuple
 from wikiprobe.inputs.files import Unreadable
 from wikiprobe.inputs.json_values import value_at
 from wikiprobe.models.judge import Judge, NotJudged, Task, require_most
+from wikiprobe.parse.document import Document
 from wikiprobe.progress import progress
 from wikiprobe.rules.evidence import Lines, evidence_at, find_quotations
 from wikiprobe.rules.records import CONFIDENCES, TEXT_FIELDS, RuleCandidate, checked, new_record
 from wikiprobe.rules.store import Edition, RuleStore
 from wikiprobe.text.passages import cut_into_spans
-from wikiprobe.vault.document import Document
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.notes import is_empty_note
+from wikiprobe.vault.sources.notes import is_empty_note
 
 _INSTRUCTIONS = """You get a note, or a part of one. List up to six rules that it lays down: constraints, invariants and
 policies that someone could follow or break. A fact, a definition or an opinion is no rule. If there is none, list none.

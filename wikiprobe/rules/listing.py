@@ -11,8 +11,8 @@ from wikiprobe.rules.evidence import evidence_at, find_quotations
 from wikiprobe.rules.records import PROPOSED, REJECTED, RuleCandidate, checked
 from wikiprobe.rules.store import RuleStore
 from wikiprobe.text.phrases import count, some
+from wikiprobe.vault.files.store import Store
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.store import Store
 
 _LLMWIKI_FOLDER = ".llmwiki/rule-candidates"
 _LLMWIKI_ARCHIVE = f"{_LLMWIKI_FOLDER}/archive"

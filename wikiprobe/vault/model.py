@@ -10,24 +10,24 @@ from functools import cached_property
 from typing import Any, Callable, TypeVar
 
 from wikiprobe.errors import CannotMeasure
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.frontmatter import opens_with_another_block
+from wikiprobe.parse.markdown import citations
 from wikiprobe.text.names import nfc, stem_of, without_md
+from wikiprobe.text.paths import is_markdown, prefix
 from wikiprobe.text.phrases import count, some
-from wikiprobe.vault.addresses import Addresses
-from wikiprobe.vault.document import Document
-from wikiprobe.vault.frontmatter import opens_with_another_block
+from wikiprobe.vault.files.store import Store
 from wikiprobe.vault.layout.model import NOTE, PAGE, SOURCE_PAGE, Layout
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.layout.set_aside import OUR_OUTPUT
 from wikiprobe.vault.layout.settings import SettingsFile
-from wikiprobe.vault.links import Link, LinkReader
-from wikiprobe.vault.lookalikes import Lookalikes
-from wikiprobe.vault.markdown import citations
-from wikiprobe.vault.note_finder import NoteFinder
-from wikiprobe.vault.notes import Notes
-from wikiprobe.vault.origins import Origins
-from wikiprobe.vault.paths import is_markdown, prefix
-from wikiprobe.vault.resolver import DEFAULT, OBSIDIAN, Resolver
-from wikiprobe.vault.store import Store
+from wikiprobe.vault.links.addresses import Addresses
+from wikiprobe.vault.links.lookalikes import Lookalikes
+from wikiprobe.vault.links.reader import Link, LinkReader
+from wikiprobe.vault.links.resolver import DEFAULT, OBSIDIAN, Resolver
+from wikiprobe.vault.sources.note_finder import NoteFinder
+from wikiprobe.vault.sources.notes import Notes
+from wikiprobe.vault.sources.origins import Origins
 
 T = TypeVar("T")
 
@@ -104,7 +104,7 @@ class Vault:
             Addresses(self.store.root, self.store.listing, self.layout.wiki),
             rules=self.options.links or DEFAULT,
             llmwiki=self.layout.is_llmwiki,
-            by_title=self.layout.habits.links_by_title,
+            by_title=self.layout.conventions.links_by_title,
         )
 
     @cached_property
@@ -115,7 +115,7 @@ class Vault:
     @cached_property
     def _link_reader(self) -> LinkReader:
         as_llmwiki = self.layout.is_llmwiki and self.options.links != OBSIDIAN
-        return LinkReader(self.resolver, self.layout.habits, as_llmwiki=as_llmwiki)
+        return LinkReader(self.resolver, self.layout.conventions, as_llmwiki=as_llmwiki)
 
     def links(self, document: Document) -> Sequence[Link]:
         """The one table of links. Those of the wiki's files are kept; a note's would keep the note in memory."""
@@ -138,7 +138,9 @@ class Vault:
 
     def mentioned_pages(self, min_alias: int) -> dict[str, list[int]]:
         """Each note that could be read -> the numbers of the pages that it names."""
-        from wikiprobe.vault.mentions import find_mentions  # its matcher is a package that most probes do without
+        from wikiprobe.vault.sources.mentions import (
+            find_mentions,  # its matcher is a package that most probes do without
+        )
 
         if min_alias not in self._mentions:
             self._mentions[min_alias] = find_mentions(self.pages, self.notes, min_alias)
@@ -148,7 +150,7 @@ class Vault:
     def origins(self) -> Origins:
         left_out = self.store.listing.files.keys() - self._wiki_files - set(self._note_files)
         notes = NoteFinder(self._note_files, self.layout.note_folders, left_out, self.store)
-        return Origins(self.pages, self.source_pages, notes, self.layout.habits)
+        return Origins(self.pages, self.source_pages, notes, self.layout.conventions)
 
     @cached_property
     def notes(self) -> Notes:
@@ -223,7 +225,7 @@ class Vault:
                 f"invalid frontmatter in {count(len(invalid), 'file')}, recovered line by line: {some(invalid)}"
             )
         if doubled := [page.path for page in self.pages if opens_with_another_block(page.body)]:
-            is_inferred = self.layout.habits.are_inferred
+            is_inferred = self.layout.conventions.are_inferred
             read = "which is read only for sources and Related pages" if is_inferred else "whose fields are not read"
             opening = f"the text of {count(len(doubled), 'page')} opens with a block of frontmatter"
             found.append(f"{opening}, {read}: {some(doubled)}")

@@ -6,22 +6,22 @@ import os
 from dataclasses import replace
 
 from wikiprobe.errors import CannotMeasure
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.markdown.sections import PROSE, RELATED, SectionTitles
+from wikiprobe.parse.places import LINE, SECTION
+from wikiprobe.text.paths import is_markdown, prefix
 from wikiprobe.vault.compilers.llmwiki.mark import has_state
-from wikiprobe.vault.document import Document
+from wikiprobe.vault.files.store import Store
 from wikiprobe.vault.layout import folders
 from wikiprobe.vault.layout.folders import NoSuchFolder
 from wikiprobe.vault.layout.infer import Inference
-from wikiprobe.vault.layout.model import NOTE, PAGE, PLUGIN, SOURCE_PAGE, Doubt, Habits, Layout
+from wikiprobe.vault.layout.model import NOTE, PAGE, PLUGIN, SOURCE_PAGE, Conventions, Doubt, Layout
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.layout.set_aside import SET_ASIDE
 from wikiprobe.vault.layout.settings import LAYOUT_KEYS, read_settings
-from wikiprobe.vault.links import are_mostly_markdown_links
-from wikiprobe.vault.markdown.sections import PROSE, RELATED, SectionTitles
+from wikiprobe.vault.links.reader import are_mostly_markdown_links
+from wikiprobe.vault.links.resolver import DEFAULT, LINK_RULES, WEB
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.paths import is_markdown, prefix
-from wikiprobe.vault.places import LINE, SECTION
-from wikiprobe.vault.resolver import DEFAULT, LINK_RULES, WEB
-from wikiprobe.vault.store import Store
 
 
 def read_vault(
@@ -54,7 +54,7 @@ def read_vault(
         raise
     measured = [path for path in sorted(layout.wiki_files) if is_markdown(path) and layout.roles[path] not in SET_ASIDE]
     documents = [document for path in measured if (document := store.document(path))]
-    titles = _section_titles(options, layout.habits)
+    titles = _section_titles(options, layout.conventions)
     for document in documents:
         document.section_titles = titles
     notes = layout.files(NOTE)
@@ -78,11 +78,11 @@ def _is_read_on_the_web(root: str, layout: Layout, documents: list[Document]) ->
     return are_mostly_markdown_links([one for one in documents if layout.roles[one.path].role in (PAGE, SOURCE_PAGE)])
 
 
-def _section_titles(options: VaultOptions, habits: Habits) -> SectionTitles:
+def _section_titles(options: VaultOptions, conventions: Conventions) -> SectionTitles:
     """A heading such as "Related sources" opens no Related list where its links lead to sources."""
-    learnt = {place.name: PROSE for place in habits.origins if place.kind == SECTION and not options.related}
-    learnt.update({place.name: RELATED for place in habits.related if place.kind == SECTION})
-    labels = {place.name for place in habits.related if place.kind == LINE}
+    learnt = {place.name: PROSE for place in conventions.origins if place.kind == SECTION and not options.related}
+    learnt.update({place.name: RELATED for place in conventions.related if place.kind == SECTION})
+    labels = {place.name for place in conventions.related if place.kind == LINE}
     return SectionTitles(options.related, options.mentions, learnt=learnt, labels=labels)
 
 

@@ -37,6 +37,7 @@ from wikiprobe.framework.probe import Probe, Program
 from wikiprobe.framework.unchecked import Unchecked
 from wikiprobe.inputs.files import Unreadable
 from wikiprobe.models.judge import require_most
+from wikiprobe.parse.statements import statements_of_text
 from wikiprobe.probes.claim import report, show
 from wikiprobe.probes.claim.doubts import CHECK, check_actions
 from wikiprobe.probes.claim.entailed import check_entailment
@@ -47,10 +48,9 @@ from wikiprobe.probes.claim.sample import judge_sample
 from wikiprobe.probes.claim.text import DEFAULT_THRESHOLD, Check, Checked, check_text
 from wikiprobe.probes.claim.unchecked import unchecked_claims, unjudged_claims
 from wikiprobe.probes.claim.vault import VaultClaims, measure_claims
+from wikiprobe.text.paths import needs_conversion
 from wikiprobe.text.phrases import NO_NOTE_REACHED, count
 from wikiprobe.vault.layout.options import VaultOptions
-from wikiprobe.vault.paths import needs_conversion
-from wikiprobe.vault.statements import statements_of_text
 
 _SAMPLE = 20
 _PAIRS_LIMIT = 512 << 20

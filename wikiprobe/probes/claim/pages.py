@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from wikiprobe.errors import CannotMeasure
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.prose import GAP
+from wikiprobe.parse.statements import plain_statements
 from wikiprobe.text.specifics.extract import find_specifics
 from wikiprobe.text.specifics.model import Specific
-from wikiprobe.vault.document import Document
-from wikiprobe.vault.links import Link
+from wikiprobe.vault.links.reader import Link
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.prose import GAP
-from wikiprobe.vault.statements import plain_statements
 
 _ENTITY_TYPES = ("entity", "person", "organization", "organisation", "company", "place", "product")
 

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.inputs.json_values import NotJson, parse_json
+from wikiprobe.parse.statements import statements_of_text
 from wikiprobe.probes.claim.text import DEFAULT_THRESHOLD, Check, Checked, check_text
 from wikiprobe.progress import progress
 from wikiprobe.stats import newcombe, share
 from wikiprobe.text.names import nfc
-from wikiprobe.vault.statements import statements_of_text
 
 
 class LabelledText(NamedTuple):

@@ -7,16 +7,16 @@ from functools import cache, partial
 from itertools import groupby, product
 from typing import Any, NamedTuple
 
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.quotes import Quote, mention_quotes
 from wikiprobe.probes.claim.pages import readable_origins
 from wikiprobe.progress import progress
+from wikiprobe.text.paths import folder_of, index_by
 from wikiprobe.text.specifics.alignment import Likeness
 from wikiprobe.text.specifics.wording import Position, Quoted, Sieve, Wording
 from wikiprobe.text.terms import likeliest, terms
-from wikiprobe.vault.document import Document
 from wikiprobe.vault.layout.model import NOTE
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.paths import folder_of, index_by
-from wikiprobe.vault.quotes import Quote, mention_quotes
 
 VERBATIM, ELSEWHERE, ALTERED, ABSENT, UNCHECKED = VERDICTS = ("verbatim", "elsewhere", "altered", "absent", "unchecked")
 ALTERED_SHARE = 0.6

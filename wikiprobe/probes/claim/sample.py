@@ -6,12 +6,12 @@ import random
 from dataclasses import dataclass
 from typing import Any
 
+from wikiprobe.parse.statements import plain_statements
 from wikiprobe.probes.claim.pages import readable_origins, text_of_note
 from wikiprobe.probes.claim.text import Check, Checked, score_of
 from wikiprobe.progress import progress
 from wikiprobe.stats import wilson
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.statements import plain_statements
 
 
 @dataclass(frozen=True)

@@ -22,11 +22,11 @@ from wikiprobe.probes.claim.stakes import (
 from wikiprobe.probes.claim.text import Claim
 from wikiprobe.progress import progress
 from wikiprobe.text.languages import Tongue, tongue_of
+from wikiprobe.text.paths import index_by
 from wikiprobe.text.phrases import shorten
 from wikiprobe.text.sentences import sentences
 from wikiprobe.text.support import SentenceIndex, SourceSentence, is_mostly_new, support_for
 from wikiprobe.text.terms import Rarity, absent_terms, likeliest, terms
-from wikiprobe.vault.paths import index_by
 
 _NOTES_A_SENTENCE = 3
 _EVERYDAY = 0.03  # of the texts

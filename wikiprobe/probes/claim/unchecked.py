@@ -8,6 +8,9 @@ from functools import partial
 from itertools import accumulate
 
 from wikiprobe.framework.unchecked import Unchecked, with_unread_sources
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.prose import tongue_of_page
+from wikiprobe.parse.statements import statements
 from wikiprobe.probes.claim.doubts import DOUBTFUL
 from wikiprobe.probes.claim.pages import page_specifics
 from wikiprobe.probes.claim.quotes import UNCHECKED, VERBATIM
@@ -17,10 +20,7 @@ from wikiprobe.probes.claim.text import Checked, Claim
 from wikiprobe.probes.claim.vault import VaultClaims
 from wikiprobe.probes.lint.damage_rules import wrapping_fence
 from wikiprobe.text.phrases import count, some
-from wikiprobe.vault.document import Document
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.prose import tongue_of_page
-from wikiprobe.vault.statements import statements
 
 _OF_THE_TEXT = ("score", "source_page_score", "sentences_by_stake", "quotes", "judge")
 

@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 
 from wikiprobe.framework.basis import Basis, remedy_for_notes
 from wikiprobe.framework.controls import Controls
+from wikiprobe.parse.prose import tongue_of_page
+from wikiprobe.parse.statements import statements
 from wikiprobe.probes.claim.pages import (
     note_with_its_lines,
     page_specifics,
@@ -37,8 +39,6 @@ from wikiprobe.text.phrases import count, shorten, some
 from wikiprobe.text.specifics.model import Meaning, Specific, Status
 from wikiprobe.text.specifics.source import Source
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.prose import tongue_of_page
-from wikiprobe.vault.statements import statements
 
 LONG_NOTE = 10_000  # characters
 _MANY_ORIGINS = 200  # from which they are searched as one text

@@ -7,6 +7,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.statements import statements
 from wikiprobe.text.names import UNSPACED, is_unspaced
 from wikiprobe.text.sentences import sentences
 from wikiprobe.text.specifics.extract import find_figures
@@ -14,8 +16,6 @@ from wikiprobe.text.specifics.lexicon import ROUGHLY, language_of_numbers
 from wikiprobe.text.specifics.model import Found, Quantity
 from wikiprobe.text.specifics.numbers import counted_word, word_before
 from wikiprobe.text.terms import each_term, terms
-from wikiprobe.vault.document import Document
-from wikiprobe.vault.statements import statements
 
 NEAR = 3  # terms on each side of a figure
 _DIGIT = re.compile("[0-9]")

@@ -11,10 +11,10 @@ from wikiprobe.models.judge import Judge
 from wikiprobe.probes.eval.spans import Span, is_cited, spans
 from wikiprobe.probes.eval.support import CitedClaim, Judgement, Support, measure_support, pair_hashes
 from wikiprobe.stats import count_each
-from wikiprobe.vault.cited_files import CitedFiles
 from wikiprobe.vault.compilers.llmwiki.candidates import CANDIDATES_FOLDER, Candidate
 from wikiprobe.vault.compilers.llmwiki.project import Project
 from wikiprobe.vault.model import Vault
+from wikiprobe.vault.sources.cited_files import CitedFiles
 
 ELIGIBLE, NOT_SAMPLED, JUDGED, UNJUDGEABLE, JUDGE_ERROR = STATUSES = (
     "eligible",

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from wikiprobe.output.json_text import Json
 from wikiprobe.probes.lint.context import LintContext
 from wikiprobe.stats import share
-from wikiprobe.vault.edges import page_edges
-from wikiprobe.vault.paths import index_by
+from wikiprobe.text.paths import index_by
+from wikiprobe.vault.links.edges import page_edges
 
 _HUBS = 5
 

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from wikiprobe.output.json_text import Json
+from wikiprobe.parse.typed_yaml import is_number
 from wikiprobe.probes.eval.health import Health
 from wikiprobe.probes.eval.support import Support
 from wikiprobe.probes.eval.thresholds import ThresholdCheck
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.typed_yaml import is_number
 
 Run = dict[str, Any]
 TRACKED = (

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from wikiprobe.vault.cited_files import CitedFiles, Paragraph
+from wikiprobe.vault.sources.cited_files import CitedFiles, Paragraph
 
 MISSING_SOURCE, MALFORMED = "missing source", "malformed citation"
 IMPOSSIBLE_RANGE, PAST_THE_END = "impossible range", "range past the end"

@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 
 from wikiprobe.models.judge import Judge, NotJudged, Task
 from wikiprobe.output.json_text import Json
+from wikiprobe.parse.markdown import with_labels_for_wikilinks
 from wikiprobe.probes.eval.spans import spans
 from wikiprobe.probes.lint.context import LintContext
 from wikiprobe.progress import progress
 from wikiprobe.stats import mean, wilson
 from wikiprobe.text.passages import relevant_passages
-from wikiprobe.vault.cited_files import CitedFiles
-from wikiprobe.vault.markdown import with_labels_for_wikilinks
+from wikiprobe.vault.sources.cited_files import CitedFiles
 
 _LEAST_EVIDENCE = 400  # characters; with room for less, a pair is not judged on scraps
 SCORES = {2: "fully_supported", 1: "partly_supported", 0: "unsupported"}

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.framework.unchecked import Unchecked
+from wikiprobe.parse.frontmatter.recovery import InvalidYaml
+from wikiprobe.parse.typed_yaml import is_number, plain_value, typed_pairs
 from wikiprobe.probes.eval.citations import UTILIZATION
 from wikiprobe.probes.eval.health import Health
 from wikiprobe.probes.eval.support import Support
 from wikiprobe.text.phrases import shorten
-from wikiprobe.vault.frontmatter.recovery import InvalidYaml
-from wikiprobe.vault.typed_yaml import is_number, plain_value, typed_pairs
 
 THRESHOLDS_FILE = ".llmwiki/eval/thresholds.yaml"
 _NEEDS_A_JUDGE = "needs --suite full"

@@ -6,15 +6,15 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from wikiprobe.errors import CannotMeasure
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.markdown.sections import MENTIONS
+from wikiprobe.parse.prose import prose
 from wikiprobe.text.concepts import PhraseFinder, capitalised_runs, concept
 from wikiprobe.text.names import fold, last_segment, without_md
-from wikiprobe.vault.document import Document
-from wikiprobe.vault.links import Link
-from wikiprobe.vault.markdown.sections import MENTIONS
+from wikiprobe.text.paths import folder_of, is_attachment, is_markdown
+from wikiprobe.vault.links.reader import Link
+from wikiprobe.vault.links.resolver import Resolution
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.paths import folder_of, is_attachment, is_markdown
-from wikiprobe.vault.prose import prose
-from wikiprobe.vault.resolver import Resolution
 
 
 class Page(NamedTuple):

@@ -16,6 +16,8 @@ from typing import Any, NamedTuple
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.inputs.artifacts import Artifact
 from wikiprobe.models.judge import Judge, NotJudged, Task, require_most
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.prose import prose
 from wikiprobe.probes.claim.evidence import fault_of_evidence
 from wikiprobe.probes.claim.text import check_specifics
 from wikiprobe.progress import progress
@@ -26,8 +28,6 @@ from wikiprobe.text.sentences import sentences, unwrapped
 from wikiprobe.text.specifics.model import NAME
 from wikiprobe.text.specifics.wording import Quoted, Wording
 from wikiprobe.text.words import words
-from wikiprobe.vault.document import Document
-from wikiprobe.vault.prose import prose
 
 TASK = Task(
     "fidelity_fact",

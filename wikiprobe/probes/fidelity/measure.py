@@ -6,20 +6,20 @@ from collections.abc import Collection, Iterable, Sequence
 
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.inputs.artifacts import Artifact
+from wikiprobe.parse import markdown
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.markdown.sections import SectionTitles
 from wikiprobe.probes.fidelity.corpus import ConceptReader, Page, on_topic
 from wikiprobe.probes.fidelity.facts import Judging
 from wikiprobe.probes.fidelity.pairing import match_pages
 from wikiprobe.probes.fidelity.result import DIRECT, ROUND_TRIP, Fidelity, PageFate
 from wikiprobe.text.concepts import PhraseFinder, capitalised_runs
+from wikiprobe.text.paths import Index, index_by
 from wikiprobe.text.phrases import count, some
 from wikiprobe.text.urls import without_urls
-from wikiprobe.vault import markdown
-from wikiprobe.vault.document import Document
-from wikiprobe.vault.layout.model import Habits
-from wikiprobe.vault.links import LinkReader
-from wikiprobe.vault.markdown.sections import SectionTitles
+from wikiprobe.vault.layout.model import Conventions
+from wikiprobe.vault.links.reader import LinkReader
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.paths import Index, index_by
 
 _FEW_CONCEPTS = 3
 
@@ -56,7 +56,7 @@ def estimate_directly(
     found = PhraseFinder([*before, *names]).found_in(without_urls(artifact.text).replace("*", ""))  # **green** tea
     document = Document(name, artifact.text, SectionTitles()) if artifact.is_markdown else None
     if document:
-        own = reader.concepts(vault, document, LinkReader(vault.resolver, Habits()).read(document, from_wiki=True))
+        own = reader.concepts(vault, document, LinkReader(vault.resolver, Conventions()).read(document, from_wiki=True))
     else:
         own = frozenset(capitalised_runs(without_urls(artifact.prose)))
     after = _holders([(name, own | found.intersection(before))])

@@ -31,6 +31,7 @@ from wikiprobe.framework.model_flags import add_embedding_flags, open_embedder
 from wikiprobe.framework.probe import Probe, Program
 from wikiprobe.framework.unchecked import rests_on_the_notes
 from wikiprobe.output.text import Text
+from wikiprobe.parse.markdown.sections import RELATED
 from wikiprobe.probes.graph_yield.blind import BlindList, draw_blind_list
 from wikiprobe.probes.graph_yield.measure import BODY, measure_graph_yield
 from wikiprobe.probes.graph_yield.report import yield_question
@@ -38,8 +39,7 @@ from wikiprobe.probes.graph_yield.result import TFIDF, GraphYield, PairCounts, u
 from wikiprobe.rating.sheet_files import SheetFiles, add_force_flag, as_typed, claim_sheet, command_line, write_sheet
 from wikiprobe.rating.sheets import blind_list
 from wikiprobe.text.phrases import count, figure, not_available, part_of, percent
-from wikiprobe.vault.edges import CROSS_SOURCE, SIBLING, UNKNOWN
-from wikiprobe.vault.markdown.sections import RELATED
+from wikiprobe.vault.links.edges import CROSS_SOURCE, SIBLING, UNKNOWN
 
 _DEFAULT_SHEET = "blind-pairs.md"
 _KINDS = {SIBLING: "sibling", CROSS_SOURCE: "cross-source", UNKNOWN: "origin unknown"}

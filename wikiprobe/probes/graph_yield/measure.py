@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.framework.basis import NAME_THE_NOTES, Basis
+from wikiprobe.parse.markdown.sections import RELATED
 from wikiprobe.probes.graph_yield.arms import Arm
 from wikiprobe.probes.graph_yield.cooccurrence import Cooccurrence, Survey
 from wikiprobe.probes.graph_yield.graph import Edge, Graph, edge
@@ -17,9 +18,8 @@ from wikiprobe.probes.graph_yield.result import TFIDF, FoundEdge, GraphYield, Pa
 from wikiprobe.progress import progress
 from wikiprobe.rating.keys import COOCCURRENCE, EMBEDDING, GRAPH, REWIRED
 from wikiprobe.text.phrases import count
-from wikiprobe.vault.edges import edge_kind, origins_by_number, page_edges
-from wikiprobe.vault.links import Link
-from wikiprobe.vault.markdown.sections import RELATED
+from wikiprobe.vault.links.edges import edge_kind, origins_by_number, page_edges
+from wikiprobe.vault.links.reader import Link
 from wikiprobe.vault.model import Vault
 
 if TYPE_CHECKING:

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.prose import GAP, prose
 from wikiprobe.probes.graph_yield.best_pairs import BestPairs
 from wikiprobe.probes.graph_yield.cosines import Cosines, Row, dense_cosines, sparse_cosines, whole_rows
 from wikiprobe.probes.graph_yield.graph import Edge, Graph, edge
 from wikiprobe.progress import progress
 from wikiprobe.text.tfidf import tfidf
-from wikiprobe.vault.document import Document
-from wikiprobe.vault.prose import GAP, prose
 
 if TYPE_CHECKING:
     from wikiprobe.models.embedder import Embedder

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from wikiprobe.framework.answers import Answer, question
 from wikiprobe.framework.basis import Basis
 from wikiprobe.framework.evidence import Bar, Chart, Table, table
+from wikiprobe.parse.markdown.sections import RELATED
 from wikiprobe.probes.graph_yield.result import GraphYield
 from wikiprobe.text.phrases import interval, percent
-from wikiprobe.vault.edges import CROSS_SOURCE, SIBLING
-from wikiprobe.vault.markdown.sections import RELATED
+from wikiprobe.vault.links.edges import CROSS_SOURCE, SIBLING
 
 
 def _tables(result: GraphYield) -> Iterator[Table]:

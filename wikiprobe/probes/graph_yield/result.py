@@ -11,8 +11,8 @@ from wikiprobe.probes.graph_yield.arms import Arm
 from wikiprobe.rating.keys import GRAPH, REWIRED
 from wikiprobe.stats import share, wilson
 from wikiprobe.text.phrases import count, percent, some
-from wikiprobe.vault.edges import CROSS_SOURCE, SIBLING, UNKNOWN
-from wikiprobe.vault.links import Link
+from wikiprobe.vault.links.edges import CROSS_SOURCE, SIBLING, UNKNOWN
+from wikiprobe.vault.links.reader import Link
 
 TFIDF = "tf-idf"
 _MOST = 0.5

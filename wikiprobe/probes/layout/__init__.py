@@ -22,8 +22,8 @@ from wikiprobe.framework.probe import Program
 from wikiprobe.output.text import Text
 from wikiprobe.probes.layout.measure import LayoutFound, PlaceUse, measure_layout
 from wikiprobe.probes.layout.pinned import pinned_settings
+from wikiprobe.text.paths import prefix
 from wikiprobe.text.phrases import count, figure, part_of, some
-from wikiprobe.vault.paths import prefix
 
 _MOST_FOLDERS = 30
 

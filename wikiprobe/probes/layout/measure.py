@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from wikiprobe.framework.basis import Basis, ingested_notes, pages_with_origins
-from wikiprobe.vault.document import Document
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.markdown.sections import LABELLED_LINE, RELATED, plain_title
+from wikiprobe.parse.places import FIELD, LINE, SECTION, Place
+from wikiprobe.text.paths import folder_of, is_markdown, prefix, top_folder
 from wikiprobe.vault.layout.model import NAVIGATION, NOTE, OTHER, PAGE, SOURCE_PAGE, Doubt, FileRole
-from wikiprobe.vault.links import has_related_list
-from wikiprobe.vault.markdown.sections import LABELLED_LINE, RELATED, plain_title
+from wikiprobe.vault.links.reader import has_related_list
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.paths import folder_of, is_markdown, prefix, top_folder
-from wikiprobe.vault.places import FIELD, LINE, SECTION, Place
 
 _ROLES = (PAGE, SOURCE_PAGE, NOTE, NAVIGATION, OTHER)
 _BY_NAME = Place("its own name, title or URL")
@@ -107,7 +107,7 @@ def measure_layout(vault: Vault) -> LayoutFound:
         without_note=[path for path, note in origins.note_of.items() if not note],
         pages_with_related=len(with_related),
         related_without_links=sum(all(link.zone != RELATED for link in vault.links(page)) for page in with_related),
-        links_by_title=layout.habits.links_by_title,
+        links_by_title=layout.conventions.links_by_title,
         roles=_roles(vault),
         origins=_uses((one.place, path) for path, cited in origins.cited_by.items() for one in cited if one.origin),
         note_names=_uses(
@@ -146,9 +146,9 @@ def _uses(pairs: Iterable[tuple[Place, str]]) -> list[PlaceUse]:
 
 
 def _related_places(vault: Vault, page: Document) -> Iterator[Place]:
-    habits = vault.layout.habits
-    fields = [place for place in habits.related if place.kind == FIELD]
-    yield from (place for place in fields if page.entries_at(place, or_stray=habits.are_inferred))
+    conventions = vault.layout.conventions
+    fields = [place for place in conventions.related if place.kind == FIELD]
+    yield from (place for place in fields if page.entries_at(place, or_stray=conventions.are_inferred))
     headings = {heading.start: heading.title for heading in page.headings}
     for kind, start, _ in page.sections:
         if kind == RELATED and start in headings:

@@ -8,12 +8,12 @@ from typing import Any
 
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.output.console import neutralise
+from wikiprobe.parse.places import FIELD
 from wikiprobe.probes.layout.measure import LayoutFound, measure_layout
+from wikiprobe.text.paths import top_folder
 from wikiprobe.vault.layout.model import OTHER, SOURCE_PAGE
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.paths import top_folder
-from wikiprobe.vault.places import FIELD
 from wikiprobe.vault.reader import read_vault
 
 _WOULD_CHANGE = "  # would change what is read"

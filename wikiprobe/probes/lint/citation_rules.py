@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from wikiprobe.parse.markdown.citations import Citation
 from wikiprobe.probes.lint.context import LintContext
 from wikiprobe.probes.lint.rule import ERROR, LLMWIKI, PROVIDER_JUDGEMENT, WARNING, Hit, Scope, rule
 from wikiprobe.text.phrases import count, shorten
-from wikiprobe.vault.markdown.citations import Citation
 
 _CITING = "llmwiki, or pages with markers"
 _MOST_UNCITED = 2

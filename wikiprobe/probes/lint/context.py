@@ -5,17 +5,17 @@ from __future__ import annotations
 from functools import cached_property
 
 from wikiprobe.framework.basis import ingested_notes
-from wikiprobe.vault.cited_files import CitedFiles, Paragraph
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.markdown.citations import Citation
+from wikiprobe.parse.markdown.sections import OWN_ZONES
+from wikiprobe.parse.prose import prose
+from wikiprobe.probes.lint.freshness import Drift, drift_by_source_pages, drift_by_state
+from wikiprobe.text.paths import folder_of
 from wikiprobe.vault.compilers.llmwiki.project import Project
-from wikiprobe.vault.document import Document
-from wikiprobe.vault.freshness import Drift, drift_by_source_pages, drift_by_state
-from wikiprobe.vault.links import Link
-from wikiprobe.vault.markdown.citations import Citation
-from wikiprobe.vault.markdown.sections import OWN_ZONES
+from wikiprobe.vault.links.reader import Link
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.paths import folder_of
-from wikiprobe.vault.prose import prose
-from wikiprobe.vault.waiting_notes import WaitingNotes
+from wikiprobe.vault.sources.cited_files import CitedFiles, Paragraph
+from wikiprobe.vault.sources.waiting_notes import WaitingNotes
 
 NO_NOTES = "the vault has no notes; see --notes"
 _FEW = 0.2

@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.frontmatter import opens_with_another_block, stray_fields
 from wikiprobe.probes.lint.context import LintContext
 from wikiprobe.probes.lint.endings import find_cut
 from wikiprobe.probes.lint.repeats import find_repeat
 from wikiprobe.probes.lint.rule import WARNING, Hit, rule
 from wikiprobe.text.phrases import count
-from wikiprobe.vault.document import Document
-from wikiprobe.vault.frontmatter import opens_with_another_block, stray_fields
 
 # A title, or one line in which the model announces the page, may stand above the fence.
 _OPENING_FENCE = re.compile(r"\s{0,99}(?:[^`~\s].{0,200}\n\s{0,9})?(```+|~~~+) ?(markdown|md|ya?ml|text|) *\n", re.I)

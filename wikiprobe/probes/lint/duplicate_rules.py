@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from wikiprobe.framework.actions import Location
 from wikiprobe.probes.lint.context import LintContext
+from wikiprobe.probes.lint.duplicates import Duplicate, find_duplicates
 from wikiprobe.probes.lint.rule import WARNING, Hit, rule
-from wikiprobe.vault.duplicates import Duplicate, find_duplicates
 from wikiprobe.vault.model import Vault
 
 

@@ -5,13 +5,12 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from wikiprobe.parse import markdown
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.markdown.sections import MENTIONS, REFERENCE_LISTS, plain_title
 from wikiprobe.text.names import is_unspaced
 from wikiprobe.text.phrases import shorten
 from wikiprobe.text.words import tokens
-from wikiprobe.vault import markdown
-from wikiprobe.vault.document import Document
-from wikiprobe.vault.layout.usual_names import REFERENCE_LISTS
-from wikiprobe.vault.markdown.sections import MENTIONS, plain_title
 
 _COMPILE_AGAIN = "compile the page again, or finish it from its notes"
 _ITEM = re.compile(r"[ \t]*(?:[-*+]|\d{1,9}[.)])[ \t]")

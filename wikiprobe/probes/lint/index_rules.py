@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from wikiprobe.framework.actions import Location
+from wikiprobe.parse.document import Document
 from wikiprobe.probes.lint.context import LintContext
 from wikiprobe.probes.lint.rule import DERIVED_VIEW, WARNING, Hit, rule
 from wikiprobe.text.names import last_segment, stem_of
+from wikiprobe.text.paths import folder_of, prefix
 from wikiprobe.text.phrases import count, some
-from wikiprobe.vault.document import Document
 from wikiprobe.vault.layout import usual_names
-from wikiprobe.vault.links import Link
+from wikiprobe.vault.links.reader import Link
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.paths import folder_of, prefix
 
 
 @rule(

@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator
 
 from wikiprobe.framework.actions import Location
+from wikiprobe.parse.document import TO_BE_WRITTEN, Document
+from wikiprobe.parse.markdown import HIDDEN
 from wikiprobe.probes.lint.context import LintContext
 from wikiprobe.probes.lint.rule import WARNING, Hit, rule
 from wikiprobe.text.phrases import shorten
-from wikiprobe.vault.document import TO_BE_WRITTEN, Document
-from wikiprobe.vault.markdown import HIDDEN
 
 _CONFLICT = re.compile(r"^(?:<{7}|>{7}) \S.*", re.M)
 # A page may be about templates, so a slot counts only where it is all that a line, a heading or a field says.

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
+from wikiprobe.parse.markdown.sections import OWN_ZONES
 from wikiprobe.probes.lint.context import LintContext
 from wikiprobe.probes.lint.rule import ERROR, INFO, LLMWIKI, WARNING, Hit, Scope, rule
 from wikiprobe.text.names import llmwiki_slug, nfc, stem_of
+from wikiprobe.text.paths import folder_of, path_from
 from wikiprobe.text.phrases import count, some
-from wikiprobe.vault.links import Link, is_citation_number
-from wikiprobe.vault.lookalikes import BY_PATH, BY_SIMILAR_NAME
-from wikiprobe.vault.markdown.sections import OWN_ZONES
-from wikiprobe.vault.near import BY_NAME
-from wikiprobe.vault.paths import folder_of, path_from
+from wikiprobe.vault.links.lookalikes import BY_PATH, BY_SIMILAR_NAME
+from wikiprobe.vault.links.near import BY_NAME
+from wikiprobe.vault.links.reader import Link, is_citation_number
 
 
 def _links(context: LintContext) -> list[Link]:

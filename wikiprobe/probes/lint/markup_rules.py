@@ -7,16 +7,16 @@ from collections.abc import Iterator
 from functools import cache
 
 from wikiprobe.framework.actions import Location
+from wikiprobe.parse import markdown
+from wikiprobe.parse.anchors import Anchors
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.markdown.sections import MENTIONS
 from wikiprobe.probes.lint.context import LintContext
 from wikiprobe.probes.lint.rule import WARNING, Hit, rule
+from wikiprobe.text.paths import is_markdown
 from wikiprobe.text.phrases import shorten, some
-from wikiprobe.vault import markdown
-from wikiprobe.vault.anchors import Anchors
-from wikiprobe.vault.document import Document
-from wikiprobe.vault.links import is_citation_number
-from wikiprobe.vault.markdown.sections import MENTIONS
-from wikiprobe.vault.paths import is_markdown
-from wikiprobe.vault.resolver import WEB
+from wikiprobe.vault.links.reader import is_citation_number
+from wikiprobe.vault.links.resolver import WEB
 
 _MAY_BE_A_NUMBER = re.compile(r"\[\[ ?\^?\d")
 _CLOSED_ON_ANOTHER_LINE = re.compile(r"\n(?=([^\[\]\n]*))\1\]\]")

@@ -12,16 +12,16 @@ from wikiprobe.framework.accepted import Accepted, stale_warnings
 from wikiprobe.probes.lint.baseline import Known, SinceBaseline, compare
 from wikiprobe.probes.lint.context import LintContext
 from wikiprobe.probes.lint.duplicate_rules import near_duplicate
+from wikiprobe.probes.lint.freshness import unverified
 from wikiprobe.probes.lint.link_rules import ambiguous_link, broken_wikilink, pending_target
 from wikiprobe.probes.lint.registry import DAMAGE, RULES
 from wikiprobe.probes.lint.rule import SEVERITIES, TIERS, Finding
 from wikiprobe.second_core import MANY_PAGES, on_second_core
 from wikiprobe.stats import count_each
+from wikiprobe.text.paths import folder_of, prefix
 from wikiprobe.text.phrases import count, some
-from wikiprobe.vault.freshness import unverified
 from wikiprobe.vault.layout.settings import Accept
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.paths import folder_of, prefix
 
 _OF_ONE_LINK = {rule.id for rule in (broken_wikilink, pending_target, ambiguous_link)}
 _OF_THE_TEXT = DAMAGE | {near_duplicate.id}

@@ -6,18 +6,18 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.markdown.sections import MENTIONS
 from wikiprobe.probes.lint.context import LintContext
 from wikiprobe.probes.lint.rule import WARNING, Hit, rule
 from wikiprobe.text.languages import language_of, languages_in
+from wikiprobe.text.paths import folder_of, needs_conversion
 from wikiprobe.text.phrases import some
-from wikiprobe.vault.document import Document
 from wikiprobe.vault.layout.model import NAVIGATION, NOTE
 from wikiprobe.vault.layout.usual_names import PAGE_FOLDERS, has_folder, is_a_synthesis, is_contents
-from wikiprobe.vault.markdown.sections import MENTIONS
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.notes import is_empty_note
-from wikiprobe.vault.origins import Cited
-from wikiprobe.vault.paths import folder_of, needs_conversion
+from wikiprobe.vault.sources.notes import is_empty_note
+from wikiprobe.vault.sources.origins import Cited
 
 _MOST = 0.75
 _SOURCED = "---\nsources: [leaves.md]\n---\n"

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.typed_yaml import is_number, typed_field
 from wikiprobe.probes.lint.context import LintContext
 from wikiprobe.probes.lint.rule import ERROR, LLMWIKI, PROVIDER_JUDGEMENT, WARNING, Hit, Scope, rule
 from wikiprobe.text.names import utf16_length
+from wikiprobe.text.paths import index_by
 from wikiprobe.text.phrases import count, shorten
-from wikiprobe.vault.document import Document
-from wikiprobe.vault.paths import index_by
-from wikiprobe.vault.typed_yaml import is_number, typed_field
 
 _SHORTEST_BODY = 50
 _LOWEST_CONFIDENCE = 0.5
@@ -143,7 +143,7 @@ def invalid_frontmatter(context: LintContext) -> Iterator[Hit]:
     """
     for document in context.documents:
         if problem := document.frontmatter_problem:
-            from wikiprobe.vault.frontmatter.faults import locate_fault  # the YAML parser is slow to import
+            from wikiprobe.parse.frontmatter.faults import locate_fault  # the YAML parser is slow to import
 
             line, mend = locate_fault(document.head, problem)
             yield Hit(

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from wikiprobe.vault.document import Document
-from wikiprobe.vault.markdown import HIDDEN
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.markdown import HIDDEN
 
 _LONG_PASSAGE = 300  # characters
 _SHORTEST_BODY = 60

@@ -10,6 +10,7 @@ from wikiprobe.framework.answers import BAD, GOOD, Answer, question
 from wikiprobe.framework.evidence import Table, table
 from wikiprobe.framework.probe import Results
 from wikiprobe.probes.lint.duplicate_rules import near_duplicate
+from wikiprobe.probes.lint.duplicates import Groups
 from wikiprobe.probes.lint.link_rules import broken_wikilink
 from wikiprobe.probes.lint.measure import Lint
 from wikiprobe.probes.lint.page_rules import duplicate_concept
@@ -17,7 +18,6 @@ from wikiprobe.probes.lint.registry import DAMAGE, RULES
 from wikiprobe.probes.lint.rule import INFO, SEVERITIES, Finding
 from wikiprobe.text.names import stem_of
 from wikiprobe.text.phrases import count, inflected, joined, some
-from wikiprobe.vault.duplicates import Groups
 
 MEND_DAMAGE = ActionKind(
     "mend-damage", "Mend damaged pages", "{1} in all", "kind", "fault",

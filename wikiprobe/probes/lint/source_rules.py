@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.places import entries
+from wikiprobe.parse.typed_yaml import typed_field, typed_fields
 from wikiprobe.probes.lint.context import LintContext
+from wikiprobe.probes.lint.freshness import named_note
 from wikiprobe.probes.lint.rule import DERIVED_VIEW, PROVIDER_JUDGEMENT, WARNING, Hit, Scope, rule
+from wikiprobe.text.paths import prefix
 from wikiprobe.text.phrases import NO_NOTE_REACHED, some
 from wikiprobe.vault.compilers.llmwiki.state import STATE_FILE
-from wikiprobe.vault.document import Document
-from wikiprobe.vault.freshness import named_note
-from wikiprobe.vault.paths import prefix
-from wikiprobe.vault.places import entries
-from wikiprobe.vault.typed_yaml import typed_field, typed_fields
 
 _CONTRADICTION_HEADING = "Potential Contradiction"
 _CLOSED = ("resolved", "suppressed")

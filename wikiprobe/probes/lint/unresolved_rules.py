@@ -7,18 +7,18 @@ from collections import Counter
 from collections.abc import Iterator
 
 from wikiprobe.framework.actions import Location
+from wikiprobe.parse import markdown
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.markdown.sections import MENTIONS
+from wikiprobe.parse.places import FIELD, MARKERS, is_file_name
+from wikiprobe.parse.quotes import mention_quotes
 from wikiprobe.probes.lint.context import NO_NOTES, LintContext
+from wikiprobe.probes.lint.freshness import missing_note, note_meant_by
 from wikiprobe.probes.lint.rule import WARNING, Hit, Scope, rule
+from wikiprobe.text.paths import folder_of, index_by
 from wikiprobe.text.phrases import count, shorten
-from wikiprobe.vault import markdown
-from wikiprobe.vault.document import Document
-from wikiprobe.vault.freshness import missing_note, note_meant_by
 from wikiprobe.vault.layout.model import SOURCE_PAGE
-from wikiprobe.vault.markdown.sections import MENTIONS
-from wikiprobe.vault.origins import UNRESOLVED, Cited
-from wikiprobe.vault.paths import folder_of, index_by
-from wikiprobe.vault.places import FIELD, MARKERS, is_file_name
-from wikiprobe.vault.quotes import mention_quotes
+from wikiprobe.vault.sources.origins import UNRESOLVED, Cited
 
 _HOST_AND_PATH = re.compile(r"[a-z0-9-]+(?:\.[a-z0-9-]+)*\.[a-z]{2,}/\S*(?<!\.md)")
 _MOST_MISCOPIED = 3  # files in a folder that does not exist
@@ -29,7 +29,7 @@ def _without_notes(context: LintContext) -> str | None:
     vault = context.vault
     kinds = Counter(origin.kind for origins in vault.origins.of_page.values() for origin in origins)
     by_source_pages = bool(vault.source_pages) and (
-        not vault.layout.habits.are_inferred or kinds[SOURCE_PAGE] >= kinds[UNRESOLVED]
+        not vault.layout.conventions.are_inferred or kinds[SOURCE_PAGE] >= kinds[UNRESOLVED]
     )
     return None if vault.notes or by_source_pages else NO_NOTES
 

@@ -11,18 +11,18 @@ from typing import Any, NamedTuple
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.framework.basis import Basis, pages_with_notes
 from wikiprobe.framework.controls import Controls
+from wikiprobe.parse.prose import tongue_of_page
 from wikiprobe.probes.omission.key_words import KeyWords, key_words, nearby_holders
 from wikiprobe.probes.omission.sections import NoteSection, sections_of
 from wikiprobe.probes.omission.traces import Traces
 from wikiprobe.progress import progress
 from wikiprobe.stats import count_each, share
 from wikiprobe.text.languages import Tongue, tongue_of
+from wikiprobe.text.paths import index_by
 from wikiprobe.text.phrases import NO_NOTE_REACHED
 from wikiprobe.text.terms import Rarity, stem_of_word
 from wikiprobe.text.words import spaced_words
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.paths import index_by
-from wikiprobe.vault.prose import tongue_of_page
 
 REACHED, SOURCE_PAGE, OTHER_PAGES, DROPPED, UNCHECKED = FATES = (
     "reached", "only_source_page", "only_other_pages", "dropped", "unchecked",

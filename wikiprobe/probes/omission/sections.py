@@ -7,15 +7,14 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.markdown import HIDDEN
+from wikiprobe.parse.markdown.sections import REFERENCE_LISTS, plain_title
 from wikiprobe.text.sentences import last_sentence_end
 from wikiprobe.text.specifics.forms import without_markup
 from wikiprobe.text.terms import each_term
 from wikiprobe.text.urls import without_urls
 from wikiprobe.text.words import words
-from wikiprobe.vault.document import Document
-from wikiprobe.vault.layout.usual_names import REFERENCE_LISTS
-from wikiprobe.vault.markdown import HIDDEN
-from wikiprobe.vault.markdown.sections import plain_title
 
 _LONGEST, _PIECE = 4000, 2000  # characters: a longer section is cut into pieces
 _FEWEST_WORDS = 30

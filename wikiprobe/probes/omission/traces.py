@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import cache
 
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.markdown import overwrite
+from wikiprobe.parse.markdown.sections import RELATED
 from wikiprobe.probes.omission.key_words import Weights
 from wikiprobe.progress import progress
 from wikiprobe.text.terms import each_term
-from wikiprobe.vault.document import Document
 from wikiprobe.vault.layout.model import NOTE
-from wikiprobe.vault.markdown import overwrite
-from wikiprobe.vault.markdown.sections import RELATED
 from wikiprobe.vault.model import Vault
 
 # What the key words on one line must weigh. Among all the other pages one has a few by chance, so those take more;

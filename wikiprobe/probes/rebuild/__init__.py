@@ -27,8 +27,8 @@ from wikiprobe.probes.rebuild.actions import LINK_KINDS, link_actions
 from wikiprobe.probes.rebuild.measure import Ghost, Rebuild, measure_rebuild
 from wikiprobe.registry import SHAPE
 from wikiprobe.text.phrases import count, figure, not_available, part_of, some
-from wikiprobe.vault.links import Link
-from wikiprobe.vault.near import BY_NAME
+from wikiprobe.vault.links.near import BY_NAME
+from wikiprobe.vault.links.reader import Link
 
 
 def _show(result: Rebuild, text: Text) -> None:

@@ -8,18 +8,18 @@ from dataclasses import dataclass, field
 
 from wikiprobe.framework.actions import Action, ActionKind, Location
 from wikiprobe.framework.probe import Results
+from wikiprobe.parse.places import is_file_name
 from wikiprobe.probes.rebuild.certainty import Certainty
 from wikiprobe.probes.rebuild.measure import Rebuild
 from wikiprobe.probes.rebuild.relinking import Relinker
 from wikiprobe.text.names import fold, without_md
+from wikiprobe.text.paths import is_attachment
 from wikiprobe.text.phrases import count, some
 from wikiprobe.text.variants import root_of
-from wikiprobe.vault.links import Link, is_citation_number
+from wikiprobe.vault.links.near import BY_ALIAS, BY_NAME, Guess
+from wikiprobe.vault.links.reader import Link, is_citation_number
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.near import BY_ALIAS, BY_NAME, Guess
-from wikiprobe.vault.paths import is_attachment
-from wikiprobe.vault.places import is_file_name
-from wikiprobe.vault.waiting_notes import WaitingNotes
+from wikiprobe.vault.sources.waiting_notes import WaitingNotes
 
 REPAIR = ActionKind(
     "repair-links", "Repair links", "{} would make {} work", "replacement", "dead link",

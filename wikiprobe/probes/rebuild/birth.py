@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from wikiprobe.inputs.files import Unreadable
+from wikiprobe.parse.places import entries
 from wikiprobe.text.names import fold, nfc, without_md
+from wikiprobe.text.paths import prefix
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.paths import prefix
-from wikiprobe.vault.places import entries
 
 
 class Birth(NamedTuple):

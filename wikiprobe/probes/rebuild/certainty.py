@@ -8,12 +8,12 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from wikiprobe.text.names import fold, last_segment, without_md
+from wikiprobe.text.paths import Index, folder_of, folders_above, index_by
 from wikiprobe.vault.layout.usual_names import PAGE_FOLDERS
-from wikiprobe.vault.links import Link
-from wikiprobe.vault.lookalikes import BY_PATH
+from wikiprobe.vault.links.lookalikes import BY_PATH
+from wikiprobe.vault.links.near import BY_NAME, Guess
+from wikiprobe.vault.links.reader import Link
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.near import BY_NAME, Guess
-from wikiprobe.vault.paths import Index, folder_of, folders_above, index_by
 
 _SPACE_NOT_IN_A_NUMBER = re.compile(r"(?<!\d) | (?!\d)")
 _NUMBER = re.compile(r"\d+")

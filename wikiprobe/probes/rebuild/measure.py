@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from typing import Any, Callable, NamedTuple
 
 from wikiprobe.framework.basis import ingested_notes
+from wikiprobe.parse.markdown.sections import OWN_ZONES, RELATED
 from wikiprobe.probes.rebuild.birth import Birth, measure_birth
 from wikiprobe.stats import share
-from wikiprobe.vault.edges import page_edges
-from wikiprobe.vault.links import Link
-from wikiprobe.vault.markdown.sections import OWN_ZONES, RELATED
+from wikiprobe.vault.links.edges import page_edges
+from wikiprobe.vault.links.near import BY_NAME, Guess
+from wikiprobe.vault.links.reader import Link
+from wikiprobe.vault.links.resolver import LOOSE, NEAR
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.near import BY_NAME, Guess
-from wikiprobe.vault.resolver import LOOSE, NEAR
 
 
 class Ghost(NamedTuple):

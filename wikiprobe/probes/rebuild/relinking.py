@@ -5,13 +5,13 @@ from __future__ import annotations
 from functools import cache
 from urllib.parse import quote
 
+from wikiprobe.parse import markdown
 from wikiprobe.text.names import last_segment, without_md
-from wikiprobe.vault import markdown
+from wikiprobe.text.paths import folder_of, path_from, prefix
 from wikiprobe.vault.layout.usual_names import is_main_file
-from wikiprobe.vault.links import Link
+from wikiprobe.vault.links.reader import Link
+from wikiprobe.vault.links.resolver import EXACT
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.paths import folder_of, path_from, prefix
-from wikiprobe.vault.resolver import EXACT
 
 _ESCAPED_IN_A_DESTINATION = str.maketrans({character: quote(character) for character in " ()<>%#?|\"'"})
 

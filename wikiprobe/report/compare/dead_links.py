@@ -7,11 +7,11 @@ from difflib import get_close_matches
 from itertools import islice
 from typing import Callable, NamedTuple
 
+from wikiprobe.parse.markdown.sections import MENTIONS
 from wikiprobe.report.compare.pages import PageMap
 from wikiprobe.report.snapshot import Build, LinkRow
 from wikiprobe.text.names import skeleton, stem_of
-from wikiprobe.vault.links import target_name
-from wikiprobe.vault.markdown.sections import MENTIONS
+from wikiprobe.vault.links.reader import target_name
 
 REPAIRED, STUBBED, REMOVED, UNCHANGED, NEW = FATES = ("repaired", "stubbed", "removed", "unchanged", "new")
 SAME_PLACE = "same place"

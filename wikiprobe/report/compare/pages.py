@@ -8,7 +8,7 @@ from typing import Callable, NamedTuple
 
 from wikiprobe.report.snapshot import SKETCH_SIZE, Build
 from wikiprobe.text.names import fold, skeleton, stem_of
-from wikiprobe.vault.links import target_name
+from wikiprobe.vault.links.reader import target_name
 
 _LEAST_OVERLAP = 0.5
 _FEWEST_CLAUSES = 2

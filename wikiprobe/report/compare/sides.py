@@ -19,11 +19,11 @@ from wikiprobe.report.compare.comparison import Side
 from wikiprobe.report.conditions import read_conditions
 from wikiprobe.report.measure import measure_report, report_probes
 from wikiprobe.report.snapshot import SNAPSHOT_FORMAT, Build, read_snapshot
+from wikiprobe.text.paths import index_by
 from wikiprobe.text.phrases import count, joined, some
+from wikiprobe.vault.files.revision import vault_at
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.paths import index_by
-from wikiprobe.vault.revision import vault_at
 
 _SAVE_ONE = "`report.py --vault DIR --json FILE` saves one"
 

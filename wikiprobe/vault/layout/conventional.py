@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
+from wikiprobe.parse.document import Document
 from wikiprobe.text.names import fold
-from wikiprobe.vault.document import Document
+from wikiprobe.text.paths import prefix, top_folder
+from wikiprobe.vault.files.store import Store
 from wikiprobe.vault.layout import usual_names
 from wikiprobe.vault.layout.folders import existing, named_folder
 from wikiprobe.vault.layout.model import NAVIGATION, OTHER, PAGE, SOURCE_PAGE, FileRole
 from wikiprobe.vault.layout.options import VaultOptions
-from wikiprobe.vault.paths import prefix, top_folder
-from wikiprobe.vault.store import Store
 
 IN_THE_WIKI = FileRole(PAGE, "in the wiki, and nothing shows another role")
 CHOSEN = FileRole(PAGE, "--page-folders")

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import median
 
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.places import FIELD, SECTION, URL, Place, Reference
 from wikiprobe.text.names import fold, last_segment
-from wikiprobe.vault.document import Document
+from wikiprobe.text.paths import folder_of, is_markdown
+from wikiprobe.vault.files.store import Store
 from wikiprobe.vault.layout.leads import Files, may_point, names_a_file, nearest
-from wikiprobe.vault.paths import folder_of, is_markdown
-from wikiprobe.vault.places import FIELD, SECTION, URL, Place, Pointer
-from wikiprobe.vault.store import Store
 
 SAMPLE = 48  # files of a folder; notes may be far larger than the wiki
 _LONGEST = 24_000  # characters of each
@@ -103,7 +103,7 @@ class _Sampler:
         }
 
     def _count(self, folder: Folder, document: Document, naming: set[Place]) -> None:
-        linked = self._targets((entry for entry in document.pointers.entries if entry.is_link), document)
+        linked = self._targets((entry for entry in document.references.entries if entry.is_link), document)
         cited: set[str] = set()
         has_links, names_file, names_url = bool(linked), False, False
         for place, listed in document.places.items():
@@ -133,16 +133,16 @@ class _Sampler:
         folder.fields.update(list(document.fields))
 
     def _listed_folders(self, document: Document) -> set[str]:
-        lists = (entries for entries, shape in document.pointers.places.values() if shape.items == shape.lines > 0)
+        lists = (entries for entries, shape in document.references.places.values() if shape.items == shape.lines > 0)
         homes = ({self._home[path] for path in self._targets(entries, document)} for entries in lists)
         return {home for found in homes if len(found) == 1 for home in found}
 
-    def _is_gone(self, entry: Pointer, place: Place, document: Document) -> bool:
+    def _is_gone(self, entry: Reference, place: Place, document: Document) -> bool:
         is_dead_link = entry.is_link and place.kind != FIELD and is_markdown(entry.text)
         folder = folder_of(document.path)
         return names_a_file(entry, place) and not is_dead_link and not self._files.fitting(entry.text, folder)
 
-    def _targets(self, entries: Iterable[Pointer], document: Document, *, away: bool = False) -> set[str]:
+    def _targets(self, entries: Iterable[Reference], document: Document, *, away: bool = False) -> set[str]:
         """Of namesakes a link means the nearest. With `away`, a plain name means one in another folder."""
         found, home = set(), self._home[document.path]
         for entry in entries:
@@ -156,7 +156,7 @@ class _Sampler:
         return found
 
 
-def _is_a_pointer(entry: Pointer, place: Place) -> bool:
+def _is_a_pointer(entry: Reference, place: Place) -> bool:
     """A labelled line of links is as often a Related list as a list of sources."""
     if place.kind == FIELD:
         return entry.is_link or names_a_file(entry, place) or bool(URL.match(entry.text))

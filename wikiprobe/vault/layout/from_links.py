@@ -1,4 +1,4 @@
-"""The roles and habits of a wiki that no known compiler wrote, from what points where."""
+"""The roles and conventions of a wiki that no known compiler wrote, from what points where."""
 
 from __future__ import annotations
 
@@ -7,21 +7,21 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.markdown.sections import SectionTitles
+from wikiprobe.parse.places import FIELD, Place
 from wikiprobe.text.names import fold, last_segment, without_md
-from wikiprobe.vault.document import Document
+from wikiprobe.text.paths import folder_of, index_by, top_folder
+from wikiprobe.vault.files.store import Store
 from wikiprobe.vault.layout import conventional, usual_names
 from wikiprobe.vault.layout.folders import named_folder
 from wikiprobe.vault.layout.leads import Files, WikiSurvey
 from wikiprobe.vault.layout.lists import may_be_home_pages, note_places, origin_places, related_places, tally_places
 from wikiprobe.vault.layout.manifests import read_manifests
-from wikiprobe.vault.layout.model import NAVIGATION, OTHER, PAGE, SOURCE_PAGE, Doubt, FileRole, Habits
+from wikiprobe.vault.layout.model import NAVIGATION, OTHER, PAGE, SOURCE_PAGE, Conventions, Doubt, FileRole
 from wikiprobe.vault.layout.non_pages import find_non_pages
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.layout.source_pages import SourcePages
-from wikiprobe.vault.markdown.sections import SectionTitles
-from wikiprobe.vault.paths import folder_of, index_by, top_folder
-from wikiprobe.vault.places import FIELD, Place
-from wikiprobe.vault.store import Store
 
 _FEWEST_LINKS = 3
 _TEMPLATE = FileRole(OTHER, "a template or a test")
@@ -29,16 +29,16 @@ _TEMPLATE = FileRole(OTHER, "a template or a test")
 
 class Reading(NamedTuple):
     roles: dict[str, FileRole]
-    habits: Habits
+    conventions: Conventions
     doubts: list[Doubt]
 
 
-def under_flags(habits: Habits, options: VaultOptions) -> Habits:
+def under_flags(conventions: Conventions, options: VaultOptions) -> Conventions:
     if options.provenance_field:
-        habits = replace(habits, origins=[Place(FIELD, options.provenance_field)], manifest={})
+        conventions = replace(conventions, origins=[Place(FIELD, options.provenance_field)], manifest={})
     if options.source_field:
-        habits = replace(habits, note_names=[Place(FIELD, options.source_field)])
-    return habits
+        conventions = replace(conventions, note_names=[Place(FIELD, options.source_field)])
+    return conventions
 
 
 def read_from_links(
@@ -73,23 +73,23 @@ def read_from_links(
     sample = [path for path in pages if path in survey.sampled] or pages
     tallies = tally_places(survey, sample, source_pages)
     titles = SectionTitles(options.related, options.mentions)
-    habits = Habits(
+    conventions = Conventions(
         origin_places(tallies, len(sample), titles), note_places(survey, sorted(source_pages)), are_inferred=True
     )
-    related = related_places(survey, tallies, len(sample), under_flags(habits, options).origins, titles)
+    related = related_places(survey, tallies, len(sample), under_flags(conventions, options).origins, titles)
     if options.related:
         related = [place for place in related if place.kind == FIELD or titles.is_related(place.name)]
-    habits = under_flags(replace(habits, related=related), options)
-    roles.update(find_non_pages(survey, wiki, pages, source_pages, habits, bool(options.page_folders)))
+    conventions = under_flags(replace(conventions, related=related), options)
+    roles.update(find_non_pages(survey, wiki, pages, source_pages, conventions, bool(options.page_folders)))
 
-    main = habits.origins[0] if habits.origins and not options.provenance_field else None
+    main = conventions.origins[0] if conventions.origins and not options.provenance_field else None
     if main and may_be_home_pages(main, tallies[main]):
         text = f"the URLs in {main} are taken for the pages' sources; --provenance-field names another field"
         doubts.append(Doubt("pages_with_origin", text))
     tables = [survey.documents[path] for path in having(NAVIGATION, OTHER)]
     manifest = {} if options.provenance_field else read_manifests(store, survey, wiki, tables)
     by_title = _links_by_title([survey.documents[path] for path in sample if roles[path].role == PAGE], documents)
-    return Reading(roles, replace(habits, manifest=manifest, links_by_title=by_title), doubts)
+    return Reading(roles, replace(conventions, manifest=manifest, links_by_title=by_title), doubts)
 
 
 def _by_their_sources(survey: WikiSurvey, wiki: str, usual: Mapping[str, FileRole]) -> Iterator[tuple[str, FileRole]]:
@@ -111,7 +111,7 @@ def _has_a_real_source(survey: WikiSurvey, path: str) -> bool:
 def _links_by_title(pages: Sequence[Document], documents: Sequence[Document]) -> bool:
     """Where a page's title and file name differ, links go by the title more often than not."""
     titles, stems = {fold(one.title) for one in documents}, {fold(one.stem) for one in documents}
-    names = Counter(entry.text for page in pages for entry in page.pointers.entries if entry.is_link)
+    names = Counter(entry.text for page in pages for entry in page.references.entries if entry.is_link)
     ways: Counter[tuple[bool, bool]] = Counter()
     for name, number in names.items():
         ways[fold(name) in titles, fold(without_md(last_segment(name))) in stems] += number

@@ -7,12 +7,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from wikiprobe.errors import CannotMeasure
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.markdown.sections import plain_title
 from wikiprobe.progress import progress
 from wikiprobe.text.names import fold
+from wikiprobe.text.paths import is_markdown, may_be_a_note, needs_conversion, prefix, top_folder
 from wikiprobe.text.phrases import count, some
 from wikiprobe.vault.compilers.llmwiki.mark import has_llmwiki_mark, has_state, llmwiki_note_folders
 from wikiprobe.vault.compilers.plugin.mark import has_plugin_mark, plugin_settings, wiki_folder_setting
-from wikiprobe.vault.document import Document
+from wikiprobe.vault.files.store import Store
 from wikiprobe.vault.layout import conventional, folders, non_pages, set_aside, usual_names
 from wikiprobe.vault.layout.folder_sample import sample_folders
 from wikiprobe.vault.layout.from_links import Reading, read_from_links, under_flags
@@ -25,20 +28,17 @@ from wikiprobe.vault.layout.model import (
     PAGE,
     PLUGIN,
     SOURCE_PAGE,
+    Conventions,
     Doubt,
     FileRole,
-    Habits,
     Layout,
 )
 from wikiprobe.vault.layout.note_folders import NoteFolders, find_notes, no_notes, notes_in
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.layout.weave import Weaves
 from wikiprobe.vault.layout.wiki_folder import WikiFolder, about_the_wiki, choose_wiki, folders_apart
-from wikiprobe.vault.markdown.sections import plain_title
-from wikiprobe.vault.note_finder import NoteFinder
-from wikiprobe.vault.origins import Origins
-from wikiprobe.vault.paths import is_markdown, may_be_a_note, needs_conversion, prefix, top_folder
-from wikiprobe.vault.store import Store
+from wikiprobe.vault.sources.note_finder import NoteFinder
+from wikiprobe.vault.sources.origins import Origins
 
 _PLAIN_FOLDER = WikiFolder("", "no wiki was found, so every Markdown file is a page")
 _EMPTY = FileRole(OTHER, "an empty file")
@@ -178,7 +178,7 @@ class Inference:
             page_folders=sorted({top_folder(path, wiki.path) for path, (role, _) in roles.items() if role == PAGE}),
             note_folders=notes.folders,
             notes_only_if_cited=frozenset(notes.only_if_cited),
-            habits=reading.habits,
+            conventions=reading.conventions,
             doubts=[
                 *wiki.doubts,
                 *reading.doubts,
@@ -190,12 +190,12 @@ class Inference:
         )
 
     def _reading(self, wiki: WikiFolder, documents: Sequence[Document], compiler: str | None) -> Reading:
-        habits = under_flags(Habits(), self._options)
+        conventions = under_flags(Conventions(), self._options)
         if wiki is _PLAIN_FOLDER:
-            return Reading({document.path: FileRole(PAGE, wiki.why) for document in documents}, habits, [])
+            return Reading({document.path: FileRole(PAGE, wiki.why) for document in documents}, conventions, [])
         usual = conventional.sort_out(self._store, documents, wiki.path, self._options)
         if compiler:
-            return Reading(usual, habits, [])
+            return Reading(usual, conventions, [])
         return read_from_links(self._store, self._files, documents, wiki.path, usual, self._options)
 
     def _notes(self, wiki: WikiFolder, reading: Reading, compiler: str | None, outside: list[str]) -> NoteFolders:
@@ -233,7 +233,7 @@ class Inference:
         in_the_wiki = {path for path, found in reading.roles.items() if found.role in (PAGE, SOURCE_PAGE, NAVIGATION)}
         left_out = self._store.listing.files.keys() - set(notes) - in_the_wiki
         finder = NoteFinder(notes, note_folders, left_out, self._store)
-        return Origins(having(PAGE), having(SOURCE_PAGE), finder, reading.habits)
+        return Origins(having(PAGE), having(SOURCE_PAGE), finder, reading.conventions)
 
     def _hide_as_obsidian_does(self, reading: Reading, note_folders: list[str]) -> None:
         """Owners also hide their raw files, or the whole wiki, only to keep them out of Obsidian's search and graph."""

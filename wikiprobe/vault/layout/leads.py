@@ -6,11 +6,10 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.places import FIELD, LINE, SECTION, URL, Place, Reference, is_file_name, links_in
 from wikiprobe.text.names import fold, stem_of, without_hash_suffix, without_md
-from wikiprobe.vault.document import Document
-from wikiprobe.vault.layout import usual_names
-from wikiprobe.vault.layout.model import SOURCES
-from wikiprobe.vault.paths import (
+from wikiprobe.text.paths import (
     MOST_CANDIDATES,
     Index,
     PathIndex,
@@ -21,7 +20,8 @@ from wikiprobe.vault.paths import (
     may_be_a_note,
     prefix,
 )
-from wikiprobe.vault.places import FIELD, LINE, SECTION, URL, Place, Pointer, is_file_name, links_in
+from wikiprobe.vault.layout import usual_names
+from wikiprobe.vault.layout.model import SOURCES
 
 _SAMPLE = 1000  # files
 _LONGEST_STALE_PREFIX = 12  # folders
@@ -72,7 +72,7 @@ def may_point(place: Place) -> bool:
     return place.kind != FIELD or place.name.lower() not in usual_names.NOT_POINTERS
 
 
-def names_a_file(entry: Pointer, place: Place) -> bool:
+def names_a_file(entry: Reference, place: Place) -> bool:
     """In running text a bare `README.md` is a subject, and no pointer."""
     return (
         is_file_name(entry.text)
@@ -96,7 +96,7 @@ _NOWHERE, _DEAD = Lead(), Lead(is_dead_link=True)
 class WikiSurvey:
     """Where each place in each of the wiki's files leads.
 
-    A large wiki shows its habits in a sample. Of its other files, the fields are enough where they name a source.
+    A large wiki shows its conventions in a sample. Of its other files, the fields are enough where they name a source.
     """
 
     def __init__(self, files: Files, documents: Sequence[Document], wiki_folders: Iterable[str]) -> None:
@@ -119,7 +119,7 @@ class WikiSurvey:
         names_a_source = SOURCES in found or any(lead.outside for leads in found.values() for lead in leads)
         return found if names_a_source else self._in_full(document)
 
-    def _followed(self, document: Document, places: dict[Place, list[Pointer]]) -> dict[Place, list[Lead]]:
+    def _followed(self, document: Document, places: dict[Place, list[Reference]]) -> dict[Place, list[Lead]]:
         path, folder = document.path, folder_of(document.path)
         return {
             place: [
@@ -143,13 +143,13 @@ class WikiSurvey:
     def namesake_outside(self, path: str) -> str | None:
         return next((other for other in self.files.fitting(stem_of(path), "") if other not in self.documents), None)
 
-    def _lead(self, entry: Pointer, place: Place, folder: str) -> Lead:
+    def _lead(self, entry: Reference, place: Place, folder: str) -> Lead:
         key = entry.text, entry.is_link, place.kind in (SECTION, LINE), folder
         if key not in self._known:
             self._known[key] = self._follow(entry, place, folder)
         return self._known[key]
 
-    def _follow(self, entry: Pointer, place: Place, folder: str) -> Lead:
+    def _follow(self, entry: Reference, place: Place, folder: str) -> Lead:
         if URL.match(entry.text):
             return Lead(url=entry.text)
         fitting = self.files.fitting(entry.text, folder)

@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Collection, Container
 from dataclasses import dataclass, field
 
+from wikiprobe.parse.markdown.sections import MENTIONS, SOURCE_LISTS, SectionTitles
+from wikiprobe.parse.places import FIELD, FOOTNOTES, INLINE, LINE, MARKERS, SECTION, Place, Shape
 from wikiprobe.vault.layout import usual_names
 from wikiprobe.vault.layout.leads import WikiSurvey
 from wikiprobe.vault.layout.model import RELATED_FIELD, SOURCE_FIELDS, SOURCES
-from wikiprobe.vault.markdown.sections import MENTIONS, SectionTitles
-from wikiprobe.vault.places import FIELD, FOOTNOTES, INLINE, LINE, MARKERS, SECTION, Place, Shape
 
 _MOST = 0.6
 _HALF = 0.5
@@ -49,7 +49,7 @@ class Tally:
 def tally_places(survey: WikiSurvey, files: Collection[str], source_pages: Container[str]) -> dict[Place, Tally]:
     tallies: dict[Place, Tally] = defaultdict(Tally)
     for path in files:
-        in_text = survey.documents[path].pointers.places
+        in_text = survey.documents[path].references.places
         for place in in_text.keys() - survey.leads[path].keys():
             tallies[place].without_entries += 1
         for place, leads in survey.leads[path].items():
@@ -109,7 +109,7 @@ def may_be_home_pages(place: Place, tally: Tally) -> bool:
 
 
 def _is_named_for_sources(place: Place) -> bool:
-    return usual_names.plain(place.name) in usual_names.SOURCE_LISTS or place in SOURCE_FIELDS
+    return usual_names.plain(place.name) in SOURCE_LISTS or place in SOURCE_FIELDS
 
 
 def note_places(survey: WikiSurvey, source_pages: Collection[str]) -> list[Place]:
@@ -183,7 +183,7 @@ def _is_a_related_list(
         return tally.is_a_list(_BARE if is_further else _REMARK)
 
     def closes(path: str) -> bool:
-        sections = survey.documents[path].pointers.sections
+        sections = survey.documents[path].references.sections
         return next((one for one, _, _ in reversed(sections) if one not in origins), None) == place
 
     return not is_further and tally.is_a_list(_SHORT_REMARK) and all(map(closes, tally.users))

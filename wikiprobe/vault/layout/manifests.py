@@ -11,11 +11,11 @@ from typing import Any
 
 from wikiprobe.inputs.files import Unreadable, decode, read_bytes
 from wikiprobe.inputs.json_values import parse_json
-from wikiprobe.vault.document import Document
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.places import URL
+from wikiprobe.text.paths import folder_of, may_be_a_note
+from wikiprobe.vault.files.store import Store
 from wikiprobe.vault.layout.leads import WikiSurvey
-from wikiprobe.vault.paths import folder_of, may_be_a_note
-from wikiprobe.vault.places import URL
-from wikiprobe.vault.store import Store
 
 _DEEPEST = 6
 _FEWEST_RECORDS = 2
@@ -68,6 +68,6 @@ def _records(value: Any, key: str, depth: int = 0) -> Iterator[list[str]]:
 
 def _rows(document: Document) -> Iterator[list[str]]:
     body = document.body
-    for start, entries in groupby(document.pointers.entries, key=lambda entry: body.rfind("\n", 0, entry.start) + 1):
+    for start, entries in groupby(document.references.entries, key=lambda entry: body.rfind("\n", 0, entry.start) + 1):
         if body.startswith("|", start):
             yield [entry.text for entry in entries]

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from wikiprobe.vault.places import FIELD, Place
+from wikiprobe.parse.places import FIELD, Place
 
 PAGE, SOURCE_PAGE, NOTE, NAVIGATION, OTHER = "page", "source page", "note", "navigation", "other"
 PLUGIN, LLMWIKI = "obsidian-llm-wiki", "llmwiki"
@@ -27,7 +27,7 @@ class Doubt(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Habits:
+class Conventions:
     """Where a wiki's writer puts things. The defaults are those of the two known compilers."""
 
     origins: Sequence[Place] = (SOURCES,)  # of pages; the main one first
@@ -48,7 +48,7 @@ class Layout:
     page_folders: list[str]  # relative to the wiki
     note_folders: list[str]  # empty if the notes are whatever lies outside the wiki, or there are none
     notes_only_if_cited: frozenset[str]
-    habits: Habits
+    conventions: Conventions
     doubts: Sequence[Doubt]
     unlisted: Sequence[str] = ()  # These files lie in the wiki, but in no folder that the owner has listed.
 

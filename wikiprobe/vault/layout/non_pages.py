@@ -7,12 +7,12 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import cache
 
-from wikiprobe.vault.document import Document
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.places import FIELD, SECTION, Place, links_in
+from wikiprobe.text.paths import folder_of, top_folder
 from wikiprobe.vault.layout import usual_names
 from wikiprobe.vault.layout.leads import WikiSurvey
-from wikiprobe.vault.layout.model import NAVIGATION, OTHER, FileRole, Habits
-from wikiprobe.vault.paths import folder_of, top_folder
-from wikiprobe.vault.places import FIELD, SECTION, Place, links_in
+from wikiprobe.vault.layout.model import NAVIGATION, OTHER, Conventions, FileRole
 
 _FEWEST_WITH_ORIGIN = 4
 _FEW, _HALF, _MOST = 0.25, 0.5, 0.6
@@ -25,10 +25,15 @@ _APART = FileRole(OTHER, "no source, no page links to it, and it is not written 
 
 
 def find_non_pages(
-    survey: WikiSurvey, wiki: str, pages: Collection[str], source_pages: Collection[str], habits: Habits, chosen: bool
+    survey: WikiSurvey,
+    wiki: str,
+    pages: Collection[str],
+    source_pages: Collection[str],
+    conventions: Conventions,
+    chosen: bool,
 ) -> dict[str, FileRole]:
     """With `chosen`, the owner has named the page folders, so no whole folder is set aside."""
-    documents, lists = survey.documents, {*habits.origins, *habits.related}
+    documents, lists = survey.documents, {*conventions.origins, *conventions.related}
     links = cache(lambda path: survey.linked_from(documents[path]))
 
     def is_a_hub(path: str) -> bool:
@@ -40,8 +45,8 @@ def find_non_pages(
         used = [place for place in places if place in survey.leads[path]]
         return any(place.kind != SECTION for place in used) or (bool(used) and not is_a_hub(path))
 
-    sourced = {path for path in pages if has_origin(path, habits.origins) or path in habits.manifest}
-    summing_up = {path for path in source_pages if has_origin(path, habits.note_names)}
+    sourced = {path for path in pages if has_origin(path, conventions.origins) or path in conventions.manifest}
+    summing_up = {path for path in source_pages if has_origin(path, conventions.note_names)}
     if len(sourced) < max(_FEWEST_WITH_ORIGIN, _HALF * len(pages)):
         indexes = (path for path in sorted(set(pages) - sourced) if usual_names.is_contents(path))
         return {path: _LISTS for path in indexes if _is_mostly_links(documents[path], lists)}
@@ -80,7 +85,7 @@ def find_non_pages(
 
 def _is_mostly_links(document: Document, lists: Collection[Place]) -> bool:
     """Apart from the lists that any page has."""
-    body = document.pointers
+    body = document.references
     whole = body.shape(0, len(document.body))
     lines, items, covered = whole.lines, whole.led, 0
     for place, start, end in body.sections:

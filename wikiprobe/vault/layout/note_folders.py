@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Collection, Container, Iterable, Sequence
 from typing import NamedTuple
 
+from wikiprobe.text.paths import folder_of, folders_above, is_markdown, needs_conversion, prefix
 from wikiprobe.vault.layout import usual_names
 from wikiprobe.vault.layout.model import NOTE, OTHER, Doubt, FileRole
-from wikiprobe.vault.note_finder import original_of
-from wikiprobe.vault.paths import folder_of, folders_above, is_markdown, needs_conversion, prefix
+from wikiprobe.vault.sources.note_finder import original_of
 
 _MANY = 0.2  # of a folder's files, or of all that are cited
 _FEWEST_UNCITED = 5

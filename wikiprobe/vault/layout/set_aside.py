@@ -9,11 +9,11 @@ from fnmatch import translate
 
 from wikiprobe.inputs.files import Unreadable, decode, read_bytes, read_opening
 from wikiprobe.inputs.json_values import parse_json, value_at
+from wikiprobe.parse.document import Document
 from wikiprobe.text.names import nfc
-from wikiprobe.vault.document import Document
+from wikiprobe.text.paths import is_markdown
+from wikiprobe.vault.files.store import Store
 from wikiprobe.vault.layout.model import OTHER, FileRole
-from wikiprobe.vault.paths import is_markdown
-from wikiprobe.vault.store import Store
 
 EXCLUDED = FileRole(OTHER, "--exclude-path")
 CONFLICT_COPY = FileRole(OTHER, "a copy from a sync conflict")

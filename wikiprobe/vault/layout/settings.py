@@ -12,8 +12,8 @@ from wikiprobe.errors import CannotMeasure
 from wikiprobe.inputs.files import Unreadable, decode, read_bytes
 from wikiprobe.registry import COMMANDS
 from wikiprobe.text.phrases import did_you_mean
+from wikiprobe.vault.files.listing import is_within
 from wikiprobe.vault.layout.options import VaultOptions
-from wikiprobe.vault.listing import is_within
 
 FILE_NAME = "wikiprobe.toml"
 LAYOUT_KEYS = {name.replace("_", "-"): name for name in VaultOptions._fields} | {

@@ -8,13 +8,14 @@ from functools import cached_property
 from itertools import starmap
 from typing import NamedTuple
 
+from wikiprobe.parse.markdown.sections import SOURCE_LISTS
+from wikiprobe.parse.places import FIELD, FOOTNOTES, LINKS, MARKERS, Place
 from wikiprobe.text.names import fold, stem_of
+from wikiprobe.text.paths import folder_of, folders_above, prefix
 from wikiprobe.text.words import words
 from wikiprobe.vault.layout import usual_names
 from wikiprobe.vault.layout.leads import WikiSurvey
 from wikiprobe.vault.layout.model import Doubt
-from wikiprobe.vault.paths import folder_of, folders_above, prefix
-from wikiprobe.vault.places import FIELD, FOOTNOTES, LINKS, MARKERS, Place
 
 _FEW, _HALF, _MOST = 0.2, 0.5, 0.8
 _SMALLEST_UNCITED = 5  # files; fewer may each have a note of their own by chance
@@ -63,7 +64,7 @@ class SourcePages:
         for path, places in self._survey.leads.items():
             for place, leads in places.items():
                 inside = [lead.inside for lead in leads if lead.inside and not lead.outside]
-                shape = self._survey.documents[path].pointers.places[place].shape if place.kind != FIELD else None
+                shape = self._survey.documents[path].references.places[place].shape if place.kind != FIELD else None
                 if inside and (shape is None or shape.items >= _HALF * shape.lines):
                     found[place][path] = set(inside)
         return found
@@ -247,7 +248,7 @@ class SourcePages:
 
 
 def _presents_sources(place: Place) -> bool:
-    return place.kind in (FOOTNOTES, MARKERS) or usual_names.plain(place.name) in usual_names.SOURCE_LISTS
+    return place.kind in (FOOTNOTES, MARKERS) or usual_names.plain(place.name) in SOURCE_LISTS
 
 
 def _are_neighbours(one: str, other: str) -> bool:

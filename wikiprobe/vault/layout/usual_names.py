@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from functools import lru_cache
 
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.markdown.sections import SOURCE_LISTS
 from wikiprobe.text.names import fold, stem_of
-from wikiprobe.vault.document import Document
-from wikiprobe.vault.paths import folder_of
+from wikiprobe.text.paths import folder_of
 
 WIKI = "wiki"
 PAGE_FOLDERS = ("concepts", "entities")
@@ -21,11 +22,6 @@ NOTE_FOLDERS = ("raw", "notes", "clippings", "sources", "raw sources")
 CLONE_FOLDERS = ("repos", "repositories")
 ATTACHMENT_FOLDERS = ("assets", "attachments", "images")
 NAVIGATION_TYPES = ("welcome", "moc", "meta")
-SOURCE_LISTS = ("source", "sources", "references", "citations")
-REFERENCE_LISTS = (
-    *(*SOURCE_LISTS, "bibliography", "further reading", "来源", "参考资料", "参考文献", "quellen", "источники"),
-    *("fontes", "fuentes", "referências", "referencias", "출처"),
-)
 NOT_POINTERS = ("title", "aliases", "alias", "tags", "tag", "type", "keywords", "categories", "category")
 _NAVIGATION = ("index", "log", "moc", "overview", "hot", "readme", "schema", "agents", "claude")
 _CONTENTS = ("index", "readme", "log", "changelog")

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.text.names import last_segment
+from wikiprobe.text.paths import folder_of, folders_above, is_markdown, prefix
 from wikiprobe.text.phrases import count, some
 from wikiprobe.vault.layout import usual_names
 from wikiprobe.vault.layout.folder_sample import Folder
 from wikiprobe.vault.layout.model import Doubt
 from wikiprobe.vault.layout.weave import Weaves
-from wikiprobe.vault.paths import folder_of, folders_above, is_markdown, prefix
 
 _NEARLY_ALL = 0.85
 _RIVAL = 0.5  # of the largest wiki's compiled files

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from wikiprobe.errors import reason
 from wikiprobe.inputs.files import Unreadable, decode, read_bytes
 from wikiprobe.inputs.json_values import expect, expect_texts
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.markdown.sections import SectionTitles
 from wikiprobe.text.names import nfc, without_lone_surrogates
-from wikiprobe.vault.document import Document
-from wikiprobe.vault.markdown.sections import SectionTitles
-from wikiprobe.vault.store import Store
+from wikiprobe.vault.files.store import Store
 
 CANDIDATES_FOLDER = ".llmwiki/candidates"
 

@@ -9,8 +9,8 @@ from typing import Any
 
 from wikiprobe.inputs.files import Unreadable, read_opening
 from wikiprobe.inputs.json_values import expect, parse_json
-from wikiprobe.vault.store import Store
-from wikiprobe.vault.typed_yaml import is_number
+from wikiprobe.parse.typed_yaml import is_number
+from wikiprobe.vault.files.store import Store
 
 STORE_FILE = ".llmwiki/embeddings.json"
 BINARY_STORE_FILE = ".llmwiki/embeddings.bin"

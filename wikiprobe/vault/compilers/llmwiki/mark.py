@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 
-from wikiprobe.vault.document import Document
+from wikiprobe.parse.document import Document
+from wikiprobe.vault.files.store import Store
 from wikiprobe.vault.layout.folders import existing
 from wikiprobe.vault.layout.usual_names import ROOT_NOTE_FOLDERS
-from wikiprobe.vault.store import Store
 
 _FEWEST_TO_TELL = 5  # pages; with fewer that name no source, the folders' names decide
 

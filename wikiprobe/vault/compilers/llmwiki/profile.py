@@ -10,9 +10,9 @@ from typing import Any, Callable, NamedTuple
 
 from wikiprobe.inputs.files import Unreadable
 from wikiprobe.inputs.json_values import expect, expect_texts
+from wikiprobe.parse.typed_yaml import is_number
 from wikiprobe.text.names import nfc
-from wikiprobe.vault.store import Store
-from wikiprobe.vault.typed_yaml import is_number
+from wikiprobe.vault.files.store import Store
 
 PROFILE_FILE = ".llmwiki/profile.json"
 SLUG = re.compile(r"[a-z0-9][a-z0-9-]*")

@@ -6,15 +6,15 @@ from functools import cached_property
 from typing import Any, Callable, NamedTuple, TypeVar
 
 from wikiprobe.inputs.files import Unreadable
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.typed_yaml import typed_fields
+from wikiprobe.text.paths import prefix
 from wikiprobe.vault.compilers.llmwiki.candidates import CANDIDATES_FOLDER, candidate_files, read_candidate
 from wikiprobe.vault.compilers.llmwiki.profile import PROFILE_FILE, SLUG, PageType, read_profile
 from wikiprobe.vault.compilers.llmwiki.schema import read_schema, schema_file
 from wikiprobe.vault.compilers.llmwiki.sources import CONFIG_FILE, read_selection
 from wikiprobe.vault.compilers.llmwiki.state import STATE_FILE, read_state
-from wikiprobe.vault.document import Document
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.paths import prefix
-from wikiprobe.vault.typed_yaml import typed_fields
 
 T = TypeVar("T")
 

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from wikiprobe.inputs.files import Unreadable
 from wikiprobe.inputs.json_values import expect
-from wikiprobe.vault.frontmatter.recovery import InvalidYaml
-from wikiprobe.vault.store import Store
-from wikiprobe.vault.typed_yaml import is_number, typed_pairs
+from wikiprobe.parse.frontmatter.recovery import InvalidYaml
+from wikiprobe.parse.typed_yaml import is_number, typed_pairs
+from wikiprobe.vault.files.store import Store
 
 _FILES = (
     ".llmwiki/schema.json",

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from wikiprobe.inputs.json_values import expect, expect_texts
 from wikiprobe.text.names import nfc
+from wikiprobe.text.paths import prefix
+from wikiprobe.vault.files.store import Store
 from wikiprobe.vault.model import Vault
-from wikiprobe.vault.paths import prefix
-from wikiprobe.vault.store import Store
 
 CONFIG_FILE = ".llmwiki/config.json"
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from wikiprobe.inputs.files import Unreadable
 from wikiprobe.inputs.json_values import expect, expect_texts
 from wikiprobe.text.names import nfc
-from wikiprobe.vault.store import Store
+from wikiprobe.vault.files.store import Store
 
 STATE_FILE = ".llmwiki/state.json"
 _NEWEST_VERSION = 2

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from wikiprobe.inputs.files import Unreadable
-from wikiprobe.vault.document import Document
-from wikiprobe.vault.markdown.sections import MENTIONS, SectionTitles
-from wikiprobe.vault.store import Store
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.markdown.sections import MENTIONS, SectionTitles
+from wikiprobe.vault.files.store import Store
 
 SETTINGS_FILE = "/plugins/karpathywiki/data.json"  # under Obsidian's folder
 _OWN_FIELDS = ("contentHash", "generation_complete")

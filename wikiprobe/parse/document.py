@@ -1,0 +1,208 @@
+"""One Markdown file, parsed. Each part is worked out once, when it is first asked for."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import accumulate
+
+from wikiprobe.parse import markdown
+from wikiprobe.parse.frontmatter import Fields, lookup, read_frontmatter, stray_fields, texts
+from wikiprobe.parse.markdown.sections import MENTIONS, Section, SectionTitles
+from wikiprobe.parse.places import FIELD, BodyReferences, Place, PlaceEntries, Reference, in_field, in_fields
+from wikiprobe.text.names import LETTER_OR_DIGIT, fold, stem_of
+
+_SHORT = 4096  # below this, counting newlines beats keeping an index of them
+_LONGEST_OUTLINE = 500  # characters; a longer file is not searched for text between its headings
+TO_BE_WRITTEN = re.compile(
+    r"^(?:[^\w\n]|_){0,9}(?:(?:TODO|TBD)(?:[:：].{0,80})?|(?i:to ?do|tbd|wip|stub|placeholder|(?:content )?coming soon"
+    r"|to be (?:written|added|done|completed|filled in))|待补充|待完善|待定)(?:[^\w\n]|_){0,9}$",
+    re.M,
+)
+_STUB_NOTICES = ("Auto-generated stub page", "Stub created by Fix Dead Links", "Stub created by the ingest candidate")
+
+
+class Document:
+    """Offsets count from the start of `body`; those in the frontmatter are negative."""
+
+    def __init__(self, path: str, text: str, titles: SectionTitles) -> None:
+        fields, self.head, self.frontmatter_problem = read_frontmatter(text)
+        exported = fields.get("x-llmwiki") if isinstance(fields, dict) else None  # a plain block nests nothing
+        self.is_llmwiki_export = isinstance(exported, dict)
+        self.fields: Fields = {**fields, **exported} if isinstance(exported, dict) else fields
+        self.path = path
+        self.stem = stem_of(path)
+        self.body = text[len(self.head) :]
+        self.section_titles = titles  # the layout sets its own, before anything asks for `sections`
+
+    def __repr__(self) -> str:
+        return f"<Document {self.path}>"
+
+    @property
+    def text(self) -> str:
+        return self.head + self.body
+
+    def abridged(self, most: int) -> Document:
+        """Its start and its end, which is where sources and Related lists stand."""
+        if len(self.body) <= most:
+            return self
+        start, end = self.body[: most // 2].rpartition("\n")[0], self.body[-most // 2 :].partition("\n")[2]
+        return Document(self.path, f"{self.head}{start}\n\n{end}", self.section_titles)
+
+    def field(self, name: str) -> list[str]:
+        value = lookup(self.fields, name) if "." in name else self.fields.get(name)
+        return texts(value) if value else []
+
+    def text_field(self, name: str) -> str:
+        values = self.field(name)
+        return values[0] if values else ""
+
+    def flag(self, name: str) -> bool:
+        return self.text_field(name).lower() == "true"
+
+    @cached_property
+    def aliases(self) -> list[str]:
+        aliases = self.field("aliases")
+        return list(dict.fromkeys(aliases + self.field("alias") if "alias" in self.fields else aliases))
+
+    @cached_property
+    def tags(self) -> list[str]:
+        return _distinct(tag.lstrip("#") for tag in self.field("tags") + self.field("tag"))
+
+    @cached_property
+    def title(self) -> str:
+        if declared := self.text_field("title"):
+            return declared
+        heading = self.title_heading
+        if heading and "[[" in heading.title:
+            return markdown.with_labels_for_wikilinks(heading.title)
+        if heading and heading.title:
+            return heading.title
+        return self.stem.replace("-", " ")
+
+    @cached_property
+    def names(self) -> list[str]:
+        return _distinct([self.title, *self.aliases, self.stem.replace("-", " ")])
+
+    @cached_property
+    def is_stub(self) -> bool:
+        """Marked as a placeholder."""
+        return self.flag("stub") or any(notice in self.body for notice in _STUB_NOTICES)
+
+    @property
+    def is_blank(self) -> bool:
+        """Nothing but headings, as a click on a dead link in Obsidian leaves it, or a promise to write it."""
+        if len(self.body) > _LONGEST_OUTLINE:
+            return False
+        headings = [(heading.start, heading.end) for heading in self.headings]
+        return not LETTER_OR_DIGIT.search(TO_BE_WRITTEN.sub("", markdown.overwrite(self.body, headings, "")))
+
+    @cached_property
+    def masked(self) -> markdown.Masked:
+        return markdown.mask(self.body)
+
+    @cached_property
+    def _visible(self) -> markdown.Masked:
+        return markdown.Masked(self.body, []) if markdown.hides_nothing(self.body) else self.masked
+
+    @property
+    def visible(self) -> str:
+        """The body with at least the code that could hide a link or a heading masked."""
+        return self._visible.text
+
+    @property
+    def open_fence(self) -> int | None:
+        return self._visible.open_fence
+
+    @cached_property
+    def headings(self) -> list[markdown.Heading]:
+        return markdown.headings(self.body, self._visible)
+
+    @cached_property
+    def title_heading(self) -> markdown.Heading | None:
+        """The heading that names the page, and so opens no section."""
+        if opening := markdown.opening_title(self.body):
+            return opening
+        declared = self.text_field("title")
+        if not (declared or markdown.may_have_h1(self.body)) or not self.headings:
+            return None
+        first = self.headings[0]
+        if first.level == 1 and not self.body[: first.start].strip():
+            return first
+        if declared:
+            return first if fold(first.title) == fold(declared) else None
+        return next((heading for heading in self.headings if heading.level == 1), None)
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        return self.section_titles.sections(self.visible, self.headings, self.title_heading)
+
+    @property
+    def without_mentions(self) -> str:
+        """`visible`, with the Mentions sections masked too: what stands there is the notes' wording."""
+        quoted = [(start, end) for kind, start, end in self.sections if kind == MENTIONS]
+        return markdown.overwrite(self.visible, quoted, markdown.HIDDEN)
+
+    def is_in_a_heading(self, offset: int) -> bool:
+        following = bisect_right(self.headings, (offset + 1,))
+        return following > 0 and offset < self.headings[following - 1].end
+
+    @cached_property
+    def field_places(self) -> dict[Place, PlaceEntries]:
+        return {**self._in_stray_block, **in_fields(self.fields)}
+
+    @property
+    def _in_stray_block(self) -> dict[Place, PlaceEntries]:
+        """Its links are in the text already, so here they are plain names."""
+        stray = in_fields(stray_fields(self.body))
+        return {
+            place: PlaceEntries([one._replace(is_link=False) for one in found]) for place, (found, _) in stray.items()
+        }
+
+    @cached_property
+    def references(self) -> BodyReferences:
+        return BodyReferences(
+            self.body, self.visible, [heading for heading in self.headings if heading != self.title_heading]
+        )
+
+    @property
+    def places(self) -> dict[Place, PlaceEntries]:
+        return {**self.field_places, **self.references.places}
+
+    def entries_at(self, place: Place, *, or_stray: bool = False) -> list[Reference]:
+        if place.kind == FIELD:
+            entries = in_field(lookup(self.fields, place.name))
+            return entries if entries or not or_stray else self._in_stray_block.get(place, PlaceEntries([])).entries
+        listed = self.references.places.get(place)
+        return listed.entries if listed else []
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return list(accumulate((len(line) + 1 for line in self.text.split("\n")), initial=0))
+
+    @cached_property
+    def _body_line(self) -> int:
+        return self.head.count("\n") + 1
+
+    def line_at(self, offset: int) -> int:
+        """The line in the file, counted from 1 and with the frontmatter."""
+        if 0 <= offset < _SHORT:
+            return self._body_line + self.body.count("\n", 0, offset)
+        return bisect_right(self._line_starts, len(self.head) + offset)
+
+    def text_of_line(self, line: int) -> str:
+        if not 0 < line < len(self._line_starts):
+            return ""
+        start, end, head = self._line_starts[line - 1], self._line_starts[line] - 1, len(self.head)
+        return self.head[start:end] if start < head else self.body[start - head : end - head]
+
+    def line_of_field(self, name: str) -> int:
+        key = name.rpartition(".")[2] + ":"
+        lines = enumerate(self.head.split("\n"), 1)
+        return next((number for number, line in lines if line.lstrip().startswith(key)), 1)
+
+
+def _distinct(values: Iterable[str]) -> list[str]:
+    return [value for value in dict.fromkeys(values) if value]

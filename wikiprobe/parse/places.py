@@ -1,0 +1,276 @@
+"""The places in a file that point at other files: fields, sections, labelled lines, footnotes and citation markers.
+
+Nothing here knows what a place is for. The layout decides that, by where its entries lead.
+"""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import Any, NamedTuple
+from urllib.parse import unquote
+
+from wikiprobe.parse import markdown
+from wikiprobe.parse.frontmatter import Fields, texts
+from wikiprobe.parse.markdown import citations
+from wikiprobe.parse.markdown.sections import LABELLED_LINE, labelled_span, plain_title
+from wikiprobe.text.names import LETTER_OR_DIGIT, nfc
+from wikiprobe.text.paths import NOTE_SUFFIXES
+
+FIELD, SECTION, LINE, FOOTNOTES, MARKERS, MANIFEST, LINKS = (
+    "field", "section", "line", "footnotes", "citation markers", "a manifest", "links in the text",
+)  # fmt: skip
+INLINE = "citation"
+URL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://|web:")
+# A source may be a recording or a slide deck, which is never read as a note but is a file all the same.
+_SUFFIXES = "|".join(
+    [*(suffix[1:] for suffix in NOTE_SUFFIXES), "doc|rtf|odt|epub|pptx?|xlsx?|csv|jsonl?|ipynb|mp[34]|tex"]
+)
+_FILE_NAME = re.compile(rf"\.(?:{_SUFFIXES})\Z", re.I)
+_PATH_ENDS = re.compile(rf"\.(?:{_SUFFIXES})(?![\w/-]|\.\w)|/(?=`)")
+_WRITTEN_URL = re.compile(r"https?://[^\s<>()\[\]`\"\0，。；）]*[^\s<>()\[\]`\"\0，。；）.,;:*]")
+_BEFORE_A_PATH = re.compile(r"[\s(\[<\"'*|:：（，、]")
+_INLINE_CITATION = re.compile(r"[(\[（]([^\W\d][\w ]{0,19})[:：] ?([^()\[\]（）\n]{1,300})[)\]）]")
+_BETWEEN_NAMES = re.compile("[,;，；、]")
+_FOOTNOTE = re.compile(r" {0,3}\[\^([^\]\s]+)\]:")
+_ITEM = re.compile(r"[ \t>]*(?:[-*+][ \t]|\d{1,9}[.)][ \t]|\|)")
+_TEXT_LINE = re.compile(r"\n(?![#\n]|[ \t]{2}|\[\^|[-*_=|: \t\0]*(?:\n|\Z))")
+_LONGEST_VALUE = 500  # characters; a longer value is an abstract
+_LONGEST_LEAD = 32  # characters before the link that an item is about: `- builds on: [[tea]]`
+
+
+class Place(NamedTuple):
+    kind: str
+    name: str = ""
+
+    def __str__(self) -> str:
+        if self.kind == FIELD:
+            return f"the field `{self.name}`"
+        return f'the {self.kind} "{self.name}"' if self.name else self.kind
+
+
+class Reference(NamedTuple):
+    text: str  # without link syntax
+    is_link: bool
+    start: int = -1  # in the body
+    end: int = -1
+
+
+class Shape(NamedTuple):
+    """How much of a stretch of text is a list of what it points at."""
+
+    lines: int = 0
+    items: int = 0  # lines that point somewhere, and are list items or hold little else
+    led: int = 0  # of those, the ones that open with what they point at
+    words: int = 0  # the characters of the items besides that
+
+    def plus(self, other: Shape) -> Shape:
+        return Shape(*map(sum, zip(self, other)))
+
+
+class PlaceEntries(NamedTuple):
+    entries: list[Reference]
+    shape: Shape = Shape()
+
+
+def is_file_name(text: str) -> bool:
+    return bool(_FILE_NAME.search(text[-10:]))
+
+
+def entries(values: Iterable[str]) -> Iterator[str]:
+    """What the values of a field point at, without link syntax."""
+    return (entry.text for value in values if value for entry in _entries_of(value))
+
+
+@lru_cache(maxsize=4096)  # the pages of one note list the same sources
+def _entries_of(value: str) -> list[Reference]:
+    if "[[" in value and (inner := markdown.WIKILINK.findall(value)):
+        targets = [markdown.link_target(link.partition("|")[0]) for link in inner]
+    elif "](" in value and (links := list(markdown.markdown_links(value))):
+        targets = [destination if URL.match(destination) else decoded(destination) for *_, destination in links]
+    else:
+        return [Reference(value.replace("\\", "/"), False)]
+    return [Reference(target.replace("\\", "/"), True) for target in targets if target]
+
+
+def labelled_urls(text: str) -> list[str]:
+    """Those that follow a label, as in `Source: https://…`."""
+    rests = (text[slice(*labelled_span(text, label))] for label in LABELLED_LINE.finditer(text))
+    return [url[0] for rest in rests if (url := _WRITTEN_URL.search(rest))]
+
+
+def decoded(destination: str) -> str:
+    return nfc(unquote(destination.removeprefix("file://").partition("#")[0]))
+
+
+def in_field(value: Any) -> list[Reference]:
+    """Of a mapping only the link or path counts, else the URL, else its first value: the rest describes that."""
+    if isinstance(value, list) and not all(isinstance(item, str) for item in value):
+        return [entry for item in value for entry in in_field(item)]
+    found = texts(value) if value else []
+    if isinstance(value, dict):
+        local = [text for text in found if "[[" in text or (is_file_name(text) and not URL.match(text))]
+        found = local or [text for text in found if URL.match(text)] or found[:1]
+    return [entry for text in found for entry in _entries_of(text)]
+
+
+def in_fields(fields: Fields, parent: str = "") -> dict[Place, PlaceEntries]:
+    """The parts of a mapping go by dotted names, unless it is one source with its details."""
+    found: dict[Place, PlaceEntries] = {}
+    for name, value in fields.items():
+        if isinstance(value, dict) and any(not isinstance(part, str) for part in value.values()):
+            found.update(in_fields(value, f"{parent}{name}."))
+        elif listed := [entry for entry in in_field(value) if len(entry.text) <= _LONGEST_VALUE]:
+            found[Place(FIELD, parent + name)] = PlaceEntries(listed)
+    return found
+
+
+def links_in(body: str, visible: str) -> list[Reference]:
+    links = markdown.links(body, visible)
+    return [Reference(target, True, start, end) for start, end, raw in links if (target := markdown.link_target(raw))]
+
+
+class _Line(NamedTuple):
+    """One that points somewhere."""
+
+    start: int
+    entries: list[Reference]
+    is_item: bool
+    is_led: bool
+    words: int
+
+
+class BodyReferences:
+    """What a file's text points at, and from where."""
+
+    def __init__(self, body: str, visible: str, headings: list[markdown.Heading]) -> None:
+        """`headings` are those that open a section."""
+        self._body, self._visible = body, visible
+        self.entries = self._references()
+        self.places: dict[Place, PlaceEntries] = {}
+        self._lines = list(self._pointing_lines())
+        self._starts = [line.start for line in self._lines]
+        self._add_labelled_lines()
+        self.sections = list(self._sections(headings))
+        for place, start, end in self.sections:
+            self._add(place, start, end)
+        self._add_inline_citations()
+        if "^[" in visible:
+            files = [c.file for marker in citations.markers(visible) for c in marker.citations if is_file_name(c.file)]
+            if files:
+                self.places[Place(MARKERS)] = PlaceEntries([Reference(file, False) for file in dict.fromkeys(files)])
+
+    def shape(self, start: int, end: int) -> Shape:
+        items = [line for line in self._between(start, end) if line.is_item]
+        lines = max(len(_TEXT_LINE.findall("\n" + self._visible[start:end])), len(items))
+        return Shape(lines, len(items), sum(line.is_led for line in items), sum(line.words for line in items))
+
+    def _between(self, start: int, end: int) -> list[_Line]:
+        return self._lines[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
+
+    def _add(self, place: Place, start: int, end: int) -> None:
+        found = [entry for line in self._between(start, end) for entry in line.entries]
+        self._join(place, PlaceEntries(found, self.shape(start, end) if found else Shape()))
+
+    def _join(self, place: Place, listed: PlaceEntries) -> None:
+        if earlier := self.places.get(place):
+            earlier.entries.extend(listed.entries)
+            listed = PlaceEntries(earlier.entries, earlier.shape.plus(listed.shape))
+        self.places[place] = listed
+
+    def _sections(self, headings: list[markdown.Heading]) -> Iterator[tuple[Place, int, int]]:
+        ends = dict.fromkeys(range(1, 7), len(self._body))  # where the next heading of each level or a higher one is
+        found = []
+        for heading in reversed(headings):
+            found.append((Place(SECTION, plain_title(heading.title)), heading.end, ends[heading.level]))
+            ends.update(dict.fromkeys(range(heading.level, 7), heading.start))
+        return reversed(found)
+
+    def _add_labelled_lines(self) -> None:
+        """A label stands on a line that points somewhere, or above a list of such lines."""
+        visible, listed_to = self._visible, 0
+        for line in self._lines:
+            if line.start >= listed_to and line.is_item:
+                above = visible.rfind("\n", 0, max(line.start - 2, 0)) + 1
+                if above < line.start and (label := LABELLED_LINE.match(visible, above)):
+                    start, end = labelled_span(visible, label)
+                    if end > line.start:
+                        self._add(Place(LINE, plain_title(label["label"])), start, listed_to := end)
+            if label := LABELLED_LINE.match(visible, line.start):
+                shape = Shape(1, 1, line.is_led, line.words) if line.is_item else Shape(1)
+                self._join(Place(LINE, plain_title(label["label"])), PlaceEntries(list(line.entries), shape))
+
+    def _add_inline_citations(self) -> None:
+        """`(source: tea.pdf, p. 3)`."""
+        for citation in _INLINE_CITATION.finditer(self._visible):
+            names = (name.strip(" `") for name in _BETWEEN_NAMES.split(self._body[slice(*citation.span(2))]))
+            if files := [
+                Reference(name, False, *citation.span(2))
+                for name in names
+                if is_file_name(name) and not URL.match(name)
+            ]:
+                self._join(Place(INLINE, plain_title(citation[1])), PlaceEntries(files))
+
+    def _pointing_lines(self) -> Iterator[_Line]:
+        """Footnotes are filed on the way, and belong to no section."""
+        body, number = self._body, 0
+        while number < len(self.entries):
+            first = self.entries[number]
+            start, end = body.rfind("\n", 0, first.start) + 1, body.find("\n", first.start)
+            end = len(body) if end < 0 else end
+            last = number
+            while last < len(self.entries) and self.entries[last].start < end:
+                last += 1
+            found, number = self.entries[number:last], last
+            if _FOOTNOTE.match(body, start):
+                self._join(Place(FOOTNOTES), PlaceEntries(found))
+                continue
+            after = "".join(body[one.end : other.start] for one, other in zip(found, found[1:]))
+            after += body[found[-1].end : end]
+            words = len(after) if LETTER_OR_DIGIT.search(after) else 0
+            is_led = first.start - start <= _LONGEST_LEAD
+            is_item = bool(_ITEM.match(body, start)) or (is_led and words <= _LONGEST_LEAD * len(found))
+            yield _Line(start, found, is_item, is_led, words)
+
+    def _references(self) -> list[Reference]:
+        body, visible = self._body, self._visible
+        found = links_in(body, visible)
+        if "://" in visible:
+            found += [Reference(url[0], False, *url.span()) for url in _WRITTEN_URL.finditer(visible)]
+        found.sort(key=lambda entry: entry.start)
+        starts, paths, covered = [entry.start for entry in found], [], 0
+        for suffix in _PATH_ENDS.finditer(body):
+            before = bisect_left(starts, suffix.start())
+            if not (before and found[before - 1].end >= suffix.end()):
+                covered = max(covered, found[before - 1].end if before else 0)
+                if path := self._path_ending_at(suffix.end(), covered):
+                    paths.append(path)
+                covered = suffix.end()
+        return sorted(found + paths, key=lambda entry: entry.start) if paths else found
+
+    def _path_ending_at(self, end: int, earliest: int) -> Reference | None:
+        """A path may hold spaces between backticks, and where it is all that follows a label or a bullet."""
+        body = self._body
+        start = max(earliest, end - _LONGEST_VALUE)
+        start = max(start, body.rfind("\n", start, end) + 1)
+        if not self._visible[start : end + 2].strip("\0\n") and body[end : end + 1] != "`":
+            return None  # in a block of code
+        lead = body[start:end]
+        footnote = _FOOTNOTE.match(lead)
+        opening = footnote or LABELLED_LINE.match(lead) or _ITEM.match(lead)
+        rest = lead[opening.end() :].strip() if opening else ""
+        if body[end : end + 1] == "`":
+            path = lead.rpartition("`")[2]
+        elif "^[" in lead[lead.rfind("]") + 1 :]:
+            return None
+        elif "/" in rest.partition(" ")[0] and body[end : end + 1] in ("", "\n"):
+            path = rest
+        else:
+            path = _BEFORE_A_PATH.split(lead)[-1]
+        return (
+            Reference(path.replace("\\", "/"), False, end - len(path), end)
+            if "/" in path or path == rest or footnote
+            else None
+        )

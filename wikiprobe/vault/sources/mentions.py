@@ -1,0 +1,23 @@
+"""Which pages each note mentions literally."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from wikiprobe.parse.document import Document
+from wikiprobe.text.matching import NameMatcher, long_enough
+from wikiprobe.text.urls import without_urls
+from wikiprobe.vault.sources.notes import Notes
+
+
+def find_mentions(pages: Sequence[Document], notes: Notes, min_alias: int) -> dict[str, list[int]]:
+    bearers: dict[str, list[int]] = {}
+    for number, page in enumerate(pages):
+        for name in page.names:
+            if long_enough(name, min_alias):
+                bearers.setdefault(name, []).append(number)
+    matcher = NameMatcher(bearers)
+    return {
+        note.path: sorted({page for name in matcher.found_in(without_urls(note.body)) for page in bearers[name]})
+        for note in notes.readable("searching notes")
+    }

@@ -1,0 +1,170 @@
+"""The note that a path, a name or a URL stands for. No namesake stands in for a file that is gone."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Container, Iterable, Sequence
+from functools import cached_property
+
+from wikiprobe.parse.places import URL, labelled_urls
+from wikiprobe.text.names import fold, last_segment, skeleton, stem_of, without_hash_suffix, without_md
+from wikiprobe.text.paths import Index, PathIndex, SmallFolders, folder_of, index_by, is_markdown, needs_conversion
+from wikiprobe.vault.compilers.plugin.hashes import path_fingerprint
+from wikiprobe.vault.files.store import Store
+
+_LONGEST_TAIL = 64
+_SUFFIXES = re.compile(r"(?:\.(?:md|markdown|mdx|txt|text|pdf|html?|docx))+\Z", re.I)
+_OPENING = 1500  # characters of a note in which its title or its address stands
+_TRACKING = re.compile(r"[?&](?:utm_\w+|ref|si|s)=[^&]*")
+_ARXIV_ID = re.compile(r"(?<![\d.])(\d\d[01]\d)[.-](\d{4,5})(?!\d)")
+
+
+def original_of(path: str) -> str:
+    """What `tea.pdf`, `tea.md` and `tea.pdf.txt` in one folder have in common."""
+    return _SUFFIXES.sub("", path).lower()
+
+
+def address(url: str) -> str:
+    """The same for two spellings of one URL, and for the forms of one arXiv paper."""
+    if "arxiv.org/" in url and (ids := arxiv_ids(url)):
+        return ids[0]
+    return _TRACKING.sub("", url.partition("://")[2].partition("#")[0]).removeprefix("www.").rstrip("/")
+
+
+def arxiv_ids(text: str) -> list[str]:
+    return [f"arxiv:{month}.{number}" for month, number in _ARXIV_ID.findall(text)]
+
+
+def name_keys(name: str) -> tuple[str, str, str]:
+    """From strict to lenient: folded, also without a hash suffix, also without punctuation."""
+    plain = without_hash_suffix(name)
+    return fold(name), fold(plain), skeleton(plain)
+
+
+def name_indexes(names: Iterable[tuple[str, str]]) -> list[Index]:
+    """From pairs of a name and a path, an index for each of `name_keys`."""
+    keyed = [(name_keys(name), path) for name, path in names]
+    return [index_by((keys[level], path) for keys, path in keyed) for level in range(3)]
+
+
+class NoteFinder:
+    def __init__(self, files: Sequence[str], folders: Sequence[str], left_out: Container[str], store: Store) -> None:
+        """`left_out` are the vault's files that flags or the layout keep from being notes."""
+        self.files = files
+        self._folders = folders
+        self._left_out = left_out
+        self._store = store
+        self._paths = PathIndex(files)
+        self._moved: set[str] = set()
+
+    def is_left_out(self, entry: str) -> bool:
+        """Such a path must not fall back on another note of the same name."""
+        is_there = "/" in entry and (entry in self._left_out or entry + ".md" in self._left_out)
+        return is_there and not self._another_form(entry)
+
+    def learn_moves(self, entries: Iterable[str]) -> None:
+        """A folder has been moved or renamed if most of the files that were cited in it are found elsewhere by name."""
+        gone: dict[str, set[str]] = {}
+        for entry in entries:
+            if "/" in entry and not self.at(entry, "") and not self.is_left_out(entry):
+                gone.setdefault(folder_of(entry), set()).add(without_md(last_segment(entry)))
+        for folder, names in gone.items():
+            found = sum(bool(self.named(name)) for name in names)
+            if found >= 2 and 2 * found > len(names):
+                self._moved.add(folder)
+
+    def at(self, entry: str, folder: str) -> str | None:
+        """By its path: from the vault's root, a notes folder or the naming file, or behind a stale prefix."""
+        if "./" in entry and (found := self._paths.matches(entry, folder)):
+            return found[0]
+        segments = [part for part in posixpath.normpath(entry).split("/") if part not in ("", "..")][-_LONGEST_TAIL:]
+        for length in range(len(segments), min(len(segments), 2) - 1, -1):
+            tail = "/".join(segments[-length:])
+            for base in ("", *self._folders):
+                if found := self._paths.from_root(f"{base}/{tail}"):
+                    return found[0]
+            if found := self._paths.by_tail(tail):
+                return min(found, key=len) if len(found) == 1 or (length > 1 and _is_nested(found)) else None
+        if note := self._another_form(path := "/".join(segments)) or next(
+            iter(self.small_folders.files_in(path)), None
+        ):
+            return note
+        return self.named(without_md(last_segment(entry))) if folder_of(entry) in self._moved else None
+
+    def _another_form(self, path: str) -> str | None:
+        """The note that was converted from the file at this path."""
+        found = self._by_original.by_tail(original_of(path)) if "/" in path and _SUFFIXES.search(path) else []
+        return self._originals[found[0]] if len(found) == 1 else None
+
+    @cached_property
+    def small_folders(self) -> SmallFolders:
+        return SmallFolders(self.files)
+
+    @cached_property
+    def _originals(self) -> dict[str, str]:
+        return {original_of(path): path for path in sorted(self.files, key=is_markdown)}
+
+    @cached_property
+    def _by_original(self) -> PathIndex:
+        return PathIndex(self._originals)
+
+    def with_address(self, key: str) -> str | None:
+        """The only note that was saved from there. `key` is an `address`, or one of `arxiv_ids`."""
+        found = self._by_address.get(key, [])
+        return found[0] if len(found) == 1 else None
+
+    @cached_property
+    def _by_address(self) -> Index:
+        named = []
+        for path in self.files:
+            urls = self._heads[path][0] if path in self._heads else []
+            named += [(key, path) for key in (*map(address, urls), *arxiv_ids(stem_of(path)))]
+        return index_by(named)
+
+    @cached_property
+    def openings(self) -> dict[str, str]:
+        """Note -> the skeleton of its first lines, where its title stands."""
+        return {path: opening for path, (_, opening) in self._heads.items()}
+
+    @cached_property
+    def _heads(self) -> dict[str, tuple[list[str], str]]:
+        heads = {}
+        for path in self.files:
+            if not needs_conversion(path) and (note := self._store.look_at(path, keep=False)):
+                opening = note.body[:_OPENING]
+                urls = [entry.text for (entries, _) in note.field_places.values() for entry in entries[:1]]
+                urls = [url for url in urls if URL.match(url)] or labelled_urls(opening)[:1]
+                heads[path] = urls, skeleton(note.text_field("title") + opening[: _OPENING // 3])
+        return heads
+
+    def named(self, name: str) -> str | None:
+        """The only note of this name, or the one whose path gave a plugin source page its suffix."""
+        for index, key in zip(self.by_name, name_keys(name)):
+            found = index.get(key, [])
+            if len(found) == 1:
+                return found[0]
+            if found and name[-7:-6] == "_" and (note := self._by_fingerprint.get((skeleton(name[:-7]), name[-6:]))):
+                return note
+        return None
+
+    @cached_property
+    def by_name(self) -> list[Index]:
+        """A PDF or text file goes by its stem too, unless a Markdown note has that stem."""
+        taken = {fold(stem_of(path)) for path in self.files if is_markdown(path)}
+        names = []
+        for path in self.files:
+            names.append((without_md(last_segment(path)), path))
+            if not is_markdown(path) and fold(stem_of(path)) not in taken:
+                names.append((stem_of(path), path))
+        return name_indexes(names)
+
+    @cached_property
+    def _by_fingerprint(self) -> dict[tuple[str, str], str]:
+        return {(skeleton(without_md(last_segment(path))), path_fingerprint(path)): path for path in self.files}
+
+
+def _is_nested(paths: list[str]) -> bool:
+    """`raw/papers/tea.md` is nearer to `papers/tea.md` than `raw/deep/papers/tea.md` is."""
+    depths = sorted(path.count("/") for path in paths)
+    return depths[0] < depths[1] and len({path.partition("/")[0] for path in paths}) == 1

@@ -1,0 +1,148 @@
+"""The owner's notes. They can be far larger than the wiki, so past a limit a note is read again each time."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+from difflib import get_close_matches
+from functools import cached_property
+
+from wikiprobe.parse.document import Document
+from wikiprobe.progress import progress
+from wikiprobe.text.names import fold, stem_of
+from wikiprobe.text.paths import Index, index_by, needs_conversion
+from wikiprobe.text.variants import numbers_in
+from wikiprobe.vault.files.store import Store
+
+_KEPT_CHARACTERS = 24_000_000
+_CLOSE_SPELLING, _LONGEST_NAME, _MOST_COMPARED = 0.8, 255, 200
+_TELLING_FIELDS = 120  # characters
+
+
+def is_empty_note(note: Document) -> bool:
+    """Its fields may be all that it has to say, as for a contact or a book."""
+    return note.is_blank and len(note.head) < _TELLING_FIELDS and len(note.headings) < 2
+
+
+class Notes:
+    def __init__(self, store: Store, paths: Sequence[str]) -> None:
+        self.paths = paths
+        self._store = store
+        self._kept: dict[str, Document] = {}
+        self._room = _KEPT_CHARACTERS
+        self._aliases: dict[str, list[str]] = {}  # of each note that has been opened
+        self._titles: dict[str, list[str]] = {}
+        self._lengths: dict[str, int] = {}
+        self._with_text: set[str] = set()
+        self._was_asked = False
+
+    def __len__(self) -> int:
+        return len(self.paths)
+
+    def __contains__(self, path: object) -> bool:
+        return path in self._members
+
+    @cached_property
+    def _members(self) -> frozenset[str]:
+        return frozenset(self.paths)
+
+    def read(self, path: str) -> Document | None:
+        """None for a file that had to be skipped, and for a PDF without text."""
+        note = self._kept.get(path)
+        if note is None and path not in self._store.without_text:
+            self._aliases[path] = []
+            note = self._store.converted(path) if needs_conversion(path) else self._store.document(path)
+            if note is None:
+                return None
+            self._aliases[path], self._titles[path] = note.aliases, note.field("title")
+            self._lengths[path] = 0 if note.body.isspace() else len(note.body)
+            if not is_empty_note(note):
+                self._with_text.add(path)
+            if len(note.body) <= self._room:
+                self._room -= len(note.body)
+                self._kept[path] = note
+        return note
+
+    def has_text(self, path: str) -> bool:
+        if path not in self._aliases:
+            self.read(path)
+        return path in self._with_text
+
+    def readable(self, label: str = "reading notes") -> Iterator[Document]:
+        return (note for path in progress(self.paths, label) if (note := self.read(path)))
+
+    def written_as_text(self) -> Iterator[Document]:
+        """Those that can hold links and frontmatter. No PDF is converted for this."""
+        self._was_asked = True
+        return (note for path in progress(self._plain, "reading notes") if (note := self.read(path)))
+
+    @cached_property
+    def _plain(self) -> list[str]:
+        return [path for path in self.paths if not needs_conversion(path)]
+
+    @cached_property
+    def by_name(self) -> Index:
+        """Folded stem, alias or declared title -> notes."""
+        self.read_all()
+        return index_by(
+            (fold(name), path)
+            for path in self.paths
+            for name in (stem_of(path), *self._aliases.get(path, ()), *self._titles.get(path, ()))
+        )
+
+    def named_by(self, name: str) -> list[str]:
+        """A dead link may bear the name of a note, or of the source page that ingesting it would make."""
+        return self.by_name.get(name) or self.by_name.get(name.removeprefix("source ").removesuffix(" summary"), [])
+
+    def called(self, name: str) -> list[str]:
+        """The notes with this stem when folded, else with this alias."""
+        key = fold(name)
+        return self._by_stem.get(key) or self._by_alias.get(key, [])
+
+    def spelled_like(self, stem: str) -> list[str]:
+        """The notes whose stem is this one but for a slip, the closest first. Another number is no slip."""
+        key = fold(stem)[:_LONGEST_NAME]
+        alike = self._by_start.get((key[:3], *numbers_in(key)), [])[:_MOST_COMPARED]
+        return [path for name in get_close_matches(key, alike, cutoff=_CLOSE_SPELLING) for path in self._by_stem[name]]
+
+    @cached_property
+    def _by_start(self) -> dict[tuple[str, ...], list[str]]:
+        found: dict[tuple[str, ...], list[str]] = {}
+        for name in self._by_stem:
+            found.setdefault((name[:3], *numbers_in(name)), []).append(name)
+        return found
+
+    @cached_property
+    def _by_stem(self) -> Index:
+        return index_by((fold(stem_of(path)), path) for path in self.paths)
+
+    @cached_property
+    def _by_alias(self) -> Index:
+        self.read_all()
+        return index_by((fold(alias), path) for path in self._plain for alias in self._aliases[path])
+
+    def lengths(self) -> dict[str, int]:
+        """In characters, of the notes that can be read and hold anything."""
+        self._open(self.paths)
+        return {path: self._lengths[path] for path in self.paths if self._lengths.get(path)}
+
+    def opened(self) -> Collection[str]:
+        """The notes that can be read, the empty ones too."""
+        self._open(self.paths)
+        return self._lengths.keys()
+
+    @property
+    def were_read(self) -> bool:
+        return bool(self._aliases or (self._was_asked and self.paths))
+
+    def sha256(self) -> str:
+        self.read_all()
+        return self._store.hash_of(self.paths)
+
+    def read_all(self) -> None:
+        """Afterwards the vault knows every text file that it had to skip, or to read with a warning."""
+        self._was_asked = True
+        self._open(self._plain)
+
+    def _open(self, paths: Sequence[str]) -> None:
+        for path in progress([path for path in paths if path not in self._aliases], "reading notes"):
+            self.read(path)

@@ -1,0 +1,112 @@
+"""The notes that it would be right to ingest: real ones, with text, of which the wiki shows no trace."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from functools import cached_property
+
+from wikiprobe.inputs.files import Unreadable
+from wikiprobe.text.names import fold, last_segment, stem_of, without_hash_suffix
+from wikiprobe.text.paths import MOST_CANDIDATES, NOTE_SUFFIXES, folder_of, folders_above, index_by, needs_conversion
+from wikiprobe.text.words import words
+from wikiprobe.vault.layout import usual_names
+from wikiprobe.vault.links.reader import Link
+from wikiprobe.vault.model import Vault
+
+_SUFFIX = re.compile("(?:" + "|".join(map(re.escape, NOTE_SUFFIXES)) + r")\b")
+_BEFORE_A_NAME = re.compile(r"""[\s`"'(\[:：,，]""")
+_MARKS_OF_SOFTWARE = ("package.json", "pyproject.toml", "setup.py", "Cargo.toml", "go.mod", "pom.xml", "LICENSE")
+_SHORTEST_TELLING_WORD = 4
+_LONGEST_NAME = 255
+
+
+class WaitingNotes:
+    def __init__(self, vault: Vault) -> None:
+        """Ask `vault.shared(WaitingNotes)` for it."""
+        self._vault = vault
+
+    @cached_property
+    def paths(self) -> set[str]:
+        vault = self._vault
+        waiting = {note for note in set(vault.notes.paths) - vault.ingested if _is_a_real_note(vault, note)}
+        for traces in (_copies, _linked_by_path, _named_in_the_text, _like_an_unmatched_source):
+            waiting -= set(traces(vault, waiting)) if waiting else set()
+        return waiting
+
+    def named_by(self, link: Link) -> list[str]:
+        notes, ingested = self._vault.notes.named_by(link.name), self._vault.ingested
+        return [note for note in notes[: MOST_CANDIDATES + 1] if note not in ingested and note in self.paths]
+
+
+def _is_a_real_note(vault: Vault, path: str) -> bool:
+    """The files of a cloned repository are one source together, and none on its own."""
+    files, own_folders = vault.store.listing.files, vault.layout.note_folders
+    for folder in (folder for folder in folders_above(path) if folder not in own_folders):
+        is_a_clone = usual_names.plain(last_segment(folder_of(folder))) in usual_names.CLONE_FOLDERS
+        if is_a_clone or any(f"{folder}/{mark}" in files for mark in _MARKS_OF_SOFTWARE):
+            return False
+    is_a_template = usual_names.has_folder(folder_of(path), ("templates", "template"))
+    if is_a_template or path.endswith(".excalidraw.md") or usual_names.is_about_its_folder(path):
+        return False
+    if needs_conversion(path):
+        return bool(vault.store.size(path))
+    return vault.notes.has_text(path)
+
+
+def _copies(vault: Vault, waiting: Collection[str]) -> Iterator[str]:
+    """An ingested note in another format, or once more."""
+    ingested = vault.ingested.intersection(vault.notes.paths)
+    names = index_by((fold(stem_of(path)), path) for path in ingested)
+    vault.notes.read_all()
+    by_digest = index_by((vault.store.digest(path).hex(), path) for path in ingested)
+    for path in waiting:
+        formats = {other.rpartition(".")[2] for other in names.get(fold(stem_of(path)), ())}
+        alike = by_digest.get(vault.store.digest(path).hex(), ())
+        if formats - {path.rpartition(".")[2]} or any(_is_a_copy(vault, path, other) for other in alike):
+            yield path
+
+
+def _is_a_copy(vault: Vault, path: str, other: str) -> bool:
+    """They have one digest, which for a PDF is only its size."""
+    with suppress(Unreadable):
+        return not needs_conversion(path) or vault.store.raw(path) == vault.store.raw(other)
+    return False
+
+
+def _linked_by_path(vault: Vault, _: Collection[str]) -> Iterator[str]:
+    """`[[raw/tea]]` cites the note. A bare `[[tea]]` asks for a page on it."""
+    for document in (*vault.pages, *vault.source_pages):
+        for link in vault.links(document):
+            if "/" in link.target and link.resolution.path:
+                yield link.resolution.path
+            elif "/" in link.target and link.name in vault.notes.by_name and (guess := vault.lookalikes.meant_by(link)):
+                yield from guess.candidates
+
+
+def _named_in_the_text(vault: Vault, waiting: Collection[str]) -> Iterator[str]:
+    """By its file name: with its folder, or alone if no other file has it."""
+    by_name = index_by((last_segment(path), path) for path in sorted(waiting))
+    namesakes = Counter(map(last_segment, vault.store.listing.files))
+    for document in (*vault.pages, *vault.source_pages):
+        text = document.text
+        for suffix in _SUFFIX.finditer(text):
+            before, _, name = text[max(suffix.end() - _LONGEST_NAME, 0) : suffix.end()].rpartition("/")
+            yield from (path for path in by_name.get(name, ()) if before.endswith(last_segment(folder_of(path))))
+            name = _BEFORE_A_NAME.split(name)[-1]
+            if namesakes[name] == 1:
+                yield from by_name.get(name, ())
+
+
+def _like_an_unmatched_source(vault: Vault, waiting: Collection[str]) -> Iterator[str]:
+    """A source that led to no note may be this one, if the two names share a word that hardly another has."""
+    theirs = {word for name in vault.origins.unmatched if "://" not in name for word in _words_of(name)}
+    bearers = Counter(word for path in vault.notes.paths for word in _words_of(path))
+    return (path for path in waiting if any(bearers[word] <= 2 for word in theirs & _words_of(path)))
+
+
+def _words_of(path: str) -> set[str]:
+    found = words(without_hash_suffix(stem_of(path)))
+    return {word for word in found if len(word) >= _SHORTEST_TELLING_WORD and not word.isdigit()}
