@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import os
 import sys
-from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-from wikiprobe.registry import COMMANDS
+from wikiprobe.registry import missing_packages
 from wikiprobe.start import start
 
 if TYPE_CHECKING:
@@ -27,8 +26,7 @@ def __getattr__(name: str) -> Any:
 
 def run(command: str) -> None:
     """Run one command with this process's arguments, and exit with its code."""
-    # The scorers want bs4 only for a file that is not in UTF-8.
-    if not all(map(find_spec, (*COMMANDS[command].needs, "bs4"))):
+    if missing_packages():
         _restart_in_project_environment()
     start([command, *sys.argv[1:]])
 

@@ -20,6 +20,6 @@ def open_vault(path: str | os.PathLike[str], *, config: str | bool = True, **lay
 
 
 def provenance_line(script: str | os.PathLike[str] | None = None, vault: Vault | None = None, **settings: Any) -> str:
-    """The stamp for `script` (by default the running one). Call it after measuring, so it names all that was read."""
+    """The stamp for `script` (by default the running one)."""
 
     return "\n".join(stamp(Path(script or sys.argv[0]).resolve(), {"": vault} if vault else {}, {}, settings).lines())

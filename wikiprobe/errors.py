@@ -17,8 +17,3 @@ def reason(error: OSError) -> str:
 def was_interrupted(error: BaseException | None) -> bool:
     """Ctrl-C during an import may arrive wrapped in another error."""
     return error is not None and (isinstance(error, KeyboardInterrupt) or was_interrupted(error.__context__))
-
-
-def require_memory(megabytes: int) -> None:
-    """Raises MemoryError, where numpy's BLAS would end the process with exit 1. No page is touched."""
-    bytes(megabytes << 20)

@@ -92,9 +92,17 @@ def test_a_job_is_done_in_one_place(imported, only_in):
     assert set(map(part_of, importers)) == only_in
 
 
-def test_only_the_report_lint_and_the_claim_command_fork():
-    forking = {module for module in MODULES if "wikiprobe.second_core" in own_imports_of(module)}
-    assert forking == {"wikiprobe.report.measure", "wikiprobe.probes.claim.vault", "wikiprobe.probes.lint.measure"}
+def test_only_the_vault_reaches_its_store():
+    assert {part_of(module) for module in MODULES if "wikiprobe.vault.files.store" in own_imports_of(module)} == {
+        "vault"
+    }
+    reaching = [
+        module
+        for module, tree in MODULES.items()
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Attribute) and node.attr == "_store" and getattr(node.value, "id", "") != "self"
+    ]
+    assert reaching == []
 
 
 def test_the_report_parses_each_file_once(monkeypatch):

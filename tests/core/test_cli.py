@@ -201,12 +201,11 @@ def test_a_failure_at_start_up_is_no_failed_gate(tmp_path, failure, code, messag
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="others do not enforce the limit")
-@pytest.mark.parametrize("megabytes", [60, 110, 140, 170])
-def test_too_little_memory_for_numpy_is_no_failed_gate(megabytes):
+def test_too_little_memory_to_import_numpy_is_no_failed_gate():
     def limit():
         import resource
 
-        resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20,) * 2)
+        resource.setrlimit(resource.RLIMIT_AS, (60 << 20,) * 2)
 
     arguments = ["--vault", PROJECT / "examples" / "vault", "--blind", os.devnull]
     assert run_script("graph-yield.py", *arguments, env={"WIKIPROBE_DEBUG": ""}, preexec_fn=limit).code in (0, 2)

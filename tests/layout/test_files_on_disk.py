@@ -6,6 +6,7 @@ from support import measure, run, write_files
 from wikis import drinks, frontmatter
 
 from wikiprobe.api import open_vault
+from wikiprobe.registry import Reads
 
 POINTER = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64}\nsize 12345\n"
 FACT = "Sencha is steamed in Shizuoka for 45 seconds."
@@ -85,8 +86,8 @@ def test_a_source_in_another_format(tmp_path, suffix):
 
 def test_a_scan_is_named_and_leaves_its_pages_unchecked(make_vault):
     vault = open_vault(make_vault({"a.md": frontmatter("sources: [raw/scan.pdf]"), "raw/scan.pdf": pdf("")}))
-    assert (vault.notes.lengths(), vault.skipped) == ({}, {})
-    assert "raw/scan.pdf (holds no text" in vault.warnings()[0]
+    assert (vault.notes.lengths(), vault.problems(Reads.ALL).skipped) == ({}, {})
+    assert "raw/scan.pdf (holds no text" in vault.warnings(Reads.ALL)[0]
 
 
 def test_notes_in_a_format_that_is_not_read_are_not_called_absent(make_vault):

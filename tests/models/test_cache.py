@@ -52,7 +52,7 @@ def test_a_full_disk_costs_only_the_new_entries(tmp_path, full_disk):
     cache.store_vectors("s", [("old", b"1")])
     with full_disk(os.path.getsize(tmp_path / "cache")):
         cache.store_vectors("s", [("new", bytes(100_000))])
-    assert (cache.vector("s", "old"), cache.vector("s", "new")) == (b"1", bytes(100_000))
+    assert (cache.vector("s", "old"), cache.vector("s", "new")) == (b"1", None)
     assert "new answers are not kept" in warnings[0]
     later = Cache(str(tmp_path / "cache"), pytest.fail)
     assert (later.vector("s", "old"), later.vector("s", "new")) == (b"1", None)

@@ -25,6 +25,11 @@ def test_vectors_are_ordered_by_index_and_of_unit_length(scripted_server):
     assert max(len(request.json["input"]) for request in server.requests) == 3
 
 
+def test_a_cache_that_cannot_be_written_costs_no_vector(scripted_server, tmp_path):
+    (tmp_path / "cache").write_text("not a database")
+    assert embed(scripted_server(embeddings).url, TEXTS, "--cache", tmp_path / "cache") == expected(TEXTS)
+
+
 def test_base64_is_read(scripted_server):
     def packed(text):
         return base64.b64encode(np.array(word_counts(text), "<f4").tobytes()).decode()

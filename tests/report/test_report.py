@@ -153,7 +153,7 @@ def test_a_vault_without_notes_or_links_gets_reasons_and_no_false_zero(make_vaul
     assert "--notes" in report["probes"]["coverage"]["error"]
     assert report["probes"]["rebuild"]["strays"] == 2
     known = [answer["id"] for answer in report["answers"] if answer["headline"] != "n/a"]
-    assert known == ["damage", "strays", "names", "findings", "health"]
+    assert known == ["damage", "strays", "names", "findings"]
     for text in (run("report", "--vault", vault).out, *(file.read_text("utf-8") for file in tmp_path.glob("r.*"))):
         assert "found no notes" in text
 

@@ -7,7 +7,6 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
-from importlib.util import find_spec
 from typing import NoReturn
 
 from wikiprobe import __version__
@@ -22,7 +21,6 @@ from wikiprobe.errors import (
     MEASURED,
     CannotMeasure,
     reason,
-    require_memory,
     was_interrupted,
 )
 from wikiprobe.framework.flags import add_output_flags
@@ -32,10 +30,9 @@ from wikiprobe.output.console import neutralise, print_message, print_result, wi
 from wikiprobe.output.identity import scripts_folder
 from wikiprobe.output.json_text import json_pieces
 from wikiprobe.output.writing import write_files
-from wikiprobe.registry import COMMANDS, PURPOSES, Command
+from wikiprobe.registry import COMMANDS, PURPOSES, Command, Reads, missing_packages
 from wikiprobe.vault.layout.settings import SettingsFile, nearest_vault, read_settings
 
-_NUMPY_MEGABYTES = 112
 _INSTALL = "`py -m pip install .`" if os.name == "nt" else "`make setup`, or `python3 -m pip install .`,"
 _HOW_TO_INSTALL = f"run {_INSTALL} in the wikiprobe folder"
 _EPILOG = """\
@@ -87,10 +84,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     return CANNOT_MEASURE
 
 
-def missing_packages(name: str) -> list[str]:
-    return [package for package in COMMANDS[name].needs if find_spec(package) is None]
-
-
 def build_parser(command: Command) -> argparse.ArgumentParser:
     parser = _Parser(
         prog=f"wikiprobe {command.name}",
@@ -137,17 +130,15 @@ def _parse(
 
 
 def _run(command: Command, arguments: list[str]) -> int:
-    if missing := missing_packages(command.name):
+    if command.reads is not Reads.NOTHING and (missing := missing_packages()):
         raise CannotMeasure(f"missing Python packages ({', '.join(missing)}): {_HOW_TO_INSTALL}")
-    if "numpy" in command.needs:
-        require_memory(_NUMPY_MEGABYTES)
     parser = build_parser(command)
     if "-h" in arguments or "--help" in arguments:
         print_result(parser.format_help())
         return MEASURED
     args, settings = _parse(command, parser, expand_flag_files(arguments))
     requirements = [gate.parse_requirement(text) for text in dict.fromkeys(args.require)]
-    invocation = Invocation(scripts_folder() / command.script, args)
+    invocation = Invocation(scripts_folder() / command.script, args, command.reads)
     if settings and args.vault is None:
         invocation.note_input("settings", settings.location, settings.sha256)
     for location in flag_files(arguments):

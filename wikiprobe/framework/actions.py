@@ -7,6 +7,9 @@ from typing import Any, NamedTuple
 
 from wikiprobe.text.phrases import count
 
+# A fault is plain from the files, so anyone who opens them agrees. A lead is worth a look, and shows its evidence.
+FAULT, LEAD = LEVELS = ("fault", "lead")
+
 
 class Location(NamedTuple):
     file: str
@@ -39,6 +42,8 @@ class ActionKind(NamedTuple):
     unit: str
     advice: str
     rank: int = 1000  # kinds differ in their units, so their order is fixed: the cheapest and surest is lowest
+    level: str = LEAD
+    is_minor: bool = False  # It is too seldom worth an owner's time, so the report shows it only under -v.
     is_sure: bool = False  # so --patch makes its replacements unasked
     needs_notes: bool = False  # so the work list shows what they say
 
@@ -56,7 +61,13 @@ class Action(NamedTuple):
     details: Mapping[str, Any] = {}  # further keys of its JSON
 
     def to_json(self) -> dict[str, Any]:
-        head = {"kind": self.kind.id, "title": self.title, "effect": self.effect, "count": self.size}
+        head = {
+            "kind": self.kind.id,
+            "level": self.kind.level,
+            "title": self.title,
+            "effect": self.effect,
+            "count": self.size,
+        }
         return {
             **head,
             **self.details,

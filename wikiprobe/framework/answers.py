@@ -63,7 +63,6 @@ class Question(Generic[R]):
     charts: Callable[[R], Iterable[Chart]] | None  # drawn only under an answer that is known
     rank: int  # the lowest is asked first
     topic: str | None = None  # its heading, where that is not the purpose of its command
-    is_shown: bool = True  # else it is only in the JSON
 
     @property
     def note(self) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple, TypeVar
 
+from wikiprobe.registry import Reads
 from wikiprobe.text.phrases import NO_NOTE_REACHED, count, not_available
 from wikiprobe.vault.layout.model import NOTE
 from wikiprobe.vault.model import Vault
@@ -64,7 +65,7 @@ def ingested_notes(vault: Vault) -> Basis:
     if not vault.ingested:
         return Basis(why_not=NO_NOTE_REACHED if notes or not origins.names_any_source else vault.why_no_notes)
     waiting = notes - len(vault.ingested)
-    if waiting and (unread := len(vault.layout.wiki_files.intersection(vault.skipped))):
+    if waiting and (unread := len(vault.layout.wiki_files.intersection(vault.problems(Reads.WIKI).skipped))):
         return Basis(why_not=f"{count(unread, 'file')} of the wiki could not be read, and may name any of the notes")
     if waiting and not vault.source_pages and not (traced := pages_with_origins(vault)).holds:
         return traced

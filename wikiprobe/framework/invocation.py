@@ -20,6 +20,7 @@ from wikiprobe.output.json_text import FORMAT
 from wikiprobe.output.provenance import Stamp, stamp
 from wikiprobe.output.text import Text
 from wikiprobe.output.writing import write_files
+from wikiprobe.registry import Reads
 from wikiprobe.text.phrases import count
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.model import Vault
@@ -37,8 +38,9 @@ def warnings_of(result: Result) -> list[str]:
 
 
 class Invocation:
-    def __init__(self, script: Path, args: Namespace) -> None:
+    def __init__(self, script: Path, args: Namespace, reads: Reads = Reads.NOTES) -> None:
         self.args = args
+        self.reads = reads
         self.text = Text(verbose=args.verbose)
         self.instead_of_text: str | None = None  # a whole document for stdout, with its own stamp
         self.settings: dict[str, Any] = {}  # each one that changes a number
@@ -144,7 +146,7 @@ class Invocation:
 
     def refuse_inside_vault(self, flag: str, location: str) -> None:
         """For a place that the user did not choose."""
-        if any(vault.store.holds(location) for vault in self._vaults.values()):
+        if any(vault.holds(location) for vault in self._vaults.values()):
             name = os.path.basename(location)
             raise CannotMeasure(f"{name} would be written inside the vault: choose a place with {flag}")
 
@@ -201,16 +203,20 @@ class Invocation:
 
     @property
     def skipped_files(self) -> dict[str, str]:
-        return {path: why for vault in self._vaults.values() for path, why in vault.skipped.items()}
+        return {
+            path: why for vault in self._vaults.values() for path, why in vault.problems(self.reads).skipped.items()
+        }
 
     def stamp(self) -> Stamp:
-        return stamp(self._script, self._vaults, self._hashes, self.settings, may_name_pages=self.may_name_pages)
+        return stamp(
+            self._script, self._vaults, self._hashes, self.settings, self.reads, may_name_pages=self.may_name_pages
+        )
 
     def warnings(self) -> list[str]:
         of_vaults = [
             f"{label}: {warning}" if label else warning
             for label, vault in self._vaults.items()
-            for warning in vault.warnings()
+            for warning in vault.warnings(self.reads)
         ]
         return list(dict.fromkeys(map(without_own_home, [*of_vaults, *self._warnings])))
 
@@ -227,7 +233,7 @@ class Invocation:
         """The whole JSON."""
         data = {"format": FORMAT, "provenance": stamped.to_json(), "warnings": self.warnings(), **result.to_json()}
         if self._vaults:
-            stores = [vault.store for vault in self._vaults.values()]
+            problems = [vault.problems(self.reads) for vault in self._vaults.values()]
             data["skipped_files"] = [{"file": path, "reason": why} for path, why in self.skipped_files.items()]
-            data["invalid_frontmatter"] = sorted({path for store in stores for path in store.invalid_frontmatter})
+            data["invalid_frontmatter"] = sorted({path for found in problems for path in found.invalid_frontmatter})
         return data

@@ -40,7 +40,7 @@ class Probe(Generic[R]):
     # What a gate on its figures must count against them.
     unchecked: Callable[[R, Vault], Iterable[Unchecked]] = lambda result, vault: ()
     own_settings: Sequence[str] = ()  # The flags of `own_program` that `measure` takes by keyword.
-    # With a question, it joins the report.
+    # With a question or a headline, it joins the report.
     questions: Sequence[Question[R]] = ()
     actions: Callable[[R, Results], Iterable[Action]] | None = None
     kinds: Sequence[ActionKind] = ()  # of its actions, for --only and [[accept]]
@@ -91,10 +91,10 @@ class Probe(Generic[R]):
 class Results:
     """What several probes find in one vault. Each is measured once."""
 
-    def __init__(self, vault: Vault, found: Mapping[Probe[Any], Result] | None = None) -> None:
+    def __init__(self, vault: Vault) -> None:
         self.vault = vault
         self.accepted = Accepted(vault.settings)  # an action that it covers is not given
-        self._found: dict[Probe[Any], Any] = dict(found or {})
+        self._found: dict[Probe[Any], Any] = {}
 
     def measure(self, probe: Probe[R], **settings: Any) -> R:
         """Raises CannotMeasure."""

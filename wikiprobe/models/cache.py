@@ -42,8 +42,6 @@ class Cache:
         self.problem = ""  # why the file is not being written
         self._name = os.path.basename(location)
         self._warn = warn
-        self._spare = sqlite3.connect(":memory:")  # takes the writes that the file cannot
-        self._spare.executescript(_TABLES)
         self._file: sqlite3.Connection | None = None
         try:
             self._file = open_database(location, b"wkpr", _TABLES)
@@ -80,23 +78,19 @@ class Cache:
             raise CannotMeasure(f"cannot clear the cache {self._name}: {self.problem}")
 
     def _read(self, query: str, *values: str) -> list[Any]:
-        found = self._spare.execute(query, values).fetchall() if self.problem else []
-        if self._file:
-            try:
-                found += self._file.execute(query, values).fetchall()
-            except sqlite3.Error as error:
-                self._give_up(error)
-        return found
+        try:
+            return self._file.execute(query, values).fetchall() if self._file else []
+        except sqlite3.Error as error:
+            self._give_up(error)
+            return []
 
     def _write(self, statement: str, rows: list[Any]) -> None:
         if self._file and not self.problem:
             try:
                 with self._file:
                     self._file.executemany(statement, rows)
-                return
             except sqlite3.Error as error:
                 self._give_up(error)
-        self._spare.executemany(statement, rows)
 
     def _give_up(self, error: Exception) -> None:
         if not self.problem:

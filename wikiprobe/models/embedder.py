@@ -44,6 +44,7 @@ class Embedder:
         self._batch = batch
         self._endpoint = cache_key(client.address.shown, model)
         self._dimensions = 0
+        self._fetched: dict[tuple[str, str], bytes] = {}  # The cache may not have taken them.
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """A row for each text; that of an empty text is zero. With everything cached, no connection is opened."""
@@ -77,7 +78,7 @@ class Embedder:
         return [piece for piece in pieces if self._cache.vector(known.space, cache_key(piece)) is None]
 
     def _cached(self, piece: str, known: _Calibration) -> Vectors:
-        vector = self._cache.vector(known.space, cache_key(piece)) or b""
+        vector = self._fetched.get((known.space, piece)) or self._cache.vector(known.space, cache_key(piece)) or b""
         if len(vector) != 4 * len(known.fingerprint):
             raise CannotMeasure("the cache of vectors is damaged: remove it, or name another with --cache")
         return np.frombuffer(vector, "<f4")
@@ -122,6 +123,7 @@ class Embedder:
             if not start:
                 self._refuse_one_vector_for_all(batch, vectors)
             stored = [vector.astype("<f4").tobytes() for vector in vectors]
+            self._fetched.update({(space, piece): vector for piece, vector in zip(batch, stored)})
             self._cache.store_vectors(space, zip(map(cache_key, batch), stored))
 
     def _fetch(self, texts: list[str]) -> list[Vectors]:

@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 
 from wikiprobe import __version__
 from wikiprobe.output.identity import code_hash, commit_state
+from wikiprobe.registry import Reads
 from wikiprobe.text.paths import top_folder
 from wikiprobe.text.phrases import count, some
-from wikiprobe.vault.layout.model import SOURCES
+from wikiprobe.vault.layout.model import LLMWIKI, SOURCES
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.model import Vault
 
@@ -57,6 +58,7 @@ def stamp(
     vaults: Mapping[str, Vault],
     files: Mapping[str, str],
     settings: Mapping[str, Any],
+    reads: Reads = Reads.NOTES,
     *,
     may_name_pages: bool = True,
 ) -> Stamp:
@@ -65,8 +67,8 @@ def stamp(
     all_settings: dict[str, Any] = {}
     for label, vault in vaults.items():
         lead = f"{label} " if label else ""
-        own = _hashes(vault)
-        parts += _describe(vault, own, lead, may_name_pages)
+        own = _hashes(vault, reads)
+        parts += _describe(vault, reads, own, lead, may_name_pages)
         hashes.update({lead + name: digest for name, digest in own.items()})
         all_settings.update({label: _layout_settings(vault)} if label else _layout_settings(vault))
     parts += [f"{label} sha256:{digest[:8]}" for label, digest in files.items()]
@@ -90,18 +92,18 @@ def stamp(
     )
 
 
-def _hashes(vault: Vault) -> dict[str, str]:
+def _hashes(vault: Vault, reads: Reads) -> dict[str, str]:
     hashes = {"wiki": vault.sha256}
-    if vault.notes_were_read:
+    if reads is not Reads.WIKI and vault.notes:
         hashes["notes"] = vault.notes.sha256()
-    if state := vault.store.state_hash():
+    if state := vault.compiler.sha256:
         hashes["state"] = state
     if vault.settings:
         hashes["settings"] = vault.settings.sha256
     return hashes
 
 
-def _describe(vault: Vault, hashes: Mapping[str, str], lead: str, may_name_pages: bool) -> list[str]:
+def _describe(vault: Vault, reads: Reads, hashes: Mapping[str, str], lead: str, may_name_pages: bool) -> list[str]:
     layout = vault.layout
     folders = ["its root" if folder == "." else folder for folder in layout.page_folders]
     pages = count(len(vault.pages), "page") + (f" in {some(folders, 8)}" if folders else "")
@@ -109,7 +111,7 @@ def _describe(vault: Vault, hashes: Mapping[str, str], lead: str, may_name_pages
     parts.append(count(len(vault.source_pages), "source page"))
     if layout.wiki != "wiki":
         parts.append(f"wiki folder {layout.wiki or '.'}")
-    if layout.is_llmwiki:
+    if layout.compiler == LLMWIKI:
         parts.append("llmwiki project")
     if "notes" in hashes:
         places = layout.note_folders or sorted({top_folder(path, "") for path in vault.notes.paths})
@@ -118,8 +120,8 @@ def _describe(vault: Vault, hashes: Mapping[str, str], lead: str, may_name_pages
     elif vault.options.notes:
         parts.append(_setting("notes", layout.note_folders))
     parts += [f"{name} sha256:{hashes[name][:8]}" for name in ("state", "settings") if name in hashes]
-    if vault.skipped:
-        parts.append(f"{count(len(vault.skipped), 'file')} skipped")
+    if skipped := vault.problems(reads).skipped:
+        parts.append(f"{count(len(skipped), 'file')} skipped")
     chosen, usual = _layout_settings(vault), VaultOptions(provenance_field=SOURCES.name)._asdict()
     if chosen["exclude_path"] and not may_name_pages:
         chosen["exclude_path"] = count(len(chosen["exclude_path"]), "pattern")
@@ -132,7 +134,7 @@ def _layout_settings(vault: Vault) -> dict[str, Any]:
     options, layout = vault.options, vault.layout
     return {
         "wiki": layout.wiki or ".",
-        "layout": "llmwiki" if layout.is_llmwiki else "vault",
+        "layout": "llmwiki" if layout.compiler == LLMWIKI else "vault",
         "page_folders": layout.page_folders,
         "sources_folder": Path(options.sources_folder).name if options.sources_folder else None,
         "notes": layout.note_folders,

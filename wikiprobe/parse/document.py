@@ -1,10 +1,12 @@
-"""One Markdown file, parsed. Each part is worked out once, when it is first asked for."""
+"""The facts of one Markdown file. They are frozen, and each is worked out once, when it is first asked for."""
 
 from __future__ import annotations
 
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
+from copy import copy
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
@@ -24,18 +26,39 @@ TO_BE_WRITTEN = re.compile(
 _STUB_NOTICES = ("Auto-generated stub page", "Stub created by Fix Dead Links", "Stub created by the ingest candidate")
 
 
+@dataclass(frozen=True, eq=False, init=False)
 class Document:
     """Offsets count from the start of `body`; those in the frontmatter are negative."""
 
+    path: str
+    stem: str
+    head: str  # The frontmatter as it is written.
+    body: str
+    fields: Fields
+    frontmatter_problem: str | None
+    is_llmwiki_export: bool
+    section_titles: SectionTitles
+
     def __init__(self, path: str, text: str, titles: SectionTitles) -> None:
-        fields, self.head, self.frontmatter_problem = read_frontmatter(text)
-        exported = fields.get("x-llmwiki") if isinstance(fields, dict) else None  # a plain block nests nothing
-        self.is_llmwiki_export = isinstance(exported, dict)
-        self.fields: Fields = {**fields, **exported} if isinstance(exported, dict) else fields
-        self.path = path
-        self.stem = stem_of(path)
-        self.body = text[len(self.head) :]
-        self.section_titles = titles  # the layout sets its own, before anything asks for `sections`
+        fields, head, problem = read_frontmatter(text)
+        exported = fields.get("x-llmwiki") if isinstance(fields, dict) else None  # A plain block nests nothing.
+        vars(self).update(
+            path=path,
+            stem=stem_of(path),
+            head=head,
+            body=text[len(head) :],
+            fields={**fields, **exported} if isinstance(exported, dict) else fields,
+            frontmatter_problem=problem,
+            is_llmwiki_export=isinstance(exported, dict),
+            section_titles=titles,
+        )
+
+    def with_titles(self, titles: SectionTitles) -> Document:
+        """Return the same file with other headings for its Related and Mentions sections, without parsing it again."""
+        other = copy(self)
+        vars(other).update(section_titles=titles)
+        vars(other).pop("sections", None)
+        return other
 
     def __repr__(self) -> str:
         return f"<Document {self.path}>"

@@ -110,7 +110,7 @@ def measure_picker(vault: Vault) -> Picker:
         meant = ([link.resolution.path] if link.resolution.path else waiting.named_by(link) for link in links if wanted)
         return {note for notes in meant if len(notes) <= MOST_CANDIDATES for note in notes if note in wanted}
 
-    for note in filter(vault.may_link_to_a_note, vault.notes.written_as_text()):
+    for note in vault.notes.written_as_text():
         links = vault.links(note)
         for path in (link.resolution.path for link in links):
             if path in references and path != note.path:

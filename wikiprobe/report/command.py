@@ -21,7 +21,6 @@ from wikiprobe.errors import CannotMeasure
 from wikiprobe.framework.flags import add_vault_flags, some_of, whole_number
 from wikiprobe.framework.invocation import Invocation, Result
 from wikiprobe.framework.probe import Program
-from wikiprobe.probes import lint
 from wikiprobe.report.markdown import report_markdown
 from wikiprobe.report.measure import Report, action_kinds, measure_report, report_probes
 from wikiprobe.report.one_page import measure_page, show_page
@@ -94,8 +93,8 @@ def _report(invocation: Invocation, named: dict[str, str]) -> Report:
     tables = vault.settings.tables if vault.settings else {}
     allowed = [name for name, table in tables.items() if table.get("allow-unchecked")]
     invocation.note_unchecked(lambda: result.unchecked(but_for=allowed))
-    if args.require and (linted := result.results.of(lint.PROBE)):
-        invocation.gate(*(f"{path}: {why}" for path, why in linted.unreadable.items() if path not in vault.skipped))
+    if args.require:
+        invocation.gate(*vault.compiler.faults)
     stamp, warnings = invocation.stamp().lines(), [*invocation.warnings(), *result.warnings]
     view = view_of(result, stamp, warnings, numbers_only=args.numbers_only, verbose=args.verbose)
     show_report(view, invocation.text)

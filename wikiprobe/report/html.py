@@ -41,13 +41,13 @@ def report_html(view: View) -> str:
 
 def _folder_name(vault: Vault) -> str:
     """Which is Obsidian's name for the vault."""
-    return os.path.basename(os.path.abspath(vault.store.root))
+    return os.path.basename(os.path.abspath(vault.root))
 
 
 def _obsidian_address(vault: Vault | None, text: str) -> tuple[str, str, str]:
     """The address, the file name that the text opens with, and the rest. The first two are empty if there is none."""
     named = FILE_AT_START.match(text)
-    if not (vault and named and named["file"] in vault.store.listing.files) or named["file"].startswith("../"):
+    if not (vault and named and named["file"] in vault.files) or named["file"].startswith("../"):
         return "", "", text
     query = urlencode({"vault": _folder_name(vault), "file": named["file"]}, quote_via=quote, errors="replace")
     return f"obsidian://open?{query}", named[0], text[named.end() :]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -22,7 +22,6 @@ from wikiprobe.registry import COMMANDS
 from wikiprobe.report.conditions import page_conditions
 from wikiprobe.report.snapshot import take_snapshot
 from wikiprobe.report.summary import summarise
-from wikiprobe.second_core import MANY_PAGES, on_second_core
 from wikiprobe.vault.layout.settings import Accept
 from wikiprobe.vault.model import Vault
 
@@ -36,7 +35,7 @@ def report_probes() -> dict[str, Probe[Any]]:
     """By the names of their commands."""
     modules = {name: command.load() for name, command in COMMANDS.items() if command.module.startswith("probes.")}
     probes = {name: module.PROBE for name, module in modules.items() if hasattr(module, "PROBE")}
-    return {name: probe for name, probe in probes.items() if probe.questions}
+    return {name: probe for name, probe in probes.items() if probe.questions or probe.headlines}
 
 
 class Measured(NamedTuple):
@@ -135,7 +134,7 @@ class Report:
 
     @property
     def summary(self) -> str:
-        answers = [(answered.topic, answered.answer) for answered in self.answers if answered.question.is_shown]
+        answers = [(answered.topic, answered.answer) for answered in self.answers]
         return summarise(answers, next(((step.kind, step.effect) for step in self.steps), None))
 
     def unchecked(self, but_for: Collection[str]) -> Iterator[Unchecked]:
@@ -164,21 +163,11 @@ def measure_report(vault: Vault, *, with_snapshot: bool = True, with_evidence: b
     probes, results = report_probes(), Results(vault)
     results.accepted.require_known("rule", RULES)
     results.accepted.require_known("kind", action_kinds())
-    slow = [name for name, probe in probes.items() if probe.is_slow]
-    vault.notes.lengths()  # reads and converts them once, for all the probes
-
-    def measure(names: Iterable[str]) -> dict[str, Measured]:
-        return {name: _attempt(probes[name], results, with_evidence) for name in names}
-
-    with on_second_core(lambda: measure(slow), worthwhile=len(vault.pages) > MANY_PAGES) as of_the_slow:
-        measured = measure(progress([name for name in probes if name not in slow], "probes"))
-        snapshot = take_snapshot(vault) if with_snapshot else {}
-        measured.update(of_the_slow())
-    found = {probes[name]: result for name, (result, _) in measured.items() if result is not None}
-    results = Results(vault, found)
+    measured = {name: _attempt(probes[name], results, with_evidence) for name in progress(list(probes), "probes")}
+    snapshot = take_snapshot(vault) if with_snapshot else {}
     if with_snapshot:
         snapshot["conditions"] = page_conditions(results)
-    return Report(probes, {name: measured[name] for name in probes}, results, snapshot)
+    return Report(probes, measured, results, snapshot)
 
 
 def _attempt(probe: Probe[Any], results: Results, with_evidence: bool) -> Measured:

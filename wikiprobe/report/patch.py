@@ -47,7 +47,7 @@ def make_patch(vault: Vault, places: Iterable[Location]) -> Patch:
 
 
 def _as_on_disk(vault: Vault, path: str) -> str:
-    data, document = vault.store.raw(path), vault.document_at(path)
+    data, document = vault.raw(path), vault.document_at(path)
     if not document or decode(data).text != document.text:
         raise _Unpatchable("it changed while it was measured")
     try:
@@ -58,7 +58,7 @@ def _as_on_disk(vault: Vault, path: str) -> str:
 
 def _name_on_disk(vault: Vault, path: str) -> str:
     """Neither git nor patch writes through a symbolic link."""
-    name = os.path.relpath(os.path.realpath(vault.store.listing.files[path]), os.path.realpath(vault.store.root))
+    name = os.path.relpath(os.path.realpath(vault.files[path]), os.path.realpath(vault.root))
     if name.startswith(".." + os.sep):
         raise _Unpatchable("a symbolic link to outside the vault")
     try:

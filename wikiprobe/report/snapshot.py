@@ -9,6 +9,7 @@ from zlib import crc32
 
 from wikiprobe.parse.document import Document
 from wikiprobe.parse.quotes import mention_quotes
+from wikiprobe.registry import Reads
 from wikiprobe.text.names import fold, without_md
 from wikiprobe.text.paths import is_markdown, prefix
 from wikiprobe.vault.links.reader import Link
@@ -82,7 +83,7 @@ def take_snapshot(vault: Vault) -> dict[str, Any]:
         "wiki": vault.layout.wiki,
         "files": list(numbers),
         "stubs": stubs,
-        "skipped": list(vault.skipped),
+        "skipped": list(vault.problems(Reads.ALL).skipped),
         "pages": pages,
     }
 

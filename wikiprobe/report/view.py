@@ -25,7 +25,7 @@ class View(NamedTuple):
 
 def view_of(report: Report, stamp: list[str], warnings: list[str], *, numbers_only: bool, verbose: bool) -> View:
     """With `numbers_only`, only the probes' own results still hold a page's name or words."""
-    answers = [one if numbers_only else _with_its_error(one) for one in report.answers if one.question.is_shown]
+    answers = [one if numbers_only else _with_its_error(one) for one in report.answers]
     topics = {topic: listed for topic in PURPOSES if (listed := [one for one in answers if one.topic == topic])}
     is_complete = verbose or report.limit is not None
     view = View(

@@ -88,7 +88,7 @@ class Extractor:
     def extract(self, vault: Vault, store: RuleStore) -> Extraction:
         """Each note is stored as soon as it is read. Those that failed before come last, so as to hold up no other."""
         found, tried, failed_before = Extraction(), store.editions_tried(), []
-        store.withdraw(edition.path for edition in tried if edition.path not in vault.store.listing.files)
+        store.withdraw(edition.path for edition in tried if edition.path not in vault.files)
         for note in vault.notes.readable("extracting rules"):
             edition = Edition(
                 note.path, hashlib.sha256(note.text.encode("utf-8", "replace")).hexdigest(), self._language

@@ -11,7 +11,7 @@ from wikiprobe.rules.evidence import evidence_at, find_quotations
 from wikiprobe.rules.records import PROPOSED, REJECTED, RuleCandidate, checked
 from wikiprobe.rules.store import RuleStore
 from wikiprobe.text.phrases import count, some
-from wikiprobe.vault.files.store import Store
+from wikiprobe.vault.compilers.compiler import Compiler
 from wikiprobe.vault.model import Vault
 
 _LLMWIKI_FOLDER = ".llmwiki/rule-candidates"
@@ -21,7 +21,7 @@ _SHORTEST_ENDING = 8
 
 def all_rules(vault: Vault, store: RuleStore, warn: Callable[[str], None]) -> list[RuleCandidate]:
     """In llmwiki's order. A decision stands over a proposal, and one made here over one made there."""
-    candidates = [*_left_by_llmwiki(vault.store, warn), *store.rules()]
+    candidates = [*_left_by_llmwiki(vault.compiler, warn), *store.rules()]
     by_id = {rule.id: rule for rule in sorted(candidates, key=lambda rule: rule.status != PROPOSED)}
     return sorted(by_id.values(), key=lambda rule: (rule.record["createdAt"], rule.id))
 
@@ -57,11 +57,11 @@ def named(rules: Sequence[RuleCandidate], name: str) -> RuleCandidate:
     return found[0]
 
 
-def _left_by_llmwiki(store: Store, warn: Callable[[str], None]) -> Iterator[RuleCandidate]:
+def _left_by_llmwiki(compiler: Compiler, warn: Callable[[str], None]) -> Iterator[RuleCandidate]:
     for folder in (_LLMWIKI_ARCHIVE, _LLMWIKI_FOLDER):
-        for path in store.writer_json_files(folder):
+        for path in compiler.json_files_in(folder):
             try:
-                rule = RuleCandidate(checked(store.writer_json(path)))
+                rule = RuleCandidate(checked(compiler.read_json(path)))
             except Unreadable as fault:
                 warn(f"{path} was passed over: {fault}")
             else:

@@ -1,11 +1,13 @@
-"""A vault as the measures see it. Nothing changes it; its parts are worked out once, when first asked for."""
+"""A vault as the measures see it. It cannot be changed, and no answer depends on what was asked before."""
 
 from __future__ import annotations
 
 import hashlib
 import os
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Set as AbstractSet
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Callable, TypeVar
 
@@ -13,11 +15,15 @@ from wikiprobe.errors import CannotMeasure
 from wikiprobe.parse.document import Document
 from wikiprobe.parse.frontmatter import opens_with_another_block
 from wikiprobe.parse.markdown import citations
+from wikiprobe.parse.markdown.sections import PROSE
+from wikiprobe.registry import Reads
 from wikiprobe.text.names import nfc, stem_of, without_md
 from wikiprobe.text.paths import is_markdown, prefix
 from wikiprobe.text.phrases import count, some
-from wikiprobe.vault.files.store import Store
-from wikiprobe.vault.layout.model import NOTE, PAGE, SOURCE_PAGE, Layout
+from wikiprobe.vault.compilers.compiler import Compiler
+from wikiprobe.vault.files.problems import Problems
+from wikiprobe.vault.files.store import FileRecord, Store
+from wikiprobe.vault.layout.model import NOTE, Layout
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.layout.set_aside import OUR_OUTPUT
 from wikiprobe.vault.layout.settings import SettingsFile
@@ -32,33 +38,58 @@ from wikiprobe.vault.sources.origins import Origins
 T = TypeVar("T")
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Vault:
     """Files are identified by their vault-relative path, and every sequence is sorted by it."""
 
-    def __init__(
-        self,
-        store: Store,
-        options: VaultOptions,
-        layout: Layout,
-        documents: Sequence[Document],
-        warnings: Sequence[str],
-        settings: SettingsFile | None,
-    ) -> None:
-        """`documents` are the wiki's Markdown files."""
-        self.store = store
-        self.options = options
-        self.layout = layout
-        self.settings = settings
-        roles = [(layout.roles[document.path].role, document) for document in documents]
-        self.pages = tuple(document for role, document in roles if role == PAGE)
-        self.source_pages = tuple(document for role, document in roles if role == SOURCE_PAGE)
-        self.other_documents = tuple(document for role, document in roles if role not in (PAGE, SOURCE_PAGE))
-        self._wiki_files = layout.wiki_files
-        self._note_files = layout.files(NOTE)
-        self._layout_warnings = warnings
-        self._links: dict[str, list[Link]] = {}
-        self._shared: dict[object, Any] = {}
-        self._mentions: dict[int, dict[str, list[int]]] = {}
+    _store: Store
+    options: VaultOptions
+    layout: Layout
+    settings: SettingsFile | None
+    pages: tuple[Document, ...]
+    source_pages: tuple[Document, ...]
+    other_documents: tuple[Document, ...]  # These are the wiki's indexes, logs and the like.
+    compiler: Compiler
+    _records: Mapping[str, FileRecord]  # These are of the wiki's files, and of those that are known to be unreadable.
+    _layout_warnings: Sequence[str]
+    _links: dict[str, list[Link]] = field(default_factory=dict)
+    _shared: dict[object, Any] = field(default_factory=dict)
+
+    @property
+    def root(self) -> str:
+        return self._store.root
+
+    @property
+    def files(self) -> Mapping[str, str]:
+        """Every file in the vault, with its location on disk."""
+        return self._store.listing.files
+
+    @property
+    def folders(self) -> AbstractSet[str]:
+        return self._store.listing.folders
+
+    def holds(self, location: str) -> bool:
+        return self._store.holds(location)
+
+    def raw(self, path: str) -> bytes:
+        """Read a file as it is on disk. Raises Unreadable."""
+        return self._store.raw(path)
+
+    def size(self, path: str) -> int | None:
+        return self._store.size(path)
+
+    def digest(self, path: str) -> bytes:
+        return self._store.digest(path)
+
+    @cached_property
+    def maybe_pages(self) -> tuple[Document, ...]:
+        """The files that are pages if the layout is wrong where it is unsure."""
+        paths = sorted({path for doubt in self.layout.doubts for path in doubt.maybe_pages} - self.page_at.keys())
+        return tuple(page for path in paths if (page := self.document_at(path) or self._store.document(path)))
+
+    @cached_property
+    def _note_files(self) -> list[str]:
+        return self.layout.files(NOTE)
 
     def shared(self, work_out: Callable[[Vault], T]) -> T:
         """What several probes would each work out from the vault."""
@@ -96,45 +127,37 @@ class Vault:
     @cached_property
     def resolver(self) -> Resolver:
         return Resolver(
-            self.store.listing.files,
-            self._wiki_files,
+            self._store.listing.files,
+            self.layout.wiki_files,
             self.pages,
             self.source_pages,
             lambda name: self.notes.called(name),
-            Addresses(self.store.root, self.store.listing, self.layout.wiki),
+            Addresses(self._store.root, self._store.listing, self.layout.wiki),
             rules=self.options.links or DEFAULT,
-            llmwiki=self.layout.is_llmwiki,
+            llmwiki=self.compiler.links_by_slug,
             by_title=self.layout.conventions.links_by_title,
         )
 
     @cached_property
     def lookalikes(self) -> Lookalikes:
         others = (*self.other_documents, *self.source_pages)
-        return Lookalikes(self.resolver.paths, self.store.listing.folders, self.pages, others)
+        return Lookalikes(self.resolver.paths, self._store.listing.folders, self.pages, others)
 
     @cached_property
     def _link_reader(self) -> LinkReader:
-        as_llmwiki = self.layout.is_llmwiki and self.options.links != OBSIDIAN
+        as_llmwiki = self.compiler.links_by_slug and self.options.links != OBSIDIAN
         return LinkReader(self.resolver, self.layout.conventions, as_llmwiki=as_llmwiki)
 
     def links(self, document: Document) -> Sequence[Link]:
         """The one table of links. Those of the wiki's files are kept; a note's would keep the note in memory."""
-        if document.path not in self._wiki_files:
+        if document.path not in self.layout.wiki_files:
             return self._link_reader.read(document, from_wiki=False)
         if document.path not in self._links:
             self._links[document.path] = self._link_reader.read(document, from_wiki=True)
         return self._links[document.path]
 
-    def may_link_to_a_note(self, note: Document) -> bool:
-        """A quick test, by a live link or by a note's name."""
-        return any(
-            any(path in self.notes for path in (link.resolution.path, *link.resolution.candidates))
-            or (link.resolution.path is None and self.notes.named_by(link.name))
-            for link in self._link_reader.unmasked(note)
-        )
-
     def links_in_prose(self, page: Document) -> Sequence[Link]:
-        return self._link_reader.in_prose(page)
+        return [link for link in self.links(page) if link.zone == PROSE and link.start >= 0]
 
     def mentioned_pages(self, min_alias: int) -> dict[str, list[int]]:
         """Each note that could be read -> the numbers of the pages that it names."""
@@ -142,14 +165,16 @@ class Vault:
             find_mentions,  # its matcher is a package that most probes do without
         )
 
-        if min_alias not in self._mentions:
-            self._mentions[min_alias] = find_mentions(self.pages, self.notes, min_alias)
-        return self._mentions[min_alias]
+        key = find_mentions, min_alias
+        if key not in self._shared:
+            self._shared[key] = find_mentions(self.pages, self.notes, min_alias)
+        mentions: dict[str, list[int]] = self._shared[key]
+        return mentions
 
     @cached_property
     def origins(self) -> Origins:
-        left_out = self.store.listing.files.keys() - self._wiki_files - set(self._note_files)
-        notes = NoteFinder(self._note_files, self.layout.note_folders, left_out, self.store)
+        left_out = self._store.listing.files.keys() - self.layout.wiki_files - set(self._note_files)
+        notes = NoteFinder(self._note_files, self.layout.note_folders, left_out, self._store)
         return Origins(self.pages, self.source_pages, notes, self.layout.conventions)
 
     @cached_property
@@ -157,10 +182,10 @@ class Vault:
         others = set(self.layout.notes_only_if_cited)
         if others:
             others -= self.origins.ingested
-        if others and self.layout.is_llmwiki:
+        if others and self.compiler.cites_by_markers:
             cited = {c.file for page in self.pages for marker in citations.markers(page.body) for c in marker.citations}
             others -= {prefix(folder) + nfc(file) for folder in self.layout.note_folders for file in cited}
-        return Notes(self.store, [path for path in self._note_files if path not in others])
+        return Notes(self._store, [path for path in self._note_files if path not in others])
 
     @property
     def ingested(self) -> frozenset[str]:
@@ -182,62 +207,44 @@ class Vault:
             raise CannotMeasure(self.why_no_notes)
 
     @property
-    def notes_were_read(self) -> bool:
-        return "notes" in self.__dict__ and self.notes.were_read
-
-    @property
     def key(self) -> str:
         """Stands for its place on this machine, without showing it."""
-        return hashlib.sha256(os.fsencode(os.path.realpath(self.store.root))).hexdigest()[:12]
+        return hashlib.sha256(os.fsencode(os.path.realpath(self._store.root))).hexdigest()[:12]
 
     @cached_property
     def sha256(self) -> str:
         documents = (*self.pages, *self.source_pages, *self.other_documents)
-        return self.store.hash_of(document.path for document in documents)
+        return self._store.hash_of(document.path for document in documents)
 
-    @property
-    def skipped(self) -> dict[str, str]:
-        """Path -> why it could not be read."""
-        return dict(sorted(self.store.skipped.items()))
+    def problems(self, reads: Reads = Reads.NOTES) -> Problems:
+        """Say what could not be read in so much of the vault."""
+        notes = {} if reads is Reads.WIKI else self.notes.records(converted=reads is Reads.ALL)
+        return Problems({**notes, **self._records})
 
     def reads(self, location: str) -> bool:
         """Whether the file at this location is one of the vault's inputs."""
         if not os.path.exists(location):
             return False
-        in_the_wiki = (path for path in self._wiki_files if is_markdown(path) and self.layout.roles[path] != OUR_OUTPUT)
+        in_the_wiki = (
+            path for path in self.layout.wiki_files if is_markdown(path) and self.layout.roles[path] != OUR_OUTPUT
+        )
         paths = [*in_the_wiki, *self.notes.paths]
-        inputs = [self.store.listing.files[path] for path in paths]
-        inputs += [os.path.join(self.store.root, path) for path in self.store.writer_files]
+        inputs = [self._store.listing.files[path] for path in paths]
+        inputs += [os.path.join(self._store.root, path) for path in self.compiler.files]
         inputs += [self.settings.location] if self.settings else []
         status = os.stat(location)
         return any(os.path.exists(place) and os.path.samestat(os.stat(place), status) for place in inputs)
 
-    def warnings(self) -> list[str]:
-        """About what has been read so far."""
-        store, found = self.store, list(self._layout_warnings)
-        if store.skipped:
-            named = some([f"{path} ({why})" for path, why in self.skipped.items()], 10)
-            found.append(f"{count(len(store.skipped), 'file')} skipped, so the figures are incomplete: {named}")
-        if store.listing.repeats:
-            found.append(f"symlink loop or second path to a folder, read only once: {some(store.listing.repeats)}")
-        if invalid := sorted(store.invalid_frontmatter):
-            found.append(
-                f"invalid frontmatter in {count(len(invalid), 'file')}, recovered line by line: {some(invalid)}"
-            )
+    def warnings(self, reads: Reads = Reads.NOTES) -> list[str]:
+        found = [*self._layout_warnings, *self.problems(reads).warnings()]
+        if repeats := self._store.listing.repeats:
+            found.append(f"symlink loop or second path to a folder, read only once: {some(repeats)}")
         if doubled := [page.path for page in self.pages if opens_with_another_block(page.body)]:
             is_inferred = self.layout.conventions.are_inferred
             read = "which is read only for sources and Related pages" if is_inferred else "whose fields are not read"
             opening = f"the text of {count(len(doubled), 'page')} opens with a block of frontmatter"
             found.append(f"{opening}, {read}: {some(doubled)}")
-        if guessed := sorted(store.guessed_encoding):
-            found.append(f"{count(len(guessed), 'file')} not sound UTF-8, so the encoding was guessed: {some(guessed)}")
-        if store.without_text:
-            named = some([f"{path} ({why})" for path, why in sorted(store.without_text.items())])
-            found.append(f"what rests on {count(len(store.without_text), 'note')} without text is not checked: {named}")
-        if store.cautions:
-            named = some([f"{path} {caution}" for path, caution in sorted(store.cautions.items())])
-            found.append(f"the text of {count(len(store.cautions), 'note')} may be incomplete: {named}")
-        if self.notes_were_read and not self.layout.note_folders and (doubtful := self._notes_elsewhere()):
+        if reads is not Reads.WIKI and not self.layout.note_folders and (doubtful := self._notes_elsewhere()):
             found.append(
                 f"{count(len(doubtful), 'file')} counted as notes, but in no folder of an ingested note: "
                 f"{some(doubtful)}. Name the notes with --notes"

@@ -10,14 +10,17 @@ from wikiprobe.parse.document import Document
 from wikiprobe.parse.markdown.sections import PROSE, RELATED, SectionTitles
 from wikiprobe.parse.places import LINE, SECTION
 from wikiprobe.text.paths import is_markdown, prefix
+from wikiprobe.vault.compilers.compiler import Compiler
 from wikiprobe.vault.compilers.llmwiki.mark import has_state
-from wikiprobe.vault.files.store import Store
+from wikiprobe.vault.compilers.llmwiki.project import Llmwiki
+from wikiprobe.vault.files.problems import Problems
+from wikiprobe.vault.files.store import FileRecord, Store
 from wikiprobe.vault.layout import folders
 from wikiprobe.vault.layout.folders import NoSuchFolder
 from wikiprobe.vault.layout.infer import Inference
-from wikiprobe.vault.layout.model import NOTE, PAGE, PLUGIN, SOURCE_PAGE, Conventions, Doubt, Layout
+from wikiprobe.vault.layout.model import LLMWIKI, NOTE, PAGE, PLUGIN, SOURCE_PAGE, Conventions, Doubt, Layout
 from wikiprobe.vault.layout.options import VaultOptions
-from wikiprobe.vault.layout.set_aside import SET_ASIDE
+from wikiprobe.vault.layout.set_aside import SET_ASIDE, exclusion
 from wikiprobe.vault.layout.settings import LAYOUT_KEYS, read_settings
 from wikiprobe.vault.links.reader import are_mostly_markdown_links
 from wikiprobe.vault.links.resolver import DEFAULT, LINK_RULES, WEB
@@ -53,22 +56,30 @@ def read_vault(
             raise settings.problem(key, error.cause) from None
         raise
     measured = [path for path in sorted(layout.wiki_files) if is_markdown(path) and layout.roles[path] not in SET_ASIDE]
-    documents = [document for path in measured if (document := store.document(path))]
     titles = _section_titles(options, layout.conventions)
-    for document in documents:
-        document.section_titles = titles
+    documents = [document.with_titles(titles) for path in measured if (document := store.document(path))]
     notes = layout.files(NOTE)
-    store.record_stand_ins(path for path in notes if path not in layout.notes_only_if_cited)
+    is_excluded = exclusion(options.exclude_path)
+    unreadable = {path: why for path, why in store.listing.unreadable.items() if not is_excluded(path)}
+    unreadable.update(store.placeholders(path for path in notes if path not in layout.notes_only_if_cited))
+    records = {path: store.record(path) for path in measured}
+    records.update({path: FileRecord(skipped=why) for path, why in unreadable.items()})
     warnings = inference.warnings
     if not (layout.wiki or or_plain_folder or notes) and folders.lies_in_a_vault(store.root):
         warnings.append(f"this looks like the wiki's folder, so links to notes count as dead: give {flag} its parent")
         layout = replace(layout, doubts=[*layout.doubts, Doubt("notes", warnings[-1])])
     if options.links == DEFAULT and _is_read_on_the_web(store.root, layout, documents):
         options = options._replace(links=WEB)
-    vault = Vault(store, options, layout, documents, warnings, settings)
-    if not vault.pages and not (may_be_empty and (notes or has_state(store))):
-        raise CannotMeasure(_why_no_pages(store, layout.wiki, measured, flag, root))
-    return vault
+    roles = [(layout.roles[document.path].role, document) for document in documents]
+    pages, source_pages = (tuple(one for role, one in roles if role == wanted) for wanted in (PAGE, SOURCE_PAGE))
+    others = tuple(document for role, document in roles if role not in (PAGE, SOURCE_PAGE))
+    if not pages and not (may_be_empty and (notes or has_state(store))):
+        raise CannotMeasure(_why_no_pages(Problems(records).skipped, layout.wiki, measured, flag, root))
+    if layout.compiler == LLMWIKI:
+        compiler: Compiler = Llmwiki(store, layout.wiki, pages, documents)
+    else:
+        compiler = Compiler(store, layout.wiki, pages)
+    return Vault(store, options, layout, settings, pages, source_pages, others, compiler, records, warnings)
 
 
 def _is_read_on_the_web(root: str, layout: Layout, documents: list[Document]) -> bool:
@@ -94,10 +105,10 @@ def _existing_folder(root: str, flag: str) -> str:
     return location
 
 
-def _why_no_pages(store: Store, wiki: str, measured: list[str], flag: str, root: str) -> str:
+def _why_no_pages(skipped: dict[str, str], wiki: str, measured: list[str], flag: str, root: str) -> str:
     where = f"the wiki in {prefix(wiki)}" if wiki else f"{flag} {root}"
-    if store.skipped:
-        path, why = min(store.skipped.items())
+    if skipped:
+        path, why = min(skipped.items())
         return f"{where} has no pages that can be read ({path}: {why})"
     if measured:
         return f"{where} has no pages, only source pages and navigation: check --wiki and --page-folders"

@@ -31,7 +31,6 @@ from wikiprobe.output.history import History, NotWritten, append_to_history
 from wikiprobe.probes import lint
 from wikiprobe.probes.eval.drafts import JUDGE_ERROR, measure_drafts
 from wikiprobe.probes.eval.health import measure_health
-from wikiprobe.probes.eval.report import health_question
 from wikiprobe.probes.eval.runs import Evaluation, Run, as_run, change, fault_of_run
 from wikiprobe.probes.eval.show import show_drafts, show_evaluation
 from wikiprobe.probes.eval.stored import clear_cache, history_location, show_stored, warn_of_damage
@@ -102,7 +101,7 @@ def _open_judge(invocation: Invocation, vault: Vault) -> Judge | None:
 
 
 def _assess_drafts(invocation: Invocation, vault: Vault) -> Result:
-    if not vault.layout.is_llmwiki:
+    if not vault.compiler.has_project:
         raise CannotMeasure("--candidates needs an llmwiki project, and this vault has no .llmwiki/")
     drafts = measure_drafts(vault, _open_judge(invocation, vault), invocation.args.sample, vault.key)
     show_drafts(drafts, invocation.text)
@@ -131,8 +130,10 @@ def _evaluate(invocation: Invocation, vault: Vault) -> Result:
     unchecked = [*unchecked_health(health, vault), *(unchecked_support(support, context) if support else ())]
     invocation.note_unchecked(lambda: unchecked)
     invocation.caveat(*checked.skipped)
-    if bounds or context.project.faults:
-        invocation.gate(*checked.violations.values(), *context.project.faults, unchecked=checked.hangs_on(unchecked))
+    if bounds or context.vault.compiler.faults:
+        invocation.gate(
+            *checked.violations.values(), *context.vault.compiler.faults, unchecked=checked.hangs_on(unchecked)
+        )
     evaluation = Evaluation(health, support, checked if bounds else None)
     recorded = None if history is None else _record(invocation, history, evaluation, vault)
     show_evaluation(recorded or evaluation, invocation.text, has_history=recorded is not None)
@@ -147,7 +148,7 @@ def _read_thresholds(invocation: Invocation, vault: Vault) -> dict[str, float]:
             raise CannotMeasure(f"--thresholds {path} sets none; write lines such as `health_score: 85`")
         return bounds
     try:
-        text = vault.store.writer_text(THRESHOLDS_FILE)
+        text = vault.compiler.read_text(THRESHOLDS_FILE)
     except Unreadable as error:
         raise CannotMeasure(f"{THRESHOLDS_FILE}: {error}; mend it, or name another with --thresholds") from None
     bounds = {} if text is None else parse_thresholds(text, THRESHOLDS_FILE)
@@ -185,6 +186,5 @@ PROBE = Probe(
     own_program=Program(_add_arguments, _run),
     builds_on=[lint.PROBE],
     unchecked=unchecked_health,
-    questions=[health_question],
     headlines={"health_score": "health_score", "mean_page_health": "mean_page_health"},
 )

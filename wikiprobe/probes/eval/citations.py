@@ -10,7 +10,7 @@ from wikiprobe.probes.eval.spans import is_cited, spans
 from wikiprobe.probes.lint.context import NO_NOTES, LintContext
 from wikiprobe.stats import share
 from wikiprobe.text.phrases import NO_NOTE_REACHED
-from wikiprobe.vault.compilers.llmwiki.sources import CONFIG_FILE, list_sources
+from wikiprobe.vault.compilers.llmwiki.sources import CONFIG_FILE
 
 COVERAGE, PRECISION = "citation_coverage_percent", "citation_precision_percent"
 CLAIM_LEVEL, UTILIZATION = "claim_level_citation_rate", "source_utilization_rate"
@@ -109,7 +109,7 @@ def measure_citations(context: LintContext) -> Citations:
     by_page, invalid = [], []
     total = claim_level = 0
     for page in context.citing_pages:
-        paragraphs, cited = context.paragraphs[page.path], 0
+        paragraphs, cited = context.paragraphs(page), 0
         for paragraph in paragraphs:
             found = spans(paragraph, context.cited)
             cited += is_cited(found)
@@ -121,7 +121,7 @@ def measure_citations(context: LintContext) -> Citations:
                 if span.fault and not context.why_citations_go_unchecked:
                     invalid.append(InvalidCitation(page.path, page.line_at(paragraph.start), span.citation, span.fault))
         by_page.append(PageCitations(page.path, len(paragraphs), cited))
-    if not context.is_llmwiki:
+    if not context.vault.compiler.cites_by_markers:
         for page in context.pages:
             for note in context.vault.origins.notes_of_page(page.path):
                 users[note].add(page.path)
@@ -132,7 +132,7 @@ def measure_citations(context: LintContext) -> Citations:
         precision=_ratio(total - len(invalid), total, context.why_citations_go_unchecked, "no citations in prose"),
         claim_level=_ratio(claim_level, total, context.why_no_citations, "no citations in prose"),
         utilization=utilization,
-        utilization_by="citations" if context.is_llmwiki else "origins",
+        utilization_by="citations" if context.vault.compiler.cites_by_markers else "origins",
         by_page=by_page,
         invalid=invalid,
         users={source: sorted(pages) for source, pages in users.items()},
@@ -144,10 +144,8 @@ def measure_citations(context: LintContext) -> Citations:
 
 def _sources(context: LintContext) -> tuple[list[str], list[str]]:
     """The sources, and a warning for each that cannot serve as one."""
-    vault, links = context.vault, list[str]()
-    sources = list(vault.notes.paths)
-    if context.project.selection:
-        sources, links = list_sources(vault, context.project.selection)
+    vault = context.vault
+    sources, links = vault.compiler.sources_among(vault.notes.paths, vault.layout.note_folders)
     skipped = context.skipped
     unreadable = [f"{source}: {skipped[source]}" for source in sources if source in skipped]
     return sources, [*(f"{link}: a symlink, which llmwiki leaves out" for link in links), *unreadable]
@@ -155,8 +153,8 @@ def _sources(context: LintContext) -> tuple[list[str], list[str]]:
 
 def _utilization(context: LintContext, users: dict[str, set[str]]) -> Ratio:
     used = sum(map(bool, users.values()))
-    if CONFIG_FILE in context.project.corrupt:
+    if CONFIG_FILE in context.vault.compiler.corrupt:
         return Ratio(used, len(users), f"{CONFIG_FILE} cannot be read")
-    if context.is_llmwiki:
+    if context.vault.compiler.cites_by_markers:
         return _ratio(used, len(users), None, "no sources")
     return _ratio(used, len(users), NO_NOTE_REACHED if users and not used else None, NO_NOTES)

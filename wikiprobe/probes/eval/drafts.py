@@ -12,7 +12,6 @@ from wikiprobe.probes.eval.spans import Span, is_cited, spans
 from wikiprobe.probes.eval.support import CitedClaim, Judgement, Support, measure_support, pair_hashes
 from wikiprobe.stats import count_each
 from wikiprobe.vault.compilers.llmwiki.candidates import CANDIDATES_FOLDER, Candidate
-from wikiprobe.vault.compilers.llmwiki.project import Project
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.sources.cited_files import CitedFiles
 
@@ -85,13 +84,13 @@ class Drafts:
 
 
 def measure_drafts(vault: Vault, judge: Judge | None, sample: int, owner: str) -> Drafts:
-    project, cited = Project(vault), CitedFiles(vault)
+    project, cited = vault.compiler, CitedFiles(vault)
     corrupt = {path: cause for path, cause in project.corrupt.items() if path.startswith(CANDIDATES_FOLDER)}
     candidates = []
     found: list[tuple[Assessment, CitedClaim | None]] = []
     for draft in project.candidates:
         try:
-            page, revision = draft.page(), draft.revision(vault.store)
+            page, revision = draft.page(), draft.revision(vault.root)
         except Unreadable as error:
             corrupt[draft.file] = str(error)
             continue

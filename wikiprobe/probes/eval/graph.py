@@ -96,6 +96,6 @@ def _components(incoming: dict[str, list[str]], outgoing: dict[str, list[str]]) 
 
 
 def _dangling(context: LintContext) -> list[Dangling]:
-    linkers = index_by((link.name, link.file) for link in context.dead_links)
+    linkers = index_by((link.name, link.file) for page in context.pages for link in context.dead_links(page))
     found = [Dangling(name, len(pages), pages[0]) for name, pages in linkers.items()]
     return sorted(found, key=lambda target: (-target.pages, target.name))

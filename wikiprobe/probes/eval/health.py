@@ -16,7 +16,6 @@ from wikiprobe.probes.lint.measure import Lint, by_severity, measure_lint
 from wikiprobe.probes.lint.registry import RULES
 from wikiprobe.stats import count_each, mean, share
 from wikiprobe.text.names import utf16_length
-from wikiprobe.vault.compilers.llmwiki.embeddings import count_embeddings, store_file
 from wikiprobe.vault.model import Vault
 
 FULL_HEALTH = 100
@@ -144,18 +143,18 @@ def measure_health(vault: Vault, lint: Lint | None = None) -> Health:
 def _corpus(context: LintContext, sources: int, warnings: list[str]) -> Corpus:
     characters = sum([utf16_length(page.body) for page in context.pages])
     try:
-        embeddings = count_embeddings(context.vault.store) if context.is_llmwiki else None
+        embeddings = context.vault.compiler.embeddings()
     except Unreadable as error:
         embeddings = None
-        warnings.append(f"{store_file(context.vault.store)}: {error}; its embeddings were not counted")
+        warnings.append(f"{error}; its embeddings were not counted")
     return Corpus(
         pages=len(context.pages),
-        typed_pages=len(context.project.typed_pages),
+        typed_pages=len(context.vault.compiler.typed_pages),
         source_pages=len(context.vault.source_pages),
         sources=sources,
         characters=characters,
         mean_page_characters=share(characters, len(context.pages)),
-        pending_reviews=len(context.project.candidates),
+        pending_reviews=len(context.vault.compiler.candidates),
         embeddings=embeddings[0] if embeddings else None,
         chunk_embeddings=embeddings[1] if embeddings else None,
     )

@@ -118,7 +118,7 @@ class Support:
 
 def live_pairs(context: LintContext) -> Iterator[CitedClaim]:
     for page in context.citing_pages:
-        for paragraph in context.paragraphs[page.path]:
+        for paragraph in context.paragraphs(page):
             sound = [span for span in spans(paragraph, context.cited) if not span.fault]
             claim, line = (paragraph.claim, page.line_at(paragraph.start)) if sound else ("", 0)
             for span in sound:

@@ -13,7 +13,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wikiprobe.errors import require_memory
 from wikiprobe.text.tfidf import SparseVectors
 
 Row = NDArray[np.float64]
@@ -23,7 +22,6 @@ _BLOCK_CELLS = 1 << 23  # fewer rows in a very large vault: 64 MB
 # A word on more than this share of the pages is cheaper as a column of a matrix product than as a list of pages.
 COMMON_SHARE = 1 / 20
 _MOST_COMMON_WORDS = 1024
-_BLAS_MEGABYTES = 40
 
 
 class Cosines(NamedTuple):
@@ -89,7 +87,6 @@ def _rows_a_block(matrix: NDArray[np.float64]) -> int:
 
 def product(left: NDArray[np.float64], right: NDArray[np.float64]) -> NDArray[np.float64]:
     result = np.empty((len(left), right.shape[1]))
-    require_memory(_BLAS_MEGABYTES)
     with np.errstate(all="ignore"):  # on Apple silicon, numpy warns of overflows that did not happen
         return np.matmul(left, right, out=result)
 

@@ -22,7 +22,7 @@ _WOULD_CHANGE = "  # would change what is read"
 def pinned_settings(vault: Vault, found: LayoutFound, stamp: Sequence[str]) -> str:
     """Each is tried out. One under which the vault would be read otherwise stands as a comment, to be edited."""
     options, lines = vault.options, []
-    is_all_inside = all(vault.store.holds(vault.store.listing.files[path]) for path in vault.notes.paths)
+    is_all_inside = all(vault.holds(vault.files[path]) for path in vault.notes.paths)
     for name, value in _candidates(vault, found):
         line = f"{name.replace('_', '-')} = {json.dumps(value, ensure_ascii=False)}"  # JSON's texts are TOML's too
         if name == "notes" and not is_all_inside:
@@ -62,7 +62,7 @@ def _reads_alike(vault: Vault, found: LayoutFound, options: VaultOptions) -> boo
         return roles, one.origins.of_page, one.ingested, counted.pages_with_related
 
     try:
-        other = read_vault(vault.store.root, options, config=False)
+        other = read_vault(vault.root, options, config=False)
     except CannotMeasure:
         return False
     return reading(other, measure_layout(other)) == reading(vault, found)

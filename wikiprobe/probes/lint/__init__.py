@@ -87,7 +87,7 @@ def _run(invocation: Invocation) -> Lint:
     invocation.gate(*([count(errors, "new error" if result.baseline else "error")] if errors else []))
     unchecked = list(unchecked_rules(result, vault))
     hiding_errors = [one.what for one in unchecked if one.bears_on(f"counts.{ERROR}")]
-    invocation.gate(*result.context.project.faults, unchecked=hiding_errors)
+    invocation.gate(*result.context.vault.compiler.faults, unchecked=hiding_errors)
     invocation.note_unchecked(lambda: unchecked)
     invocation.minds_the_layout = False
     invocation.caveat(*result.caveats)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Container, Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Container, Sequence
+from typing import Any, NamedTuple
 
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.inputs.json_values import NotJson, parse_json, value_at
-from wikiprobe.output.masked_homes import with_homes_masked
+from wikiprobe.output.migration import spelling_of
 from wikiprobe.probes.lint.rule import Finding
 
 
@@ -19,12 +19,17 @@ class Known(NamedTuple):
     line: int
 
 
+class Baseline(NamedTuple):
+    known: list[Known]
+    spelling: Callable[[Any], Any]  # It spells a name as the release that saved the baseline did.
+
+
 class SinceBaseline(NamedTuple):
     is_new: list[bool]  # for each finding
     fixed: int  # findings of the baseline that are gone, among the rules that ran
 
 
-def parse_baseline(text: str, name: str) -> list[Known]:
+def parse_baseline(text: str, name: str) -> Baseline:
     """The findings in the JSON of a lint run, or of a report."""
     try:
         data = parse_json(text)
@@ -42,24 +47,17 @@ def parse_baseline(text: str, name: str) -> list[Known]:
                 raise CannotMeasure(
                     f"{name}: finding {number} has no usable `{key}`; write a baseline with lint --json FILE"
                 )
-    return known
+    return Baseline(known, spelling_of(data))
 
 
-def compare(findings: Sequence[Finding], baseline: Iterable[Known], ran: Container[str]) -> SinceBaseline:
+def compare(findings: Sequence[Finding], baseline: Baseline, ran: Container[str]) -> SinceBaseline:
     """By rule, file and subject, so lines may move. Of several alike, those still on their lines are the known ones."""
-    placed = Counter(known for known in baseline if known.rule in ran)
-    saved = {(known.file, known.subject) for known in placed}
-    now = [_as_saved(finding, saved) for finding in findings]
+    placed = Counter(known for known in baseline.known if known.rule in ran)
+    now = [Known(one.rule, baseline.spelling(one.file), baseline.spelling(one.subject), one.line) for one in findings]
     unmoved = [_take(placed, finding) for finding in now]
     anywhere = Counter(known._replace(line=0) for known in placed.elements())
     is_new = [not (same or _take(anywhere, finding._replace(line=0))) for finding, same in zip(now, unmoved)]
     return SinceBaseline(is_new, sum(anywhere.values()))
-
-
-def _as_saved(finding: Finding, saved: Container[tuple[str, str]]) -> Known:
-    names = finding.file, finding.subject
-    file, subject = names if names in saved else map(with_homes_masked, names)
-    return Known(finding.rule, file, subject, finding.line)
 
 
 def _take(stock: Counter[Known], item: Known) -> bool:

@@ -10,7 +10,7 @@ from wikiprobe.parse.frontmatter import opens_with_another_block, stray_fields
 from wikiprobe.probes.lint.context import LintContext
 from wikiprobe.probes.lint.endings import find_cut
 from wikiprobe.probes.lint.repeats import find_repeat
-from wikiprobe.probes.lint.rule import WARNING, Hit, rule
+from wikiprobe.probes.lint.rule import WARNING, Hit, page_rule
 from wikiprobe.text.phrases import count
 
 # A title, or one line in which the model announces the page, may stand above the fence.
@@ -24,19 +24,18 @@ _LIST_FIELDS = ("aliases", "tags", "sources", "related")
 _FEWEST_ENTRIES = 4
 
 
-@rule(
+@page_rule(
     "fenced-page",
     WARNING,
     label="page[s] wrapped in a code fence",
     cost=0,
     example={"wiki/concepts/tea.md": "```markdown\n# Tea\n\nA leaf.\n```"},
 )
-def fenced_page(context: LintContext) -> Iterator[Hit]:
+def fenced_page(page: Document, _: LintContext) -> Iterator[Hit]:
     """The page, or its body, is wrapped in a code fence."""
-    for document in context.documents:
-        if (start := wrapping_fence(document)) is not None:
-            message = "the page is wrapped in a code fence, so it shows as code; delete this line and the closing one"
-            yield Hit(document.path, document.line_at(start), message)
+    if (start := wrapping_fence(page)) is not None:
+        message = "the page is wrapped in a code fence, so it shows as code; delete this line and the closing one"
+        yield Hit(page.path, page.line_at(start), message)
 
 
 def wrapping_fence(document: Document) -> int | None:
@@ -65,21 +64,20 @@ def wrapping_fence(document: Document) -> int | None:
     return opening.start(1) if wraps_all and is_a_page else None
 
 
-@rule(
+@page_rule(
     "stray-frontmatter",
     WARNING,
     label="page[s] with frontmatter in the text",
     cost=0,
     example={"wiki/concepts/tea.md": "---\ntype: concept\n---\n---\ntags: [drink]\n---\nA leaf."},
 )
-def stray_frontmatter(context: LintContext) -> Iterator[Hit]:
+def stray_frontmatter(page: Document, _: LintContext) -> Iterator[Hit]:
     """A block of fields stands in the text: a second block, a fenced one, or one without its opening line."""
-    for document in context.documents:
-        start = _stray_block(document)
-        if start is not None and wrapping_fence(document) is None:
-            text = document.body[start:]
-            line = document.line_at(len(document.body) - len(text.lstrip()))
-            yield Hit(document.path, line, f"these fields show as text and set nothing; {_mend(document, text, start)}")
+    start = _stray_block(page)
+    if start is not None and wrapping_fence(page) is None:
+        text = page.body[start:]
+        line = page.line_at(len(page.body) - len(text.lstrip()))
+        yield Hit(page.path, line, f"these fields show as text and set nothing; {_mend(page, text, start)}")
 
 
 def _stray_block(document: Document) -> int | None:
@@ -101,37 +99,35 @@ def _mend(document: Document, block: str, start: int) -> str:
     return "delete the code fence around them" if block.lstrip().startswith("`") else "add a line `---` above them"
 
 
-@rule(
+@page_rule(
     "truncated-page",
     WARNING,
     label="page[s] that [is|are] cut off",
     cost=0,
     example={"wiki/concepts/tea.md": "Tea is a leaf.\n\nIt is picked by hand in spring and then left to dry in the"},
 )
-def truncated_page(context: LintContext) -> Iterator[Hit]:
+def truncated_page(page: Document, _: LintContext) -> Iterator[Hit]:
     """The text stops in mid-sentence, or inside a code fence, a link or a table row."""
-    for document in context.documents:
-        if (cut := find_cut(document)) and wrapping_fence(document) is None:
-            yield Hit(document.path, document.line_at(cut.offset), cut.message)
+    if (cut := find_cut(page)) and wrapping_fence(page) is None:
+        yield Hit(page.path, page.line_at(cut.offset), cut.message)
 
 
-@rule(
+@page_rule(
     "repeated-text",
     WARNING,
     label="page[s] with repeated text or list entries",
     cost=0,
     example={"wiki/concepts/tea.md": "---\naliases: [Cha, Chai, Cha, Chai]\n---\nA leaf."},
 )
-def repeated_text(context: LintContext) -> Iterator[Hit]:
+def repeated_text(page: Document, _: LintContext) -> Iterator[Hit]:
     """The body or a long passage stands twice, or half the entries of a list field are repeats."""
-    for document in context.documents:
-        if repeat := find_repeat(document):
-            first = document.line_at(repeat.first)
-            message = f"{count(repeat.size, 'character')} repeat the text from line {first} on; keep one copy"
-            yield Hit(document.path, document.line_at(repeat.again), message)
-        for name in _LIST_FIELDS:
-            listed = document.fields.get(name)
-            entries = [entry for entry in listed if isinstance(entry, str)] if isinstance(listed, list) else []
-            if len(entries) >= max(2 * (distinct := len(set(entries))), _FEWEST_ENTRIES):
-                message = f"`{name}` has {len(entries):,} entries, {distinct:,} of them distinct; keep one of each"
-                yield Hit(document.path, document.line_of_field(name), message, name)
+    if repeat := find_repeat(page):
+        first = page.line_at(repeat.first)
+        message = f"{count(repeat.size, 'character')} repeat the text from line {first} on; keep one copy"
+        yield Hit(page.path, page.line_at(repeat.again), message)
+    for name in _LIST_FIELDS:
+        listed = page.fields.get(name)
+        entries = [entry for entry in listed if isinstance(entry, str)] if isinstance(listed, list) else []
+        if len(entries) >= max(2 * (distinct := len(set(entries))), _FEWEST_ENTRIES):
+            message = f"`{name}` has {len(entries):,} entries, {distinct:,} of them distinct; keep one of each"
+            yield Hit(page.path, page.line_of_field(name), message, name)

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from wikiprobe.framework.actions import Location
 from wikiprobe.probes.lint.context import LintContext
 from wikiprobe.probes.lint.duplicates import Duplicate, find_duplicates
-from wikiprobe.probes.lint.rule import WARNING, Hit, rule
+from wikiprobe.probes.lint.rule import WARNING, Hit, vault_rule
 from wikiprobe.vault.model import Vault
 
 
-@rule(
+@vault_rule(
     "near-duplicate",
     WARNING,
     label="pair[s] of pages on one subject",

@@ -61,7 +61,7 @@ def _change(vault: Vault, cited: CitedFiles, source: str, recorded: str) -> str 
         return None
     if not recorded:
         return f"{source} (its last extraction failed)"
-    unix = vault.store.raw(path).replace(b"\r\n", b"\n")
+    unix = vault.raw(path).replace(b"\r\n", b"\n")
     same_text = recorded in (source_hash(unix), source_hash(unix.replace(b"\n", b"\r\n")))
     return f"{source} (only its line ends)" if same_text else source
 
@@ -94,13 +94,13 @@ def drift_by_source_pages(vault: Vault) -> Iterator[Drift]:
 def _hashed_note(vault: Vault, source_page: Document) -> str | None:
     """The note whose `contentHash` can be checked. That of a PDF is over text that the plugin extracted."""
     note = vault.origins.note_of[source_page.path]
-    usable = note and not needs_conversion(note) and os.path.isfile(vault.store.listing.files[note])
+    usable = note and not needs_conversion(note) and os.path.isfile(vault.files[note])
     return note if usable and source_page.text_field("contentHash") else None
 
 
 def _has_changed(vault: Vault, source_page: Document, note: str) -> bool:
     try:
-        text = vault.store.raw(note).decode("utf-8", "replace")
+        text = vault.raw(note).decode("utf-8", "replace")
     except Unreadable:
         return False
     spellings = [text[1:], text] if text.startswith("\ufeff") else [text]

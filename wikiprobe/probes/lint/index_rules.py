@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from wikiprobe.framework.actions import Location
 from wikiprobe.parse.document import Document
 from wikiprobe.probes.lint.context import LintContext
-from wikiprobe.probes.lint.rule import DERIVED_VIEW, WARNING, Hit, rule
+from wikiprobe.probes.lint.rule import DERIVED_VIEW, WARNING, Hit, vault_rule
 from wikiprobe.text.names import last_segment, stem_of
 from wikiprobe.text.paths import folder_of, prefix
 from wikiprobe.text.phrases import count, some
@@ -16,7 +16,7 @@ from wikiprobe.vault.links.reader import Link
 from wikiprobe.vault.model import Vault
 
 
-@rule(
+@vault_rule(
     "stale-index",
     WARNING,
     label="way[s] in which the index is out of date",

@@ -9,7 +9,7 @@ from wikiprobe.framework.actions import Location
 from wikiprobe.parse.document import TO_BE_WRITTEN, Document
 from wikiprobe.parse.markdown import HIDDEN
 from wikiprobe.probes.lint.context import LintContext
-from wikiprobe.probes.lint.rule import WARNING, Hit, rule
+from wikiprobe.probes.lint.rule import WARNING, Hit, page_rule
 from wikiprobe.text.phrases import shorten
 
 _CONFLICT = re.compile(r"^(?:<{7}|>{7}) \S.*", re.M)
@@ -67,25 +67,24 @@ _CLOSING_REPLY = re.compile(rf"\n[*_]{{0,2}}((?:{'|'.join(_CLOSINGS)}).*)(?:\n+(
 _ENDING = 600  # characters
 
 
-@rule(
+@page_rule(
     "placeholder-text",
     WARNING,
     label="page[s] with unfilled slots or conflict markers",
     cost=0,
     example={"wiki/concepts/tea.md": "# {{title}}\n\n[Describe the concept in one sentence]"},
 )
-def placeholder_text(context: LintContext) -> Iterator[Hit]:
+def placeholder_text(page: Document, _: LintContext) -> Iterator[Hit]:
     """A template's slots or instructions are unfilled, or a merge or a sync has left its conflict."""
-    for document in context.documents:
-        path, text, head = document.path, document.head + document.visible, len(document.head)
-        if ("<<<<<<<" in text or ">>>>>>>" in text) and (marker := _CONFLICT.search(text)):
-            message = "a merge or sync conflict was never settled; keep one side, and delete the markers"
-            yield Hit(path, document.line_at(marker.start() - head), message, "merge")
-        slots = [Location(path, document.line_at(start), shorten(slot, 60)) for start, slot in _slots(document)]
-        if slots:
-            more = f" and {len(slots) - 1:,} more" if len(slots) > 1 else ""
-            message = f"left unfilled: {slots[0].text}{more}; write the text, or delete the line"
-            yield Hit(path, slots[0].line or 1, message, "slots", slots[1:])
+    path, text, head = page.path, page.head + page.visible, len(page.head)
+    if ("<<<<<<<" in text or ">>>>>>>" in text) and (marker := _CONFLICT.search(text)):
+        message = "a merge or sync conflict was never settled; keep one side, and delete the markers"
+        yield Hit(path, page.line_at(marker.start() - head), message, "merge")
+    slots = [Location(path, page.line_at(start), shorten(slot, 60)) for start, slot in _slots(page)]
+    if slots:
+        more = f" and {len(slots) - 1:,} more" if len(slots) > 1 else ""
+        message = f"left unfilled: {slots[0].text}{more}; write the text, or delete the line"
+        yield Hit(path, slots[0].line or 1, message, "slots", slots[1:])
 
 
 def _slots(document: Document) -> list[tuple[int, str]]:
@@ -104,25 +103,24 @@ def _slots(document: Document) -> list[tuple[int, str]]:
     return sorted(found)
 
 
-@rule(
+@page_rule(
     "leaked-reasoning",
     WARNING,
     label="page[s] with a model's reasoning or chat",
     cost=0,
     example={"wiki/concepts/tea.md": "<think>The user wants a page on tea.</think>\nTea is a leaf."},
 )
-def leaked_reasoning(context: LintContext) -> Iterator[Hit]:
+def leaked_reasoning(page: Document, _: LintContext) -> Iterator[Hit]:
     """A model's reasoning tags or chat tokens stand outside code, or its reply to the user stands around the page."""
-    for document in context.documents:
-        if "<" in document.head and (in_field := _REASONING.match(document.text_field("title"))):
-            message = f"the title holds the model's reasoning, marked by {in_field[0]}; give the page a real title"
-            yield Hit(document.path, document.line_of_field("title"), message, "title")
-        if tag := next(_tags(document), None):
-            message = f"{tag[0]} marks the model's reasoning or chat; delete it, with the passage that it marks"
-            yield Hit(document.path, document.line_at(tag.start()), message)
-        elif reply := _reply(document):
-            message = f'"{shorten(reply[1], 60)}" is the model talking to its user; delete that passage'
-            yield Hit(document.path, document.line_at(reply.start(1)), message)
+    if "<" in page.head and (in_field := _REASONING.match(page.text_field("title"))):
+        message = f"the title holds the model's reasoning, marked by {in_field[0]}; give the page a real title"
+        yield Hit(page.path, page.line_of_field("title"), message, "title")
+    if tag := next(_tags(page), None):
+        message = f"{tag[0]} marks the model's reasoning or chat; delete it, with the passage that it marks"
+        yield Hit(page.path, page.line_at(tag.start()), message)
+    elif reply := _reply(page):
+        message = f'"{shorten(reply[1], 60)}" is the model talking to its user; delete that passage'
+        yield Hit(page.path, page.line_at(reply.start(1)), message)
 
 
 def _tags(document: Document) -> Iterator[re.Match[str]]:

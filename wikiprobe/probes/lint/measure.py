@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Container, Iterable
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any, NamedTuple
 
 from wikiprobe.framework.accepted import Accepted, stale_warnings
-from wikiprobe.probes.lint.baseline import Known, SinceBaseline, compare
+from wikiprobe.probes.lint.baseline import Baseline, SinceBaseline, compare
 from wikiprobe.probes.lint.context import LintContext
 from wikiprobe.probes.lint.duplicate_rules import near_duplicate
 from wikiprobe.probes.lint.freshness import unverified
 from wikiprobe.probes.lint.link_rules import ambiguous_link, broken_wikilink, pending_target
 from wikiprobe.probes.lint.registry import DAMAGE, RULES
 from wikiprobe.probes.lint.rule import SEVERITIES, TIERS, Finding
-from wikiprobe.second_core import MANY_PAGES, on_second_core
+from wikiprobe.progress import progress
 from wikiprobe.stats import count_each
 from wikiprobe.text.paths import folder_of, prefix
 from wikiprobe.text.phrases import count, some
@@ -24,7 +24,6 @@ from wikiprobe.vault.layout.settings import Accept
 from wikiprobe.vault.model import Vault
 
 _OF_ONE_LINK = {rule.id for rule in (broken_wikilink, pending_target, ambiguous_link)}
-_OF_THE_TEXT = DAMAGE | {near_duplicate.id}
 
 
 class RuleTally(NamedTuple):
@@ -73,7 +72,9 @@ class Lint:
     def freshness_unknown(self) -> list[str]:
         """The files on which `stale-page` ran without a hash to go by."""
         context = self.context
-        return unverified(context.vault, context.pages, context.project.state) if "stale-page" in self.rules else []
+        return (
+            unverified(context.vault, context.pages, context.vault.compiler.state) if "stale-page" in self.rules else []
+        )
 
     def to_json(self) -> dict[str, Any]:
         findings = [finding.to_json() for finding in self.findings]
@@ -109,7 +110,10 @@ def by_severity(findings: Iterable[Finding]) -> dict[str, int]:
     return count_each(SEVERITIES, [finding.severity for finding in findings])
 
 
-def measure_lint(vault: Vault, ignore: Collection[str] = (), baseline: Iterable[Known] | None = None) -> Lint:
+def measure_lint(
+    vault: Vault, ignore: Collection[str] = (), baseline: Baseline | None = None, only: Container[str] | None = None
+) -> Lint:
+    """With `only`, the findings are exactly those that these files have in a run on all."""
     context, accepted = LintContext(vault), Accepted(vault.settings)
     accepted.require_known("rule", RULES)
     ignore = {name.strip() for names in ([ignore] if isinstance(ignore, str) else ignore) for name in names.split(",")}
@@ -117,27 +121,16 @@ def measure_lint(vault: Vault, ignore: Collection[str] = (), baseline: Iterable[
     reasons = {name: "ignored" if name in ignore else rule.scope.why_not(context) for name, rule in RULES.items()}
     not_run = {name: why for name, why in reasons.items() if why}
     found: dict[str, list[Finding]] = {}
-    for name, of_rule in _run(context, [name for name in RULES if name not in not_run]).items():
+    for name in progress([name for name in RULES if name not in not_run], "rules"):
         found[name] = []
-        for finding in of_rule:
+        for finding in RULES[name].findings(context, only):
             (set_aside if vault.settings and _is_accepted(finding, accepted) else found[name]).append(finding)
     # On one line, what concerns the whole page comes before what concerns a link in it.
     findings = sorted(chain.from_iterable(found.values()), key=lambda f: (f.file, f.line, f.rule in _OF_ONE_LINK))
     tallies = {name: _tally(found[name]) for name in sorted(found, key=lambda name: (-len(found[name]), name))}
     since = None if baseline is None else compare(findings, baseline, tallies)
-    unreadable = dict(sorted({**context.skipped, **context.project.corrupt}.items()))
+    unreadable = dict(sorted({**context.skipped, **context.vault.compiler.corrupt}.items()))
     return Lint(context, findings, tallies, not_run, since, unreadable, set_aside, accepted.stale(found))
-
-
-def _run(context: LintContext, names: list[str]) -> dict[str, list[Finding]]:
-    """On a large vault, one core reads the pages' text while the other follows their links."""
-
-    def run(of_the_text: bool) -> dict[str, list[Finding]]:
-        return {name: RULES[name].findings(context) for name in names if (name in _OF_THE_TEXT) == of_the_text}
-
-    with on_second_core(lambda: run(True), worthwhile=len(context.pages) > MANY_PAGES) as text_findings:
-        found = run(False) | text_findings()
-    return {name: found[name] for name in names}
 
 
 def _is_accepted(finding: Finding, accepted: Accepted) -> bool:

@@ -9,7 +9,7 @@ from functools import cache
 from wikiprobe.parse.document import Document
 from wikiprobe.parse.markdown.sections import MENTIONS
 from wikiprobe.probes.lint.context import LintContext
-from wikiprobe.probes.lint.rule import WARNING, Hit, rule
+from wikiprobe.probes.lint.rule import WARNING, Hit, vault_rule
 from wikiprobe.text.languages import language_of, languages_in
 from wikiprobe.text.paths import folder_of, needs_conversion
 from wikiprobe.text.phrases import some
@@ -23,7 +23,7 @@ _MOST = 0.75
 _SOURCED = "---\nsources: [leaves.md]\n---\n"
 
 
-@rule(
+@vault_rule(
     "unsourced-page",
     WARNING,
     label="page[s] with no source",
@@ -87,7 +87,7 @@ def _why_hollow(vault: Vault, path: str) -> str:
     return f"the empty note {path}" if note and is_empty_note(note) else ""
 
 
-@rule(
+@vault_rule(
     "odd-language",
     WARNING,
     label="page[s] in the wrong language",

@@ -7,19 +7,18 @@ from contextlib import suppress
 
 from wikiprobe.inputs.files import Unreadable
 from wikiprobe.probes.lint.context import LintContext
-from wikiprobe.probes.lint.rule import DERIVED_VIEW, ERROR, LLMWIKI, WARNING, Hit, rule
+from wikiprobe.probes.lint.rule import DERIVED_VIEW, ERROR, LLMWIKI, WARNING, Hit, vault_rule
 from wikiprobe.text.phrases import count, some
 from wikiprobe.vault.compilers.llmwiki.embeddings import (
     PENDING_FILE,
     QUARANTINE_ATTEMPTS,
     QUARANTINE_FILE,
-    read_attempts,
 )
 
 _A_PAGE = {"wiki/concepts/tea.md": "A leaf."}
 
 
-@rule(
+@vault_rule(
     "pending-embeddings",
     WARNING,
     label="embedding[s] that [is|are] behind",
@@ -31,7 +30,7 @@ _A_PAGE = {"wiki/concepts/tea.md": "A leaf."}
 def pending_embeddings(context: LintContext) -> Iterator[Hit]:
     """Pages wait for new embeddings, or their list cannot be read."""
     try:
-        waiting = sorted(read_attempts(context.vault.store, PENDING_FILE))
+        waiting = sorted(context.vault.compiler.attempts(PENDING_FILE))
     except Unreadable as error:
         yield Hit(PENDING_FILE, 1, f"embeddings-refresh-unavailable: {error}", "unavailable")
         return
@@ -40,7 +39,7 @@ def pending_embeddings(context: LintContext) -> Iterator[Hit]:
         yield Hit(PENDING_FILE, 1, f"embeddings-refresh-pending: search is behind for {pages}; compile again")
 
 
-@rule(
+@vault_rule(
     "quarantined-embeddings",
     WARNING,
     label="embedding[s] that failed",
@@ -55,20 +54,20 @@ def quarantined_embeddings(context: LintContext) -> Iterator[Hit]:
     Pending pages that have failed five times count too.
     """
     try:
-        given_up = set(read_attempts(context.vault.store, QUARANTINE_FILE))
+        given_up = set(context.vault.compiler.attempts(QUARANTINE_FILE))
     except Unreadable as error:
         yield Hit(QUARANTINE_FILE, 1, f"embeddings-quarantine-unavailable: {error}", "unavailable")
         return
     file = QUARANTINE_FILE if given_up else PENDING_FILE
     with suppress(Unreadable):  # pending-embeddings reports it
-        pending = read_attempts(context.vault.store, PENDING_FILE)
+        pending = context.vault.compiler.attempts(PENDING_FILE)
         given_up.update(page for page, attempts in pending.items() if attempts >= QUARANTINE_ATTEMPTS)
     if given_up:
         pages = f"{count(len(given_up), 'page')} ({some(sorted(given_up))})"
         yield Hit(file, 1, f"embeddings-refresh-quarantined: embedding keeps failing for {pages}")
 
 
-@rule(
+@vault_rule(
     "unreadable-state",
     ERROR,
     label="compiler file[s] that cannot be read",
@@ -81,11 +80,11 @@ def unreadable_state(context: LintContext) -> Iterator[Hit]:
 
     The rules that need the file do not run. No baseline and no `--ignore` turns this into a pass.
     """
-    for path, cause in context.project.corrupt.items():
+    for path, cause in context.vault.compiler.corrupt.items():
         yield Hit(path, 1, f"{cause}; mend the file, or restore it")
 
 
-@rule(
+@vault_rule(
     "unreadable-file",
     ERROR,
     label="file[s] that cannot be read",

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import Any, Callable, NamedTuple
 
 from wikiprobe.framework.actions import Location
+from wikiprobe.parse.document import Document
 from wikiprobe.probes.lint.context import LintContext
 from wikiprobe.text.phrases import inflected
 
@@ -49,19 +50,28 @@ class Scope(NamedTuple):
 
 
 ANY_VAULT = Scope("any vault", lambda context: None)
-LLMWIKI = Scope("llmwiki", lambda context: None if context.is_llmwiki else "not an llmwiki project")
-Check = Callable[[LintContext], Iterable[Hit]]
+LLMWIKI = Scope("llmwiki", lambda context: None if context.vault.compiler.has_project else "not an llmwiki project")
+Pages = Callable[[LintContext], Sequence[Document]]
+
+
+def all_documents(context: LintContext) -> Sequence[Document]:
+    return context.documents
+
+
+def plain_pages(context: LintContext) -> Sequence[Document]:
+    return context.pages
 
 
 class Rule(NamedTuple):
     id: str
-    label: str  # a finding in an owner's words, with both forms: `page[s] that [is|are] cut off`
+    label: str  # A finding in an owner's words, with both forms: `page[s] that [is|are] cut off`.
     severity: str
-    cost: int  # points of health that each finding takes
+    cost: int  # The points of health that each finding takes.
     tier: str
     scope: Scope
-    example: dict[str, str]  # path -> text: a small vault on which the rule finds something
-    check: Check
+    example: dict[str, str]  # A small vault on which the rule finds something, as path -> text.
+    check: Callable[..., Iterable[Hit]]
+    pages: Pages | None  # A rule about one page takes each of these in turn. A rule about the whole vault has none.
 
     @property
     def explanation(self) -> str:
@@ -70,14 +80,17 @@ class Rule(NamedTuple):
     def counted(self, findings: int) -> str:
         return f"{findings:,} {inflected(self.label, findings)}"
 
-    def findings(self, context: LintContext) -> list[Finding]:
-        return [
-            Finding(file, line, self.id, self.severity, text, subject, also)
-            for file, line, text, subject, also in self.check(context)
-        ]
+    def findings(self, context: LintContext, only: Container[str] | None = None) -> list[Finding]:
+        """With `only`, a rule about one page reads just those files, and any other rule keeps its findings on them."""
+        if self.pages:
+            pages = [page for page in self.pages(context) if only is None or page.path in only]
+            hits = [hit for page in pages for hit in self.check(page, context)]
+        else:
+            hits = [hit for hit in self.check(context) if only is None or hit.file in only]
+        return [Finding(hit.file, hit.line, self.id, self.severity, hit.message, hit.subject, hit.also) for hit in hits]
 
 
-def rule(
+def page_rule(
     name: str,
     severity: str,
     *,
@@ -86,5 +99,21 @@ def rule(
     label: str,
     scope: Scope = ANY_VAULT,
     tier: str = DETERMINISTIC,
-) -> Callable[[Check], Rule]:
-    return lambda check: Rule(name, label, severity, cost, tier, scope, example, check)
+    on: Pages = all_documents,
+) -> Callable[[Callable[[Document, LintContext], Iterable[Hit]]], Rule]:
+    """Declare a rule that takes one page. What it finds there does not shift when an unrelated page is added."""
+    return lambda check: Rule(name, label, severity, cost, tier, scope, example, check, on)
+
+
+def vault_rule(
+    name: str,
+    severity: str,
+    *,
+    cost: int,
+    example: dict[str, str],
+    label: str,
+    scope: Scope = ANY_VAULT,
+    tier: str = DETERMINISTIC,
+) -> Callable[[Callable[[LintContext], Iterable[Hit]]], Rule]:
+    """Declare a rule that compares pages with each other, or is about a file that is no page."""
+    return lambda check: Rule(name, label, severity, cost, tier, scope, example, check, None)

@@ -9,26 +9,36 @@ from wikiprobe.parse.places import entries
 from wikiprobe.parse.typed_yaml import typed_field, typed_fields
 from wikiprobe.probes.lint.context import LintContext
 from wikiprobe.probes.lint.freshness import named_note
-from wikiprobe.probes.lint.rule import DERIVED_VIEW, PROVIDER_JUDGEMENT, WARNING, Hit, Scope, rule
+from wikiprobe.probes.lint.rule import (
+    DERIVED_VIEW,
+    PROVIDER_JUDGEMENT,
+    WARNING,
+    Hit,
+    Scope,
+    page_rule,
+    plain_pages,
+    vault_rule,
+)
 from wikiprobe.text.paths import prefix
 from wikiprobe.text.phrases import NO_NOTE_REACHED, some
 from wikiprobe.vault.compilers.llmwiki.state import STATE_FILE
+from wikiprobe.vault.model import Vault
 
 _CONTRADICTION_HEADING = "Potential Contradiction"
 _CLOSED = ("resolved", "suppressed")
 
 
 def _without_hashes(context: LintContext) -> str | None:
-    if context.is_llmwiki:
-        if STATE_FILE in context.project.corrupt:
+    if context.vault.compiler.has_project:
+        if STATE_FILE in context.vault.compiler.corrupt:
             return f"{STATE_FILE} cannot be read"
-        return None if context.project.state else f"no {STATE_FILE}"
+        return None if context.vault.compiler.state else f"no {STATE_FILE}"
     if not any("contentHash" in page.fields for page in context.vault.source_pages):
         return "no source page has a `contentHash`"
     return None if context.vault.ingested else NO_NOTE_REACHED
 
 
-@rule(
+@vault_rule(
     "stale-page",
     WARNING,
     label="page[s] older than [its|their] notes",
@@ -60,16 +70,16 @@ def _is_marked_orphaned(page: Document) -> bool:
 def _without_named_notes(context: LintContext) -> str | None:
     """A wiki that is published without its notes has not lost each of them."""
     vault = context.vault
-    if context.is_llmwiki:
+    if context.vault.compiler.has_project:
         return None
     names = [name for page in vault.source_pages if (name := named_note(vault, page))]
     if not names:
         return "no source page names a note"
     folders = {name.partition("/")[0] for name in names}
-    return None if vault.ingested or folders & vault.store.listing.folders else NO_NOTE_REACHED
+    return None if vault.ingested or folders & vault.folders else NO_NOTE_REACHED
 
 
-@rule(
+@vault_rule(
     "orphaned-page",
     WARNING,
     label="page[s] whose notes are gone",
@@ -93,25 +103,25 @@ def orphaned_page(context: LintContext) -> Iterator[Hit]:
             yield Hit(page.path, 1, f"all its sources are gone ({some(deleted)}); restore them, or else delete it")
 
 
-@rule(
+@page_rule(
     "contradicted-page",
     WARNING,
     label="page[s] marked as contradicted",
     cost=2,
     tier=PROVIDER_JUDGEMENT,
+    on=plain_pages,
     example={"wiki/concepts/tea.md": "---\ncontradictedBy: [coffee]\n---\nTea has the most caffeine."},
 )
-def contradicted_page(context: LintContext) -> Iterator[Hit]:
+def contradicted_page(page: Document, context: LintContext) -> Iterator[Hit]:
     """The compiler has marked a page as contradicted.
 
     The marks are llmwiki's `contradictedBy`, and the plugin's `contradictions` field, its "Potential Contradiction"
     section, and its records in `contradictions/` that are neither resolved nor suppressed.
     """
-    by_the_plugin = not context.is_llmwiki or bool(context.vault.source_pages)
-    records = _open_records(context)
-    for page in context.pages:
-        if hit := _llmwikis_mark(page) or (by_the_plugin and _plugins_mark(page, records)):
-            yield hit
+    vault = context.vault
+    by_the_plugin = not vault.compiler.has_project or bool(vault.source_pages)
+    if hit := _llmwikis_mark(page) or (by_the_plugin and _plugins_mark(page, vault.shared(_open_records))):
+        yield hit
 
 
 def _llmwikis_mark(page: Document) -> Hit | None:
@@ -135,9 +145,8 @@ def _plugins_mark(page: Document, records: dict[str, list[str]]) -> Hit | None:
     return None
 
 
-def _open_records(context: LintContext) -> dict[str, list[str]]:
+def _open_records(vault: Vault) -> dict[str, list[str]]:
     """Page -> the records about it."""
-    vault = context.vault
     folder = prefix(vault.layout.wiki) + "contradictions"
     records: dict[str, list[str]] = {}
     for record in vault.other_documents:

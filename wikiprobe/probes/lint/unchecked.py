@@ -14,9 +14,9 @@ from wikiprobe.vault.model import Vault
 
 
 def unchecked_rules(result: Lint, vault: Vault) -> Iterator[Unchecked]:
-    if vault.origins.names_any_source or result.context.citations:
+    if vault.origins.names_any_source or result.context.cited_names:
         for name in (name for name, why in result.not_run.items() if why == NO_NOTES):
-            cited = sorted({citation.file for _, _, citation in result.context.citations})
+            cited = result.context.cited_names
             files = f" ({some(cited)})" if cited else ""
             keys = [f"counts.{RULES[name].severity}", f"baseline.new.{RULES[name].severity}", "tiers"]
             yield Unchecked(f"{name} did not run, as the cited notes are not in the vault{files}", keys)

@@ -14,7 +14,7 @@ from wikiprobe.parse.places import FIELD, MARKERS, is_file_name
 from wikiprobe.parse.quotes import mention_quotes
 from wikiprobe.probes.lint.context import NO_NOTES, LintContext
 from wikiprobe.probes.lint.freshness import missing_note, note_meant_by
-from wikiprobe.probes.lint.rule import WARNING, Hit, Scope, rule
+from wikiprobe.probes.lint.rule import WARNING, Hit, Scope, vault_rule
 from wikiprobe.text.paths import folder_of, index_by
 from wikiprobe.text.phrases import count, shorten
 from wikiprobe.vault.layout.model import SOURCE_PAGE
@@ -34,7 +34,7 @@ def _without_notes(context: LintContext) -> str | None:
     return None if vault.notes or by_source_pages else NO_NOTES
 
 
-@rule(
+@vault_rule(
     "unresolved-source",
     WARNING,
     label="cited source[s] that [is|are] not in the vault",

@@ -61,8 +61,8 @@ def link_actions(rebuild: Rebuild, results: Results) -> Iterator[Action]:
         elif not (waiting and waiting.named_by(link)):
             advice.add(WRITE if vault.lookalikes.asks_for_a_page(link) else REMOVE, link)
     loose = (*rebuild.loose, *rebuild.loose_on_source_pages)
-    for link in loose if os.path.isdir(os.path.join(vault.store.root, ".obsidian")) else ():
-        if link.target_span and link.resolution.path in vault.store.listing.files:
+    for link in loose if os.path.isdir(os.path.join(vault.root, ".obsidian")) else ():
+        if link.target_span and link.resolution.path in vault.files:
             guess = _opened_by(vault, link)
             advice.relink(FOR_OBSIDIAN if certainty.is_sure(link, guess) else CONFIRM, link, guess)
     return advice.actions()

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from wikiprobe.inputs.files import Unreadable
 from wikiprobe.parse.places import entries
 from wikiprobe.text.names import fold, nfc, without_md
-from wikiprobe.text.paths import prefix
 from wikiprobe.vault.model import Vault
 
 
@@ -19,9 +18,9 @@ class Birth(NamedTuple):
 
 def measure_birth(vault: Vault) -> tuple[Birth | None, list[str]]:
     """The result, or None without a ledger that can be read; and warnings."""
-    path = prefix(vault.layout.wiki) + "schema/paragraph-ledger.json"
+    path = vault.compiler.ledger_file
     try:
-        ledger = vault.store.writer_json(path)
+        ledger = vault.compiler.read_json(path)
     except Unreadable as error:
         return None, [f"{path}: {error}; birth is n/a"]
     if ledger is None:

@@ -54,7 +54,7 @@ class Certainty:
 
     @cached_property
     def _files_by_name(self) -> Index:
-        return index_by((_name_key(path), path) for path in self._vault.store.listing.files)
+        return index_by((_name_key(path), path) for path in self._vault.files)
 
     @cached_property
     def _pages_by_name(self) -> Index:

@@ -148,7 +148,6 @@ def _ghosts(vault: Vault, dead: list[Link], notes_reached: bool) -> list[Ghost]:
     grouped: dict[str, list[Link]] = {}
     for link in dead:
         grouped.setdefault(link.name, []).append(link)
-    vault.notes.read_all()  # the provenance names them whether or not a link is dead
     notes = vault.notes.by_name if dead else {}
     waiting = {
         name: next((note for note in notes[name] if note not in vault.ingested), None)

@@ -25,7 +25,7 @@ class Relinker:
         """For a wikilink. A bare name stays bare if it can, and in llmwiki must. A name with `#` or `|` has none."""
         folder, whole = folder_of(link.file), without_md(path)
         target = self._target(path, folder, "/" not in link.target and not is_main_file(path))
-        if not target or not link.is_wikilink or self._vault.layout.is_llmwiki:
+        if not target or not link.is_wikilink or self._vault.compiler.links_by_slug:
             return target
         if link.target.startswith(("./", "../")):
             relative = path_from(folder, whole)
@@ -59,7 +59,7 @@ class Relinker:
         text = f"[[{whole}]]"
         if [markdown.link_target(raw) for _, _, raw in markdown.links(text, markdown.mask(text).text)] != [whole]:
             return None
-        if self._vault.layout.is_llmwiki and path in self._vault.page_at:
+        if self._vault.compiler.links_by_slug and path in self._vault.page_at:
             return last_segment(whole) if resolve(last_segment(whole), folder).path == path else None
         for short in [*[last_segment(whole)] * is_bare, self._vault.page_id(path)]:
             found = resolve(short, folder)

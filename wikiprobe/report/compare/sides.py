@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from wikiprobe.errors import CannotMeasure
@@ -14,11 +14,11 @@ from wikiprobe.inputs.files import MAX_FILE_BYTES
 from wikiprobe.inputs.json_values import NotJson, parse_json, value_at
 from wikiprobe.output.identity import code_hash, scripts_folder
 from wikiprobe.output.json_text import FORMAT, Json, json_text
-from wikiprobe.output.masked_homes import with_homes_masked
+from wikiprobe.output.migration import as_today, spelling_of
 from wikiprobe.report.compare.comparison import Side
 from wikiprobe.report.conditions import read_conditions
 from wikiprobe.report.measure import measure_report, report_probes
-from wikiprobe.report.snapshot import SNAPSHOT_FORMAT, Build, read_snapshot
+from wikiprobe.report.snapshot import SNAPSHOT_FORMAT, read_snapshot
 from wikiprobe.text.paths import index_by
 from wikiprobe.text.phrases import count, joined, some
 from wikiprobe.vault.files.revision import vault_at
@@ -31,6 +31,7 @@ _SAVE_ONE = "`report.py --vault DIR --json FILE` saves one"
 class _Maker(NamedTuple):
     code: Any
     settings: dict[str, Any]
+    spelling: Callable[[Any], Any] = as_today
 
 
 def named_sides(invocation: Invocation, old: str, new: str) -> tuple[Side, Side]:
@@ -50,8 +51,8 @@ def named_sides(invocation: Invocation, old: str, new: str) -> tuple[Side, Side]
             invocation, *(saved[label][1] if label in saved else _own(invocation, label) for label in paths)
         )
     sides = {label: side for label, (side, _) in saved.items()} | _measure(invocation, vaults)
-    if any(side.conditions is None for side in sides.values()):  # saved by 0.1.0
-        sides = {label: side._replace(build=_as_0_1_0_saved(side.build)) for label, side in sides.items()}
+    for spelling in {maker.spelling for _, maker in saved.values()} - {as_today}:
+        sides = {name: one._replace(build=read_snapshot(spelling(one.build._asdict()))) for name, one in sides.items()}
     return sides["old"], sides["new"]
 
 
@@ -75,19 +76,6 @@ def sides_since(invocation: Invocation, revision: str) -> tuple[Side, Side]:
     if then.lacks_state:
         invocation.warn("the revision lacks llmwiki's state file, so its lint and health numbers count no stale page")
     return sides["old"], sides["new"]
-
-
-def _as_0_1_0_saved(build: Build) -> Build:
-    saved = {**build._asdict(), "stubs": list(build.stubs), "skipped": list(build.skipped)}
-    return read_snapshot(_with_homes_masked(saved))
-
-
-def _with_homes_masked(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _with_homes_masked(item) for key, item in value.items()}
-    if isinstance(value, (list, tuple)):
-        return list(map(_with_homes_masked, value))
-    return with_homes_masked(value) if isinstance(value, str) else value
 
 
 def _is_folder(path: str) -> bool:
@@ -145,7 +133,7 @@ def _read_report(invocation: Invocation, label: str, path: str) -> tuple[Side, _
     if side.build.skipped and invocation.args.require:
         invocation.gate(f"no gate passes with {count(len(side.build.skipped), 'file')} skipped in the {label} report")
     settings = provenance.get("settings")
-    return side, _Maker(provenance.get("sha256"), settings if isinstance(settings, dict) else {})
+    return side, _Maker(provenance.get("sha256"), settings if isinstance(settings, dict) else {}, spelling_of(report))
 
 
 def _parse(text: str, named: str) -> dict[str, Any]:

@@ -54,7 +54,7 @@ class _Entry(NamedTuple):
 @contextmanager
 def vault_at(vault: Vault, revision: str) -> Iterator[Revision]:
     """What git ignores is borrowed, pages apart. Otherwise every link to an ignored picture would count as repaired."""
-    home = os.path.realpath(vault.store.root)
+    home = os.path.realpath(vault.root)
     commit = _commit(home, revision)
     entries = _entries(home, commit)
     wiki = prefix(vault.layout.wiki)
@@ -230,7 +230,7 @@ def _link(target: str, location: str) -> None:
 
 def _rebased(vault: Vault) -> VaultOptions:
     """A folder inside the vault must mean the revision's own, however the flag spelled it."""
-    home, options = vault.store.root, vault.options
+    home, options = vault.root, vault.options
 
     def rebased(name: str) -> str:
         name = os.path.expanduser(name)

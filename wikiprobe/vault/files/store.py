@@ -1,10 +1,10 @@
-"""A vault's files: opens them, and remembers what was read and what could not be."""
+"""Opens a vault's files. Every answer follows from the files alone, whatever was asked before."""
 
 from __future__ import annotations
 
 import hashlib
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from wikiprobe.inputs.files import ICLOUD_SUFFIX, LONGEST_POINTER, Unreadable, decode, read_bytes
@@ -15,10 +15,15 @@ from wikiprobe.text.paths import needs_conversion
 from wikiprobe.vault.files.listing import Listing, is_within
 
 
-class _Parsed(NamedTuple):
-    document: Document
-    digest: bytes
-    guessed: bool
+class FileRecord(NamedTuple):
+    """What is kept of a file when its text is not."""
+
+    digest: bytes = b"unread"
+    skipped: str = ""  # Why it cannot be read.
+    is_guessed: bool = False  # Its encoding had to be guessed.
+    frontmatter_problem: str | None = None
+    without_text: str = ""  # Why a scan or a damaged PDF gave no text.
+    caution: str = ""  # Why the text of a converted file may be incomplete.
 
 
 class Store:
@@ -26,44 +31,40 @@ class Store:
         self.root = root
         self.listing = Listing()
         self.listing.add(root)
-        self.skipped: dict[str, str] = {}  # path -> reason
-        self.without_text: dict[str, str] = {}  # scans and damaged PDFs: what rests on them is not checked
-        self.cautions: dict[str, str] = {}  # about notes that were converted, but not wholly
-        self.guessed_encoding: set[str] = set()
-        self.invalid_frontmatter: dict[str, str] = {}
-        self.writer_files: dict[str, bytes] = {}  # settings and state that were read, with their digests
-        self._digests: dict[str, bytes] = {}
         self._titles = titles
-        self._looked_at: dict[str, _Parsed] = {}
+        self._kept: dict[str, Document] = {}
+        self._records: dict[str, FileRecord] = {}
         self._sizes: dict[str, int | None] = {}
 
     def document(self, path: str) -> Document | None:
-        """None if the file cannot be read, which is then on record."""
-        try:
-            document, digest, guessed = self._looked_at.pop(path) if path in self._looked_at else self._parse(path)
-        except Unreadable as error:
-            self.skipped[path] = str(error)
+        """Read a file as text, converting a PDF, web page or Word file. If there is none, `record` says why."""
+        if path in self._kept:
+            return self._kept.pop(path)
+        known = self._records.get(path)
+        if known and (known.skipped or known.without_text):
             return None
-        self._digests[path] = digest
-        if guessed:
-            self.guessed_encoding.add(path)
-        if document.frontmatter_problem:
-            self.invalid_frontmatter[path] = document.frontmatter_problem
+        try:
+            document, self._records[path] = (self._convert if needs_conversion(path) else self._parse)(path)
+        except Unreadable as error:
+            document, self._records[path] = None, FileRecord(skipped=str(error))
         return document
 
     def look_at(self, path: str, *, keep: bool = True) -> Document | None:
-        """Off the record, while it is open whether the file is measured: a template's faults are no warning."""
-        try:
-            parsed = self._looked_at.get(path) or self._parse(path)
-        except Unreadable:
-            return None
-        if keep:
-            self._looked_at[path] = parsed
-        return parsed.document
+        """Read a file while the layout is still open, and keep it for the one who asks for it next."""
+        document = self._kept.get(path) or self.document(path)
+        if document and keep:
+            self._kept[path] = document
+        return document
 
-    def _parse(self, path: str) -> _Parsed:
-        text, guessed = decode(read_bytes(self.listing.files[path]))
-        return _Parsed(Document(path, text, self._titles), hashlib.sha256(text.encode("utf-8")).digest(), guessed)
+    def record(self, path: str) -> FileRecord:
+        if path not in self._records:
+            self.document(path)
+        return self._records[path]
+
+    def _parse(self, path: str) -> tuple[Document, FileRecord]:
+        text, is_guessed = decode(self.raw(path))
+        document, digest = Document(path, text, self._titles), hashlib.sha256(text.encode("utf-8")).digest()
+        return document, FileRecord(digest, "", is_guessed, document.frontmatter_problem)
 
     def size(self, path: str) -> int | None:
         """In bytes. None where that says nothing of its text, which reading it will report."""
@@ -73,35 +74,27 @@ class Store:
             self._sizes[path] = os.path.getsize(location) if is_there else None
         return self._sizes[path]
 
-    def record_stand_ins(self, paths: Iterable[str]) -> None:
-        """Placeholders and pointers count as unread even in a run that would not have opened them."""
+    def placeholders(self, paths: Iterable[str]) -> Iterator[tuple[str, str]]:
+        """Yield the iCloud placeholders and Git LFS pointers among these files, each with its reason."""
         for path in paths:
             size = self.size(path)
             if self.listing.files[path].endswith(ICLOUD_SUFFIX) or (size and size <= LONGEST_POINTER):
                 try:
                     self.raw(path)
                 except Unreadable as error:
-                    self.skipped[path] = str(error)
+                    yield path, str(error)
 
-    def converted(self, path: str) -> Document | None:
-        """A PDF, web page or Word file as text. None if it has none, which is then on record."""
-        from wikiprobe.inputs.conversion import converted  # its libraries are slow to import
+    def _convert(self, path: str) -> tuple[Document | None, FileRecord]:
+        from wikiprobe.inputs.conversion import converted  # Its libraries are slow to import.
 
-        try:
-            data = self.raw(path)
-        except Unreadable as error:
-            self.skipped[path] = str(error)
-            return None
+        data = self.raw(path)
         try:
             text, cautions = converted(data, path)
         except Unreadable as error:
             if (beside := self._markdown_beside(path)) and not beside.is_blank:
-                return Document(path, beside.text, self._titles)
-            self.without_text[path] = str(error)
-            return None
-        if cautions:
-            self.cautions[path] = cautions[0]
-        return Document(path, text, self._titles)
+                return Document(path, beside.text, self._titles), FileRecord()
+            return None, FileRecord(without_text=str(error))
+        return Document(path, text, self._titles), FileRecord(caution=next(iter(cautions), ""))
 
     def _markdown_beside(self, path: str) -> Document | None:
         """A compiler may save what it read in `scan.pdf` as `scan.pdf.md`."""
@@ -122,23 +115,12 @@ class Store:
             return " ".join(
                 str(self.size(form)) for form in (path, path + ".md") if form in self.listing.files
             ).encode()
-        return self._digests.get(path, b"unread")
-
-    def state_hash(self) -> str | None:
-        """Over the compiler's own files that were read. The plugin's settings are left out: they hold a key."""
-        state = sorted((path, digest) for path, digest in self.writer_files.items() if "/plugins/" not in path)
-        parts = [os.fsencode(path) + b"\0" + digest for path, digest in state]
-        return hashlib.sha256(b"\0".join(parts)).hexdigest() if parts else None
+        return self.record(path).digest
 
     def writer_text(self, path: str) -> str | None:
         """A compiler's own file, such as `.llmwiki/state.json`; None if there is none. Raises Unreadable."""
         location = os.path.join(self.root, path)
-        if not os.path.lexists(location):
-            return None
-        self.writer_files[path] = b""
-        text = decode(read_bytes(location)).text
-        self.writer_files[path] = hashlib.sha256(text.encode("utf-8")).digest()
-        return text
+        return decode(read_bytes(location)).text if os.path.lexists(location) else None
 
     def writer_json(self, path: str) -> Any:
         text = self.writer_text(path)

@@ -58,7 +58,6 @@ class Inference:
         self._aside.update(dict.fromkeys(set_aside.our_output(store, others), set_aside.OUR_OUTPUT))
         self._documents: dict[tuple[str, ...], tuple[list[str], list[Document]]] = {}
         self._texts = [path for path in texts if path not in self._aside]
-        store.skipped.update({path: why for path, why in store.listing.unreadable.items() if not excluded(path)})
         if options.exclude_path and not any(map(excluded, store.listing.files)):
             self.warnings.append("--exclude-path matches no file")
 

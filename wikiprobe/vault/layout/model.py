@@ -52,9 +52,5 @@ class Layout:
     doubts: Sequence[Doubt]
     unlisted: Sequence[str] = ()  # These files lie in the wiki, but in no folder that the owner has listed.
 
-    @property
-    def is_llmwiki(self) -> bool:
-        return self.compiler == LLMWIKI
-
     def files(self, role: str) -> list[str]:
         return sorted(path for path, found in self.roles.items() if found.role == role)

@@ -1,4 +1,4 @@
-"""What a dead link may mean, looked for more widely than `near` does, before anyone is told to write the page."""
+"""What a dead link may mean. All advice on dead links asks here, before anyone is told to write the page."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The pages that a dead link probably meant."""
+"""The pages that bear the very name of a dead link, which makes its status `near`."""
 
 from __future__ import annotations
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from wikiprobe.parse import markdown
@@ -125,19 +125,7 @@ class LinkReader:
         )
         return head.count("[[") > sum(value.count("[[") for value in to_sources)
 
-    def unmasked(self, note: Document) -> Iterator[Link]:
-        """With those in code too, since telling code from text takes far longer than finding links."""
-        folder = folder_of(note.path)
-        for start, end, raw in markdown.links(note.body, note.body) if markdown.may_link(note.body) else ():
-            target, resolution = self._resolve(raw, folder, False, note.body[end - 1] == "]")
-            if resolution:
-                yield Link(note, start, end, target, PROSE, resolution)
-
-    def in_prose(self, document: Document) -> list[Link]:
-        """Of a page. The others, which are most, are not resolved for this."""
-        return self._in_body(document, from_wiki=True, only_prose=True)
-
-    def _in_body(self, document: Document, from_wiki: bool, *, only_prose: bool = False) -> list[Link]:
+    def _in_body(self, document: Document, from_wiki: bool) -> list[Link]:
         if not markdown.may_link(document.body):
             return []
         folder, found = folder_of(document.path), []
@@ -148,8 +136,6 @@ class LinkReader:
         for start, end, raw in markdown.links(document.body, visible):
             while start >= zone_end:
                 zone, zone_start, zone_end = next(sections, beyond)
-            if only_prose and start >= zone_start:
-                continue
             key = raw, folder, from_wiki, document.body[end - 1] == "]"
             target, resolution = self._known.get(key) or self._resolve(*key)
             if resolution:

@@ -66,13 +66,13 @@ class CitedFiles:
         return found
 
     def _citing(self, page: Document, found: Iterator[Marker]) -> list[Marker]:
-        is_llmwiki = self._vault.layout.is_llmwiki
-        return [m for m in found if (is_llmwiki and m.citations[0].file.endswith(".md")) or self._cites(page, m)]
+        by_markers = self._vault.compiler.cites_by_markers
+        return [m for m in found if (by_markers and m.citations[0].file.endswith(".md")) or self._cites(page, m)]
 
     def _cites(self, page: Document, marker: Marker) -> bool:
         """`^[a-z]` in code is a regular expression, and `^[some words]` outside an llmwiki project a footnote."""
         names = [citation.file for citation in marker.citations if _NOTE_NAME.fullmatch(citation.file)]
-        if self._vault.layout.is_llmwiki:
+        if self._vault.compiler.cites_by_markers:
             return bool(names) or not _in_code(page, marker.start)
         return any(" " not in name or self.find(name) for name in names) and not _in_code(page, marker.start)
 
@@ -82,18 +82,18 @@ class CitedFiles:
         return None if leaves or not name else self._locate(posixpath.normpath(nfc(name)))
 
     def _locate(self, name: str) -> str | None:
-        if not self._vault.layout.is_llmwiki:
+        if not self._vault.compiler.cites_by_markers:
             return min(self._note_paths.from_root(name) or self._note_paths.by_tail(name), default=None)
-        listing = self._vault.store.listing
+        files = self._vault.files
         for folder in map(prefix, self._vault.layout.note_folders):
-            if location := listing.files.get(folder + name):
+            if location := files.get(folder + name):
                 if "/" not in name and not os.path.islink(location):
                     return folder + name
                 top = Path(location).parents[name.count("/")]
                 real, real_top = os.path.realpath(location), os.path.realpath(top)
                 if is_within(real, real_top) and os.path.exists(real):
                     first_name = folder + nfc(os.path.relpath(real, real_top).replace(os.sep, "/"))
-                    return first_name if first_name in listing.files else folder + name
+                    return first_name if first_name in files else folder + name
         return None
 
     def meant_by(self, name: str) -> str | None:
@@ -108,7 +108,7 @@ class CitedFiles:
     def _note_paths(self) -> PathIndex:
         """Also the files outside the wiki that are not measured as notes."""
         vault, wiki = self._vault, prefix(self._vault.layout.wiki)
-        return PathIndex(path for path in vault.store.listing.files if path in vault.notes or not path.startswith(wiki))
+        return PathIndex(path for path in vault.files if path in vault.notes or not path.startswith(wiki))
 
     @cached_property
     def _notes_by_name(self) -> Index:
@@ -122,7 +122,7 @@ class CitedFiles:
             note = self._vault.notes.read(path)
             return note.text if note else None
         try:
-            return decode(self._vault.store.raw(path)).text
+            return decode(self._vault.raw(path)).text
         except Unreadable:
             return None
 
@@ -141,7 +141,7 @@ class CitedFiles:
     def _sha256(self, path: str) -> str | None:
         """The hash that llmwiki would record now. None for a file that had to be skipped."""
         try:
-            return source_hash(self._vault.store.raw(path))
+            return source_hash(self._vault.raw(path))
         except Unreadable:
             return None
 

@@ -11,7 +11,7 @@ from wikiprobe.progress import progress
 from wikiprobe.text.names import fold, stem_of
 from wikiprobe.text.paths import Index, index_by, needs_conversion
 from wikiprobe.text.variants import numbers_in
-from wikiprobe.vault.files.store import Store
+from wikiprobe.vault.files.store import FileRecord, Store
 
 _KEPT_CHARACTERS = 24_000_000
 _CLOSE_SPELLING, _LONGEST_NAME, _MOST_COMPARED = 0.8, 255, 200
@@ -33,7 +33,6 @@ class Notes:
         self._titles: dict[str, list[str]] = {}
         self._lengths: dict[str, int] = {}
         self._with_text: set[str] = set()
-        self._was_asked = False
 
     def __len__(self) -> int:
         return len(self.paths)
@@ -48,9 +47,9 @@ class Notes:
     def read(self, path: str) -> Document | None:
         """None for a file that had to be skipped, and for a PDF without text."""
         note = self._kept.get(path)
-        if note is None and path not in self._store.without_text:
+        if note is None:
             self._aliases[path] = []
-            note = self._store.converted(path) if needs_conversion(path) else self._store.document(path)
+            note = self._store.document(path)
             if note is None:
                 return None
             self._aliases[path], self._titles[path] = note.aliases, note.field("title")
@@ -72,7 +71,6 @@ class Notes:
 
     def written_as_text(self) -> Iterator[Document]:
         """Those that can hold links and frontmatter. No PDF is converted for this."""
-        self._was_asked = True
         return (note for path in progress(self._plain, "reading notes") if (note := self.read(path)))
 
     @cached_property
@@ -130,17 +128,18 @@ class Notes:
         self._open(self.paths)
         return self._lengths.keys()
 
-    @property
-    def were_read(self) -> bool:
-        return bool(self._aliases or (self._was_asked and self.paths))
+    def records(self, *, converted: bool) -> dict[str, FileRecord]:
+        """Say how reading went for each note that is written as text, and with `converted` for the others too."""
+        paths = self.paths if converted else self._plain
+        self._open(paths)
+        return {path: self._store.record(path) for path in paths}
 
     def sha256(self) -> str:
         self.read_all()
         return self._store.hash_of(self.paths)
 
     def read_all(self) -> None:
-        """Afterwards the vault knows every text file that it had to skip, or to read with a warning."""
-        self._was_asked = True
+        """Read each note that is written as text once, with a progress bar."""
         self._open(self._plain)
 
     def _open(self, paths: Sequence[str]) -> None:

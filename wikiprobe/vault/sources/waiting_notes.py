@@ -43,7 +43,7 @@ class WaitingNotes:
 
 def _is_a_real_note(vault: Vault, path: str) -> bool:
     """The files of a cloned repository are one source together, and none on its own."""
-    files, own_folders = vault.store.listing.files, vault.layout.note_folders
+    files, own_folders = vault.files, vault.layout.note_folders
     for folder in (folder for folder in folders_above(path) if folder not in own_folders):
         is_a_clone = usual_names.plain(last_segment(folder_of(folder))) in usual_names.CLONE_FOLDERS
         if is_a_clone or any(f"{folder}/{mark}" in files for mark in _MARKS_OF_SOFTWARE):
@@ -52,7 +52,7 @@ def _is_a_real_note(vault: Vault, path: str) -> bool:
     if is_a_template or path.endswith(".excalidraw.md") or usual_names.is_about_its_folder(path):
         return False
     if needs_conversion(path):
-        return bool(vault.store.size(path))
+        return bool(vault.size(path))
     return vault.notes.has_text(path)
 
 
@@ -61,10 +61,10 @@ def _copies(vault: Vault, waiting: Collection[str]) -> Iterator[str]:
     ingested = vault.ingested.intersection(vault.notes.paths)
     names = index_by((fold(stem_of(path)), path) for path in ingested)
     vault.notes.read_all()
-    by_digest = index_by((vault.store.digest(path).hex(), path) for path in ingested)
+    by_digest = index_by((vault.digest(path).hex(), path) for path in ingested)
     for path in waiting:
         formats = {other.rpartition(".")[2] for other in names.get(fold(stem_of(path)), ())}
-        alike = by_digest.get(vault.store.digest(path).hex(), ())
+        alike = by_digest.get(vault.digest(path).hex(), ())
         if formats - {path.rpartition(".")[2]} or any(_is_a_copy(vault, path, other) for other in alike):
             yield path
 
@@ -72,7 +72,7 @@ def _copies(vault: Vault, waiting: Collection[str]) -> Iterator[str]:
 def _is_a_copy(vault: Vault, path: str, other: str) -> bool:
     """They have one digest, which for a PDF is only its size."""
     with suppress(Unreadable):
-        return not needs_conversion(path) or vault.store.raw(path) == vault.store.raw(other)
+        return not needs_conversion(path) or vault.raw(path) == vault.raw(other)
     return False
 
 
@@ -89,7 +89,7 @@ def _linked_by_path(vault: Vault, _: Collection[str]) -> Iterator[str]:
 def _named_in_the_text(vault: Vault, waiting: Collection[str]) -> Iterator[str]:
     """By its file name: with its folder, or alone if no other file has it."""
     by_name = index_by((last_segment(path), path) for path in sorted(waiting))
-    namesakes = Counter(map(last_segment, vault.store.listing.files))
+    namesakes = Counter(map(last_segment, vault.files))
     for document in (*vault.pages, *vault.source_pages):
         text = document.text
         for suffix in _SUFFIX.finditer(text):

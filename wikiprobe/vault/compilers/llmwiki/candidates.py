@@ -31,9 +31,9 @@ class Candidate(NamedTuple):
     def content_hash(self) -> str:
         return hashlib.sha256(self._utf8()).hexdigest()
 
-    def revision(self, store: Store) -> str:
+    def revision(self, root: str) -> str:
         """The hash of its file, byte for byte. Raises Unreadable."""
-        return hashlib.sha256(read_bytes(os.path.join(store.root, self.file))).hexdigest()
+        return hashlib.sha256(read_bytes(os.path.join(root, self.file))).hexdigest()
 
     def page(self) -> Document:
         """Raises Unreadable."""

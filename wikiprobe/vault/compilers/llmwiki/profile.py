@@ -10,6 +10,7 @@ from typing import Any, Callable, NamedTuple
 
 from wikiprobe.inputs.files import Unreadable
 from wikiprobe.inputs.json_values import expect, expect_texts
+from wikiprobe.parse.document import Document
 from wikiprobe.parse.typed_yaml import is_number
 from wikiprobe.text.names import nfc
 from wikiprobe.vault.files.store import Store
@@ -65,6 +66,25 @@ class PageType(NamedTuple):
     fields: dict[str, Field]
     lifecycle_field: str | None
     states: list[str]
+
+
+class TypedPage(NamedTuple):
+    page: Document
+    type: PageType
+    fields: dict[str, Any]  # The values have YAML's types.
+
+    @property
+    def has_safe_name(self) -> bool:
+        return bool(SLUG.fullmatch(self.page.stem))
+
+    @property
+    def has_own_slug(self) -> bool:
+        slug = self.fields.get("slug")
+        return not isinstance(slug, str) or slug == self.page.stem
+
+    @property
+    def is_loaded(self) -> bool:
+        return self.has_safe_name and self.has_own_slug
 
 
 def read_profile(store: Store) -> list[PageType]:

@@ -1,87 +1,80 @@
-"""All of llmwiki's files for one vault, and the record of those that are corrupt."""
+"""An llmwiki project: its files beside the wiki, and the ways in which it differs from other compilers."""
 
 from __future__ import annotations
 
-from functools import cached_property
-from typing import Any, Callable, NamedTuple, TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
 
 from wikiprobe.inputs.files import Unreadable
 from wikiprobe.parse.document import Document
-from wikiprobe.parse.typed_yaml import typed_fields
-from wikiprobe.text.paths import prefix
+from wikiprobe.parse.typed_yaml import is_number, typed_field, typed_fields
+from wikiprobe.text.paths import folders_above, prefix
+from wikiprobe.vault.compilers.compiler import Compiler
 from wikiprobe.vault.compilers.llmwiki.candidates import CANDIDATES_FOLDER, candidate_files, read_candidate
-from wikiprobe.vault.compilers.llmwiki.profile import PROFILE_FILE, SLUG, PageType, read_profile
+from wikiprobe.vault.compilers.llmwiki.embeddings import count_embeddings, read_attempts, store_file
+from wikiprobe.vault.compilers.llmwiki.profile import PROFILE_FILE, TypedPage, read_profile
 from wikiprobe.vault.compilers.llmwiki.schema import read_schema, schema_file
-from wikiprobe.vault.compilers.llmwiki.sources import CONFIG_FILE, read_selection
+from wikiprobe.vault.compilers.llmwiki.sources import CONFIG_FILE, list_sources, read_selection
 from wikiprobe.vault.compilers.llmwiki.state import STATE_FILE, read_state
-from wikiprobe.vault.model import Vault
+from wikiprobe.vault.files.store import Store
 
 T = TypeVar("T")
 
 
-class TypedPage(NamedTuple):
-    page: Document
-    type: PageType
-    fields: dict[str, Any]  # with YAML's types
+class Llmwiki(Compiler):
+    has_project = cites_by_markers = links_by_slug = True
 
-    @property
-    def has_safe_name(self) -> bool:
-        return bool(SLUG.fullmatch(self.page.stem))
+    def __init__(self, store: Store, wiki: str, pages: Sequence[Document], documents: Sequence[Document]) -> None:
+        """`documents` are all the Markdown files of the wiki. A corrupt file reads as None, and is in `corrupt`."""
+        super().__init__(store, wiki, pages)
+        corrupt: dict[str, str] = {}
 
-    @property
-    def has_own_slug(self) -> bool:
-        slug = self.fields.get("slug")
-        return not isinstance(slug, str) or slug == self.page.stem
+        def read(path: str, reader: Callable[..., T], *more: str) -> T | None:
+            try:
+                return reader(store, *more)
+            except Unreadable as error:
+                corrupt[path] = str(error)
+                return None
 
+        self.state = read(STATE_FILE, read_state)
+        self.schema = read(schema_file(store), read_schema)
+        self._selection = read(CONFIG_FILE, read_selection)
+        self.page_types = read(PROFILE_FILE, read_profile) or []
+        files = read(CANDIDATES_FOLDER, candidate_files) or []
+        self.candidates = [found for path in files if (found := read(path, read_candidate, path))]
+        self.corrupt = corrupt
+        self.typed_pages = list(self._typed(documents))
+        self.pages = self._untyped(pages)
 
-class Project:
-    """A corrupt file reads as None, and is in `corrupt`. Any other vault reads as a project without these files."""
-
-    def __init__(self, vault: Vault) -> None:
-        self._vault = vault
-        self.corrupt: dict[str, str] = {}  # path -> cause
-        self.state = self._read(STATE_FILE, read_state)
-        self.schema = self._read(schema_file(vault.store), read_schema)
-        self.selection = self._read(CONFIG_FILE, read_selection)
-        self.page_types = self._read(PROFILE_FILE, read_profile) or []
-        files = self._read(CANDIDATES_FOLDER, candidate_files) or []
-        self.candidates = [found for path in files if (found := self._read(path, read_candidate, path))]
-
-    def _read(self, path: str, reader: Callable[..., T], *more: str) -> T | None:
-        try:
-            return reader(self._vault.store, *more) if self._vault.layout.is_llmwiki else None
-        except Unreadable as error:
-            self.corrupt[path] = str(error)
-            return None
-
-    @property
-    def faults(self) -> list[str]:
-        return [f"{path}: {cause}" for path, cause in self.corrupt.items()]
-
-    @cached_property
-    def pages(self) -> list[Document]:
-        """The pages that have no type. Under a corrupt profile, only llmwiki's own two folders are known to be so."""
-        if PROFILE_FILE in self.corrupt:
-            own = tuple(prefix(self._vault.layout.wiki) + folder for folder in ("concepts/", "queries/"))
-            return [page for page in self._vault.pages if page.path.startswith(own)]
-        typed = {typed.page.path for typed in self.typed_pages}
-        return [page for page in self._vault.pages if page.path not in typed]
-
-    @cached_property
-    def typed_pages(self) -> list[TypedPage]:
-        if not self.page_types:
-            return []
+    def _typed(self, documents: Sequence[Document]) -> Iterator[TypedPage]:
         types = {page_type.folder: page_type for page_type in self.page_types}
-        vault, found = self._vault, []
-        for page in (*vault.pages, *vault.source_pages, *vault.other_documents):
-            folder = page.path.rpartition("/")[0]
-            while folder and folder not in types:
-                folder = folder.rpartition("/")[0]
-            if folder:
-                found.append(TypedPage(page, types[folder], typed_fields(page)))
-        return found
+        for page in documents if types else ():
+            if folder := next((folder for folder in folders_above(page.path) if folder in types), None):
+                yield TypedPage(page, types[folder], typed_fields(page))
 
-    @cached_property
-    def well_named_pages(self) -> list[TypedPage]:
-        """The typed pages that llmwiki loads."""
-        return [typed for typed in self.typed_pages if typed.has_safe_name and typed.has_own_slug]
+    def _untyped(self, pages: Sequence[Document]) -> list[Document]:
+        """Under a corrupt profile, only the pages in llmwiki's own two folders are known to have no type."""
+        if PROFILE_FILE in self.corrupt:
+            own = tuple(prefix(self._wiki) + folder for folder in ("concepts/", "queries/"))
+            return [page for page in pages if page.path.startswith(own)]
+        typed = {typed.page.path for typed in self.typed_pages}
+        return [page for page in pages if page.path not in typed]
+
+    def title_of(self, page: Document) -> str:
+        title = typed_field(page, "title")
+        return title.strip() if isinstance(title, str) else ""
+
+    def is_low_confidence(self, value: object) -> bool:
+        return is_number(value) and super().is_low_confidence(value)
+
+    def sources_among(self, notes: Sequence[str], folders: Sequence[str]) -> tuple[list[str], list[str]]:
+        return list_sources(self._store, notes, folders, self._selection) if self._selection else (list(notes), [])
+
+    def embeddings(self) -> tuple[int, int] | None:
+        try:
+            return count_embeddings(self._store)
+        except Unreadable as error:
+            raise Unreadable(f"{store_file(self._store)}: {error}") from None
+
+    def attempts(self, path: str) -> dict[str, float]:
+        return read_attempts(self._store, path)

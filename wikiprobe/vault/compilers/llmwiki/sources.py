@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +11,6 @@ from wikiprobe.inputs.json_values import expect, expect_texts
 from wikiprobe.text.names import nfc
 from wikiprobe.text.paths import prefix
 from wikiprobe.vault.files.store import Store
-from wikiprobe.vault.model import Vault
 
 CONFIG_FILE = ".llmwiki/config.json"
 
@@ -33,15 +33,17 @@ def read_selection(store: Store) -> Selection:
     return Selection(recursive, tuple(nfc(name).removeprefix("./").rstrip("/") + "/" for name in excluded))
 
 
-def list_sources(vault: Vault, selection: Selection) -> tuple[list[str], list[str]]:
+def list_sources(
+    store: Store, notes: Sequence[str], note_folders: Sequence[str], selection: Selection
+) -> tuple[list[str], list[str]]:
     """The sources, and the symlinks among them, to files or folders, which llmwiki leaves out."""
-    folders, listing = [prefix(folder) for folder in vault.layout.note_folders], vault.store.listing
+    folders, listing = [prefix(folder) for folder in note_folders], store.listing
 
     def reached(path: str) -> bool:
         return any(path.startswith(folder) and selection.reaches(path[len(folder) :]) for folder in folders)
 
     candidates = filter(reached, (*listing.linked_files, *listing.folders, *listing.repeats))
-    links = {path for path in candidates if os.path.islink(listing.files.get(path) or Path(vault.store.root, path))}
+    links = {path for path in candidates if os.path.islink(listing.files.get(path) or Path(store.root, path))}
     linked_folders = tuple(prefix(link) for link in links if link not in listing.files)
-    sources = [path for path in vault.notes.paths if reached(path) and path.endswith(".md") and path not in links]
+    sources = [path for path in notes if reached(path) and path.endswith(".md") and path not in links]
     return [path for path in sources if not path.startswith(linked_folders)], sorted(links)
