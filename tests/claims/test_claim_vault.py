@@ -1,4 +1,9 @@
+import pickle
+
 from support import PROJECT, measure, run, run_script
+
+from wikiprobe.api import open_vault
+from wikiprobe.probes.claim.vault import measure_claims
 
 TEA = """Sencha from Uji is steamed for 40 seconds.
 The leaves are rolled into needles by hand.
@@ -92,21 +97,52 @@ def test_a_quote_that_may_come_from_an_unread_origin_is_not_called_absent(make_v
     assert "1 page with a source that is missing or has no text" in result["warnings"][-1]
 
 
-def test_position_and_notes_that_may_have_been_cut_short(make_vault):
+def test_the_position_of_quotes_in_their_notes(make_vault):
     note = "".join(
         f"Fact number {word} holds. " + "filler " * 400 for word in ("Alpha", "Beta", "Gamma", "Delta", "Omega")
     )
     early, late = (f'## Mentions in Source\n- "number {word} holds"' for word in ("Alpha", "Omega"))
+    files = {"notes/n.md": note, "a.md": page("n", early), "b.md": page("n", late), "c.md": page("n", early)}
+    assert claims(make_vault, files)["position"] == [2, 0, 0, 0, 1]
+
+
+def parts_of(result, paths):
+    pages = [page[:4] for page in (*result.pages, *result.source_pages) if page.file in paths]
+    lists = (result.sentences.listed, result.quotes)
+    return [pages, sorted({*result.not_checked} & paths), *([one for one in of if one.file in paths] for of in lists)]
+
+
+def test_checking_some_pages_gives_their_part_of_checking_all():
+    vault = open_vault(PROJECT / "examples" / "vault")
+    whole, paths = measure_claims(vault), [page.path for page in (*vault.pages, *vault.source_pages)]
+    assert whole.unsupported and whole.quotes and whole.not_checked
+    assert pickle.loads(pickle.dumps(whole)) == whole
+    for chosen in (set(paths[start::7]) for start in range(7)):
+        assert parts_of(measure_claims(vault, only=chosen), set(paths)) == parts_of(whole, chosen)
+
+
+def test_checking_one_page_reads_only_its_notes(make_vault, monkeypatch):
     files = {
-        **{f"notes/{name}.md": note for name in ("cut", "quoted", "used")},
-        "notes/short.md": note[:5000],
-        "a.md": page("cut", f"On Beta.\n{early}"),
-        "b.md": page("quoted", late),
-        "c.md": page("used", f"On Omega.\n{early}"),
-        "d.md": page("short", "On Alpha."),
+        "notes/tea.md": TEA,
+        "notes/coffee.md": COFFEE,
+        "a.md": page("tea", "In Peru."),
+        "b.md": page("coffee", ""),
     }
-    result = claims(make_vault, files)
-    assert (result["position"], result["cut_short"]) == ([2, 0, 0, 0, 1], ["notes/cut.md"])
+    vault, read = open_vault(make_vault(files)), set()
+    original = type(vault.notes).read
+    monkeypatch.setattr(type(vault.notes), "read", lambda notes, path: read.add(path) or original(notes, path))
+    assert [one.missing for one in measure_claims(vault, only=["wiki/concepts/a.md"]).unsupported] == [["Peru"]]
+    assert read == {"notes/tea.md"}
+
+
+def test_unrelated_pages_change_no_other_pages_sentences(make_vault):
+    own = {
+        "a.md": page("tea", "The leaves are rolled by LangChain. Some monks carried fermented bricks across high passes.")
+    }
+    others = {f"p{number}.md": page("coffee", "Monks roast LangChain bricks, and leaves.") for number in range(9)}
+    alone, among = (claims(make_vault, files)["sentences"] for files in (own, own | others))
+    assert [one["stake"] for one in alone] == ["name", "wording"]
+    assert [one for one in among if one["file"].endswith("a.md")] == alone
 
 
 def test_the_hash_seed_changes_nothing():

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 from support import measure, run
 
 from wikiprobe.probes.conflict.figures import figures_in
+from wikiprobe.text.languages import ENGLISH
 
 NOTE = "Green tea steeps at 80 °C. Black tea steeps at 95 °C."
 
@@ -84,7 +85,7 @@ def test_finding_none_is_said_to_prove_nothing(make_vault):
     st.lists(st.sampled_from([*"0159.,-–%$~+ ", " to ", " kg", " cups", "over ", "万", "e9"]), max_size=14).map("".join)
 )
 def test_a_figure_stands_in_its_sentence_and_agrees_with_itself(text):
-    for figure in figures_in(text, "a.md", 1, "en"):
+    for figure in figures_in(text, "a.md", 1, ENGLISH):
         assert figure.written in text and figure.agrees_with(figure)
 
 

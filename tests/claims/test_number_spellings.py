@@ -2,11 +2,11 @@
 
 import pytest
 
+from wikiprobe.probes.claim.wording import held_terms
 from wikiprobe.text.specifics.extract import find_specifics
 from wikiprobe.text.specifics.model import Quantity, Status
+from wikiprobe.text.specifics.quote_search import Quoted, QuoteSearch
 from wikiprobe.text.specifics.source import Source
-from wikiprobe.text.specifics.wording import Quoted, Wording
-from wikiprobe.text.support import held_terms
 from wikiprobe.text.terms import terms
 
 
@@ -64,4 +64,4 @@ def test_a_number_in_words_shares_its_wording_with_its_digits():
     ],
 )
 def test_a_quote_may_start_or_end_between_two_numbers_but_not_within_one(source, quote, is_there):
-    assert bool(Wording(source).places([Quoted(quote)])[0]) is is_there
+    assert bool(QuoteSearch(source).places([Quoted(quote)])[0]) is is_there

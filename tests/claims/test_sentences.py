@@ -9,8 +9,8 @@ from wikiprobe.parse.document import Document
 from wikiprobe.parse.markdown.sections import SectionTitles
 from wikiprobe.parse.statements import plain_statements, statements, statements_of_text
 from wikiprobe.probes.claim import quotes
+from wikiprobe.text.languages import ENGLISH, GERMAN, likeliest_language
 from wikiprobe.text.sentences import sentences
-from wikiprobe.text.specifics.lexicon import language_of_numbers
 from wikiprobe.text.specifics.source import Source
 
 NOTE = """# Sencha
@@ -211,9 +211,9 @@ def test_the_reports_check_action_shows_the_sentence(make_vault):
 
 def test_the_work_on_a_page_grows_with_its_origins_plus_its_quotes(make_vault, monkeypatch):
     size, asked = 250, []
-    look_up, closest = Source.look_up, quotes.Wording.closest
+    look_up, closest = Source.look_up, quotes.QuoteSearch.closest
     monkeypatch.setattr(Source, "look_up", lambda self, meanings: asked.extend(meanings) or look_up(self, meanings))
-    monkeypatch.setattr(quotes.Wording, "closest", lambda self, *of: asked.extend(of[0]) or closest(self, *of))
+    monkeypatch.setattr(quotes.QuoteSearch, "closest", lambda self, *of: asked.extend(of[0]) or closest(self, *of))
     notes = {f"raw/n{n}.md": f"The batch {n}000 was steamed and rolled by hand." for n in range(size)}
     body = "".join(f"It gave {n}777 kg.\n" for n in range(size)) + "## Mentions in Source\n"
     body += "".join(f'- "The batch {n}000 was boiled and rolled by hand."\n' for n in range(size))
@@ -285,5 +285,5 @@ def test_a_source_that_was_read_in_part_is_named(make_vault, tmp_path):
 
 
 def test_one_stray_word_does_not_make_a_long_note_german():
-    assert language_of_numbers("die " + "绿茶很好。" * 300) == "en"
-    assert language_of_numbers("Die drei Kannen") == "de"
+    assert likeliest_language("die " + "绿茶很好。" * 300) == ENGLISH
+    assert likeliest_language("Die drei Kannen") == GERMAN

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from support import run, write_files
 
 from wikiprobe.text.specifics.finder import Finder
-from wikiprobe.text.specifics.wording import Quoted, Wording
+from wikiprobe.text.specifics.quote_search import Quoted, QuoteSearch
 
 NOTE = """# Tea
 
@@ -32,23 +32,23 @@ A tin costs 150 or 1.5.
     ],
 )
 def test_word_for_word(quote, line):
-    [place] = Wording(NOTE).places([Quoted(quote)])
+    [place] = QuoteSearch(NOTE).places([Quoted(quote)])
     assert (place and place.line) == line
 
 
 def test_words_scattered_over_a_note_are_no_passage():
     note = ("and so forth, " * 60).join(["green", "leaves", "dry", "slowly", "outdoors"])
-    assert Wording(note).closest([Quoted("green leaves dry slowly outdoors")], 0.6) == [None]
+    assert QuoteSearch(note).closest([Quoted("green leaves dry slowly outdoors")], 0.6) == [None]
 
 
 def test_a_fences_language_and_a_wrapped_address_are_markup():
     note = "See [the guide](\nhttps://example.org/tea):\n```python\nsteep(3)\n```"
-    assert Wording(note).places([Quoted("See the guide: steep(3)")]) == [(1, 0, (1, 4))]
+    assert QuoteSearch(note).places([Quoted("See the guide: steep(3)")]) == [(1, 0, (1, 4))]
 
 
 def test_a_passage_is_found_by_one_rare_word_among_common_ones():
     note = "these green leaves turn quite dark. " * 500 + "\nthese green leaves turn bitter"
-    [likeness] = Wording(note).closest([Quoted("these green leaves never turn bitter")], 0.6)
+    [likeness] = QuoteSearch(note).closest([Quoted("these green leaves never turn bitter")], 0.6)
     assert (likeness.share, likeness.line) == (5 / 6, 2)
 
 
@@ -68,7 +68,9 @@ _WORDS = st.sampled_from(["ant", "bee", "cat", "dog", "eel", "fox"])
 def test_the_share_is_that_of_the_longest_common_subsequence(words, extra):
     passage = words[:2] + extra[:2] + words[3:]
     quote = words + extra[2:]
-    [likeness] = Wording("zzz " * 99 + "\n" + " ".join(passage) + " zzz" * 99).closest([Quoted(" ".join(quote))], 0.1)
+    [likeness] = QuoteSearch("zzz " * 99 + "\n" + " ".join(passage) + " zzz" * 99).closest(
+        [Quoted(" ".join(quote))], 0.1
+    )
     assert likeness.share == longest_common(quote, passage) / len(quote)
     assert longest_common(quote, likeness.passage.split()) == longest_common(quote, passage)
     assert likeness.line == 2

@@ -9,7 +9,7 @@ from wikiprobe.parse import markdown
 from wikiprobe.parse.document import Document
 from wikiprobe.parse.markdown import citations
 from wikiprobe.parse.markdown.blocks import Span
-from wikiprobe.text.languages import Tongue, tongue_of
+from wikiprobe.text.languages import Language
 from wikiprobe.text.paths import may_be_a_note
 from wikiprobe.text.phrases import shorten
 from wikiprobe.text.urls import without_urls
@@ -43,7 +43,7 @@ def prose(
     `left_out`, in order, takes the place of the Related and Mentions sections.
     """
     body = document.body
-    text = body if code else _without_code(document)
+    text = body if code else document.masked.text
     left_out = [section[1:] for section in document.sections] if left_out is None else left_out
     edits: list[_Edit] = [(start, end, "") for start, end in left_out]
     if not headings:
@@ -73,24 +73,14 @@ def prose_spans(document: Document) -> list[Span]:
     return _between([section[1:] for section in document.sections], len(document.body))
 
 
-def tongue_of_page(page: Document) -> Tongue:
-    """Its Mentions are in the language of its notes."""
-    return tongue_of("".join(page.body[start:end] for start, end in prose_spans(page)))
+def language_of_page(page: Document) -> Language:
+    """A page's Mentions are left out, because they are in the language of its notes."""
+    return Language.of("".join(page.body[start:end] for start, end in prose_spans(page)))
 
 
 def _between(spans: Sequence[Span], length: int) -> list[Span]:
     edges = [0, *(edge for span in spans for edge in span), length]
     return [(start, end) for start, end in zip(edges[::2], edges[1::2]) if start < end]
-
-
-def _without_code(document: Document) -> str:
-    if "`" not in document.body:
-        return document.visible
-    if not markdown.hides_nothing(document.body):
-        return document.masked.text
-    pieces = document.body.split("`")  # its backticks pair up
-    pieces[1::2] = [GAP * (len(code) + 2) for code in pieces[1::2]]
-    return "".join(pieces)
 
 
 def _links(document: Document, link_text: bool, spans: Sequence[Span]) -> Iterator[_Edit]:

@@ -5,9 +5,10 @@ from __future__ import annotations
 from functools import lru_cache
 
 from wikiprobe.framework.actions import Location
-from wikiprobe.text.passages import Passages
+from wikiprobe.text.passages import PassageIndex, as_paragraphs
 from wikiprobe.text.phrases import shorten
 from wikiprobe.text.sentences import sentences
+from wikiprobe.text.terms import terms
 from wikiprobe.vault.model import Vault
 
 _LONGEST = 400  # characters
@@ -32,17 +33,13 @@ class Surroundings:
         return "" if place.line == 1 else shorten(line[: 2 * _LONGEST], _LONGEST)
 
     def in_the_notes(self, place: Location, sentence: str) -> Location | None:
-        best, found = 0.0, None
-        for path in self._vault.origins.notes_behind(place.file)[:_MOST_NOTES]:
-            nearest = self._passages(path).nearest(f"{place.text} {sentence}")
-            if nearest and nearest.terms > best and (note := self._vault.notes.read(path)):
-                text = note.body[nearest.start : nearest.end]
-                best, found = (
-                    nearest.terms,
-                    Location(path, note.line_at(nearest.end - len(text.lstrip())), text.strip()),
-                )
-        return found
+        asked, covers = terms(f"{place.text} {sentence}"), []
+        for index in map(self._passages, self._vault.origins.notes_behind(place.file)[:_MOST_NOTES]):
+            share, numbers = index.cover(asked)
+            covers += [(share, index.passages[number]) for number in numbers[:1]]
+        nearest = max(covers)[1] if covers else None
+        return Location(nearest.file, nearest.line, nearest.text.strip()) if nearest else None
 
-    def _index(self, path: str) -> Passages:
+    def _index(self, path: str) -> PassageIndex:
         note = self._vault.notes.read(path)
-        return Passages(note.body if note else "")
+        return PassageIndex(as_paragraphs(path, "\n" * note.head.count("\n") + note.body if note else ""))

@@ -8,7 +8,7 @@ from wikiprobe.output.json_text import Json
 from wikiprobe.parse.document import Document
 from wikiprobe.rules.records import file_evidence, url_evidence
 from wikiprobe.text.paths import needs_conversion
-from wikiprobe.text.specifics.wording import Quoted, Wording
+from wikiprobe.text.specifics.quote_search import Quoted, QuoteSearch
 
 _FEWEST_BYTES = 12  # of letters in a row: three short words, or four Chinese characters
 
@@ -20,7 +20,7 @@ def find_quotations(note: Document, quotations: Sequence[str]) -> list[Lines | N
     quoted, text = list(map(Quoted, quotations)), note.text
     return [
         _letter_for_letter(text, written.strip()) or place.lines if place and _is_telling(quote) else None
-        for written, quote, place in zip(quotations, quoted, Wording(text).places(quoted))
+        for written, quote, place in zip(quotations, quoted, QuoteSearch(text).places(quoted))
     ]
 
 

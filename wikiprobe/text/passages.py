@@ -1,79 +1,47 @@
-"""Cut a long source down to the passages that bear on a claim."""
+"""Find the passages that bear on a sentence or a question, by BM25."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from heapq import nlargest
 from typing import NamedTuple
 
-from wikiprobe.text.sentences import last_sentence_end
-from wikiprobe.text.words import words
+from wikiprobe.text.sentences import last_sentence_end, sentences
+from wikiprobe.text.specifics.forms import without_markup
+from wikiprobe.text.terms import absent_terms, each_term, rarity, terms
 
 GAP = "\n[…]\n"  # stands where text was left out
-_LONGEST = 400
-_STEM = 6
-
-
-def relevant_passages(source: str, claim: str, budget: int) -> str:
-    """At most `budget` characters of the source, in its own order and words. All of it, if it fits."""
-    return Passages(source).bearing_on(claim, budget)
+_PARAGRAPH = 400  # characters
+_K1, _B = 1.2, 0.75
+_MOST_HOLDERS = 300
+_BEST_FEW, _CANDIDATES = 3, 8
 
 
 class Passage(NamedTuple):
-    start: int
-    end: int
-    terms: int  # of the claim's, that it holds
+    file: str
+    line: int
+    text: str
 
 
-class Passages:
-    """A source, indexed once for many claims."""
-
-    def __init__(self, source: str) -> None:
-        self._source = source
-        self._indexes: dict[int, tuple[list[tuple[int, int]], dict[str, list[int]]]] = {}
-
-    def bearing_on(self, claim: str, budget: int) -> str:
-        if len(self._source) <= budget:
-            return self._source
-        if budget <= 0:
-            return ""
-        spans, holders = self._index(min(budget, _LONGEST))
-        chosen, room = [], budget + len(GAP)
-        for number in _ranked(_terms(claim), holders, len(spans)):
-            cost = spans[number][1] - spans[number][0] + len(GAP)
-            if cost <= room:
-                chosen.append(spans[number])
-                room -= cost
-        pieces, position = [], None
-        for start, end in sorted(chosen):
-            pieces += [GAP if position not in (None, start) else "", self._source[start:end]]
-            position = end
-        return "".join(pieces)
-
-    def nearest(self, claim: str) -> Passage | None:
-        """None if no passage shares a term with it."""
-        spans, holders = self._index(_LONGEST)
-        found = [holders[term] for term in _terms(claim) if term in holders]
-        if not found:
-            return None
-        weights = _weights(found, len(spans))
-        best = max(range(len(spans)), key=weights.__getitem__)
-        return Passage(*spans[best], sum(best in numbers for numbers in found))
-
-    def _index(self, longest: int) -> tuple[list[tuple[int, int]], dict[str, list[int]]]:
-        if longest not in self._indexes:
-            spans = list(cut_into_spans(self._source, longest))
-            holders: dict[str, list[int]] = {}
-            for number, (start, end) in enumerate(spans):
-                for term in _terms(self._source[start:end]):
-                    holders.setdefault(term, []).append(number)
-            self._indexes[longest] = spans, holders
-        return self._indexes[longest]
+class Cover(NamedTuple):
+    share: float  # of the terms that were asked for, by weight
+    numbers: list[int]  # of the passages that hold them, the nearest first
 
 
-def _terms(text: str) -> list[str]:
-    """The beginnings of words, so that inflected forms meet."""
-    return list(dict.fromkeys(word[:_STEM] for word in words(text)))
+def as_sentences(file: str, text: str) -> list[Passage]:
+    return [Passage(file, line, sentence) for sentence, line in sentences(without_markup(text))]
+
+
+def as_paragraphs(file: str, text: str, longest: int = _PARAGRAPH) -> list[Passage]:
+    """Cut a text into passages that make up the whole of it. Each has the line of its first word."""
+    found, line = [], 1
+    for start, end in cut_into_spans(text, longest):
+        piece = text[start:end]
+        found.append(Passage(file, line + piece.removesuffix(piece.lstrip()).count("\n"), piece))
+        line += piece.count("\n")
+    return found
 
 
 def cut_into_spans(text: str, longest: int) -> Iterator[tuple[int, int]]:
@@ -86,7 +54,7 @@ def cut_into_spans(text: str, longest: int) -> Iterator[tuple[int, int]]:
 
 
 def _best_break(text: str, first: int, last: int) -> int:
-    """After a paragraph, else a line, a sentence or a word."""
+    """Break after a paragraph, else after a line, a sentence or a word."""
 
     def after(*marks: str) -> int:
         return max((at + len(mark) for mark in marks if (at := text.rfind(mark, first, last)) >= 0), default=0)
@@ -94,22 +62,88 @@ def _best_break(text: str, first: int, last: int) -> int:
     return after("\n\n") or after("\n") or last_sentence_end(text, first, last) or after(" ", "，") or last
 
 
-def _ranked(terms: list[str], holders: dict[str, list[int]], size: int) -> list[int]:
-    """First a passage for each term, so that one part of a claim cannot crowd out the rest; then by weight."""
-    found = sorted((holders[term] for term in terms if term in holders), key=len)
-    weights = _weights(found, size)
-    first: dict[int, None] = {}
-    for numbers in found:
-        if first.keys().isdisjoint(numbers):
-            first[max(numbers, key=weights.__getitem__)] = None
-    return sorted(range(size), key=lambda number: (number not in first, -weights[number]))
+class PassageIndex:
+    """Passages of any number of files, by their terms. A passage is known by its number in `passages`."""
+
+    def __init__(self, passages: Iterable[Passage], language: str | None = None, only: set[str] | None = None) -> None:
+        """If `only` has all the terms that will be asked for, the others are not indexed."""
+        self.passages, self.language = list(passages), language
+        self._places: dict[str, list[int]] = defaultdict(list)
+        self._scores: dict[str, dict[int, float]] = {}
+        self._sizes = []
+        for number, passage in enumerate(self.passages):
+            found = each_term(passage.text, language)
+            self._sizes.append(len(found))
+            for term in found if only is None else filter(only.__contains__, found):
+                self._places[term].append(number)
+        self._usual_size = sum(self._sizes) / max(len(self._sizes), 1)
+
+    def holders(self, term: str) -> dict[int, float]:
+        """Give the passages that hold a term, each with what the term adds to its score."""
+        if term not in self._scores:
+            counts = Counter(self._places.get(term, ()))
+            weight = rarity(len(counts), len(self.passages)) * (_K1 + 1)
+            self._scores[term] = {
+                number: weight * times / (times + _K1 * (1 - _B + _B * self._sizes[number] / self._usual_size))
+                for number, times in counts.items()
+            }
+        return self._scores[term]
+
+    def best(self, query: str, most: int) -> list[Passage]:
+        """Give the best passages first, and none that shares no term with the query."""
+        return [self.passages[number] for number in self.ranked(terms(query, self.language), most)]
+
+    def ranked(self, wanted: Iterable[str], most: int) -> list[int]:
+        """A term that very many passages hold only ranks those that rarer terms have found, if these are enough."""
+        scores: dict[int, float] = defaultdict(float)
+        for holders in sorted(map(self.holders, sorted(wanted)), key=len):
+            is_common = len(holders) > _MOST_HOLDERS and len(scores) >= most
+            for number in holders.keys() & scores.keys() if is_common else holders:
+                scores[number] += holders[number]
+        return nlargest(most, scores, key=scores.__getitem__)
+
+    def weight(self, found: Iterable[str]) -> float:
+        return math.fsum(rarity(len(self.holders(term)), len(self.passages)) for term in found)
+
+    def cover(self, wanted: set[str]) -> Cover:
+        """Find the few passages that together hold most of these terms. Each next one is the one that adds most."""
+        weights = {term: self.weight([term]) for term in sorted(wanted)}
+        left, best = [term for term in weights if self.holders(term)], list[int]()
+        near = {
+            number: {term for term in left if number in self._scores[term]} for number in self.ranked(left, _CANDIDATES)
+        }
+        while len(best) < _BEST_FEW and any(near.values()):
+            best.append(max(near, key=lambda number: math.fsum(map(weights.__getitem__, near[number]))))
+            held = near[best[-1]]
+            near = {number: found - held for number, found in near.items()}
+        absent = absent_terms(wanted, {term for term in wanted if self.holders(term).keys().isdisjoint(best)})
+        return Cover(1 - self.weight(absent) / self.weight(wanted) if wanted else 0, best)
 
 
-def _weights(found: list[list[int]], size: int) -> list[float]:
-    """`found` has, for each term, the passages that hold it."""
-    weights = [0.0] * size
-    for numbers in found:
-        rarity = math.log(1 + size / len(numbers))
-        for number in numbers:
-            weights[number] += rarity
-    return weights
+class LongSource:
+    """A source that is cut down to fit a prompt, and is indexed once for many claims."""
+
+    def __init__(self, source: str) -> None:
+        self._source = source
+        self._indexes: dict[int, PassageIndex] = {}
+
+    def bearing_on(self, claim: str, budget: int) -> str:
+        """Give at most `budget` characters of the source, in its own order and words."""
+        if len(self._source) <= budget or budget <= 0:
+            return self._source[: max(budget, 0)]
+        if (longest := min(budget, _PARAGRAPH)) not in self._indexes:
+            self._indexes[longest] = PassageIndex(as_paragraphs("", self._source, longest))
+        index, wanted = self._indexes[longest], terms(claim)
+        # Each part of the claim gets a passage first, so that one part cannot crowd out the rest.
+        order = [*index.cover(wanted).numbers, *index.ranked(wanted, budget), *range(len(index.passages))]
+        chosen, room = set(), budget + len(GAP)
+        for number in dict.fromkeys(order):
+            if (cost := len(index.passages[number].text) + len(GAP)) <= room:
+                chosen.add(number)
+                room -= cost
+        pieces = (GAP * (number - 1 not in chosen) + index.passages[number].text for number in sorted(chosen))
+        return "".join(pieces).removeprefix(GAP)
+
+
+def relevant_passages(source: str, claim: str, budget: int) -> str:
+    return LongSource(source).bearing_on(claim, budget)

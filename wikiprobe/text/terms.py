@@ -1,48 +1,68 @@
-"""The terms by which two texts are compared: the stems of their content words, in any language."""
+"""The terms by which two texts are compared: the stems of their content words, in any language.
+
+Texts that are compared must be given the same `language`. Without one, Latin letters are stemmed as English.
+"""
 
 from __future__ import annotations
 
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
+from functools import cache
 from operator import add
-from typing import TypeVar
 
+import Stemmer
+
+from wikiprobe.text.languages import ANY_FUNCTION_WORD, ENGLISH, FUNCTION_WORDS, SCRIPTS
 from wikiprobe.text.names import is_unspaced
-from wikiprobe.text.specifics.lexicon import ANY_FUNCTION_WORD
 from wikiprobe.text.words import spaced_words, unspaced_runs
 
-T = TypeVar("T")
-_STEM = 5
-_ENDING = re.compile(r"(?<=...)(?:ing|ed|es|ly|e|(?<!s)s|[аеиоуыьюяй]{1,2})\Z")
 _CHINESE_FUNCTION_WORD = re.compile("[的了是在和与或及等也都这那其被把从而但则为将个之于以]")
-_MOST_HOLDERS = 100
+_STEMMER_OF_SCRIPT = {"Cyrillic": "russian", "Greek": "greek", "Arabic": "arabic", "Hindi": "hindi"}
+_stemmer = cache(lambda algorithm: Stemmer.Stemmer(algorithm, 0))
 
 
-class _Stems(dict[str, str]):
-    """Empty for a function word."""
+def stem(word: str, language: str | None = None) -> str:
+    """Give the Snowball stem of a word in lower case."""
+    of_script = (name for script, name in _STEMMER_OF_SCRIPT.items() if SCRIPTS[script].match(word))
+    return str(_stemmer(next(of_script, None) or stemmed_as(language).lower()).stemWord(word))
+
+
+@cache
+def stemmed_as(language: str | None) -> str:
+    """Name the language as which Latin letters are stemmed in a text of this language."""
+    for_latin_letters = set(Stemmer.algorithms()).difference(_STEMMER_OF_SCRIPT.values())
+    return language if language and language.lower() in for_latin_letters else ENGLISH
+
+
+class _Terms(dict[str, str]):
+    """Maps each word to its stem, and a function word to nothing."""
+
+    def __init__(self, language: str | None) -> None:
+        self._language = language
+        self._left_out = ANY_FUNCTION_WORD.union(FUNCTION_WORDS.get(language or "", ()))
 
     def __missing__(self, word: str) -> str:
-        is_left_out = not word.isdigit() and (len(word) < 2 or word in ANY_FUNCTION_WORD)
-        self[word] = stem = "" if is_left_out else word if word.isdigit() else _ENDING.sub("", word)[:_STEM]
-        return stem
+        is_left_out = word in self._left_out or (len(word) < 2 and not word.isdigit())
+        self[word] = term = "" if is_left_out else stem(word, self._language)
+        return term
 
 
-stem_of_word = _Stems().__getitem__
+_terms_of = cache(_Terms)
 
 
-def each_term(text: str) -> list[str]:
-    """With repeats: the stems, then the character pairs of the scripts that are written without spaces."""
-    found = list(filter(None, map(stem_of_word, spaced_words(text))))
+def each_term(text: str, language: str | None = None) -> list[str]:
+    """List the stems with their repeats, and then the character pairs of scripts that are written without spaces."""
+    found = list(filter(None, map(_terms_of(language).__getitem__, spaced_words(text))))
     if runs := unspaced_runs(text):
         for run in _CHINESE_FUNCTION_WORD.sub(" ", " ".join(runs)).split():
             found += map(add, run, run[1:])
     return found
 
 
-def terms(text: str) -> set[str]:
-    return set(each_term(text))
+def terms(text: str, language: str | None = None) -> set[str]:
+    return set(each_term(text, language))
 
 
 def absent_terms(wanted: set[str], not_found: set[str]) -> set[str]:
@@ -56,11 +76,15 @@ def size_in_words(found: Iterable[str]) -> float:
     return sum(0.5 if is_unspaced(term[0]) else 1 for term in found)
 
 
-class Rarity(dict[str, float]):
-    """A term's weight: the fewer of the texts hold it, the more."""
+def rarity(holders: int, size: int) -> float:
+    """Weigh a term that so many of `size` texts hold. The fewer they are, the more it weighs."""
+    return math.log(1 + (size + 1) / (holders + 1))
 
-    def __init__(self, texts: Iterable[Iterable[str]] = ()) -> None:
-        """Each text as its distinct terms."""
+
+class Rarity(dict[str, float]):
+    """The weight of each term among some texts, which are given as their distinct terms."""
+
+    def __init__(self, texts: Iterable[Iterable[str]]) -> None:
         self.holders: Counter[str] = Counter()
         self.size = 0
         for text in texts:
@@ -68,22 +92,9 @@ class Rarity(dict[str, float]):
             self.size += 1
 
     def __missing__(self, term: str) -> float:
-        self[term] = weight = math.log(1 + (self.size + 1) / (self.holders[term] + 1))
+        self[term] = weight = rarity(self.holders[term], self.size)
         return weight
 
-    @property
-    def of_the_unseen(self) -> float:
-        return self[""]
-
     def total(self, found: Iterable[str]) -> float:
-        """The same in whatever order a set gives them."""
+        """The sum is the same in whatever order a set gives the terms."""
         return math.fsum(map(self.__getitem__, found))
-
-
-def likeliest(wanted: Iterable[str], holders: Mapping[str, Sequence[T]], most: int) -> list[T]:
-    """Those that hold most of the terms. A term that very many hold tells little, and is not allowed to cost much."""
-    lists = [holders[term] for term in sorted(wanted) if term in holders]
-    votes: Counter[T] = Counter()
-    for listed in [listed for listed in lists if len(listed) <= _MOST_HOLDERS] or lists:
-        votes.update(listed[:_MOST_HOLDERS])
-    return [holder for holder, _ in votes.most_common(most)]

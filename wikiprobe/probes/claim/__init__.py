@@ -201,6 +201,5 @@ PROBE = Probe(
         "altered_quotes": "quotes.altered",
         "absent_quotes": "quotes.absent",
     },
-    in_brief={"only_figures": True},
     is_slow=True,
 )

@@ -10,11 +10,12 @@ import re
 from collections.abc import Iterator, Sequence
 
 from wikiprobe.models.judge import Judge, NotJudged, Task
-from wikiprobe.probes.claim.evidence import fault_of_evidence, terms
+from wikiprobe.probes.claim.evidence import fault_of_evidence
 from wikiprobe.probes.claim.text import Checked, Claim
-from wikiprobe.text.passages import Passages
+from wikiprobe.text.passages import LongSource
 from wikiprobe.text.sentences import sentences
 from wikiprobe.text.specifics.forms import squashed
+from wikiprobe.text.terms import terms
 
 LIST_CLAIMS = Task(
     "list_claims",
@@ -58,7 +59,7 @@ def statements_to_judge(text: str) -> Iterator[tuple[str, int]]:
 
 def judge_text(text: str, sources: Sequence[str], judge: Judge) -> Checked:
     source = "\n\n".join(sources)
-    passages = Passages(source)
+    passages = LongSource(source)
     checked = Checked([], [], [], by_judge=True)
     for sentence, line in statements_to_judge(text):
         if _ORDER.search(sentence):

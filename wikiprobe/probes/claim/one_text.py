@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from wikiprobe.probes.claim.sentences import Stated, Unsupported, rank_sentences, read_vocabulary
+from wikiprobe.probes.claim.sentences import PageText, Unsupported, rank_sentences
 from wikiprobe.probes.claim.text import Checked
-from wikiprobe.text.languages import tongue_of
+from wikiprobe.text.languages import Language
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,5 @@ def text_claims(name: str, text: str, sources: Mapping[str, str], checked: Check
     """A judge's claims are sentences already."""
     if checked.by_judge:
         return TextClaims(checked, threshold, [])
-    page, text_of = Stated(name, tongue_of(text), lambda: text, list(sources), checked.unverified), sources.__getitem__
-    ranked = rank_sentences([page], read_vocabulary(sources, text_of, [text]), text_of)
-    return TextClaims(checked, threshold, ranked.listed)
+    page = PageText(name, Language.of(text), text, list(sources), checked.unverified)
+    return TextClaims(checked, threshold, rank_sentences([page], sources.__getitem__).listed)

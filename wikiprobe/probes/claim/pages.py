@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from functools import cache
 
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.parse.document import Document
@@ -16,13 +17,14 @@ from wikiprobe.vault.model import Vault
 _ENTITY_TYPES = ("entity", "person", "organization", "organisation", "company", "place", "product")
 
 
-def readable_origins(vault: Vault) -> dict[str, list[str]]:
-    """Of each page and source page. A source page is a model's summary of a note, so it verifies nothing."""
-    opened = vault.notes.opened()
-    return {
-        page.path: [note for note in vault.origins.notes_behind(page.path) if note in opened]
-        for page in (*vault.pages, *vault.source_pages)
-    }
+def readable_origins(vault: Vault, paths: Collection[str] | None = None) -> dict[str, list[str]]:
+    """Give the notes that can be read behind these pages and source pages, or behind all of them.
+
+    A source page is a model's summary of a note, so it verifies nothing.
+    """
+    can_be_read = cache(lambda note: note in vault.notes and vault.notes.read(note) is not None)
+    chosen = [page.path for page in (*vault.pages, *vault.source_pages) if paths is None or page.path in paths]
+    return {path: list(filter(can_be_read, vault.origins.notes_behind(path))) for path in chosen}
 
 
 def unread_origins(vault: Vault, path: str, read: Sequence[str]) -> int:
@@ -34,12 +36,8 @@ def text_of_note(note: Document) -> str:
     return f"{note.stem}\n{note.head}{note.body}"
 
 
-def note_with_its_lines(vault: Vault, path: str) -> str:
-    return read_again(vault, path).text
-
-
 def read_again(vault: Vault, path: str) -> Document:
-    if not (note := vault.notes.read(path)):
+    if not (note := vault.document_at(path)):
         raise CannotMeasure(f"{path} changed while it was read; run again")
     return note
 

@@ -54,7 +54,7 @@ class JudgedSample:
 
 
 def judge_sample(vault: Vault, judge: Check, size: int, seed: int) -> JudgedSample:
-    origins = {path: notes for path, notes in vault.shared(readable_origins).items() if notes and path in vault.page_at}
+    origins = {path: notes for path, notes in readable_origins(vault, vault.page_at).items() if notes}
     judged = {}
     for path in progress(sorted(random.Random(seed).sample(sorted(origins), min(size, len(origins)))), "judging"):
         notes = [text_of_note(note) for origin in origins[path] if (note := vault.notes.read(origin))]

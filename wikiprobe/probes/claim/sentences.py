@@ -3,42 +3,41 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cache, partial
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from heapq import nlargest
 from typing import Any, NamedTuple
 
 from wikiprobe.probes.claim.stakes import (
-    FIGURE,
     STAKES,
     TERM,
     WORDING,
-    Familiar,
+    Context,
     is_a_dated_remark,
     numerals_in,
     spells_numbers,
     stake_of,
 )
 from wikiprobe.probes.claim.text import Claim
+from wikiprobe.probes.claim.wording import is_mostly_new
 from wikiprobe.progress import progress
-from wikiprobe.text.languages import Tongue, tongue_of
-from wikiprobe.text.paths import index_by
+from wikiprobe.text.languages import Language
+from wikiprobe.text.passages import Passage, PassageIndex, as_sentences
 from wikiprobe.text.phrases import shorten
 from wikiprobe.text.sentences import sentences
-from wikiprobe.text.support import SentenceIndex, SourceSentence, is_mostly_new, support_for
-from wikiprobe.text.terms import Rarity, absent_terms, likeliest, terms
+from wikiprobe.text.terms import absent_terms, stemmed_as, terms
 
 _NOTES_A_SENTENCE = 3
-_EVERYDAY = 0.03  # of the texts
 _LONGEST = 600  # characters, as shown
 
 
-class Stated(NamedTuple):
+class PageText(NamedTuple):
     """One page, with what is known about its specifics."""
 
     file: str
-    tongue: Tongue
-    text: Callable[[], str]
+    language: Language
+    text: str
     notes: Sequence[str]
     unverified: Sequence[Claim]
 
@@ -72,112 +71,102 @@ class RankedSentences(NamedTuple):
     listed: list[Unsupported]
     other_language: list[str]  # the files whose wording was not compared
 
-    def joined(self, other: RankedSentences) -> RankedSentences:
-        listed = sorted([*self.listed, *other.listed], key=lambda one: one.rank)
-        return RankedSentences(listed, sorted([*self.other_language, *other.other_language]))
-
 
 @dataclass
 class _Candidate:
-    page: Stated
+    file: str
     line: int
     text: str
     terms: set[str]
     stake: str
     lacking: list[Claim]
     is_compared: bool
-    near: list[SourceSentence] = field(default_factory=list)
+    share: float = 0  # of its wording, in the note that holds most of it
+    nearest: Passage | None = None
 
 
-class _NoteFacts(NamedTuple):
-    terms: set[str]
-    numerals: set[str]
-    spells_numbers: bool
-    tongue: Tongue | None  # None if it has no words
+class _Note:
+    """What is kept of a note from one page to the next. Its text is not, since the notes can be very large."""
+
+    def __init__(self, path: str, text_of: Callable[[str], str]) -> None:
+        self.path, self._text_of = path, text_of
+        self._terms: dict[str, set[str]] = {}
+
+    def terms(self, language: str) -> set[str]:
+        if language not in self._terms:
+            self._terms[language] = terms(self._text_of(self.path), language)
+        return self._terms[language]
+
+    @cached_property
+    def numerals(self) -> set[str]:
+        return numerals_in(self._text_of(self.path))
+
+    @cached_property
+    def spells_numbers(self) -> bool:
+        return spells_numbers(self._text_of(self.path))
+
+    @cached_property
+    def languages(self) -> list[Language]:
+        """A note with next to no words has none."""
+        text = self._text_of(self.path)
+        return [Language.of(text)] if len(text) > _LONGEST or len(terms(text)) > 5 else []
 
 
-class Vocabulary(NamedTuple):
-    facts: dict[str, _NoteFacts]
-    rarity: Rarity  # among the notes and the pages
-
-
-def read_vocabulary(notes: Iterable[str], text_of: Callable[[str], str], pages: Iterable[str]) -> Vocabulary:
-    """`text_of` gives a note's text, with the lines of its file. `pages` are texts, of which a sample will do."""
-    facts = {path: _facts_of(text_of(path)) for path in progress(sorted(notes), "reading words")}
-    return Vocabulary(facts, Rarity([*map(terms, pages), *(note.terms for note in facts.values())]))
-
-
-def rank_sentences(
-    pages: Iterable[Stated], vocabulary: Vocabulary, text_of: Callable[[str], str], only_figures: bool = False
-) -> RankedSentences:
-    """A sentence is listed if the notes lack one of its specifics or most of its words. Only those sentences are held
-    against the notes' own.
-    """
-    facts, rarity = vocabulary
+def rank_sentences(pages: Iterable[PageText], text_of: Callable[[str], str]) -> RankedSentences:
+    """List each sentence of which the notes lack a specific or most of the words. `text_of` gives a note's text."""
+    note_at = cache(lambda path: _Note(path, text_of))
     candidates: list[_Candidate] = []
-    by_note: dict[str, list[_Candidate]] = {}
+    by_note: dict[tuple[str, str], list[_Candidate]] = {}
     other_language = []
     for page in pages:
-        notes = {path: facts[path] for path in page.notes}
-        tongues = {note.tongue for note in notes.values() if note.tongue}
-        if not (is_compared := page.tongue.can_be_compared(tongues)):
+        notes = list(map(note_at, page.notes))
+        languages = {language for note in notes for language in note.languages}
+        if not (is_compared := page.language.can_be_compared(languages)):
             other_language.append(page.file)
-        if not (is_compared or page.unverified):
-            continue
-        found = list(_candidates(page, list(notes.values()), tongues if is_compared else None, rarity, only_figures))
-        found = [one for one in found if one.stake == FIGURE or not only_figures]
-        candidates += found
-        for candidate, path in _likeliest_notes(found, notes):
-            by_note.setdefault(path, []).append(candidate)
-    for path in progress(sorted(by_note), "finding passages"):
-        index = SentenceIndex(path, text_of(path), set().union(*(one.terms for one in by_note[path])))
-        for candidate in by_note[path]:
-            candidate.near += index.near(candidate.terms)
-    listed = sorted((_unsupported(candidate, rarity) for candidate in candidates), key=lambda one: one.rank)
-    return RankedSentences(listed, other_language)
-
-
-def _facts_of(text: str) -> _NoteFacts:
-    found = terms(text)
-    return _NoteFacts(found, numerals_in(text), spells_numbers(text), tongue_of(text) if len(found) > 5 else None)
+        name = stemmed_as(page.language.name)
+        for candidate in _candidates(page, notes, name, languages if is_compared else None):
+            candidates.append(candidate)
+            for note in nlargest(_NOTES_A_SENTENCE, notes, key=lambda note: len(candidate.terms & note.terms(name))):
+                by_note.setdefault((note.path, name), []).append(candidate)
+    for path, name in progress(sorted(by_note), "finding passages"):
+        asked = {term for candidate in by_note[path, name] for term in candidate.terms}
+        index = PassageIndex(as_sentences(path, text_of(path)), name, asked)
+        for candidate in by_note[path, name]:
+            share, numbers = index.cover(candidate.terms)
+            if share > candidate.share:
+                candidate.share, candidate.nearest = share, index.passages[numbers[0]]
+    return RankedSentences(sorted(map(_unsupported, candidates), key=lambda one: one.rank), sorted(other_language))
 
 
 def _candidates(
-    page: Stated,
-    notes: Sequence[_NoteFacts],
-    tongues: set[Tongue] | None,
-    rarity: Rarity,
-    only_lacking: bool,
+    page: PageText, notes: Sequence[_Note], language: str, of_notes: set[Language] | None
 ) -> Iterator[_Candidate]:
-    """`tongues` are those of the notes, if the page's wording can be compared with them."""
-    stated = list(sentences(page.text()))
+    """`of_notes` are the languages of the notes, or None if the page's wording cannot be compared with them."""
+    stated = list(sentences(page.text)) if page.unverified or of_notes is not None else []
     lacking = _by_sentence(stated, page.unverified)
-    held = cache(partial(_in_any, [note.terms for note in notes]))
-    known = Familiar(
-        numerals=cache(partial(_in_any, [note.numerals for note in notes])),
-        has_spelled_numbers=any(note.spells_numbers for note in notes),
-        is_everyday=partial(_is_everyday, rarity),
+    context = Context(
+        numerals=cache(lambda: {numeral for note in notes for numeral in note.numerals}),
+        has_spelled_numbers=bool(lacking) and any(note.spells_numbers for note in notes),
         is_kept_up=any(is_a_dated_remark(text) for text, _ in stated),
     )
-    for number, (text, line) in enumerate(stated):
-        if number not in lacking and (only_lacking or tongues is None):
-            continue
-        wanted = terms(text)
-        absent = set() if tongues is None else absent_terms(wanted, wanted - held())
-        is_new = is_mostly_new(wanted, absent, rarity)
+    wanted = {
+        number: terms(stated[number][0], language) for number in (lacking if of_notes is None else range(len(stated)))
+    }
+    unheld = {term for found in wanted.values() for term in found}
+    for note in notes:
+        unheld = unheld - note.terms(language)
+    for number, own in wanted.items():
+        text, line = stated[number]
+        is_new = is_mostly_new(own, own & unheld) and is_mostly_new(own, absent_terms(own, own & unheld))
         if not (is_new or number in lacking):
             continue
-        is_compared = tongues is not None and tongue_of(text).can_be_compared(tongues)
-        stakes = {claim: stake_of(claim, text, known) for claim in lacking.get(number, ())}
-        if found := [*stakes.values(), *[WORDING] * (is_new and is_compared and not known.is_kept_up)]:
+        is_compared = of_notes is not None and Language.of(text).can_be_compared(of_notes)
+        stakes = {claim: stake_of(claim, text, context) for claim in lacking.get(number, ())}
+        if found := [*stakes.values(), *[WORDING] * (is_new and is_compared and not context.is_kept_up)]:
             stake = min(found, key=STAKES.index)
             claims = [claim for claim in stakes if stakes[claim] != TERM or stake == TERM]
             claims.sort(key=lambda claim: STAKES.index(stakes[claim]))
-            yield _Candidate(page, line, text, wanted, stake, claims, is_compared)
-
-
-def _in_any(sets: Sequence[set[str]]) -> set[str]:
-    return sets[0] if len(sets) == 1 else set().union(*sets)
+            yield _Candidate(page.file, line, text, own, stake, claims, is_compared)
 
 
 def _by_sentence(stated: Sequence[tuple[str, int]], claims: Iterable[Claim]) -> dict[int, list[Claim]]:
@@ -195,22 +184,9 @@ def _by_sentence(stated: Sequence[tuple[str, int]], claims: Iterable[Claim]) -> 
     return found
 
 
-def _is_everyday(rarity: Rarity, word: str) -> bool:
-    return all(rarity.holders[term] > max(2, _EVERYDAY * rarity.size) for term in terms(word))
-
-
-def _likeliest_notes(found: list[_Candidate], notes: Mapping[str, _NoteFacts]) -> Iterator[tuple[_Candidate, str]]:
-    if len(notes) <= _NOTES_A_SENTENCE:
-        return ((candidate, path) for candidate in found for path in notes)
-    asked: set[str] = set().union(*(candidate.terms for candidate in found))
-    holders = index_by((term, path) for path, note in notes.items() for term in asked & note.terms)
-    return ((one, path) for one in found for path in likeliest(one.terms, holders, _NOTES_A_SENTENCE))
-
-
-def _unsupported(candidate: _Candidate, rarity: Rarity) -> Unsupported:
+def _unsupported(one: _Candidate) -> Unsupported:
     """Each specific that the notes lack takes a further third off the support of the wording."""
-    share, best = support_for(candidate.terms, candidate.near, rarity)
-    support = round(share * (2 / 3) ** len(candidate.lacking), 3) if candidate.is_compared else None
-    nearest = (best[0].source, best[0].line, shorten(best[0].text, _LONGEST)) if best else (None, None, None)
-    where = candidate.page.file, candidate.line, shorten(candidate.text, _LONGEST)
-    return Unsupported(*where, candidate.stake, support, candidate.lacking, *nearest)
+    support = round(one.share * (2 / 3) ** len(one.lacking), 3) if one.is_compared else None
+    passage = one.nearest
+    nearest = (passage.file, passage.line, shorten(passage.text, _LONGEST)) if passage else (None, None, None)
+    return Unsupported(one.file, one.line, shorten(one.text, _LONGEST), one.stake, support, one.lacking, *nearest)

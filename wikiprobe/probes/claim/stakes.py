@@ -7,9 +7,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from wikiprobe.probes.claim.text import Claim
+from wikiprobe.text.languages import ANY_FUNCTION_WORD
 from wikiprobe.text.names import LETTER_OR_DIGIT
-from wikiprobe.text.specifics.lexicon import ANY_FUNCTION_WORD, ROUGHLY, UNITS
+from wikiprobe.text.specifics.lexicon import ROUGHLY, UNITS
 from wikiprobe.text.specifics.model import DATE, NAME, QUOTATION
+from wikiprobe.text.specifics.names import looks_ordinary
 from wikiprobe.text.specifics.numbers import counted_word, word_before
 from wikiprobe.text.terms import size_in_words, terms
 
@@ -38,12 +40,11 @@ _REACH = 300  # characters
 _FRAGMENT = 5  # words
 
 
-class Familiar(NamedTuple):
-    """What a page's notes and the rest of the vault say about a specific that was not verified."""
+class Context(NamedTuple):
+    """What a page and its notes say about a specific that was not verified."""
 
     numerals: Callable[[], set[str]]  # `numerals_in` the notes
     has_spelled_numbers: bool  # in one of the notes
-    is_everyday: Callable[[str], bool]  # of a word
     is_kept_up: bool  # the page has a dated remark: its keeper adds to it, from sources of their own
 
 
@@ -71,7 +72,7 @@ def is_a_dated_remark(sentence: str) -> bool:
     return bool(_ISO_DATE.search(sentence)) and size_in_words(terms(_ISO_DATE.sub("", sentence))) >= _FRAGMENT
 
 
-def stake_of(claim: Claim, sentence: str, known: Familiar) -> str:
+def stake_of(claim: Claim, sentence: str, known: Context) -> str:
     """An example is meant to be made up, and quotation marks without a speaker set off a term or a thought."""
     at = sentence.find(claim.text)
     before = sentence[max(0, at - _REACH) : max(0, at)]
@@ -81,7 +82,7 @@ def stake_of(claim: Claim, sentence: str, known: Familiar) -> str:
     if claim.kind == QUOTATION:
         stake = FIGURE if _ATTRIBUTED.search(before + after) else TERM
     elif claim.kind == NAME:
-        stake = NAMED if _is_proper(claim.text, before, known) else TERM
+        stake = NAMED if _is_proper(claim.text, before) else TERM
     else:
         stake = _stake_of_figure(claim, before, after, known)
     is_a_fragment = not after.endswith((".", "。", "!", '"')) and size_in_words(terms(before + after)) < _FRAGMENT
@@ -90,17 +91,16 @@ def stake_of(claim: Claim, sentence: str, known: Familiar) -> str:
     return stake
 
 
-def _is_proper(name: str, before: str, known: Familiar) -> bool:
+def _is_proper(name: str, before: str) -> bool:
     """Not an abbreviation or an everyday word, nor the verb of `Prefer HAL`."""
     words = name.split()
     words = words[1:] if len(words) > 1 and not LETTER_OR_DIGIT.search(before) else words
     return any(
-        _WORD_OF_A_NAME.search(word) and not word.rstrip("s").isupper() and not known.is_everyday(word)
-        for word in words
+        _WORD_OF_A_NAME.search(word) and not word.rstrip("s").isupper() and not looks_ordinary(word) for word in words
     )
 
 
-def _stake_of_figure(claim: Claim, before: str, after: str, known: Familiar) -> str:
+def _stake_of_figure(claim: Claim, before: str, after: str, known: Context) -> str:
     """A figure that a note has without its unit, or more exactly, is most often the same figure."""
     numeral, is_bare = _NUMERAL.search(claim.text), bool(_BARE.fullmatch(claim.text))
     if not numeral:
@@ -125,7 +125,7 @@ def _stake_of_figure(claim: Claim, before: str, after: str, known: Familiar) -> 
     return LESSER if is_lesser else FIGURE
 
 
-def _is_worked_out(claim: Claim, before: str, after: str, known: Familiar) -> bool:
+def _is_worked_out(claim: Claim, before: str, after: str, known: Context) -> bool:
     """A percentage or a difference beside two figures that the notes do have."""
     others = [number.replace(",", ".") for number, _ in _NUMERAL.findall(f"{before} {after}")]
     is_relative = claim.text.endswith("%") or before.endswith(("+", "-", "−"))

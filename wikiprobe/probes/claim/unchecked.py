@@ -4,17 +4,16 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import partial
 from itertools import accumulate
 
 from wikiprobe.framework.unchecked import Unchecked, with_unread_sources
 from wikiprobe.parse.document import Document
-from wikiprobe.parse.prose import tongue_of_page
+from wikiprobe.parse.prose import language_of_page
 from wikiprobe.parse.statements import statements
 from wikiprobe.probes.claim.doubts import DOUBTFUL
 from wikiprobe.probes.claim.pages import page_specifics
 from wikiprobe.probes.claim.quotes import UNCHECKED, VERBATIM
-from wikiprobe.probes.claim.sentences import Stated, rank_sentences, read_vocabulary
+from wikiprobe.probes.claim.sentences import PageText, rank_sentences
 from wikiprobe.probes.claim.stakes import STAKES
 from wikiprobe.probes.claim.text import Checked, Claim
 from wikiprobe.probes.claim.vault import VaultClaims
@@ -69,11 +68,11 @@ def _score_bounds(verified: int, total: int, open_pages: list[Checked]) -> tuple
 def _sentence_bounds(result: VaultClaims, vault: Vault, unread: dict[str, Checked]) -> dict[str, tuple[float, float]]:
     """A source that is read can only lower what is at stake in a sentence, so each counts for the lower stakes too."""
     pages = [
-        Stated(page.path, tongue_of_page(page), partial(statements, page), [], unread[page.path].unverified)
+        PageText(page.path, language_of_page(page), statements(page), [], unread[page.path].unverified)
         for page in (*vault.pages, *vault.source_pages)
         if page.path in unread
     ]
-    sentences = rank_sentences(pages, read_vocabulary([], str, []), str).listed
+    sentences = rank_sentences(pages, str).listed
     sentences += [one for one in result.sentences.listed if one.file in result.partly_read]
     stakes = Counter(one.stake for one in sentences)
     return {

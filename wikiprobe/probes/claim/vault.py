@@ -5,45 +5,28 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from wikiprobe.framework.basis import Basis, remedy_for_notes
 from wikiprobe.framework.controls import Controls
-from wikiprobe.parse.prose import tongue_of_page
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.prose import language_of_page
 from wikiprobe.parse.statements import statements
-from wikiprobe.probes.claim.pages import (
-    note_with_its_lines,
-    page_specifics,
-    read_again,
-    readable_origins,
-    text_of_note,
-    unread_origins,
-)
+from wikiprobe.probes.claim.pages import page_specifics, read_again, readable_origins, text_of_note, unread_origins
 from wikiprobe.probes.claim.quotes import ABSENT, ALTERED, ELSEWHERE, UNCHECKED, VERDICTS, QuoteVerdict, check_quotes
 from wikiprobe.probes.claim.sample import JudgedSample
-from wikiprobe.probes.claim.sentences import (
-    RankedSentences,
-    Stated,
-    Unsupported,
-    Vocabulary,
-    rank_sentences,
-    read_vocabulary,
-)
+from wikiprobe.probes.claim.sentences import PageText, RankedSentences, Unsupported, rank_sentences
 from wikiprobe.probes.claim.stakes import STAKES, TERM
 from wikiprobe.probes.claim.text import Checked, best_answers, score_of, sort_specifics
 from wikiprobe.progress import progress
-from wikiprobe.second_core import MANY_PAGES, on_second_core
 from wikiprobe.stats import count_each
 from wikiprobe.text.phrases import count, shorten, some
 from wikiprobe.text.specifics.model import Meaning, Specific, Status
 from wikiprobe.text.specifics.source import Source
 from wikiprobe.vault.model import Vault
 
-LONG_NOTE = 10_000  # characters
 _MANY_ORIGINS = 200  # from which they are searched as one text
-_MANY_CHARACTERS = 5_000_000  # of notes, from which a second core pays
-_SAMPLED_PAGES = 1000
 _PLACEHOLDER = 10  # times that one absent quote is repeated
 
 _Answers = Mapping[Meaning, Status]
@@ -80,7 +63,6 @@ class VaultClaims:
     not_checked: list[str]
     sentences: RankedSentences
     quotes: list[QuoteVerdict]
-    cut_short: list[str]
     warnings: list[str]
     remedy: str  # for pages that could not be checked
     judged: JudgedSample | None = None
@@ -173,7 +155,6 @@ class VaultClaims:
             "pages_not_checked": len(self.not_checked),
             "quotes": self.quote_counts | dict.fromkeys(() if has_checked_quotes else (ELSEWHERE, ALTERED, ABSENT)),
             "position": self.position,
-            "cut_short": self.cut_short,
             "judge": self.judged.to_json() if self.judged else None,
             "pages_partly_checked": len(self.pages) - len(self.scored),
             "source_page_score": score_of(*self.of_source_pages),
@@ -190,78 +171,47 @@ class VaultClaims:
         }
 
 
-class CheckedPages(NamedTuple):
-    pages: list[PageClaims]  # source pages too
-    held: dict[str, list[Meaning]]  # long note -> what it holds of its own pages' specifics
+def measure_claims(vault: Vault, *, only: Collection[str] | None = None) -> VaultClaims:
+    """Check the pages and source pages at the paths in `only`, or all of them.
 
-
-def measure_claims(vault: Vault, *, only_figures: bool = False) -> VaultClaims:
-    """A large vault takes both cores twice: for the pages beside the notes, and for two halves of the sentences.
-
-    `only_figures` lists only the sentences with a figure at stake, and no note as cut short.
+    The control is chosen among all the notes, so it is left out where only some pages are checked.
     """
-    is_large = sum(vault.notes.lengths().values()) > _MANY_CHARACTERS or len(vault.pages) > MANY_PAGES
-    with on_second_core(lambda: _read_notes(vault), worthwhile=is_large) as of_the_notes:
-        checked, held = _check_pages(vault)
-        quotes, vocabulary = of_the_notes()
-    pages = [page for page in checked if page.file in vault.page_at]
-    files = {page.file for page in pages}
-    by_notes = sorted(checked, key=lambda page: page.origins)  # so that few notes are indexed twice
-    half = len(checked) // 2 if is_large else 0
-    ranked = partial(_sentences, vault, vocabulary, only_figures)
-    with on_second_core(lambda: ranked(by_notes[:half]), worthwhile=is_large) as first_half:
-        sentences = ranked(by_notes[half:]).joined(first_half())
+    origins = readable_origins(vault, None if only is None else set(only))
+    documents = {path: read_again(vault, path) for path in origins if origins[path]}
+    checked = _check_specifics(vault, documents, origins, Controls(vault.notes.lengths() if only is None else {}))
+    texts = (
+        PageText(file, language_of_page(documents[file]), statements(documents[file]), notes, found.unverified)
+        for file, found, notes, *_ in progress(checked, "reading sentences")
+    )
+    sentences = rank_sentences(texts, lambda note: read_again(vault, note).text)
+    pages, quotes = [page for page in checked if page.file in vault.page_at], check_quotes(vault, origins)
     return VaultClaims(
         pages,
-        [page for page in checked if page.file not in files],
-        [page.path for page in vault.pages if page.path not in files],
+        [page for page in checked if page.file not in vault.page_at],
+        [path for path in origins if path in vault.page_at and path not in documents],
         sentences,
         quotes,
-        [] if only_figures else _cut_short(vault, held, quotes),
         _warnings(pages, quotes),
         remedy_for_notes(vault),
     )
 
 
-def _sentences(
-    vault: Vault, vocabulary: Vocabulary, only_figures: bool, pages: Sequence[PageClaims]
-) -> RankedSentences:
-    stated = (
-        Stated(file, tongue_of_page(page), partial(statements, page), origins, checked.unverified)
-        for file, checked, origins, *_ in progress(pages, "reading sentences")
-        if (checked.unverified or not only_figures) and (page := vault.document_at(file))
-    )
-    return rank_sentences(stated, vocabulary, partial(note_with_its_lines, vault), only_figures)
-
-
-def _read_notes(vault: Vault) -> tuple[list[QuoteVerdict], Vocabulary]:
-    origins = {path: notes for path, notes in vault.shared(readable_origins).items() if notes}
-    sample = filter(None, map(vault.document_at, list(origins)[:: len(origins) // _SAMPLED_PAGES + 1]))
-    notes = {note for notes in origins.values() for note in notes}
-    return check_quotes(vault), read_vocabulary(notes, partial(note_with_its_lines, vault), map(statements, sample))
-
-
-def _check_pages(vault: Vault) -> CheckedPages:
-    """Each note is indexed once."""
-    lengths, origins = vault.notes.lengths(), vault.shared(readable_origins)
-    checkable = [page for page in (*vault.pages, *vault.source_pages) if origins[page.path]]
-    specifics = {page.path: page_specifics(vault, page) for page in progress(checkable, "finding specifics")}
-    chooser = Controls(lengths)
-    controls = {path: chooser.instead_of(origins[path]) if path in vault.page_at else [] for path in specifics}
-    own, lent = _asked_of(origins, specifics), _asked_of(controls, specifics)
+def _check_specifics(
+    vault: Vault, pages: Mapping[str, Document], origins: Mapping[str, list[str]], chooser: Controls
+) -> list[PageClaims]:
+    """Each note is indexed once, for its own pages and for those whose control it is."""
+    specifics = {path: page_specifics(vault, pages[path]) for path in progress(list(pages), "finding specifics")}
+    controls = {path: chooser.instead_of(origins[path]) if path in vault.page_at else [] for path in pages}
+    asked: dict[_Notes, list[Meaning]] = {}
+    for path, found in specifics.items():
+        for notes in (*_searched(origins[path]), *_searched(controls[path])):
+            asked.setdefault(notes, []).extend([specific.meaning for specific in found])
     answers = {
-        notes: Source("\n\n".join(text_of_note(read_again(vault, path)) for path in notes)).look_up(
-            [*own.get(notes, ()), *lent.get(notes, ())]
-        )
-        for notes in progress(sorted({*own, *lent}), "looking up")
+        notes: Source("\n\n".join(text_of_note(read_again(vault, path)) for path in notes)).look_up(asked[notes])
+        for notes in progress(sorted(asked), "looking up")
     }
-    pages = {path: _page(vault, path, specifics[path], origins[path], controls[path], answers) for path in specifics}
-    held = {
-        notes[0]: [one for one in asked if answers[notes][one] == Status.HELD]
-        for notes, asked in sorted(_asked_of(origins, specifics, vault.page_at).items())
-        if len(notes) == 1 and lengths.get(notes[0], 0) >= LONG_NOTE
-    }
-    return CheckedPages(sorted(pages.values(), key=_worst_first), held)
+    checked = (_page(vault, path, specifics[path], origins[path], controls[path], answers) for path in pages)
+    return sorted(checked, key=_worst_first)
 
 
 def _worst_first(page: PageClaims) -> tuple[bool, float, int]:
@@ -272,31 +222,6 @@ def _worst_first(page: PageClaims) -> tuple[bool, float, int]:
 def _searched(notes: Sequence[str]) -> list[_Notes]:
     """Each note by itself. Very many together, or the work would grow with the notes times the specifics."""
     return [tuple(notes)] if len(notes) >= _MANY_ORIGINS else [(note,) for note in notes]
-
-
-def _asked_of(
-    notes: Mapping[str, Sequence[str]], specifics: Mapping[str, list[Specific]], only: Collection[str] | None = None
-) -> dict[_Notes, list[Meaning]]:
-    asked: dict[_Notes, list[Meaning]] = {}
-    for page, found in specifics.items():
-        meanings = [specific.meaning for specific in found]
-        for searched in _searched(notes[page]) if only is None or page in only else ():
-            asked.setdefault(searched, []).extend(meanings)
-    return asked
-
-
-def _cut_short(vault: Vault, held: Mapping[str, list[Meaning]], quotes: list[QuoteVerdict]) -> list[str]:
-    """The notes of which something reached their pages, and nothing that only their second half has."""
-    quoted = {quote.note for quote in quotes if quote.depth is not None}
-    quoted_late = {quote.note for quote in quotes if (quote.depth or 0) >= 0.5}
-    found = []
-    for path, meanings in held.items():
-        if path not in quoted_late and (meanings or path in quoted):
-            note = read_again(vault, path)
-            early = Source(text_of_note(note)[: -len(note.body) // 2]).look_up(meanings)
-            if all(status >= Status.HELD for status in early.values()):
-                found.append(path)
-    return found
 
 
 def _page(
@@ -310,8 +235,8 @@ def _page(
     statuses = best_answers(specifics, [answers[notes] for notes in _searched(origins)])
     checked = sort_specifics(specifics, statuses)
     counted = [specific for specific, status in zip(specifics, statuses) if status in (Status.HELD, Status.MISSING)]
-    lent = [answers[notes] for notes in _searched(controls)]
-    by_chance = sum([status >= Status.HELD for status in best_answers(counted, lent)])
+    of_controls = [answers[notes] for notes in _searched(controls)]
+    by_chance = sum([status >= Status.HELD for status in best_answers(counted, of_controls)])
     unread = unread_origins(vault, path, origins)
     return PageClaims(path, checked, origins, unread, controls, by_chance, checked.total if controls else 0)
 

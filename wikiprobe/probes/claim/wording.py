@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from wikiprobe.text.languages import tongue_of
+from wikiprobe.text.languages import Language
+from wikiprobe.text.negation import negated_terms
+from wikiprobe.text.passages import PassageIndex, as_sentences
 from wikiprobe.text.sentences import sentences
-from wikiprobe.text.support import SentenceIndex, held_terms, is_mostly_new, support_for
-from wikiprobe.text.terms import Rarity, absent_terms, each_term, terms
+from wikiprobe.text.specifics.number_words import chinese_runs, english_runs
+from wikiprobe.text.terms import absent_terms, size_in_words, terms
 
 NEW, REVERSED = "mostly other words", "differs in a negation"
-_EVEN = Rarity()  # one source says too little about which words are rare
-_DENIAL = re.compile(
-    r"(?i:\b(?:not(?! only| just)|no|never|neither|nor|without|cannot|lack\w*|fail\w* to|unable to|nicht|kein\w*|pas"
-    r"|não|non|не|нет)|n['’]t)\b(?=(.{1,30}))|(?:不|没有|未|无法)(?=(..))"
-)
+_LEAST_HELD = 1 / 3  # of a sentence's terms, anywhere in its sources
+_FEWEST_ABSENT = 6  # words
 
 
 class WordedSentence(NamedTuple):
@@ -43,25 +41,40 @@ class WordedText(NamedTuple):
 
 
 def check_wording(text: str, sources: Sequence[str]) -> WordedText | None:
-    """None for a text without words, or in another language than its sources."""
-    if not (asked := terms(text)) or not tongue_of(text).can_be_compared(map(tongue_of, sources)):
+    """Return None for a text without words, or in another language than its sources."""
+    if not (terms(text) and Language.of(text).can_be_compared(map(Language.of, sources))):
         return None
     source = "\n\n".join(sources)
-    index, held, found = SentenceIndex("", source, asked), held_terms(source, text), []
+    language = Language.of(source).name
+    index = PassageIndex(as_sentences("", source), language, terms(text, language))
+    held, found = held_terms(source, text, language), []
     for sentence, line in sentences(text):
-        if wanted := terms(sentence):
+        if wanted := terms(sentence, language):
             absent = absent_terms(wanted, wanted - held)
-            nearest = " ".join(one.text for one in support_for(wanted, index.near(wanted), _EVEN).best)
-            doubt = NEW if is_mostly_new(wanted, absent, _EVEN) else REVERSED if _is_reversed(sentence, nearest) else ""
+            nearest = " ".join(index.passages[number].text for number in index.cover(wanted).numbers)
+            is_new = is_mostly_new(wanted, absent)
+            doubt = NEW if is_new else REVERSED if _is_reversed(sentence, nearest, language) else ""
             found.append(WordedSentence(sentence, line, len(wanted), len(wanted - absent), doubt))
     return WordedText(found) if found else None
 
 
-def _is_reversed(sentence: str, nearest: str) -> bool:
+def is_mostly_new(wanted: set[str], absent: set[str]) -> bool:
+    return len(absent) > (1 - _LEAST_HELD) * len(wanted) and size_in_words(absent) >= _FEWEST_ABSENT
+
+
+def held_terms(source: str, text: str, language: str | None = None) -> set[str]:
+    """Give the source's terms, and those of the numbers that one of the two has in words and the other in digits."""
+
+    def spelled_numbers(one: str) -> list[tuple[set[str], set[str]]]:
+        runs = (*english_runs(one), *chinese_runs(one))
+        return [(terms(one[start:end], language), terms(value)) for start, end, value in runs]
+
+    held = terms(source, language).union(*(digits for _, digits in spelled_numbers(source)))
+    return held.union(*(words for words, digits in spelled_numbers(text) if digits <= held))
+
+
+def _is_reversed(sentence: str, nearest: str, language: str | None) -> bool:
     """One denies a word that both have, and the other denies nothing."""
-    ours, theirs = _denied(sentence), _denied(nearest)
-    return bool(ours) != bool(theirs) and not (terms(sentence) & terms(nearest)).isdisjoint(ours | theirs)
-
-
-def _denied(text: str) -> set[str]:
-    return {term for spaced, unspaced in _DENIAL.findall(text) for term in each_term(spaced or unspaced)[:2]}
+    ours, theirs = negated_terms(sentence, language), negated_terms(nearest, language)
+    shared = terms(sentence, language) & terms(nearest, language)
+    return bool(ours) != bool(theirs) and not shared.isdisjoint(ours | theirs)

@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from wikiprobe.parse.document import Document
 from wikiprobe.parse.statements import statements
+from wikiprobe.text.languages import likeliest_language
 from wikiprobe.text.names import UNSPACED, is_unspaced
 from wikiprobe.text.sentences import sentences
 from wikiprobe.text.specifics.extract import find_figures
-from wikiprobe.text.specifics.lexicon import ROUGHLY, language_of_numbers
+from wikiprobe.text.specifics.lexicon import ROUGHLY
 from wikiprobe.text.specifics.model import Found, Quantity
 from wikiprobe.text.specifics.numbers import counted_word, word_before
 from wikiprobe.text.terms import each_term, terms
@@ -30,8 +31,7 @@ _SERIAL = ("#", "v", "/", "第", "第 ", "№", "№ ")
 _NAME = re.compile(r"(?<=[^:：\s] )[A-ZА-Я][^\W_]*|[A-Za-z]+[A-Z0-9][A-Za-z0-9]*|(?<=`)[^`\s]+")
 _ONLY_ZEROS = re.compile(r"(\d+)\.(0+)\b")  # 2.0 is more exact than 2
 _MINUS = re.compile(r"(?:\A|[ (])[-−]\Z")
-BOUND_BY_A_NEGATION = re.compile(r"\b(?:no|not) (?:more|less|fewer) than")
-_NOT_BEYOND = re.compile(rf"{BOUND_BY_A_NEGATION.pattern} ?\Z")
+_NOT_BEYOND = re.compile(r"\b(?:no|not) (?:more|less|fewer) than ?\Z")
 _ROUGH = 0.15
 _LONGEST = 500  # characters of a sentence
 
@@ -59,7 +59,7 @@ class Figure(NamedTuple):
 def figures_of(page: Document) -> Iterator[Figure]:
     """None from a table, where what a figure measures stands in the head of its column."""
     text = statements(page)
-    language = language_of_numbers(text)
+    language = likeliest_language(text)
     for sentence, line in sentences(text) if _DIGIT.search(_ITEM_NUMBER.sub("", text)) else ():
         if len(sentence) <= _LONGEST and _DIGIT.search(sentence) and " | " not in sentence:
             yield from figures_in(sentence, page.path, line, language)

@@ -7,10 +7,9 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 
-from wikiprobe.probes.conflict.figures import BOUND_BY_A_NEGATION, NEAR, Figure
-from wikiprobe.text.specifics.lexicon import NEGATIONS
+from wikiprobe.probes.conflict.figures import NEAR, Figure
+from wikiprobe.text.negation import has_negation
 from wikiprobe.text.terms import Rarity
-from wikiprobe.text.words import words
 
 _MOST_SHARING = 40  # figures of one measure beside one term
 _ALIKE = 0.35  # of the terms of both sentences, by weight
@@ -55,7 +54,7 @@ class Matcher:
         ours, theirs = (set(_NUMERAL.findall(each.text.replace(each.written, "", 1))) for each in (one, other))
         if ours - theirs and theirs - ours:  # another year, version or size
             return False
-        if NEGATIONS.isdisjoint(words(_without_bounds(one))) != NEGATIONS.isdisjoint(words(_without_bounds(other))):
+        if has_negation(one.text) != has_negation(other.text):
             return False
         both_ways = (one, other), (other, one)
         return (
@@ -91,7 +90,3 @@ class Matcher:
 
     def _is_rare(self, term: str) -> bool:
         return self._rarity.holders[term] <= max(3, _COMMON * self._rarity.size)
-
-
-def _without_bounds(figure: Figure) -> str:
-    return BOUND_BY_A_NEGATION.sub("", figure.text)

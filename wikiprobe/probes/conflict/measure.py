@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from wikiprobe.probes.conflict.figures import NEAR, Figure, figures_in, figures_of
 from wikiprobe.probes.conflict.matching import Matcher
 from wikiprobe.progress import progress
-from wikiprobe.text.specifics.lexicon import language_of_numbers
-from wikiprobe.text.support import SentenceIndex
+from wikiprobe.text.languages import likeliest_language
+from wikiprobe.text.passages import PassageIndex, as_sentences
 from wikiprobe.text.terms import Rarity, terms
 from wikiprobe.vault.model import Vault
 
@@ -54,7 +54,7 @@ def measure_conflicts(vault: Vault) -> Conflicts:
         if not one.agrees_with(other) and not (_has(stated[one.file], other) and _has(stated[other.file], one))
     ]
     conflicts = [
-        (Version(one, _is_in_notes(vault, one, rarity)), Version(other, _is_in_notes(vault, other, rarity)))
+        (Version(one, _is_in_notes(vault, one)), Version(other, _is_in_notes(vault, other)))
         for one, other in _each_once(differing)
     ]
     return Conflicts(len(figures), len(pairs), conflicts)
@@ -78,7 +78,7 @@ def _each_once(differing: Sequence[tuple[Figure, Figure]]) -> Iterator[tuple[Fig
         told.update((one, other))
 
 
-def _is_in_notes(vault: Vault, figure: Figure, rarity: Rarity) -> bool | None:
+def _is_in_notes(vault: Vault, figure: Figure) -> bool | None:
     """Whether the sentences of its notes that are nearest to it, and have such a figure, give its value.
     Where none has, a note named for its subject may give it as a field: `stars: 20`.
     """
@@ -87,13 +87,13 @@ def _is_in_notes(vault: Vault, figure: Figure, rarity: Rarity) -> bool | None:
         return None
     wanted = {*figure.before, *figure.after}
     texts = {note.path: note.text for note in notes}
-    near = [one for path, text in texts.items() for one in SentenceIndex(path, text, wanted).near(wanted)]
-    nearest = max((rarity.total(sentence.terms) for sentence in near), default=0)
-    close = [sentence for sentence in near if rarity.total(sentence.terms) >= _CLOSE * nearest]
+    index = PassageIndex((one for path, text in texts.items() for one in as_sentences(path, text)), only=wanted)
+    near = {one: index.weight(wanted & terms(one.text)) for one in index.best(figure.text, 8)}
+    close = [sentence for sentence in near if near[sentence] >= _CLOSE * max(near.values())]
     theirs = [
         found
         for sentence in close
-        for found in figures_in(sentence.text, sentence.source, sentence.line, language_of_numbers(sentence.text))
+        for found in figures_in(sentence.text, sentence.file, sentence.line, likeliest_language(sentence.text))
         if found.measure == figure.measure
     ]
     if theirs:

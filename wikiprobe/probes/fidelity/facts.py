@@ -23,10 +23,10 @@ from wikiprobe.probes.claim.text import check_specifics
 from wikiprobe.progress import progress
 from wikiprobe.stats import wilson
 from wikiprobe.text.names import LETTER_OR_DIGIT, skeleton
-from wikiprobe.text.passages import Passages
+from wikiprobe.text.passages import LongSource
 from wikiprobe.text.sentences import sentences, unwrapped
 from wikiprobe.text.specifics.model import NAME
-from wikiprobe.text.specifics.wording import Quoted, Wording
+from wikiprobe.text.specifics.quote_search import Quoted, QuoteSearch
 from wikiprobe.text.words import words
 
 TASK = Task(
@@ -164,7 +164,7 @@ def _judge_facts(original: Sequence[Fact], derived: Sequence[Fact], judging: Jud
 
 def _judge_side(facts: Sequence[Fact], others: Sequence[Fact], judging: Judging, name: str) -> JudgedSide:
     source = "\n".join(f"{other.subject}: {other.text}" if other.subject else other.text for other in others)
-    passages, same_words = Passages(source), {skeleton(other.text): other.text for other in others}
+    passages, same_words = LongSource(source), {skeleton(other.text): other.text for other in others}
     room = judging.judge.room(TASK, like=source)
     chosen = sorted(random.Random(judging.seed).sample(range(len(facts)), min(judging.sample, len(facts))))
     verdicts, lost = [], []
@@ -202,5 +202,5 @@ def _judge_fact(fact: Fact, text: str, copy: str | None, judge: Judge) -> FactVe
 
 def _may_reword(fact: str, evidence: str, text: str) -> bool:
     """Words and names change in a paraphrase or a translation. Numbers and dates do not."""
-    is_quoted = len(words(evidence)) >= _FEWEST_WORDS and bool(Wording(text).places([Quoted(evidence)])[0])
+    is_quoted = len(words(evidence)) >= _FEWEST_WORDS and bool(QuoteSearch(text).places([Quoted(evidence)])[0])
     return is_quoted and all(found.kind == NAME for found in check_specifics(fact, [evidence]).unverified)

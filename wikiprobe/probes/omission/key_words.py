@@ -9,7 +9,7 @@ from heapq import nlargest
 from typing import NamedTuple
 
 from wikiprobe.probes.omission.sections import NoteSection
-from wikiprobe.text.terms import Rarity, terms
+from wikiprobe.text.terms import Rarity
 
 Weights = Mapping[str, float]
 _KEY_WORDS, _WORDS_OF_A_SUBJECT = 10, 6
@@ -34,7 +34,7 @@ def nearby_holders(sections: Sequence[NoteSection]) -> Weights:
 
 def key_words(section: NoteSection, rarity: Rarity, in_the_note: Weights) -> KeyWords:
     """`rarity` is among all sections, and `in_the_note` is from `nearby_holders`."""
-    heading = {term: rarity[term] for term in sorted(terms(section.heading)) if not term.isdigit()}
+    heading = {term: rarity[term] for term in sorted(section.of_heading) if not term.isdigit()}
     often = {
         term: times * rarity[term]
         for term, times in section.counts.items()
@@ -55,6 +55,6 @@ def _telling(section: NoteSection, in_heading: Weights, rarity: Rarity, in_the_n
         if not term.isdigit() or 2 < len(term) < 7
     }
     chosen = nlargest(_KEY_WORDS, weights, key=weights.__getitem__)
-    telling = {term: rarity[term] / rarity.of_the_unseen / in_the_note[term] ** 0.5 for term in chosen}
+    telling = {term: rarity[term] / rarity[""] / in_the_note[term] ** 0.5 for term in chosen}
     most = _SAID_ONCE if rarity.size < _FEW_SECTIONS else 1
     return {term: min(tells, most) if section.counts[term] == 1 else tells for term, tells in telling.items()}

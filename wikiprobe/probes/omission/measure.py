@@ -11,16 +11,16 @@ from typing import Any, NamedTuple
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.framework.basis import Basis, pages_with_notes
 from wikiprobe.framework.controls import Controls
-from wikiprobe.parse.prose import tongue_of_page
+from wikiprobe.parse.prose import language_of_page
 from wikiprobe.probes.omission.key_words import KeyWords, key_words, nearby_holders
 from wikiprobe.probes.omission.sections import NoteSection, sections_of
 from wikiprobe.probes.omission.traces import Traces
 from wikiprobe.progress import progress
 from wikiprobe.stats import count_each, share
-from wikiprobe.text.languages import Tongue, tongue_of
+from wikiprobe.text.languages import Language
 from wikiprobe.text.paths import index_by
 from wikiprobe.text.phrases import NO_NOTE_REACHED
-from wikiprobe.text.terms import Rarity, stem_of_word
+from wikiprobe.text.terms import Rarity, stem
 from wikiprobe.text.words import spaced_words
 from wikiprobe.vault.model import Vault
 
@@ -70,13 +70,13 @@ class Omissions:
     def basis(self) -> Basis:
         if not self.traced.holds:
             return self.traced
-        remedy = "the others are in another language than their pages"
+        remedy = "the others are in another language than their pages, or in Thai"
         return Basis.of(len(self.checked), len(self.sections), "section", "could be checked", remedy)
 
     @property
     def control(self) -> tuple[int, int]:
-        lent = [section.by_chance for section in self.checked if section.by_chance is not None]
-        return sum(lent), len(lent)
+        others = [section.by_chance for section in self.checked if section.by_chance is not None]
+        return sum(others), len(others)
 
     @property
     def position(self) -> list[float | None]:
@@ -124,42 +124,43 @@ def measure_omissions(vault: Vault, *, only_fates: bool = False) -> Omissions:
     lengths = {path: length for path, length in vault.notes.lengths().items() if path in built}
     if not lengths:
         raise CannotMeasure(f"{NO_NOTE_REACHED} that has text")
-    tongues = {path: tongue_of_page(page) for path, page in documents.items()}
-    by_note = _sections(vault, lengths)
+    languages = {path: language_of_page(page) for path, page in documents.items()}
+    usual = Counter(language.name for language in languages.values()).most_common(1)[0][0]
+    by_note = _sections(vault, lengths, usual)
     rarity = Rarity(section.counts.keys() for sections in by_note.values() for section in sections)
     keys: dict[tuple[str, int], KeyWords] = {}
     for note, sections in by_note.items():
-        written_in = Counter(tongues[path] for path in built[note])
+        written_in = Counter(languages[path] for path in built[note])
         in_the_note = nearby_holders(sections)
         for number, section in enumerate(sections):
             if _can_be_compared(section, written_in):
                 keys[note, number] = key_words(section, rarity, in_the_note)
-    traces = Traces(vault, {key for own in keys.values() for weights in own for key in weights})
+    traces = Traces(vault, {key for own in keys.values() for weights in own for key in weights}, usual)
     pages_of = {note: {path for path in built[note] if path in vault.page_at} for note in lengths}
     chooser = Controls({note: sum(len(documents[path].body) for path in pages) for note, pages in pages_of.items()})
     traced: list[Traced] = []
     for note, sections in by_note.items():
-        lent = [pages_of[other] - pages_of[note] for other in chooser.instead_of([note])]
-        pages = _Pages(pages_of[note], set(built[note]), lent[0] if lent else set())
+        others = [pages_of[other] - pages_of[note] for other in chooser.instead_of([note])]
+        pages = _Pages(pages_of[note], set(built[note]), others[0] if others else set())
         for number, section in enumerate(sections):
             own = keys.get((note, number))
             one = _traced(section, own, pages, traces)
-            traced.append(one if only_fates or own is None else _explained(one, section, own, pages, traces))
+            traced.append(one if only_fates or own is None else _explained(one, section, own, pages, traces, usual))
     return Omissions(traced, _cut_short(traced, lengths), pages_with_notes(vault))
 
 
-def _sections(vault: Vault, notes: Collection[str]) -> dict[str, list[NoteSection]]:
+def _sections(vault: Vault, notes: Collection[str], language: str | None) -> dict[str, list[NoteSection]]:
     """A section that stands in several notes is their site's boilerplate."""
     read = filter(None, map(vault.notes.read, progress(sorted(notes), "cutting notes")))
-    by_note = {note.path: list(sections_of(note)) for note in read}
+    by_note = {note.path: list(sections_of(note, language)) for note in read}
     repeats = Counter(text for sections in by_note.values() for text in {section.text for section in sections})
     return {note: [one for one in found if repeats[one.text] < _IN_MANY_NOTES] for note, found in by_note.items()}
 
 
-def _can_be_compared(section: NoteSection, written_in: Counter[Tongue]) -> bool:
+def _can_be_compared(section: NoteSection, written_in: Counter[Language]) -> bool:
     """With three in four of its pages, which `written_in` counts."""
-    tongue = tongue_of(section.text)
-    comparable = sum(pages for other, pages in written_in.items() if tongue.can_be_compared([other]))
+    language = Language.of(section.text)
+    comparable = sum(pages for other, pages in written_in.items() if language.can_be_compared([other]))
     return 4 * comparable >= 3 * sum(written_in.values())
 
 
@@ -176,12 +177,14 @@ def _traced(section: NoteSection, keys: KeyWords | None, pages: _Pages, traces: 
     return Traced(*where, OTHER_PAGES if traces.are_elsewhere(telling) else DROPPED, by_chance)
 
 
-def _explained(traced: Traced, section: NoteSection, keys: KeyWords, pages: _Pages, traces: Traces) -> Traced:
+def _explained(
+    traced: Traced, section: NoteSection, keys: KeyWords, pages: _Pages, traces: Traces, language: str | None
+) -> Traced:
     if traced.fate == REACHED:
         return traced
     if traced.fate == SOURCE_PAGE:
-        return traced._replace(words=_as_written(traces.lacking(keys.telling, pages.own), section.text))
-    lacking = _as_written(traces.lacking(keys.telling, pages.with_source_pages) or keys.telling, section.text)
+        return traced._replace(words=_as_written(traces.lacking(keys.telling, pages.own), section.text, language))
+    lacking = _as_written(traces.lacking(keys.telling, pages.with_source_pages) or keys.telling, section.text, language)
     return traced._replace(words=lacking, gap=_gap(section, keys, traces) if traced.fate == DROPPED else 0)
 
 
@@ -192,8 +195,8 @@ def _gap(section: NoteSection, keys: KeyWords, traces: Traces) -> float:
     return (1 - traces.most_together(keys.subject)) * (1 - 0.75 * traces.most_together(keys.heading))
 
 
-def _as_written(keys: Iterable[str], text: str) -> list[str]:
-    spelled = {stem_of_word(word): word for word, _ in reversed(Counter(spaced_words(text)).most_common())}
+def _as_written(keys: Iterable[str], text: str, language: str | None) -> list[str]:
+    spelled = {stem(word, language): word for word, _ in reversed(Counter(spaced_words(text)).most_common())}
     return [spelled.get(key, key) for key in keys]
 
 

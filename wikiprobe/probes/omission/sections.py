@@ -5,18 +5,19 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 from wikiprobe.parse.document import Document
 from wikiprobe.parse.markdown import HIDDEN
 from wikiprobe.parse.markdown.sections import REFERENCE_LISTS, plain_title
-from wikiprobe.text.sentences import last_sentence_end
+from wikiprobe.parse.prose import GAP, prose
+from wikiprobe.text.passages import as_paragraphs
 from wikiprobe.text.specifics.forms import without_markup
-from wikiprobe.text.terms import each_term
-from wikiprobe.text.urls import without_urls
+from wikiprobe.text.terms import each_term, terms
 from wikiprobe.text.words import words
 
-_LONGEST, _PIECE = 4000, 2000  # characters: a longer section is cut into pieces
+_LONGEST, _PIECE = 4000, 2700  # characters: a longer section is cut into pieces
 _FEWEST_WORDS = 30
 _BOILERPLATE = re.compile(
     r"(?:table of )?contents|acknowledge?ments?|licen[cs]e|licensing|contribut(?:ing|ors|e)|citation|citing|how to cite"
@@ -46,23 +47,32 @@ class NoteSection(NamedTuple):
     size: int  # in words; two Chinese characters count as one
     depth: float  # of its middle, from 0 at the note's start to 1 at its end
     counts: Counter[str]  # of its terms
+    of_heading: set[str]  # the terms of its heading
     stands_alone: bool  # it is all that its heading has, or half of it, and is written rather than spoken
 
 
-def sections_of(note: Document) -> Iterator[NoteSection]:
-    text = note.masked.text
+def sections_of(note: Document, language: str | None = None) -> Iterator[NoteSection]:
+    masked = note.masked.text
+    links = [line.span() for line in _LINK_LINE.finditer(masked)]
+    lines = prose(note, headings=True, left_out=links).split("\n")
     for heading, start, end in _under_headings(note):
-        pieces = list(_pieces(text, start, end))
-        for first, last in pieces:
-            own = _own_words(text[first:last])
+        first_line = note.line_at(start)
+        text = "\n".join(lines[first_line - 1 : note.line_at(end - 1)]) if start < end else ""
+        if 3 * len(text) <= end - start - masked.count(HIDDEN, start, end):
+            continue
+        pieces = as_paragraphs(note.path, text, _LONGEST if len(text) <= _LONGEST else _PIECE)
+        offsets = accumulate((len(piece.text) for piece in pieces), initial=0)
+        for piece, offset in zip(pieces, offsets):
+            own = _TAG.sub(" ", without_markup(piece.text.replace(GAP, "")))
             found = words(own)
             size = min(len(found), max(len(own.split()), len(found) // 2))
-            is_mostly_prose = 3 * len(own) > last - first - text.count(HIDDEN, first, last)
-            if size >= _FEWEST_WORDS and is_mostly_prose and _says_something(own, found):
-                line = note.line_at(start if first == start and heading else last - len(text[first:last].lstrip()))
-                depth = (first + last) / 2 / len(text)
+            if size >= _FEWEST_WORDS and _says_something(own, found):
+                depth = (start + (end - start) * (offset + len(piece.text) / 2) / len(text)) / len(masked)
                 stands_alone = bool(heading) and len(pieces) <= 2 and _chatter(found) < _MOST_CHATTER / 2
-                yield NoteSection(note.path, line, heading, own, size, depth, Counter(each_term(own)), stands_alone)
+                counted = Counter(each_term(own, language)), terms(heading, language)
+                yield NoteSection(
+                    note.path, first_line + piece.line - 1, heading, own, size, depth, *counted, stands_alone
+                )
 
 
 def _under_headings(note: Document) -> Iterator[tuple[str, int, int]]:
@@ -79,21 +89,6 @@ def _under_headings(note: Document) -> Iterator[tuple[str, int, int]]:
         skipped_level = heading.level if is_boilerplate else 0
         if not is_boilerplate:
             yield title, heading.start, end
-
-
-def _pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    """Cut after a paragraph, else after a sentence."""
-    while end - start > _LONGEST:
-        first, last = start + _PIECE // 2, start + _PIECE * 3 // 2
-        cut = text.find("\n\n", first, last) + 1 or last_sentence_end(text, first, last) or last
-        yield start, cut
-        start = cut
-    yield start, end
-
-
-def _own_words(text: str) -> str:
-    text = _LINK_LINE.sub("", text) if "]" in text else text
-    return _TAG.sub(" ", without_urls(without_markup(text.replace(HIDDEN, ""))))
 
 
 def _says_something(text: str, found: list[str]) -> bool:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import cache
 
-from wikiprobe.parse.document import Document
-from wikiprobe.parse.markdown import overwrite
 from wikiprobe.parse.markdown.sections import RELATED
+from wikiprobe.parse.prose import prose
 from wikiprobe.probes.omission.key_words import Weights
 from wikiprobe.progress import progress
+from wikiprobe.text.passages import Passage, PassageIndex
 from wikiprobe.text.terms import each_term
 from wikiprobe.vault.layout.model import NOTE
 from wikiprobe.vault.model import Vault
@@ -21,16 +21,20 @@ _MOST_HOLDERS = 200
 
 
 class Traces:
-    def __init__(self, vault: Vault, keys: set[str]) -> None:
+    def __init__(self, vault: Vault, keys: set[str], language: str | None) -> None:
         """`keys` are all that will be asked for."""
-        self._vault, self._keys = vault, keys
+        self._keys, self._language = keys, language
         self._untraced = {
             path for path, own in vault.origins.of_page.items() if not own or any(one.kind != NOTE for one in own)
         }
-        self._lines = cache(self._lines_by_key)
+        self._lines = cache(self._index_lines)
+        self._texts: dict[str, str] = {}
         self._holders: dict[str, set[str]] = {}
         for page in progress((*vault.pages, *vault.source_pages) if keys else (), "reading pages"):
-            for key in self._keys_in(_said(page)):
+            # A name in a Related list says nothing about its subject.
+            related = [(start, end) for kind, start, end in page.sections if kind == RELATED]
+            text = self._texts[page.path] = prose(page, code=True, headings=True, link_items=True, left_out=related)
+            for key in keys.intersection(each_term(text, language)):
                 self._holders.setdefault(key, set()).add(page.path)
 
     def lacking(self, keys: Iterable[str], pages: set[str]) -> list[str]:
@@ -61,22 +65,10 @@ class Traces:
     def _heaviest_line(self, keys: Weights, page: str) -> float:
         on_line: dict[int, float] = {}
         for key in keys:
-            for line in self._lines(page).get(key, ()):
+            for line in self._lines(page).holders(key):
                 on_line[line] = on_line.get(line, 0) + keys[key]
         return max(on_line.values(), default=0)
 
-    def _lines_by_key(self, path: str) -> dict[str, list[int]]:
-        page = self._vault.document_at(path)
-        found: dict[str, list[int]] = {}
-        for number, line in enumerate(_said(page).split("\n") if page else ()):
-            for key in self._keys_in(line):
-                found.setdefault(key, []).append(number)
-        return found
-
-    def _keys_in(self, text: str) -> set[str]:
-        return self._keys.intersection(each_term(text))
-
-
-def _said(page: Document) -> str:
-    """A name in a Related list says nothing about its subject."""
-    return overwrite(page.body, [(start, end) for kind, start, end in page.sections if kind == RELATED], "")
+    def _index_lines(self, path: str) -> PassageIndex:
+        lines = enumerate(self._texts[path].split("\n"), 1)
+        return PassageIndex((Passage(path, *line) for line in lines if line[1]), self._language, self._keys)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import cached_property
 
+from wikiprobe.text.languages import ENGLISH
 from wikiprobe.text.specifics.dates import date_at
 from wikiprobe.text.specifics.lexicon import MONTHS
 from wikiprobe.text.specifics.model import Date, Quantity
@@ -34,7 +35,7 @@ class DateIndex:
     @cached_property
     def _dates(self) -> set[_Day]:
         dates, position = set(), 0
-        for match in numeral_pattern("en").finditer(self._text):
+        for match in numeral_pattern(ENGLISH).finditer(self._text):
             if match.start() >= position and (found := date_at(self._text, *match.span())):
                 assert isinstance(found.meaning, Date)
                 dates.update(_readings(found.meaning))

@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterator
 from operator import itemgetter
 
+from wikiprobe.text.languages import ANY_FUNCTION_WORD, likeliest_language
 from wikiprobe.text.specifics.forms import plain_characters
-from wikiprobe.text.specifics.lexicon import ANY_FUNCTION_WORD, ORDINALS, SCALES, language_of_numbers
+from wikiprobe.text.specifics.lexicon import ORDINALS, SCALES
 from wikiprobe.text.specifics.model import DATE, NAME, NUMBER, QUOTATION, Date, Found, Meaning, Name, Quantity, Specific
 from wikiprobe.text.specifics.names import chinese_names, find_names
 from wikiprobe.text.specifics.numbers import (
@@ -78,7 +79,7 @@ def _identity(meaning: Meaning) -> object:
 
 def _everything(text: str) -> list[Found]:
     """Each kind is looked for in what the earlier ones left."""
-    language = language_of_numbers(text)
+    language = likeliest_language(text)
     quotations = list(find_quotations(text))
     rest, figures = _without(text, quotations), []
     if _DIGIT.search(rest):

@@ -1,9 +1,10 @@
-"""The closed word lists: function words, months, number words and units."""
+"""The closed word lists: months, number words and units."""
 
 from __future__ import annotations
 
 import re
-from collections import Counter
+
+from wikiprobe.text.languages import ENGLISH, FUNCTION_WORDS
 
 WORD = "[a-zA-Zµμ\u00c0-\u024f\u0400-\u04ff]{1,14}"  # part of patterns
 
@@ -12,69 +13,9 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_ENGLISH = """a about above according across additionally after afterwards again against all almost along already also
-    although always am among an and another any anyone anything are around as at be because been before behind being
-    below besides between beyond both but by can cannot could despite did do does during each either else even every
-    everyone everything few finally first following for from further furthermore had has have having he hence her here
-    hers him his how however i if in including indeed inside instead into is it its just last later less let like many
-    may me meanwhile might more moreover most much must my neither never nevertheless next no nobody none nor not
-    nothing now of off often on once one only onto or other others otherwise our out outside over overall per perhaps
-    rather same second see several she should since so some someone something sometimes soon still such than that the
-    their them then there therefore these they third this those though through throughout thus to today together too
-    toward towards under unless unlike until up upon us very via was we well were what whatever when whenever where
-    whereas whether which while who whom whose why will with within without would yes yesterday yet you your"""
-_BY_LANGUAGE = {
-    "en": _words(_ENGLISH),
-    "de": _words(
-        """aber als am auch auf aus bei das dem den der des die diese dieser dieses durch ein eine einem einen einer
-        eines er es für hat ihr ihre im in ist mit nach nicht oder seine seit sich sie sind um und vom von vor war wenn
-        werden wie wir wird wurde wurden zu zum zur über"""
-    ),
-    "fr": _words(
-        """a au aux avec ce ces cette dans de depuis des du elle elles en est et il ils la le les mais nous ont ou par
-        pas pour que qui sa selon ses son sont sur un une à été"""
-    ),
-    "es": _words(
-        """a al como con de del desde el ella en entre es esta este fue la las lo los para pero por que se según su
-        sus un una y"""
-    ),
-    "pt": _words(
-        """a ao as com como da das de do dos e ela ele em esta este foi mas na no não o os para pela pelo por que se
-        seu sua um uma é"""
-    ),
-    "it": _words(
-        """al alla che come con da dal dei del della di e gli ha i il in la le lo ma nel nella non per questa questo
-        si sono un una è"""
-    ),
-    "ru": _words("а в во для до его ее за и из или их к как на не но о он она они от по при с со у что эта это этот"),
-}
-NEGATIONS = _words("no not never none neither nor without cannot t nicht kein keine pas ne não non не")
 ROUGHLY = re.compile(  # stands before a figure
     r"(?i:\b(?:about|around|roughly|some|approx\w*\.?|nearly|almost|cerca de|около|примерно)|[~≈约]) ?\Z"
 )
-_SHORT_TEXT = 1000  # characters
-_LANGUAGES_OF = {
-    word: [language for language, known in _BY_LANGUAGE.items() if word in known]
-    for words in _BY_LANGUAGE.values()
-    for word in words
-}
-ANY_FUNCTION_WORD = frozenset(_LANGUAGES_OF)
-_NOT_ENGLISH = ANY_FUNCTION_WORD - _BY_LANGUAGE["en"]
-_ONLY_ENGLISH = frozenset(word for word, languages in _LANGUAGES_OF.items() if languages == ["en"])
-_ONLY_GERMAN = _BY_LANGUAGE["de"] - _words("am an den des er es hat in mit um von war")  # one tells a short text
-
-
-def language_of_numbers(text: str) -> str:
-    """By the function words in its opening. English also stands for any language that is not listed."""
-    opening = text[:3000].lstrip()[:1500].lower().split()
-    if len(foreign := _NOT_ENGLISH.intersection(opening)) < 2:
-        return (
-            "de" if len(text) < _SHORT_TEXT and foreign & _ONLY_GERMAN and _ONLY_ENGLISH.isdisjoint(opening) else "en"
-        )
-    votes = Counter(language for word in _LANGUAGES_OF.keys() & opening for language in _LANGUAGES_OF[word])
-    return max(_BY_LANGUAGE, key=votes.__getitem__)
-
-
 # English, then its abbreviations, then German, French, Spanish, Portuguese, Italian and Russian.
 _MONTHS = (
     "january jan januar jänner janvier enero janeiro gennaio января январе январь",
@@ -100,7 +41,7 @@ _ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth 
     fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
 CARDINALS = _words(f"{_SMALL} {_TENS}")
 # By language: what has a capital only for opening a sentence.
-NEVER_NAMES = {language: _BY_LANGUAGE["en"] | own | CARDINALS for language, own in _BY_LANGUAGE.items()}
+NEVER_NAMES = {language: FUNCTION_WORDS[ENGLISH] | own | CARDINALS for language, own in FUNCTION_WORDS.items()}
 ORDINALS = _words(_ORDINALS)
 LOOSE_NUMBERS = {"2": "twice", "12": "dozen"}  # read only in a source: a text that uses them may not mean a figure
 CHINESE_DIGITS = "零〇一二两兩三四五六七八九"

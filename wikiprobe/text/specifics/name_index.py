@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import filterfalse
 
+from wikiprobe.text.languages import ANY_FUNCTION_WORD
 from wikiprobe.text.specifics.finder import Finder
-from wikiprobe.text.specifics.lexicon import ANY_FUNCTION_WORD
 from wikiprobe.text.specifics.model import Name, Status
 from wikiprobe.text.specifics.names import looks_ordinary
+from wikiprobe.text.terms import stem
 from wikiprobe.text.words import name_words
 
 _HUMP = re.compile(r"(?=[A-Z0-9])(?:(?<=[a-z])|(?<=[A-Z])(?=[0-9]|[A-Z][a-z]{2})|(?<=[0-9])(?=[A-Z]))")
-_CYRILLIC_ENDING = re.compile(r"(?<=[а-я]{3})(?:[ыо]м|о[иг]о?|ами|ах|е[ми]|[аеиоуыьюя]{1,2})(?= )")
-_CYRILLIC = re.compile("[а-я]")
+_CYRILLIC_WORD = re.compile("[а-я]{4,}")
 _DERIVED = (  # Canadian from Canada, Profiling from profile
     (re.compile(r"(?<=[a-z]{4})(?:ian|an|ese)s?\Z"), ("", "a", "e", "o", "y", "ia")),
     (re.compile(r"(?<=[a-z]{5})(?:ing|ion)\Z"), ("", "e", "ed", "er")),
@@ -126,7 +126,13 @@ class NameIndex:
 def _key(words: Iterable[str]) -> str:
     """In lower case, and without the endings by which a Russian name shows its role."""
     line = " ".join(words).lower()
-    return line if line.isascii() or not _CYRILLIC.search(line) else _CYRILLIC_ENDING.sub("", line + " ")[:-1]
+    return line if line.isascii() else _CYRILLIC_WORD.sub(lambda word: _stem_of_name(word[0]), line)
+
+
+@cache
+def _stem_of_name(word: str) -> str:
+    """A surname is stemmed twice, because the stemmer takes the end of Иванов for an ending."""
+    return stem(stem(word))
 
 
 def _forms(words: tuple[str, ...]) -> list[tuple[str, list[str]]]:

@@ -6,6 +6,7 @@ import re
 import string
 from collections.abc import Iterator
 
+from wikiprobe.text.languages import GERMAN
 from wikiprobe.text.names import UNSPACED, is_unspaced
 from wikiprobe.text.specifics.lexicon import (
     COMMON_WORDS,
@@ -117,19 +118,19 @@ def _meaning(text: str, start: int, end: int, opens_sentence: bool, language: st
     written = text[start:end]
     words = name_words(written)
     is_plain = written.istitle() and all(map(str.isalpha, words)) and len(words[0]) > 1
-    if language == "de" and _GERMAN_GENITIVE.search(written):
+    if language == GERMAN and _GERMAN_GENITIVE.search(written):
         return None
     if not is_plain:
         return Name(
             words,
-            (opens_sentence or language == "de") and words[0].istitle() and " " in written,
+            (opens_sentence or language == GERMAN) and words[0].istitle() and " " in written,
             _is_gloss(text, start, words),
         )
     if len(words) > 1:
         is_label = opens_sentence and _LABEL_END.match(text, end)  # **Low Friction**: a heading in all but form
         if is_label and (_COMMON_ENDING.search(written) or COMMON_WORDS.issuperset(written.lower().split())):
             return None
-        return Name(words, opens_sentence or language == "de", _is_gloss(text, start, words))
+        return Name(words, opens_sentence or language == GERMAN, _is_gloss(text, start, words))
     if not opens_sentence and (month := ENGLISH_MONTHS.get(written.lower())):
         return Date(0, month, 0)
     return Name(words, opens_sentence) if _capital_marks_a_name(text, start, end, opens_sentence, language) else None
@@ -142,7 +143,7 @@ def _capital_marks_a_name(text: str, start: int, end: int, opens_sentence: bool,
         return True
     if opens_sentence:
         return not looks_ordinary(word) and _is_subject_or_value(text, start, end)
-    if language == "de":  # every noun has one
+    if language == GERMAN:  # every noun has one
         return bool(_GERMAN_PLACE.search(text, max(0, start - 6), start)) and not _GERMAN_NOUN.search(word)
     return True
 

@@ -9,7 +9,8 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from wikiprobe.text.specifics.lexicon import CHINESE_DIGITS, LOOSE_NUMBERS, SPELLINGS, language_of_numbers
+from wikiprobe.text.languages import likeliest_language
+from wikiprobe.text.specifics.lexicon import CHINESE_DIGITS, LOOSE_NUMBERS, SPELLINGS
 from wikiprobe.text.specifics.model import Found, Quantity
 from wikiprobe.text.specifics.name_index import NameIndex
 from wikiprobe.text.specifics.number_words import chinese_value, in_digits
@@ -24,6 +25,7 @@ from wikiprobe.text.specifics.numbers import (
     spelled_numbers,
     word_before,
 )
+from wikiprobe.text.terms import stem
 from wikiprobe.text.words import name_words
 
 _ByValue = dict[str, list[tuple[Found, str]]]  # each place with its unit
@@ -32,7 +34,7 @@ _MARK = re.compile("[^0-9]")
 _DATE_OR_HASH = re.compile(r"[0-9]{4}-[01][0-9]-[0-3][0-9]|(?:[0-9]+[a-f]+){2}[0-9a-f]{4,}")
 _CELL_BORDER = re.compile(r"[|\t]|  [0-9]+(?:  |\n)|</?td|[,;]\S")
 _UNIT_BEFORE, _UNIT_AFTER = 200, 40  # characters within which a unit may be named
-_LABEL_REACH, _STEM = 30, 4
+_LABEL_REACH = 30
 _IN_A_LIST = "#"
 _SMALL_ALONE = re.compile(r"[0-9]{1,2}(?![0-9])")
 
@@ -88,7 +90,7 @@ class NumberIndex:
 
     @cached_property
     def _language(self) -> str:
-        return language_of_numbers(self._text)
+        return likeliest_language(self._text)
 
     @cached_property
     def _in_digits(self) -> NumberIndex | None:
@@ -130,9 +132,9 @@ class NumberIndex:
     def _has_labelled(self, value: str, label: str) -> bool:
         """`HTTP/2` stands in `http2` and `h2`, and `Rule 2` in `rules 1 and 2` or in a list of rules."""
         if value not in self._labels:
-            self._labels[value] = {stem for found, _ in self._places(value) for stem in self._stems_near(found)}
+            self._labels[value] = {near for found, _ in self._places(value) for near in self._stems_near(found)}
         word, known = label.lower(), self._labels[value]
-        if word[:_STEM] in known or word[0] in known:
+        if stem(word) in known or word[0] in known:
             return True
         return _IN_A_LIST in known and label.istitle() and any(map(self._words.has_word, (word, word + "s")))
 
@@ -143,8 +145,8 @@ class NumberIndex:
         if not is_in_a_name(self._text, start):
             before, after = self._text[max(0, start - _LABEL_REACH) : start], self._text[end : end + _LABEL_REACH]
             words = (word_before(self._text, start), *name_words(before), *name_words(after)[:1])
-            return [word.lower()[:_STEM] for word in words if word not in ("a", "I")]
-        return [word_before(self._text, start).lower()[:_STEM]]
+            return [stem(word.lower()) for word in words if word not in ("a", "I")]
+        return [stem(word_before(self._text, start).lower())]
 
     @cached_property
     def _numbered(self) -> set[str]:

@@ -10,10 +10,11 @@ from itertools import groupby
 
 from text_to_num.transforms import alpha2digit
 
+from wikiprobe.text.languages import ANY_FUNCTION_WORD
 from wikiprobe.text.names import is_unspaced
-from wikiprobe.text.specifics.lexicon import ANY_FUNCTION_WORD, CARDINALS, CHINESE_DIGITS, ORDINALS, SCALES, UNITS
+from wikiprobe.text.specifics.lexicon import CARDINALS, CHINESE_DIGITS, ORDINALS, SCALES, UNITS
 
-_LANGUAGES = ("de", "es", "fr", "pt")  # besides English, of those that both the library and the lexicon know
+_CODES = {"German": "de", "Spanish": "es", "French": "fr", "Portuguese": "pt"}  # of those that the library reads
 _SHORT = 200  # characters
 _BY_FIRST_LETTER = "|".join(  # several times as quick as the plain list
     f"{letter}(?:{'|'.join(word[1:] for word in words)})"
@@ -95,10 +96,10 @@ def chinese_value(numeral: str) -> str:
 
 def in_digits(text: str, language: str) -> str | None:
     """A text in another language than English, with its number words as digits. None if they cannot be read."""
-    if language in _LANGUAGES:
-        return _read(text, language)
+    if language in _CODES:
+        return _read(text, _CODES[language])
     shows_no_language = len(text) < _SHORT and ANY_FUNCTION_WORD.isdisjoint(text.lower().split())
-    return "\n".join(_read(text, other) for other in _LANGUAGES) if shows_no_language else None
+    return "\n".join(_read(text, code) for code in _CODES.values()) if shows_no_language else None
 
 
 def _read(text: str, language: str) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
+from wikiprobe.text.languages import ENGLISH
 from wikiprobe.text.names import UNSPACED, is_unspaced
 from wikiprobe.text.specifics.dates import date_at, looks_like_year
 from wikiprobe.text.specifics.lexicon import SCALES, UNITS, WORD
@@ -34,7 +35,7 @@ _CURRENCY_CODES = ("USD ", "EUR ", "GBP ")
 
 
 def numeral_pattern(language: str) -> re.Pattern[str]:
-    return _NUMERAL if language == "en" else _SPACED_OR_PLAIN
+    return _NUMERAL if language == ENGLISH else _SPACED_OR_PLAIN
 
 
 def numerals(text: str, language: str) -> Iterator[Found]:
@@ -53,7 +54,7 @@ def quantities_at(text: str, start: int, language: str) -> list[Found]:
     assert match
     written, end = match[0], match.end()
     if "," in written and not _is_one_number(written):
-        return [_quantity(text, *item.span(), "en") for item in _LIST_ITEM.finditer(text, start, end)]
+        return [_quantity(text, *item.span(), ENGLISH) for item in _LIST_ITEM.finditer(text, start, end)]
     if written.count(".") == 2 and (date := date_at(text, start, end)) and isinstance(date.meaning, Date):
         return [Found(start, end, Quantity((str(date.meaning.year),), ""))]
     return [_quantity(text, start, end, language)]
@@ -125,7 +126,7 @@ def _is_one_number(written: str) -> bool:
 
 
 def _quantity(text: str, start: int, end: int, language: str) -> Found:
-    if language != "en" and (groups := _SPACED_GROUPS.match(text, start)):
+    if language != ENGLISH and (groups := _SPACED_GROUPS.match(text, start)):
         end = groups.end()
     written = text[start:end]
     if written.isdigit() and _BARE_POINT.match(text, max(0, start - 2), start):
@@ -143,7 +144,7 @@ def _readings(written: str, language: str) -> list[str]:
         if _GROUPED[group].fullmatch(written) or _DECIMAL[point].fullmatch(written):
             whole, _, fraction = written.replace(group, "").partition(point)
             found.append((whole.lstrip("0") or "0") + (f".{fraction}" if fraction.strip("0") else ""))
-    return (found[:1] if language == "en" else found[::-1]) or [written.removesuffix(".0")]
+    return (found[:1] if language == ENGLISH else found[::-1]) or [written.removesuffix(".0")]
 
 
 def _with_unit(text: str, start: int, end: int, values: list[str]) -> Found:

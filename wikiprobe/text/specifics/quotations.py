@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from wikiprobe.text.languages import ANY_FUNCTION_WORD
 from wikiprobe.text.names import is_unspaced
 from wikiprobe.text.sentences import last_sentence_end
 from wikiprobe.text.specifics.forms import squashed
-from wikiprobe.text.specifics.lexicon import ANY_FUNCTION_WORD
 from wikiprobe.text.specifics.model import Found, Quotation
 
 TITLE_MARK = "《"

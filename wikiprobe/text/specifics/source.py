@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from wikiprobe.text.languages import OTHER_SCRIPTS
+from wikiprobe.text.languages import CJK, SCRIPTS
 from wikiprobe.text.specifics.date_index import DateIndex
 from wikiprobe.text.specifics.forms import plain_characters
 from wikiprobe.text.specifics.model import Date, Meaning, Name, Quantity, Quotation, Status
 from wikiprobe.text.specifics.name_index import NameIndex
 from wikiprobe.text.specifics.number_index import NumberIndex
-from wikiprobe.text.specifics.wording import Quoted, Wording
+from wikiprobe.text.specifics.quote_search import Quoted, QuoteSearch
 from wikiprobe.text.urls import without_urls
 
 
@@ -27,7 +27,9 @@ class Source:
         for name, status in names.look_up([meaning for meaning in distinct if isinstance(meaning, Name)]):
             found[name] = self._missing(" ".join(name.words), name.gloss) if status is Status.MISSING else status
         quotations = [meaning for meaning in distinct if isinstance(meaning, Quotation)]
-        places = Wording(self._text).places([Quoted(quotation.words) for quotation in quotations]) if quotations else []
+        places = (
+            QuoteSearch(self._text).places([Quoted(quotation.words) for quotation in quotations]) if quotations else []
+        )
         for quotation, place in zip(quotations, places):
             found[quotation] = Status.HELD if place else self._missing(quotation.words)
         if figures := [meaning for meaning in distinct if isinstance(meaning, (Quantity, Date))]:
@@ -40,9 +42,9 @@ class Source:
         return found
 
     def _missing(self, words: str, is_gloss: bool = False) -> Status:
-        if is_gloss and self._uses(OTHER_SCRIPTS[0]):
+        if is_gloss and self._uses(SCRIPTS[CJK]):
             return Status.GLOSS
-        scripts = [] if words.isascii() else [script for script in OTHER_SCRIPTS if len(script.findall(words)) > 1]
+        scripts = [] if words.isascii() else [script for script in SCRIPTS.values() if len(script.findall(words)) > 1]
         return Status.MISSING if all(map(self._uses, scripts)) else Status.OTHER_SCRIPT
 
     def _uses(self, script: re.Pattern[str]) -> bool:

@@ -40,7 +40,7 @@ class Position(NamedTuple):
     lines: tuple[int, int]  # the first and the last of the whole
 
 
-class Wording:
+class QuoteSearch:
     """A text in which quotes are looked for, whatever their case, spacing, punctuation and markup."""
 
     def __init__(self, text: str) -> None:
@@ -109,8 +109,8 @@ class Sieve:
             self._by_opening.setdefault(max(map(only_letters, quote.parts), key=len)[:_SIEVE_BYTES], []).append(quote)
         self._finder = Finder(self._by_opening)
 
-    def candidates(self, wording: Wording) -> list[Quoted]:
-        openings = [b"", *self._finder.offsets(only_letters(wording.plain))]
+    def candidates(self, search: QuoteSearch) -> list[Quoted]:
+        openings = [b"", *self._finder.offsets(only_letters(search.plain))]
         return [quote for opening in openings for quote in self._by_opening.get(opening, ())]
 
 
