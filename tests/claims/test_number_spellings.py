@@ -65,3 +65,20 @@ def test_a_number_in_words_shares_its_wording_with_its_digits():
 )
 def test_a_quote_may_start_or_end_between_two_numbers_but_not_within_one(source, quote, is_there):
     assert bool(QuoteSearch(source).places([Quoted(quote)])[0]) is is_there
+
+
+@pytest.mark.parametrize(
+    ("source", "text", "status"),
+    [
+        ("10⁶", "10⁹", Status.MISSING),
+        ("10^-3", "10^3", Status.MISSING),
+        ("2³²", "2⁶⁴", Status.MISSING),
+        ("10⁶", "10^6", Status.HELD),
+        ("1,000,000", "10⁶", Status.HELD),
+        ("2^{32}", "2³²", Status.HELD),
+        ("10⁻³", "10^-3", Status.HELD),
+    ],
+)
+def test_an_exponent_is_part_of_its_number(source, text, status):
+    (specific,) = find_specifics(f"It has {text} cells.")
+    assert Source(f"It has {source} cells.").look_up([specific.meaning]) == {specific.meaning: status}

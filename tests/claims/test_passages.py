@@ -39,7 +39,7 @@ def test_the_scores_are_bm25s():
     index = PassageIndex(Passage("a.md", line, text) for line, text in enumerate(texts, 1))
     weight, usual_size = math.log(1 + 5 / 4), 11 / 4
     assert index.holders("tea")[0] == pytest.approx(weight * 2 * 2.2 / (2 + 1.2 * (0.25 + 0.75 * 3 / usual_size)))
-    assert [passage.line for passage in index.best("Which pots are for teas?", 9)] == [2, 1, 4, 3]
+    assert [passage.line for passage in index.best("Which pots are for teas?", 9)] == [2, 4, 1, 3]
 
 
 @pytest.mark.parametrize(

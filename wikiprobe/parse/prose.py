@@ -43,7 +43,7 @@ def prose(
     `left_out`, in order, takes the place of the Related and Mentions sections.
     """
     body = document.body
-    text = body if code else document.masked.text
+    text = body if code else _without_code(document)
     left_out = [section[1:] for section in document.sections] if left_out is None else left_out
     edits: list[_Edit] = [(start, end, "") for start, end in left_out]
     if not headings:
@@ -81,6 +81,15 @@ def language_of_page(page: Document) -> Language:
 def _between(spans: Sequence[Span], length: int) -> list[Span]:
     edges = [0, *(edge for span in spans for edge in span), length]
     return [(start, end) for start, end in zip(edges[::2], edges[1::2]) if start < end]
+
+
+def _without_code(document: Document) -> str:
+    """Most pages have no code but between pairs of backticks, and are spared the full scan."""
+    if not markdown.hides_nothing(document.body):
+        return document.masked.text
+    pieces = document.body.split("`")
+    pieces[1::2] = [GAP * (len(code) + 2) for code in pieces[1::2]]
+    return "".join(pieces)
 
 
 def _links(document: Document, link_text: bool, spans: Sequence[Span]) -> Iterator[_Edit]:

@@ -80,8 +80,10 @@ class PassageIndex:
 
     def holders(self, term: str) -> dict[int, float]:
         """Give the passages that hold a term, each with what the term adds to its score."""
+        if term not in self._places:
+            return {}
         if term not in self._scores:
-            counts = Counter(self._places.get(term, ()))
+            counts = Counter(self._places[term])
             weight = rarity(len(counts), len(self.passages)) * (_K1 + 1)
             self._scores[term] = {
                 number: weight * times / (times + _K1 * (1 - _B + _B * self._sizes[number] / self._usual_size))
@@ -102,22 +104,21 @@ class PassageIndex:
                 scores[number] += holders[number]
         return nlargest(most, scores, key=scores.__getitem__)
 
-    def weight(self, found: Iterable[str]) -> float:
-        return math.fsum(rarity(len(self.holders(term)), len(self.passages)) for term in found)
-
     def cover(self, wanted: set[str]) -> Cover:
         """Find the few passages that together hold most of these terms. Each next one is the one that adds most."""
-        weights = {term: self.weight([term]) for term in sorted(wanted)}
-        left, best = [term for term in weights if self.holders(term)], list[int]()
-        near = {
-            number: {term for term in left if number in self._scores[term]} for number in self.ranked(left, _CANDIDATES)
-        }
-        while len(best) < _BEST_FEW and any(near.values()):
-            best.append(max(near, key=lambda number: math.fsum(map(weights.__getitem__, near[number]))))
-            held = near[best[-1]]
-            near = {number: found - held for number, found in near.items()}
-        absent = absent_terms(wanted, {term for term in wanted if self.holders(term).keys().isdisjoint(best)})
-        return Cover(1 - self.weight(absent) / self.weight(wanted) if wanted else 0, best)
+        holders = {term: self.holders(term) for term in wanted}
+        weight = {term: rarity(len(holders[term]), len(self.passages)) for term in wanted}.__getitem__
+        found = [term for term in wanted if holders[term]]
+        near = {one: {term for term in found if one in holders[term]} for one in self.ranked(found, _CANDIDATES)}
+        left, best = wanted, list[int]()
+        while near and len(best) < _BEST_FEW:
+            nearest = max(near, key=lambda number: math.fsum(map(weight, left & near[number])))
+            if left.isdisjoint(near[nearest]):
+                break
+            left = left - near[nearest]
+            best.append(nearest)
+        lacking = math.fsum(map(weight, absent_terms(wanted, left)))
+        return Cover(1 - lacking / math.fsum(map(weight, wanted)) if best else 0, best)
 
 
 class LongSource:

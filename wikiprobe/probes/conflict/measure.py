@@ -88,7 +88,7 @@ def _is_in_notes(vault: Vault, figure: Figure) -> bool | None:
     wanted = {*figure.before, *figure.after}
     texts = {note.path: note.text for note in notes}
     index = PassageIndex((one for path, text in texts.items() for one in as_sentences(path, text)), only=wanted)
-    near = {one: index.weight(wanted & terms(one.text)) for one in index.best(figure.text, 8)}
+    near = {one: len(wanted & terms(one.text)) for one in index.best(figure.text, 8)}
     close = [sentence for sentence in near if near[sentence] >= _CLOSE * max(near.values())]
     theirs = [
         found

@@ -167,7 +167,7 @@ class NumberIndex:
 
 def _key(value: str) -> str:
     """The same for a number however it is grouped or scaled."""
-    return (value if value.isdigit() else _MARK.sub("", value)).strip("0")
+    return (value if value.isdigit() else _MARK.sub("", value.partition("^")[0])).strip("0")
 
 
 def _by_value(numbers: list[Found]) -> _ByValue:

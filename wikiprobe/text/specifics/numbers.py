@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 
 from wikiprobe.text.languages import ENGLISH
@@ -30,6 +31,7 @@ _COUNTED = re.compile(r"\+?[ -]?([^\W\d_]+)")
 _GOES_ON = re.compile(r"[\d+#]")
 _ORDINAL_ENDING = re.compile(r"(?:st|nd|rd|th|er|º)\b")
 _RANGE = re.compile(r" ?(?:[-–—~～至到]|to|and|or|bis) ?[$€£]?[0-9][0-9.,]{0,15}")
+_EXPONENT = re.compile(r"\^\{?([-−]?[0-9]{1,3})\}?|(⁻?[⁰¹²³⁴-⁹]{1,3})")
 _CURRENCIES = "$€£¥"
 _CURRENCY_CODES = ("USD ", "EUR ", "GBP ")
 
@@ -129,6 +131,10 @@ def _quantity(text: str, start: int, end: int, language: str) -> Found:
     if language != ENGLISH and (groups := _SPACED_GROUPS.match(text, start)):
         end = groups.end()
     written = text[start:end]
+    if written in ("2", "10") and (raised := _EXPONENT.match(text, end)):  # after other numbers it marks a footnote
+        power = int(unicodedata.normalize("NFKC", raised[1] or raised[2]).replace("−", "-"))
+        value = scaled("1", power) if written == "10" and power >= 0 else f"{written}^{power}"
+        return _with_unit(text, start, raised.end(), [value])
     if written.isdigit() and _BARE_POINT.match(text, max(0, start - 2), start):
         return _with_unit(text, start - 1, end, [scaled(f"0.{written}", 0)])
     values = [written.lstrip("0") or "0"] if written.isdigit() else _readings(_NOT_A_DIGIT.sub("", written), language)
