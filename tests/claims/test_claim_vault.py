@@ -138,7 +138,7 @@ def test_checking_one_page_reads_only_its_notes(make_vault, monkeypatch):
 def test_unrelated_pages_change_no_other_pages_sentences(make_vault):
     own = {
         "a.md": page(
-            "tea", "The leaves are rolled by LangChain. Some monks carried fermented bricks across high passes."
+            "coffee", "The beans are roasted by LangChain. Some monks carried fermented bricks across high passes."
         )
     }
     others = {f"p{number}.md": page("coffee", "Monks roast LangChain bricks, and leaves.") for number in range(9)}
