@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from wikiprobe.framework.actions import LEAD
 from wikiprobe.parse.document import Document
 from wikiprobe.parse.markdown.citations import Citation
 from wikiprobe.probes.lint.context import LintContext
@@ -83,6 +84,7 @@ def malformed_claim_citation(page: Document, context: LintContext) -> Iterator[H
     WARNING,
     label="page[s] with uncited paragraphs",
     cost=1,
+    level=LEAD,
     scope=LLMWIKI,
     tier=PROVIDER_JUDGEMENT,
     on=plain_pages,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from wikiprobe.framework.actions import Location
+from wikiprobe.framework.actions import LEAD, Location
 from wikiprobe.probes.lint.context import LintContext
 from wikiprobe.probes.lint.duplicates import Duplicate, find_duplicates
 from wikiprobe.probes.lint.rule import WARNING, Hit, vault_rule
@@ -16,6 +16,7 @@ from wikiprobe.vault.model import Vault
     WARNING,
     label="pair[s] of pages on one subject",
     cost=0,
+    level=LEAD,
     example={
         "wiki/concepts/teapot.md": "A clay vessel with a spout, in which leaves steep.",
         "wiki/concepts/teapots.md": "Leaves steep in these. Each has a spout, and is of clay.",

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
+from wikiprobe.framework.actions import LEAD
 from wikiprobe.parse.document import Document
 from wikiprobe.parse.markdown.sections import OWN_ZONES
 from wikiprobe.probes.lint.context import LintContext
@@ -75,6 +76,7 @@ def _mend(context: LintContext, link: Link) -> str:
     INFO,
     label="link[s] to [a draft|drafts]",
     cost=0,
+    level=LEAD,
     scope=LLMWIKI,
     on=_linking,
     example={
@@ -98,6 +100,7 @@ def pending_target(page: Document, context: LintContext) -> Iterator[Hit]:
     WARNING,
     label="link[s] that fit[s|] several files",
     cost=0,
+    level=LEAD,
     on=_linking,
     example={
         "wiki/concepts/tea.md": "Some grows on [[java]].",

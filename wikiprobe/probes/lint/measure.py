@@ -91,7 +91,7 @@ class Lint:
             "counts": by_severity(self.findings),
             "tiers": {tier: sum(t.findings for r, t in self.rules.items() if RULES[r].tier == tier) for tier in TIERS},
             "rules": {
-                name: {**tally._asdict(), "severity": RULES[name].severity, "tier": RULES[name].tier}
+                name: {**tally._asdict(), **{key: getattr(RULES[name], key) for key in ("severity", "level", "tier")}}
                 for name, tally in self.rules.items()
             },
             "not_run": self.not_run,

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 
+from wikiprobe.framework.actions import LEAD
 from wikiprobe.parse.document import Document
 from wikiprobe.parse.markdown.sections import MENTIONS
 from wikiprobe.probes.lint.context import LintContext
@@ -28,6 +29,7 @@ _SOURCED = "---\nsources: [leaves.md]\n---\n"
     WARNING,
     label="page[s] with no source",
     cost=0,
+    level=LEAD,
     example={"wiki/concepts/tea.md": f"{_SOURCED}Tea came to Bremen in 1673.", "Notes/leaves.md": ""},
 )
 def unsourced_page(context: LintContext) -> Iterator[Hit]:
@@ -92,6 +94,7 @@ def _why_hollow(vault: Vault, path: str) -> str:
     WARNING,
     label="page[s] in the wrong language",
     cost=0,
+    level=LEAD,
     example={
         "wiki/concepts/tea.md": f"{_SOURCED}Der Tee ist ein Blatt.",
         "wiki/concepts/pot.md": "It is the home of tea.",

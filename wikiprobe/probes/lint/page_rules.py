@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from wikiprobe.framework.actions import LEAD
 from wikiprobe.parse.document import Document
 from wikiprobe.parse.typed_yaml import typed_field
 from wikiprobe.probes.lint.context import LintContext
@@ -80,6 +81,7 @@ def empty_page(page: Document, _: LintContext) -> Iterator[Hit]:
     WARNING,
     label="stub page[s]",
     cost=0,
+    level=LEAD,
     on=lambda context: context.vault.pages,
     example={"wiki/concepts/tea.md": "# Tea\n\n> Stub created by Fix Dead Links."},
 )
@@ -123,6 +125,7 @@ def _without_confidence(context: LintContext) -> str | None:
     WARNING,
     label="page[s] marked as low in confidence",
     cost=1,
+    level=LEAD,
     scope=Scope("llmwiki, or pages with the field", _without_confidence),
     tier=PROVIDER_JUDGEMENT,
     on=_with_confidence,

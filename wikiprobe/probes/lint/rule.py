@@ -6,7 +6,7 @@ import inspect
 from collections.abc import Container, Iterable, Sequence
 from typing import Any, Callable, NamedTuple
 
-from wikiprobe.framework.actions import Location
+from wikiprobe.framework.actions import FAULT, Location
 from wikiprobe.parse.document import Document
 from wikiprobe.probes.lint.context import LintContext
 from wikiprobe.text.phrases import inflected
@@ -31,15 +31,16 @@ class Finding(NamedTuple):
     wording: str | Callable[[], str]
     subject: str
     also: Sequence[Location]
+    level: str
 
     @property
     def message(self) -> str:
         return self.wording if isinstance(self.wording, str) else self.wording()
 
     def to_json(self) -> dict[str, Any]:
-        named = {"rule": self.rule, "severity": self.severity, "file": self.file, "line": self.line}
+        named = {"rule": self.rule, "severity": self.severity, "level": self.level}
         also = {"also": [place.to_json() for place in self.also]} if self.also else {}
-        return {**named, "message": self.message, "subject": self.subject, **also}
+        return {**named, "file": self.file, "line": self.line, "message": self.message, "subject": self.subject, **also}
 
 
 class Scope(NamedTuple):
@@ -72,6 +73,8 @@ class Rule(NamedTuple):
     example: dict[str, str]  # A small vault on which the rule finds something, as path -> text.
     check: Callable[..., Iterable[Hit]]
     pages: Pages | None  # A rule about one page takes each of these in turn. A rule about the whole vault has none.
+    level: str
+    is_minor: bool  # Its findings are too seldom worth an owner's time, so only -v and the JSON list them.
 
     @property
     def explanation(self) -> str:
@@ -87,7 +90,10 @@ class Rule(NamedTuple):
             hits = [hit for page in pages for hit in self.check(page, context)]
         else:
             hits = [hit for hit in self.check(context) if only is None or hit.file in only]
-        return [Finding(hit.file, hit.line, self.id, self.severity, hit.message, hit.subject, hit.also) for hit in hits]
+        return [
+            Finding(hit.file, hit.line, self.id, self.severity, hit.message, hit.subject, hit.also, self.level)
+            for hit in hits
+        ]
 
 
 def page_rule(
@@ -99,10 +105,12 @@ def page_rule(
     label: str,
     scope: Scope = ANY_VAULT,
     tier: str = DETERMINISTIC,
+    level: str = FAULT,
+    is_minor: bool = False,
     on: Pages = all_documents,
 ) -> Callable[[Callable[[Document, LintContext], Iterable[Hit]]], Rule]:
     """Declare a rule that takes one page. What it finds there does not shift when an unrelated page is added."""
-    return lambda check: Rule(name, label, severity, cost, tier, scope, example, check, on)
+    return lambda check: Rule(name, label, severity, cost, tier, scope, example, check, on, level, is_minor)
 
 
 def vault_rule(
@@ -114,6 +122,8 @@ def vault_rule(
     label: str,
     scope: Scope = ANY_VAULT,
     tier: str = DETERMINISTIC,
+    level: str = FAULT,
+    is_minor: bool = False,
 ) -> Callable[[Callable[[LintContext], Iterable[Hit]]], Rule]:
     """Declare a rule that compares pages with each other, or is about a file that is no page."""
-    return lambda check: Rule(name, label, severity, cost, tier, scope, example, check, None)
+    return lambda check: Rule(name, label, severity, cost, tier, scope, example, check, None, level, is_minor)

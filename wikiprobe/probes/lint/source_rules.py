@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from wikiprobe.framework.actions import LEAD
 from wikiprobe.parse.document import Document
 from wikiprobe.parse.places import entries
 from wikiprobe.parse.typed_yaml import typed_field, typed_fields
@@ -108,6 +109,7 @@ def orphaned_page(context: LintContext) -> Iterator[Hit]:
     WARNING,
     label="page[s] marked as contradicted",
     cost=2,
+    level=LEAD,
     tier=PROVIDER_JUDGEMENT,
     on=plain_pages,
     example={"wiki/concepts/tea.md": "---\ncontradictedBy: [coffee]\n---\nTea has the most caffeine."},
