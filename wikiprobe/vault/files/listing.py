@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import os
 from collections import deque
+from collections.abc import Mapping
 
 from wikiprobe.errors import reason
 from wikiprobe.inputs.files import ICLOUD_SUFFIX
 from wikiprobe.text.names import nfc
+from wikiprobe.text.paths import folders_above
 
 
 class Listing:
@@ -20,6 +22,7 @@ class Listing:
         self.repeats: list[str] = []  # links to a folder that is read anyway, loops among them
         self.unreadable: dict[str, str] = {}
         self.real_folders: dict[str, str] = {}  # real location -> path
+        self.absent: set[str] = set()  # These files are on disk, but not in the version that is listed.
 
     def add(self, root: str, prefix: str = "") -> None:
         top = os.path.realpath(root)
@@ -32,6 +35,17 @@ class Listing:
             else:
                 pending.extend(self._walk(location, real, path))
 
+    def swap(self, files: Mapping[str, str | None]) -> None:
+        """List each of these files at another location, or not at all."""
+        for path, location in files.items():
+            if location is None:
+                self.files.pop(path, None)
+                self.absent.add(path)
+            elif not any(map(is_left_out, path.split("/")[:-1])):
+                self.files[path] = location
+                self.folders.update(folders_above(path))
+        self.linked_files = [path for path in self.linked_files if path not in files]
+
     def _walk(self, root: str, real_root: str, root_path: str) -> list[tuple[str, str]]:
         linked_folders = []
         stack = [(root, real_root, root_path)]
@@ -41,17 +55,17 @@ class Listing:
             self.folders.add(prefix.rstrip("/"))
             for entry in self._entries(location, prefix):
                 name = entry.name
-                path = prefix + (name if name.isascii() else _valid_name(name))
+                path = prefix + (name if name.isascii() else listed_name(name))
                 if entry.is_symlink():
                     if os.path.isdir(entry.path):
-                        if not _is_left_out(name):
+                        if not is_left_out(name):
                             linked_folders.append((entry.path, path + "/"))
                         continue
                     if "." not in name and not os.path.exists(entry.path):
                         self.unreadable[path] = "dangling link"
                     self.linked_files.append(path)
                 elif entry.is_dir():
-                    if not _is_left_out(name) and os.path.join(real, name) not in self.real_folders:
+                    if not is_left_out(name) and os.path.join(real, name) not in self.real_folders:
                         stack.append((entry.path, os.path.join(real, name), path + "/"))
                     continue
                 if name.endswith(ICLOUD_SUFFIX) and name.startswith("."):
@@ -77,10 +91,10 @@ def is_within(location: str, folder: str) -> bool:
     return location == folder or location.startswith(folder.rstrip(os.sep) + os.sep)
 
 
-def _is_left_out(name: str) -> bool:
+def is_left_out(name: str) -> bool:
     return name.startswith(".") or name == "node_modules"
 
 
-def _valid_name(name: str) -> str:
+def listed_name(name: str) -> str:
     """The name as UTF-8 whatever the locale, with bytes that are not UTF-8 spelled out."""
     return nfc(os.fsencode(name).decode("utf-8", "backslashreplace"))

@@ -5,13 +5,15 @@ from __future__ import annotations
 import hashlib
 import os
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from wikiprobe.inputs.files import ICLOUD_SUFFIX, LONGEST_POINTER, Unreadable, decode, read_bytes
 from wikiprobe.inputs.json_values import parse_json
 from wikiprobe.parse.document import Document
 from wikiprobe.parse.markdown.sections import SectionTitles
-from wikiprobe.text.paths import needs_conversion
+from wikiprobe.text.names import last_segment
+from wikiprobe.text.paths import folder_of, needs_conversion, prefix
 from wikiprobe.vault.files.listing import Listing, is_within
 
 
@@ -26,11 +28,22 @@ class FileRecord(NamedTuple):
     caution: str = ""  # Why the text of a converted file may be incomplete.
 
 
+@dataclass(frozen=True, eq=False)
+class Overlay:
+    """The files in which one version of a vault differs from its folder."""
+
+    files: dict[str, str | None]  # Each path has the location of its content, or None if this version lacks it.
+    # These files were parsed for another version, and are the same in this one.
+    parsed: dict[str, tuple[Document, FileRecord]] = field(default_factory=dict)
+
+
 class Store:
-    def __init__(self, root: str, titles: SectionTitles) -> None:
+    def __init__(self, root: str, titles: SectionTitles, overlay: Overlay | None = None) -> None:
         self.root = root
         self.listing = Listing()
         self.listing.add(root)
+        self._overlay = overlay or Overlay({})
+        self.listing.swap(self._overlay.files)
         self._titles = titles
         self._kept: dict[str, Document] = {}
         self._records: dict[str, FileRecord] = {}
@@ -62,6 +75,8 @@ class Store:
         return self._records[path]
 
     def _parse(self, path: str) -> tuple[Document, FileRecord]:
+        if known := self._overlay.parsed.get(path):
+            return known[0].with_titles(self._titles), known[1]
         text, is_guessed = decode(self.raw(path))
         document, digest = Document(path, text, self._titles), hashlib.sha256(text.encode("utf-8")).digest()
         return document, FileRecord(digest, "", is_guessed, document.frontmatter_problem)
@@ -119,8 +134,8 @@ class Store:
 
     def writer_text(self, path: str) -> str | None:
         """A compiler's own file, such as `.llmwiki/state.json`; None if there is none. Raises Unreadable."""
-        location = os.path.join(self.root, path)
-        return decode(read_bytes(location)).text if os.path.lexists(location) else None
+        location = self._overlay.files.get(path, os.path.join(self.root, path))
+        return decode(read_bytes(location)).text if location and os.path.lexists(location) else None
 
     def writer_json(self, path: str) -> Any:
         text = self.writer_text(path)
@@ -134,7 +149,9 @@ class Store:
     def writer_names(self, folder: str) -> list[str]:
         """The names in a folder that the listing leaves out. Raises OSError if it exists and cannot be listed."""
         location = os.path.join(self.root, folder)
-        return sorted(os.listdir(location)) if os.path.lexists(location) else []
+        names = set(os.listdir(location) if os.path.lexists(location) else [])
+        names.update(last_segment(path) for path in self._overlay.files if folder_of(path) == folder)
+        return sorted(name for name in names if prefix(folder) + name not in self.listing.absent)
 
     def writer_json_files(self, folder: str) -> list[str]:
         """Without the `._` files that macOS leaves on other file systems."""

@@ -1,0 +1,59 @@
+"""Another version of a vault as the few files in which it differs from the working tree, so that nothing is copied."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import shutil
+import tempfile
+import weakref
+from collections.abc import Sequence
+
+from wikiprobe.inputs.files import Unreadable, read_bytes
+from wikiprobe.vault.files.listing import is_left_out, listed_name
+from wikiprobe.vault.files.repository import SUBMODULE, SYMLINK, Entry, Repository
+from wikiprobe.vault.files.store import Overlay
+
+_SHA1_LENGTH = 40
+
+
+def staged(root: str) -> Overlay:
+    repository = Repository(root, "--staged", "leave the flag out")
+    return overlay_of(repository, repository.staged())
+
+
+def overlay_of(repository: Repository, entries: Sequence[Entry]) -> Overlay:
+    """What git ignores, submodules and symlinks have no other version, and stay as they are."""
+    entries = [entry for entry in entries if _is_seen(entry.path)]
+    kept = {entry.path for entry in entries}
+    here = repository.names(["ls-files", "-z", "--cached", "--others", "--exclude-standard"])
+    overlay = Overlay(dict.fromkeys(listed_name(path) for path in here if path not in kept and _is_seen(path)))
+    files = (entry for entry in entries if entry.mode not in (SYMLINK, SUBMODULE))
+    if differing := [entry for entry in files if _differs(entry, os.path.join(repository.home, entry.path))]:
+        scratch = tempfile.mkdtemp(prefix="wikiprobe-")
+        weakref.finalize(overlay, shutil.rmtree, scratch, ignore_errors=True)
+        written = [(entry, os.path.join(scratch, str(number))) for number, entry in enumerate(differing)]
+        repository.write(written)
+        overlay.files.update((listed_name(entry.path), location) for entry, location in written)
+    return overlay
+
+
+def _is_seen(path: str) -> bool:
+    """Of the hidden folders, only llmwiki's holds files that change with the wiki."""
+    return path.startswith(".llmwiki/") or not any(map(is_left_out, path.split("/")[:-1]))
+
+
+def _differs(entry: Entry, location: str) -> bool:
+    if not entry.is_read:
+        return not os.path.lexists(location)
+    try:
+        content = read_bytes(location)
+    except Unreadable:
+        return True
+    return _name_of(content, entry) != entry.object and _name_of(content.replace(b"\r\n", b"\n"), entry) != entry.object
+
+
+def _name_of(content: bytes, like: Entry) -> str:
+    """Return the name that git gives to a file with this content."""
+    digest = hashlib.sha1 if len(like.object) == _SHA1_LENGTH else hashlib.sha256
+    return digest(b"blob %d\0" % len(content) + content).hexdigest()
