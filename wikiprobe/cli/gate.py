@@ -47,6 +47,9 @@ def failures(invocation: Invocation, requirements: Sequence[Requirement], data: 
     if is_strict and not found:
         found += [f"{what}; {_OR_ALLOW}" for what in invocation.hangs_on]
     for requirement in requirements:
+        if accepted := invocation.accepted.get(requirement.key):
+            requirement = requirement._replace(bound=requirement.bound + accepted)
+            invocation.caveat(f"--require {requirement.text} leaves out {abs(accepted):.4g} that the settings accept")
         if why := _failure(requirement, data):
             causes = [one.what for one in invocation.unchecked if one.bears_on(requirement.key)]
             found.append("; ".join([why, *causes]) if why.endswith("n/a") else why)

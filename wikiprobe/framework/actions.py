@@ -49,7 +49,9 @@ class ActionKind(NamedTuple):
 
     def effect(self, actions: Sequence[Action]) -> str:
         total = sum(action.size for action in actions)
-        return self.sentence.format(_counted(len(actions), self.item), _counted(total, self.unit))
+        return self.sentence.format(
+            _counted(sum(action.stands_for for action in actions), self.item), _counted(total, self.unit)
+        )
 
 
 class Action(NamedTuple):
@@ -59,6 +61,7 @@ class Action(NamedTuple):
     effect: str
     files: Sequence[Location]  # at least one
     details: Mapping[str, Any] = {}  # further keys of its JSON
+    stands_for: int = 1  # So many items of its kind have one cause, and are told as one.
 
     def to_json(self) -> dict[str, Any]:
         head = {

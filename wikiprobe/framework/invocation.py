@@ -48,6 +48,7 @@ class Invocation:
         self.what_failed = Text(verbose=args.verbose)  # the cases behind the failures, which --quiet prints
         self.is_gated = False
         self.hangs_on: list[str] = []  # What the command's own gate could not check.
+        self.accepted: dict[str, float] = {}  # The part of a figure that the owner has accepted, by its JSON key.
         self.minds_the_layout = True  # It is false where a doubt about the layout hides nothing from the figures.
         self.may_name_pages = True
         self._script = script

@@ -39,6 +39,8 @@ class Probe(Generic[R]):
 
     # What a gate on its figures must count against them.
     unchecked: Callable[[R, Vault], Iterable[Unchecked]] = lambda result, vault: ()
+    # The part of each figure that the owner has accepted, which no gate counts.
+    accepted: Callable[[R, Results], Mapping[str, float]] = lambda result, results: {}
     own_settings: Sequence[str] = ()  # The flags of `own_program` that `measure` takes by keyword.
     # With a question or a headline, it joins the report.
     questions: Sequence[Question[R]] = ()
@@ -81,6 +83,7 @@ class Probe(Generic[R]):
         results = Results(invocation.open_vault())
         result = results.measure(self, **chosen)
         invocation.note_unchecked(lambda: self.unchecked(result, results.vault))
+        invocation.accepted.update(self.accepted(result, results))
         for other in self.builds_on:
             invocation.warn(*warnings_of(results.measure(other)))
         if self.show:

@@ -10,7 +10,6 @@ It judges the choice of notes, and cannot tell whether another order would have 
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -21,10 +20,9 @@ from wikiprobe.framework.basis import Basis, ingested_notes
 from wikiprobe.framework.evidence import Table, table
 from wikiprobe.framework.probe import Probe, Results
 from wikiprobe.output.text import Text
-from wikiprobe.probes import coverage
 from wikiprobe.stats import median
 from wikiprobe.text.names import last_segment
-from wikiprobe.text.paths import MOST_CANDIDATES
+from wikiprobe.text.paths import MOST_CANDIDATES, Index, index_by
 from wikiprobe.text.phrases import count, figure, part_of, some
 from wikiprobe.vault.links.reader import Link
 from wikiprobe.vault.model import Vault
@@ -32,8 +30,9 @@ from wikiprobe.vault.sources.waiting_notes import WaitingNotes
 
 INGEST = ActionKind(
     "ingest-note", "Ingest next", "{0} not in the wiki yet", "note", "link",
-    "Give each to the tool or agent that writes your wiki.", rank=40,
+    "Give each to whatever writes your wiki, or accept it in wikiprobe.toml.", rank=40,
 )  # fmt: skip
+_MOST_ONE_BY_ONE = 10
 
 
 class Wanted(NamedTuple):
@@ -185,22 +184,35 @@ def _tables(result: Picker) -> Iterator[Table]:
 
 
 def _actions(result: Picker, results: Results) -> Iterator[Action]:
-    """In many vaults nothing links to a note. Then the one that mentions most pages leads."""
-    covered = results.of(coverage.PROBE)
-    mentioned = Counter(dict(covered.gaps_by_note()) if covered else {})
-    for wanted in sorted(result.ingest_next, key=lambda wanted: -mentioned[wanted.note]):
-        note, pages, notes = wanted
-        if results.accepted.covers(INGEST.id, note):
-            continue
-        if wanted.askers:
-            askers = (count(len(files), noun) for files, noun in ((pages, "page"), (notes, "note")) if files)
-            effect = f"wanted by {' and '.join(askers)}"
-        elif mentioned[note]:
-            effect = f"it mentions the subjects of {count(mentioned[note], 'page')}"
+    """Many notes in one folder that nothing asks for are one decision, and may well be there on purpose."""
+    if results.vault.layout.doubts:
+        return
+    waiting = [wanted for wanted in result.ingest_next if not results.accepted.covers(INGEST.id, wanted.note)]
+    for note, pages, notes in (wanted for wanted in waiting if wanted.pages):
+        askers = (count(len(files), noun) for files, noun in ((pages, "page"), (notes, "note")) if files)
+        files = [Location(file) for file in (*pages, *notes)]
+        yield Action(INGEST, f"Ingest {note}", len(files), f"wanted by {' and '.join(askers)}", files, {"note": note})
+    unasked = [wanted.note for wanted in waiting if not wanted.pages]
+    for folder, paths in sorted(_by_folder(unasked).items(), key=lambda item: -len(item[1])):
+        if len(paths) > _MOST_ONE_BY_ONE:
+            title = f"Ingest or set aside {count(len(paths), 'note')} in {folder}/"
+            yield Action(
+                INGEST, title, 0, "no page cites them", list(map(Location, paths)), {"folder": folder}, len(paths)
+            )
         else:
-            effect = "no page cites it"
-        files = [Location(file) for file in [*pages, *notes] or [note]]
-        yield Action(INGEST, f"Ingest {note}", wanted.askers, effect, files, {"note": note})
+            yield from (
+                Action(INGEST, f"Ingest {one}", 0, "no page cites it", [Location(one)], {"note": one}) for one in paths
+            )
+
+
+def _by_folder(paths: list[str]) -> Index:
+    """Group the notes by the two uppermost folders of their paths, or by one where that would leave a crowd of few."""
+    inner = index_by(("/".join(path.split("/")[:-1][:2]) or ".", path) for path in paths)
+    crowded = {folder: notes for folder, notes in inner.items() if len(notes) > _MOST_ONE_BY_ONE}
+    rest = index_by(
+        (folder.partition("/")[0], path) for folder in inner if folder not in crowded for path in inner[folder]
+    )
+    return {folder: [*crowded.get(folder, ()), *rest.get(folder, ())] for folder in (*crowded, *rest)}
 
 
 @question("picker", "Are all the notes in?", tables=_tables, rank=80)

@@ -1,8 +1,9 @@
 """Is this wiki any good, and what do I do next?
 
-Reads the vault once and runs the probes with their defaults, all but conflict-probe. First comes the answer, then the
-figures behind it, then the things to do: the cheapest and surest kind first, and within a kind by effect.
+First come the faults, which are plain from the files. Then come the things to do: the mends of those faults, and after
+them the leads, which are only worth a look. The figures that you can act on come last.
 
+  --full                   also the figures of graph shape, coverage and omissions
   --patch fix.patch        the sure link repairs; apply them in the vault's root with `git apply fix.patch`
   --markdown todo.md -v    a work list that a person or an agent can follow without wikiprobe
   --page NAME              all that is known of one page
@@ -13,16 +14,18 @@ It never edits the vault. Keep the --json of a build, and compare.py shows what 
 
 from __future__ import annotations
 
+import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.framework.flags import add_vault_flags, some_of, whole_number
 from wikiprobe.framework.invocation import Invocation, Result
 from wikiprobe.framework.probe import Program
 from wikiprobe.report.markdown import report_markdown
-from wikiprobe.report.measure import Report, action_kinds, measure_report, report_probes
+from wikiprobe.report.measure import ONLY_IN_FULL, Report, action_kinds, measure_report, report_probes
 from wikiprobe.report.one_page import measure_page, show_page
 from wikiprobe.report.patch import Patch, make_patch
 from wikiprobe.report.terminal import show_report
@@ -33,6 +36,7 @@ from wikiprobe.vault.layout.settings import SettingsFile
 _OUTPUTS = ("html", "markdown", "patch")
 # These keys need a history, a baseline, a model or a sheet, which only the probes' own commands have.
 _NOT_IN_A_REPORT = ("delta.", "baseline.", "judge.", "citation_support", "citation_judge", "blind.")
+_TOP_KEY = re.compile(r"(?:probes\.)?[\w-]+")
 
 
 def _add_arguments(parser: ArgumentParser) -> None:
@@ -48,6 +52,7 @@ def _add_arguments(parser: ArgumentParser) -> None:
         default=[],
         help=f"give only these actions: {', '.join(action_kinds())}",
     )
+    add("--full", action="store_true", help="also the figures of graph shape, coverage and omissions")
     add("--limit", metavar="N", type=whole_number(1), help="give only the first N actions")
     add("--page", metavar="NAME", help="show one page: its sources, faults, doubts, look-alikes and links")
     add("--numbers-only", action="store_true", help="no page name and no quote in the text, Markdown or HTML")
@@ -88,15 +93,18 @@ def _report(invocation: Invocation, named: dict[str, str]) -> Report:
     locations = {flag: invocation.claim_output(flag, path) for flag, path in named.items() if path != "-"}
 
     with_evidence = invocation.needs_json or "--html" in named
-    measured = measure_report(vault, with_snapshot=invocation.needs_json, with_evidence=with_evidence)
+    with_snapshot = bool(args.json) or "snapshot" in _top_keys(args)
+    measured = measure_report(vault, _probes_needed(args), with_snapshot=with_snapshot, with_evidence=with_evidence)
     result = replace(measured, only=args.only, limit=args.limit)
     tables = vault.settings.tables if vault.settings else {}
     allowed = [name for name, table in tables.items() if table.get("allow-unchecked")]
+    invocation.accepted.update(result.accepted_shares())
     invocation.note_unchecked(lambda: result.unchecked(but_for=allowed))
     if args.require:
         invocation.gate(*vault.compiler.faults)
     stamp, warnings = invocation.stamp().lines(), [*invocation.warnings(), *result.warnings]
-    view = view_of(result, stamp, warnings, numbers_only=args.numbers_only, verbose=args.verbose)
+    view_with = partial(view_of, result, stamp, warnings, numbers_only=args.numbers_only, verbose=args.verbose)
+    view = view_with(full=args.full or args.numbers_only)
     show_report(view, invocation.text)
     rendered = {}
     if "--markdown" in named:
@@ -104,7 +112,7 @@ def _report(invocation: Invocation, named: dict[str, str]) -> Report:
     if "--html" in named:
         from wikiprobe.report.html import report_html  # jinja2 is slow to import
 
-        rendered["--html"] = report_html(view)
+        rendered["--html"] = report_html(view_with(full=True))
     if "--patch" in named:
         rendered["--patch"] = _patch(invocation, result).text
     invocation.write({location: rendered.pop(flag) for flag, location in locations.items()})
@@ -112,6 +120,24 @@ def _report(invocation: Invocation, named: dict[str, str]) -> Report:
     if args.numbers_only and args.json:
         invocation.text.note("--numbers-only does not apply to --json, which names pages and holds quotes.")
     return result
+
+
+def _top_keys(args: Namespace) -> set[str]:
+    """Give what --get and --require name: a probe as `probes.NAME`, and all else by its first key."""
+    keys = (_TOP_KEY.match(key.strip()) for key in (*(args.get or ()), *args.require))
+    return {key[0] for key in keys if key}
+
+
+def _probes_needed(args: Namespace) -> set[str]:
+    """What is not shown is not computed."""
+    keys, every = _top_keys(args), set(report_probes())
+    if args.full or args.json or args.html or args.numbers_only or keys & {"answers", "probes", "snapshot"}:
+        return every
+    named = {name for name in every if f"probes.{name}" in keys}
+    is_all_that_is_shown = args.get and len(named) == len(keys) and not (args.markdown or args.patch)
+    if any(key.startswith("probes.") for key in keys - {f"probes.{name}" for name in named}):
+        return every  # The message about a key that is not there lists them all.
+    return named if is_all_that_is_shown else named | every.difference(ONLY_IN_FULL)
 
 
 def _patch(invocation: Invocation, report: Report) -> Patch:

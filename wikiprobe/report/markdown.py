@@ -26,12 +26,12 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>|&~$@#]")
 def report_markdown(view: View, *, as_work_list: bool) -> str:
     lines = ["## wikiprobe report", "", _plain(view.summary), ""]
     lines += [f"    {line}".replace("\n", " ") for line in view.stamp]
-    for topic, answers in view.topics.items():
-        lines += ["", f"### {topic}", "", *map(_answer, answers)]
     lines += ["", "### What to do next", ""]
     lines += _work_list(view, view.vault) if as_work_list and view.vault else _first_actions(view)
     if view.after_the_steps:
         lines += ["", view.after_the_steps]
+    for topic, answers in view.topics.items():
+        lines += ["", f"### {topic}", "", *map(_answer, answers)]
     if view.warnings:
         lines += ["", "### Warnings", "", *(f"- {_code(warning)}" for warning in view.warnings)]
     return neutralise(without_own_home("\n".join([*lines, "", CAVEAT, ""])))
@@ -45,7 +45,7 @@ def _answer(answered: Answered) -> str:
 
 def _first_actions(view: View) -> Iterator[str]:
     for rank, step in enumerate(view.steps, 1):
-        yield f"{rank}. **{step.kind.title}**: {step.effect}. {step.kind.advice}"
+        yield f"{rank}. **{step.kind.title}** ({step.kind.level}): {step.effect}. {step.kind.advice}"
         shown, indent = step.actions if view.is_complete else step.actions[:_ACTIONS_A_STEP], " " * len(f"{rank}. ")
         for action in shown:
             places = list(dict.fromkeys(place.where for place in action.files))
@@ -61,7 +61,13 @@ def _work_list(view: View, vault: Vault) -> Iterator[str]:
     if view.steps:
         yield _HOW_TO_READ
     for rank, step in enumerate(view.steps, 1):
-        yield from ("", f"#### {rank}. {step.kind.title}", "", f"{as_sentence(step.effect)} {step.kind.advice}", "")
+        yield from (
+            "",
+            f"#### {rank}. {step.kind.title} ({step.kind.level})",
+            "",
+            f"{as_sentence(step.effect)} {step.kind.advice}",
+            "",
+        )
         for action in step.actions:
             yield f"- [ ] {_code(action.title)} ({action.effect})"
             for place in action.files:

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Container, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 from typing import Any, NamedTuple
 
 from wikiprobe.errors import CannotMeasure
-from wikiprobe.framework.accepted import Accepted, stale_warnings
-from wikiprobe.framework.actions import Action, ActionKind
+from wikiprobe.framework.accepted import stale_warnings
+from wikiprobe.framework.actions import FAULT, LEVELS, Action, ActionKind
 from wikiprobe.framework.answers import Answer, Question
 from wikiprobe.framework.invocation import Result, warnings_of
 from wikiprobe.framework.probe import Probe, Results
@@ -25,10 +25,13 @@ from wikiprobe.report.summary import summarise
 from wikiprobe.vault.layout.settings import Accept
 from wikiprobe.vault.model import Vault
 
+# Their figures describe a wiki, but give its owner nothing to do.
+ONLY_IN_FULL = ("indegree", "related", "coverage", "designator-span", "graph-yield", "omission", "eval")
+
 
 def action_kinds() -> list[str]:
     kinds = (kind for probe in report_probes().values() for kind in probe.kinds)
-    return [kind.id for kind in sorted(kinds, key=lambda kind: kind.rank)]
+    return list(dict.fromkeys(kind.id for kind in sorted(kinds, key=lambda kind: kind.rank)))
 
 
 def report_probes() -> dict[str, Probe[Any]]:
@@ -75,7 +78,13 @@ class Step(NamedTuple):
     actions: list[Action]
 
     def to_json(self) -> Json:
-        return {"kind": self.kind.id, "title": self.kind.title, "effect": self.effect, "advice": self.kind.advice}
+        return {
+            "kind": self.kind.id,
+            "level": self.kind.level,
+            "title": self.kind.title,
+            "effect": self.effect,
+            "advice": self.kind.advice,
+        }
 
 
 @dataclass(frozen=True)
@@ -83,6 +92,7 @@ class Report:
     probes: dict[str, Probe[Any]]
     measured: dict[str, Measured]
     results: Results
+    all_actions: list[Action]  # The faults come first.
     snapshot: Json
     only: Collection[str] = ()  # kinds of action
     limit: int | None = None
@@ -96,12 +106,7 @@ class Report:
     def stale_accepts(self) -> list[Accept]:
         """Of kinds of action. lint has those of rules."""
         measured = [probe for name, probe in self.probes.items() if not self.measured[name].error]
-        return self.accepted.stale([kind.id for probe in measured for kind in probe.kinds])
-
-    @property
-    def accepted(self) -> Accepted:
-        _ = self._actions  # they count what the entries cover
-        return self.results.accepted
+        return self.results.accepted.stale([kind.id for probe in measured for kind in probe.kinds])
 
     @cached_property
     def answers(self) -> list[Answered]:
@@ -113,29 +118,27 @@ class Report:
         return sorted(found, key=lambda answered: answered.question.rank)
 
     @cached_property
-    def _actions(self) -> list[Action]:
-        actions: list[Action] = []
-        for name, probe in self.probes.items():
-            if probe.actions and not self.measured[name].error:
-                actions += probe.actions(self.measured[name].result, self.results)
-        return sorted(actions, key=lambda action: (action.kind.rank, action.kind.id, -action.size))
-
-    @cached_property
     def steps(self) -> list[Step]:
         """The chosen actions."""
-        actions = [action for action in self._actions if not self.only or action.kind.id in self.only][: self.limit]
-        by_kind = ((kind, list(of_kind)) for kind, of_kind in groupby(actions, key=lambda action: action.kind))
-        return [Step(kind, kind.effect(of_kind), of_kind) for kind, of_kind in by_kind]
+        return _steps([one for one in self.all_actions if not self.only or one.kind.id in self.only][: self.limit])
 
     @property
     def accepted_actions(self) -> int:
         """In links, notes, doubts, pairs and findings."""
-        return sum(uses for entry, uses in self.accepted.uses.items() if entry.kind)
+        return sum(uses for entry, uses in self.results.accepted.uses.items() if entry.kind)
 
     @property
     def summary(self) -> str:
-        answers = [(answered.topic, answered.answer) for answered in self.answers]
-        return summarise(answers, next(((step.kind, step.effect) for step in self.steps), None))
+        faults = _steps([action for action in self.all_actions if action.kind.level == FAULT])
+        return summarise(self.results, self.all_actions, next(((step.kind, step.effect) for step in faults), None))
+
+    def accepted_shares(self) -> dict[str, float]:
+        return {
+            f"probes.{name}.{key}": share
+            for name, (result, _) in self.measured.items()
+            if result is not None
+            for key, share in self.probes[name].accepted(result, self.results).items()
+        }
 
     def unchecked(self, but_for: Collection[str]) -> Iterator[Unchecked]:
         for name, probe in self.probes.items():
@@ -158,16 +161,29 @@ class Report:
         }
 
 
-def measure_report(vault: Vault, *, with_snapshot: bool = True, with_evidence: bool = True) -> Report:
-    """Only the JSON and compare need the snapshot, and only they and the HTML every case behind a figure."""
-    probes, results = report_probes(), Results(vault)
+def measure_report(
+    vault: Vault, names: Container[str] | None = None, *, with_snapshot: bool = True, with_evidence: bool = True
+) -> Report:
+    """Run the probes of these names, or all. Only the JSON and the HTML need every case behind a figure."""
+    probes = {name: probe for name, probe in report_probes().items() if names is None or name in names}
+    results = Results(vault)
     results.accepted.require_known("rule", RULES)
     results.accepted.require_known("kind", action_kinds())
     measured = {name: _attempt(probes[name], results, with_evidence) for name in progress(list(probes), "probes")}
-    snapshot = take_snapshot(vault) if with_snapshot else {}
-    if with_snapshot:
-        snapshot["conditions"] = page_conditions(results)
-    return Report(probes, measured, results, snapshot)
+    actions = [
+        action
+        for name, probe in probes.items()
+        if probe.actions and not measured[name].error
+        for action in probe.actions(measured[name].result, results)
+    ]
+    actions.sort(key=lambda one: (LEVELS.index(one.kind.level), one.kind.is_minor, one.kind.rank, one.kind, -one.size))
+    snapshot = {**take_snapshot(vault), "conditions": page_conditions(results)} if with_snapshot else {}
+    return Report(probes, measured, results, actions, snapshot)
+
+
+def _steps(actions: list[Action]) -> list[Step]:
+    by_kind = ((kind, list(of_kind)) for kind, of_kind in groupby(actions, key=lambda action: action.kind))
+    return [Step(kind, kind.effect(of_kind), of_kind) for kind, of_kind in by_kind]
 
 
 def _attempt(probe: Probe[Any], results: Results, with_evidence: bool) -> Measured:

@@ -1,44 +1,71 @@
-"""The report's opening answer: is the wiki sound, is it true to its notes, and where to start."""
+"""The report's opening. It answers from the faults alone, the largest first, and says where to start."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from wikiprobe.framework.actions import ActionKind
-from wikiprobe.framework.answers import BAD, GOOD, Answer
-from wikiprobe.registry import SOUND, TRUE
-from wikiprobe.text.phrases import as_sentence
+from wikiprobe.framework.actions import FAULT, Action, ActionKind
+from wikiprobe.framework.probe import Results
+from wikiprobe.probes import claim, lint, rebuild
+from wikiprobe.probes.lint.registry import RULES
+from wikiprobe.probes.rebuild.actions import closed_in_obsidian, is_read_in_obsidian, unaccepted_dead_links
+from wikiprobe.text.phrases import as_sentence, count, inflected, joined
 
-_FEW = 0.05  # of the links or the pages
+_MOST_NAMED = 3  # kinds of fault
+_MANY = 0.1  # of the links
 
 
-def summarise(answers: Sequence[tuple[str, Answer]], first_step: tuple[ActionKind, str] | None) -> str:
-    """`answers` come with their topics."""
-    sound, true = ([answer for of, answer in answers if of == topic and answer.gist] for topic in (SOUND, TRUE))
-    sentences = [_soundness(sound), _truth(true)]
+def summarise(results: Results, actions: Sequence[Action], first_step: tuple[ActionKind, str] | None) -> str:
+    vault = results.vault
+    size = count(len(vault.pages), "page")
+    size += f" and {count(len(vault.source_pages), 'source page')}" * bool(vault.source_pages)
+    faults = [phrase for _, phrase in sorted(_faults(results, actions), key=lambda fault: -fault[0])]
+    if len(faults) > _MOST_NAMED + 1:
+        faults[_MOST_NAMED:] = [f"{len(faults) - _MOST_NAMED} other kinds of fault"]
+    if any(doubt.figure in ("pages", "source_pages") for doubt in vault.layout.doubts):
+        sentences = [
+            "there is no verdict on the whole wiki until its layout is settled, as the line marked unsure says"
+        ]
+        sentences += [f"in the files that were read, we found {joined(faults)}"] if faults else []
+    else:
+        sentences = [f"this wiki of {size} has {joined(faults)}" if faults else _without_faults(results, size)]
+    sentences += _caveats(results)
     if first_step:
         kind, effect = first_step
         sentences.append(f"first, {kind.title[0].lower()}{kind.title[1:]}: {effect}")
-    return " ".join(as_sentence(sentence) for sentence in sentences if sentence)
+    return " ".join(map(as_sentence, sentences))
 
 
-def _soundness(answers: list[Answer]) -> str:
-    bad, good, other = ([one for one in answers if one.verdict == verdict] for verdict in (BAD, GOOD, None))
-    bad.sort(key=lambda answer: -(answer.share or 0))
-    if bad and (bad[0].share or 0) >= _FEW:
-        return f"this wiki needs repair: {_gists(bad)}"
-    if bad:
-        return f"this wiki is mostly in working order, but {_gists([*bad, *other][:2])}"
-    if good and other:
-        return f"in this wiki {_gists(good)}, but {_gists(other)}"
-    return f"nothing in this wiki looks broken: {_gists(good)}" if good else ""
+def _without_faults(results: Results, size: str) -> str:
+    links, linted = results.of(rebuild.PROBE), results.of(lint.PROBE)
+    if not (links and linted):
+        return "the wiki could not be checked for faults"
+    opening = f"we found no fault in this wiki's {size}"
+    if linted.accepted or "ignored" in linted.not_run.values() or any(entry.kind for entry in results.accepted.uses):
+        return f"{opening}, besides what the settings accept or ignore"
+    if links.dead or links.dead_on_source_pages or not links.all_links:
+        return opening
+    return f"{opening}, and their {count(links.all_links, 'link')} {inflected('work[s|]', links.all_links)}"
 
 
-def _truth(answers: list[Answer]) -> str:
-    if not answers:
-        return "not enough could be checked to say whether it is true to its notes"
-    return _gists(sorted(answers, key=lambda answer: answer.verdict != BAD))
+def _caveats(results: Results) -> Iterator[str]:
+    vault, links, claims = results.vault, results.of(rebuild.PROBE), results.of(claim.PROBE)
+    if links and not is_read_in_obsidian(vault) and not vault.compiler.links_by_slug:
+        closed = len(closed_in_obsidian(links, results))
+        if closed > _MANY * links.all_links:
+            yield f"if you read it in Obsidian, {closed:,} of its {count(links.all_links, 'link')} will not open there"
+    if not (claims and claims.basis.holds):
+        yield "most of its pages could not be checked against their sources"
 
 
-def _gists(answers: list[Answer]) -> str:
-    return ", and ".join(answer.gist for answer in answers)
+def _faults(results: Results, actions: Sequence[Action]) -> Iterator[tuple[int, str]]:
+    """Yield each kind of fault as a phrase, with the number of places that have it."""
+    if links := results.of(rebuild.PROBE):
+        total = links.all_links
+        if dead := len(unaccepted_dead_links(links, results)):
+            yield dead, f"{count(dead, 'dead link')} (of {total:,})"
+        if is_read_in_obsidian(results.vault) and (closed := len(closed_in_obsidian(links, results))):
+            yield closed, f"{count(closed, 'link')} (of {total:,}) that Obsidian cannot open"
+    for action in actions:
+        if action.kind.level == FAULT and "rule" in action.details:
+            yield action.size, RULES[action.details["rule"]].counted(action.size)

@@ -4,34 +4,52 @@ from __future__ import annotations
 
 from itertools import groupby
 
-from wikiprobe.framework.actions import Action, Location
+from wikiprobe.framework.actions import FAULT, LEAD, Action, Location
 from wikiprobe.output.text import Text
 from wikiprobe.report.measure import Answered
 from wikiprobe.report.view import View
 from wikiprobe.text.names import last_segment, without_md
 from wikiprobe.text.phrases import shorten
 
-_FIRST_STEPS = 3  # they show two actions each, and the others one
+_MOST_LINES = 69  # with the stamp
+_HEADINGS = {FAULT: "What to do", LEAD: "Worth a look"}
 
 
 def show_report(view: View, text: Text) -> None:
+    """Each step shows two actions. Where that is too long, the last steps show fewer."""
+    shown = [len(step.actions) if view.is_complete else 2 for step in view.steps]
+    fewer = [(number, most) for most in (1, 0) for number in reversed(range(len(shown)))]
+    lines = _lines(view, shown, text.verbose)
+    for number, most in () if view.is_complete or view.is_full else fewer:
+        if len(view.stamp) + len(lines) > _MOST_LINES:
+            shown[number] = most
+            lines = _lines(view, shown, text.verbose)
+    text.lines += lines
+
+
+def _lines(view: View, shown: list[int], verbose: bool) -> list[str]:
+    text = Text(verbose=verbose)
     text.block()
     text.wrapped(view.summary)
-    for topic, answers in view.topics.items():
-        text.block(topic)
-        _show_answers(answers, text)
-    text.block("What to do next")
-    for rank, step in enumerate(view.steps, 1):
-        text.wrapped(f"{step.kind.title}: {step.effect}. {step.kind.advice}", f"  {rank}. ")
-        for action in step.actions if view.is_complete else step.actions[: 2 if rank <= _FIRST_STEPS else 1]:
+    for number, step in enumerate(view.steps):
+        if not number or step.kind.level != view.steps[number - 1].kind.level:
+            text.block(_HEADINGS[step.kind.level])
+        text.wrapped(f"{step.kind.title}: {step.effect}. {step.kind.advice}", f"  {number + 1}. ")
+        for action in step.actions[: shown[number]]:
             _show_action(action, text)
     if view.after_the_steps:
-        text.wrapped(view.after_the_steps, "  ")
-    if view.vault and view.steps and not text.verbose:
-        text.block()
-        text.wrapped(
-            "`-v` lists every item, `--markdown FILE -v` writes a work list, and `--html FILE` adds the evidence."
-        )
+        text.note(view.after_the_steps)
+    if view.is_full:
+        for topic, answers in view.topics.items():
+            text.block(topic)
+            _show_answers(answers, text)
+    else:
+        text.block("Figures")
+        _show_answers([one for answers in view.topics.values() for one in answers], text)
+    if view.vault and not verbose:
+        more = "" if view.is_full else "`--full` adds figures, "
+        text.note(f"`-v` lists every item, {more}and `--html FILE` adds a map and the evidence.")
+    return text.lines
 
 
 def _show_answers(answers: list[Answered], text: Text) -> None:
@@ -52,7 +70,7 @@ def _show_action(action: Action, text: Text) -> None:
             text.line(f"         {place.where_and_what}")
     elif first.sentence or (first.text and without_md(last_segment(first.text)) not in action.title):
         text.line(line)
-        text.wrapped(f"For example {first.where}: {_said_at(first)}", " " * 7)
+        text.wrapped(f"{first.where}: {_said_at(first)}", " " * 7)
     else:
         text.line(line + ("" if first.file in action.title else f"; see {first.where}"))
 

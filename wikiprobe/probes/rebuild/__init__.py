@@ -8,7 +8,8 @@ counted apart, and those of an index or a log not at all.
                 A match by the page's own name is safe to follow; one by an alias is a hint to check.
                 Dead Related links come from the compiler's code, dead prose links from its prompt
   loose link    live here, but Obsidian would not open it (--links obsidian counts it as dead)
-  ghost target  a distinct dead name. One that names a note not yet ingested is the frontier, not an error
+  dead name     what dead links share (`ghost_targets` in the JSON). One that names a note not yet
+                ingested is the frontier, not an error
   birth         with schema/paragraph-ledger.json: was a page named like a note created from that note?
 
 It cannot tell whether a live link is a good one.
@@ -23,7 +24,7 @@ from wikiprobe.framework.answers import BAD, GOOD, Answer, question
 from wikiprobe.framework.evidence import Bar, Chart, Table, count_chart, table
 from wikiprobe.framework.probe import Probe
 from wikiprobe.output.text import Text
-from wikiprobe.probes.rebuild.actions import LINK_KINDS, link_actions
+from wikiprobe.probes.rebuild.actions import LINK_KINDS, accepted_shares, link_actions
 from wikiprobe.probes.rebuild.measure import Ghost, Rebuild, measure_rebuild
 from wikiprobe.registry import SHAPE
 from wikiprobe.text.phrases import count, figure, not_available, part_of, some
@@ -34,7 +35,7 @@ from wikiprobe.vault.links.reader import Link
 def _show(result: Rebuild, text: Text) -> None:
     dead, live = len(result.dead), result.links - len(result.dead)
     frontier = part_of(
-        result.frontier, len(result.ghosts), result.why_no_frontier if result.ghosts else "no ghost targets"
+        result.frontier, len(result.ghosts), result.why_no_frontier if result.ghosts else "no dead links"
     )
     rows = [
         ("strays", part_of(len(result.strays), result.pages)),
@@ -47,7 +48,7 @@ def _show(result: Rebuild, text: Text) -> None:
         ("live links", figure(live)),
         ("  but not in Obsidian", part_of(len(result.loose), live, "no live links")),
         ("  only to a stub", part_of(len(result.to_stubs), live, "no live links")),
-        ("ghost targets", figure(len(result.ghosts))),
+        ("names of dead links", figure(len(result.ghosts))),
         ("  notes not yet ingested", frontier),
     ]
     if result.links_on_source_pages:
@@ -71,7 +72,9 @@ def _show_cases(result: Rebuild, text: Text) -> None:
             text.worst(title, ["where", "target", "status", "page"], links, partial(_link_row, result))
     on_source_pages, columns = result.dead_on_source_pages, ["where", "target", "status", "page"]
     text.worst("Dead links on source pages", columns, on_source_pages, partial(_link_row, result))
-    text.worst("Ghost targets", ["links", "name", "first at", "may mean"], result.ghosts, partial(_ghost_row, result))
+    text.worst(
+        "Names of dead links", ["links", "name", "first at", "may mean"], result.ghosts, partial(_ghost_row, result)
+    )
     text.worst("Strays", [""], result.strays, lambda path: [path])
     if result.birth:
         text.worst("Born from another note", [""], result.birth.foreign, lambda path: [path])
@@ -133,36 +136,23 @@ def _links_question(result: Rebuild) -> Answer:
     """A dead link is near a page if it names that page under another folder, spelling or alias.
     A link that works need not be a good one. Links in an index, a log or a Mentions section are not counted.
     """
-    elsewhere = len(result.dead_on_source_pages)
-    if elsewhere > len(result.dead):
-        return _mostly_on_source_pages(result)
-    if not result.links:
+    if not result.all_links:
         return Answer.unknown("the pages hold no links")
-    dead, readings = len(result.dead), []
-    if result.dead_near:
-        readings.append(f"at least {result.dead_near:,} of these seem to mean a page that exists")
-    if result.loose:
-        readings.append(
-            f"{len(result.loose):,} of the working links would fail in Obsidian, which needs a file's exact name"
-        )
+    elsewhere, loose = len(result.dead_on_source_pages), len(result.loose) + len(result.loose_on_source_pages)
+    dead, readings = len(result.dead) + elsewhere, []
     if elsewhere:
-        readings.append(f"source pages hold {count(elsewhere, 'more dead link')}")
-    answer = Answer.of_share(dead, result.links, "link", "lead[s|] nowhere", "; ".join(readings))
+        readings.append(f"source pages hold {elsewhere:,} of these")
+    if result.dead_near:
+        readings.append(f"at least {result.dead_near:,} seem to mean a page that exists")
+    if loose:
+        readings.append(f"{loose:,} of the working links would fail in Obsidian, which needs a file's exact name")
+    answer = Answer.of_share(dead, result.all_links, "link", "lead[s|] nowhere", "; ".join(readings))
     if dead:
-        gist = f"{dead:,} of its {count(result.links, 'link')} {answer.word}"
-        return answer._replace(verdict=BAD, gist=gist + f" (and {elsewhere:,} on source pages)" * bool(elsewhere))
+        return answer._replace(verdict=BAD)
     covered = "pages and source pages" if result.links_on_source_pages else "pages"
-    figure = f"Every link on the {covered} leads to a file ({result.links + result.links_on_source_pages:,} in all)"
-    return answer._replace(figure=figure, verdict=GOOD, gist=f"the links on its {covered} work")
-
-
-def _mostly_on_source_pages(result: Rebuild) -> Answer:
-    dead, on_pages = len(result.dead_on_source_pages), len(result.dead)
-    reading = f"the pages themselves hold {count(on_pages, 'dead link')} among {result.links:,}"
-    nouns = "link on source pages", "links on source pages"
-    answer = Answer.of_share(dead, result.links_on_source_pages, nouns[0], "lead[s|] nowhere", reading, nouns[1])
-    gist = f"{dead:,} {answer.base} {answer.word}" + f" (and {on_pages:,} on pages)" * bool(on_pages)
-    return answer._replace(verdict=BAD, gist=gist)
+    return answer._replace(
+        figure=f"Every link on the {covered} leads to a file ({result.all_links:,} in all)", verdict=GOOD
+    )
 
 
 @question("strays", "Do the pages hang together?", tables=_strays_tables, rank=20, topic=SHAPE)
@@ -176,6 +166,7 @@ PROBE = Probe(
     measure=measure_rebuild,
     show=_show,
     questions=[_links_question, _strays_question],
+    accepted=accepted_shares,
     actions=link_actions,
     kinds=LINK_KINDS,
     headlines={

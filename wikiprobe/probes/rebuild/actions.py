@@ -5,10 +5,14 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from wikiprobe.framework.actions import Action, ActionKind, Location
+from wikiprobe.framework.actions import FAULT, Action, ActionKind, Location
 from wikiprobe.framework.probe import Results
+from wikiprobe.parse.markdown.sections import RELATED
 from wikiprobe.parse.places import is_file_name
+from wikiprobe.probes import lint
+from wikiprobe.probes.lint.link_rules import broken_wikilink
 from wikiprobe.probes.rebuild.certainty import Certainty
 from wikiprobe.probes.rebuild.measure import Rebuild
 from wikiprobe.probes.rebuild.relinking import Relinker
@@ -18,50 +22,88 @@ from wikiprobe.text.phrases import count, some
 from wikiprobe.text.variants import root_of
 from wikiprobe.vault.links.near import BY_ALIAS, BY_NAME, Guess
 from wikiprobe.vault.links.reader import Link, is_citation_number
+from wikiprobe.vault.links.resolver import NEAR
 from wikiprobe.vault.model import Vault
+from wikiprobe.vault.sources.mentions import notes_naming
 from wikiprobe.vault.sources.waiting_notes import WaitingNotes
 
 REPAIR = ActionKind(
     "repair-links", "Repair links", "{} would make {} work", "replacement", "dead link",
     "Each means one existing file. Run again with `--patch FILE`, and `git apply FILE` makes them all.",
-    rank=10, is_sure=True,
+    rank=10, level=FAULT, is_sure=True,
 )  # fmt: skip
 FOR_OBSIDIAN = ActionKind(
     "obsidian-links", "Make links open in Obsidian", "{} would make {} open there", "replacement", "link",
     "Obsidian needs a file's exact name. `--patch FILE` holds these too.",
-    rank=15, is_sure=True,
+    rank=15, level=FAULT, is_sure=True,
 )  # fmt: skip
 CONFIRM = ActionKind(
     "confirm-links", "Confirm likely links", "{} could make {} work", "guess", "link",
-    "Each matches a title, an alias, a similar name or a page elsewhere, so look before you change it.", rank=20,
+    "If the guess is wrong, write the page or remove the link.", rank=20,
 )  # fmt: skip
 WRITE = ActionKind(
-    "write-page", "Write the missing pages", "{} would make {} work", "new page", "dead link",
-    "Write each from your notes, or remove its links: an empty page would only hide the gap.",
-    rank=30, needs_notes=True,
+    "write-page", "Write or unlink the missing pages", "{} would make {} work", "new page", "dead link",
+    "An empty page would only hide the gap.",
+    rank=30, level=FAULT, needs_notes=True,
 )  # fmt: skip
 REMOVE = ActionKind(
     "remove-links", "Restore files, or remove links", "{1} that no new page would mend", "name", "dead link",
-    "They point at a missing picture or note, at the page that they are on, or at no real name.", rank=35,
+    "They point at a missing picture or note, at the page that they are on, or at no real name.",
+    rank=35, level=FAULT,
 )  # fmt: skip
 LINK_KINDS = (REPAIR, FOR_OBSIDIAN, CONFIRM, WRITE, REMOVE)
-_DEAD_LINK_RULE = "broken-wikilink"
+
+
+def unaccepted_dead_links(rebuild: Rebuild, results: Results) -> list[Link]:
+    """List those of the pages and of the source pages, less what the owner accepts or has lint ignore."""
+    linted = results.of(lint.PROBE)
+    if linted and broken_wikilink.id in linted.not_run:
+        return []
+    dead = (*rebuild.dead, *rebuild.dead_on_source_pages)
+    return [link for link in dead if not results.accepted.covers(broken_wikilink.id, link.file, link.target)]
+
+
+def closed_in_obsidian(rebuild: Rebuild, results: Results) -> list[Link]:
+    loose = (*rebuild.loose, *rebuild.loose_on_source_pages)
+    return [link for link in loose if not results.accepted.covers(FOR_OBSIDIAN.id, link.file, link.target)]
+
+
+def is_read_in_obsidian(vault: Vault) -> bool:
+    return os.path.isdir(os.path.join(vault.root, ".obsidian"))
+
+
+def accepted_shares(rebuild: Rebuild, results: Results) -> dict[str, float]:
+    """Give the part of each figure that the owner accepts."""
+    on_pages, on_source_pages = (
+        [link for link in links if results.accepted.covers(broken_wikilink.id, link.file, link.target)]
+        for links in (rebuild.dead, rebuild.dead_on_source_pages)
+    )
+    related = sum(link.zone == RELATED for link in on_pages)
+    near = sum(link.resolution.status == NEAR for link in on_pages)
+    return {
+        "dead": len(on_pages),
+        "dead_share": len(on_pages) / (rebuild.links or 1),
+        "dead_related": related,
+        "dead_prose": len(on_pages) - related,
+        "dead_near": near,
+        "dead_missing": len(on_pages) - near,
+        "dead_on_source_pages": len(on_source_pages),
+    }
 
 
 def link_actions(rebuild: Rebuild, results: Results) -> Iterator[Action]:
     """Left to other actions: a link that waits for a note to be ingested, and a citation number."""
-    vault, accepted = results.vault, results.accepted
+    vault = results.vault
     advice, certainty = _Advice(results), Certainty(vault)
     waiting = None if rebuild.frontier is None else vault.shared(WaitingNotes)
-    for link in (*rebuild.dead, *rebuild.dead_on_source_pages):
-        if is_citation_number(link.target) or accepted.covers(_DEAD_LINK_RULE, link.file, link.target):
+    for link in unaccepted_dead_links(rebuild, results):
+        if is_citation_number(link.target):
             continue
         if guess := vault.lookalikes.meant_by(link):
             advice.relink(REPAIR if certainty.is_sure(link, guess) else CONFIRM, link, guess)
         elif not (waiting and waiting.named_by(link)):
             advice.add(WRITE if vault.lookalikes.asks_for_a_page(link) else REMOVE, link)
-    loose = (*rebuild.loose, *rebuild.loose_on_source_pages)
-    for link in loose if os.path.isdir(os.path.join(vault.root, ".obsidian")) else ():
+    for link in closed_in_obsidian(rebuild, results) if is_read_in_obsidian(vault) else ():
         if link.target_span and link.resolution.path in vault.files:
             guess = _opened_by(vault, link)
             advice.relink(FOR_OBSIDIAN if certainty.is_sure(link, guess) else CONFIRM, link, guess)
@@ -99,7 +141,7 @@ class _Act:
 class _Advice:
     def __init__(self, results: Results) -> None:
         self._accepted, self._relinker = results.accepted, Relinker(results.vault)
-        self._lookalikes = results.vault.lookalikes
+        self._vault, self._lookalikes = results.vault, results.vault.lookalikes
         self._acts: dict[tuple[ActionKind, str, str], _Act] = {}  # by kind, new target and old name
 
     def add(self, kind: ActionKind, link: Link) -> None:
@@ -127,10 +169,19 @@ class _Advice:
         """Among equals, the one that reaches more pages leads."""
         for (kind, target, _), act in sorted(self._acts.items(), key=lambda item: -item[1].pages):
             effect = f"{count(len(act.places), 'link')} on {count(act.pages, 'page')}"
-            details = (
+            details: dict[str, object] = (
                 {"page": act.guess.candidates[0], "replacement": target, **act.guess._asdict()} if act.guess else {}
             )
+            if kind == WRITE and (notes := self._naming_notes.get(act.link.name)):
+                is_waiting = self._vault.ingested and self._vault.ingested.isdisjoint(notes)
+                effect += f"; named in {some(notes, 1)}" + ", which no page cites yet" * bool(is_waiting)
+                details["notes"] = notes
             yield Action(kind, self._title(kind, act), len(act.places), effect, act.places, details)
+
+    @cached_property
+    def _naming_notes(self) -> dict[str, list[str]]:
+        subjects = {act.link.name for (kind, _, _), act in self._acts.items() if kind == WRITE}
+        return notes_naming(subjects, self._vault.notes.readable("searching notes"))
 
     def _title(self, kind: ActionKind, act: _Act) -> str:
         if kind == WRITE:

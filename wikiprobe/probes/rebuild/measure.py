@@ -55,6 +55,10 @@ class Rebuild:
     meant_by: Callable[[Link], Guess | None]  # the guess that lint and the advice give
 
     @property
+    def all_links(self) -> int:
+        return self.links + self.links_on_source_pages
+
+    @property
     def dead_prose(self) -> int:
         return len(self.dead) - self.dead_related
 

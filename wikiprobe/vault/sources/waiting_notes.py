@@ -17,6 +17,7 @@ from wikiprobe.vault.links.reader import Link
 from wikiprobe.vault.model import Vault
 
 _SUFFIX = re.compile("(?:" + "|".join(map(re.escape, NOTE_SUFFIXES)) + r")\b")
+_LANGUAGE_OF_SUBTITLES = re.compile(r"\.[a-z]{2}(?:-\w+)?(?=\.(?:vtt|srt)\Z)")
 _BEFORE_A_NAME = re.compile(r"""[\s`"'(\[:：,，]""")
 _MARKS_OF_SOFTWARE = ("package.json", "pyproject.toml", "setup.py", "Cargo.toml", "go.mod", "pom.xml", "LICENSE")
 _SHORTEST_TELLING_WORD = 4
@@ -48,7 +49,9 @@ def _is_a_real_note(vault: Vault, path: str) -> bool:
         is_a_clone = usual_names.plain(last_segment(folder_of(folder))) in usual_names.CLONE_FOLDERS
         if is_a_clone or any(f"{folder}/{mark}" in files for mark in _MARKS_OF_SOFTWARE):
             return False
-    is_a_template = usual_names.has_folder(folder_of(path), ("templates", "template"))
+    is_a_template = not {"template", "templates"}.isdisjoint(
+        map(fold, (*folder_of(path).split("/"), stem_of(path).strip("_")))
+    )
     if is_a_template or path.endswith(".excalidraw.md") or usual_names.is_about_its_folder(path):
         return False
     if needs_conversion(path):
@@ -63,7 +66,9 @@ def _copies(vault: Vault, waiting: Collection[str]) -> Iterator[str]:
     vault.notes.read_all()
     by_digest = index_by((vault.digest(path).hex(), path) for path in ingested)
     for path in waiting:
-        formats = {other.rpartition(".")[2] for other in names.get(fold(stem_of(path)), ())}
+        formats = {
+            other.rpartition(".")[2] for other in names.get(fold(stem_of(_LANGUAGE_OF_SUBTITLES.sub("", path))), ())
+        }
         alike = by_digest.get(vault.digest(path).hex(), ())
         if formats - {path.rpartition(".")[2]} or any(_is_a_copy(vault, path, other) for other in alike):
             yield path
@@ -77,7 +82,8 @@ def _is_a_copy(vault: Vault, path: str, other: str) -> bool:
 
 
 def _linked_by_path(vault: Vault, _: Collection[str]) -> Iterator[str]:
-    """`[[raw/tea]]` cites the note. A bare `[[tea]]` asks for a page on it."""
+    """`[[raw/tea]]` cites the note. A bare `[[tea]]` asks for a page on it, except in the log."""
+    yield from (link.resolution.path or "" for log in vault.other_documents for link in vault.links(log))
     for document in (*vault.pages, *vault.source_pages):
         for link in vault.links(document):
             if "/" in link.target and link.resolution.path:
@@ -87,10 +93,10 @@ def _linked_by_path(vault: Vault, _: Collection[str]) -> Iterator[str]:
 
 
 def _named_in_the_text(vault: Vault, waiting: Collection[str]) -> Iterator[str]:
-    """By its file name: with its folder, or alone if no other file has it."""
+    """A note that the log names has been ingested or declined. It goes by its folder and name, or a name of its own."""
     by_name = index_by((last_segment(path), path) for path in sorted(waiting))
     namesakes = Counter(map(last_segment, vault.files))
-    for document in (*vault.pages, *vault.source_pages):
+    for document in (*vault.pages, *vault.source_pages, *vault.other_documents):
         text = document.text
         for suffix in _SUFFIX.finditer(text):
             before, _, name = text[max(suffix.end() - _LONGEST_NAME, 0) : suffix.end()].rpartition("/")
