@@ -17,7 +17,7 @@ PACKAGE = PROJECT / "wikiprobe"
 EXAMPLE = PROJECT / "examples" / "vault"
 # Each imports only from those before it.
 ORDER = [
-    *("errors", "progress", "second_core", "stats", "user_folders", "registry"),
+    *("errors", "progress", "stats", "user_folders", "registry"),
     *(
         "text",
         "inputs",

@@ -83,6 +83,9 @@ def test_in_llmwiki_a_repair_has_no_folder(make_vault):
         {"raw/b.md": "Tea."},
         {"raw/a.html": "<p>Tea, from the web.</p>"},
         {"raw/AGENTS.md": "Do this."},
+        {"raw/_template.md": "Paste the article here."},
+        {"raw/A.de.srt": "1\n00:00:01,000 --> 00:00:02,000\nTee.\n"},
+        {"raw/bikes.md": "Bikes.", "wiki/log.md": "## 2026-01-02\n\nbikes.md passt nicht zum Thema.\n"},
         {"raw/tool/docs/use.md": "Run it.", "raw/tool/package.json": "{}"},
         {"raw/b.md": "Pots.", "tea.md": f"{TEA}As [[raw/b]] says."},
         {"raw/b.md": "Pots.", "tea.md": f"{TEA}As `raw/b.md` says."},
@@ -131,6 +134,25 @@ def test_an_accepted_finding_is_counted_apart_and_gets_no_advice(accepting):
     assert (result["counts"]["error"], result["accepted"], result["stale_accepts"]) == (1, 2, [])
     assert titles(vault, "write-page") == ["Write a page on urn"]
     assert run("lint", "--vault", accepting("rule = 'broken-wikilink', file = '*'")).code == 0
+
+
+def test_an_accepted_finding_leaves_the_verdict_and_the_gates(accepting):
+    vault = accepting("rule = 'broken-wikilink', file = '*', subject = 'pot'")
+    assert "has 1 dead link (of 3)" in measure("report", "--vault", vault)["summary"]
+    for command, key in (("rebuild", "dead"), ("report", "probes.rebuild.dead")):
+        assert [run(command, "--vault", vault, "--require", f"{key}<={most}").code for most in (0, 1)] == [1, 0]
+
+
+def test_a_crowd_of_notes_is_one_decision(make_vault):
+    vault = make_vault({**BASE, **{f"raw/scraped/{number}/page.md": f"Thread {number}." for number in range(30)}})
+    report = measure("report", "--vault", vault, "--only", "ingest-note")
+    assert [action["title"] for action in report["actions"]] == ["Ingest or set aside 30 notes in raw/scraped/"]
+    assert report["steps"][0]["effect"] == "30 notes not in the wiki yet"
+
+
+def test_a_missing_page_comes_with_the_notes_that_name_it(make_vault):
+    vault = make_vault({"tea.md": f"{TEA}[[tea-cosy]]", "raw/a.md": "A Tea Cosy keeps it warm."})
+    assert measure("report", "--vault", vault, "--only", "write-page")["actions"][0]["notes"] == ["raw/a.md"]
 
 
 def test_an_accepted_action_is_left_out_and_its_finding_stays(accepting):

@@ -66,12 +66,12 @@ def test_each_planted_fault_becomes_one_action(make_vault):
     assert [(action["title"], action["count"]) for action in actions if "rule" not in action] == [
         ("Change [[entities/kettle]] and 1 other spelling to [[concepts/kettle]]", 3),
         ("Change [[concepts/urn]] to [[entities/urn]]", 1),
-        ("For [[entities/boiler]], did you mean [[concepts/kettle]]?", 1),
         ("Write a page on saucer", 2),
         ("Correct or remove [[entities/tea]]", 1),
         ("Correct or remove [[...]]", 1),
         ("Correct or remove [[entities/c]]", 1),
         ("Restore the file cup.png, or remove its links", 1),
+        ("For [[entities/boiler]], did you mean [[concepts/kettle]]?", 1),
         ("Ingest Notes/water.md", 2),
         ("Ingest Notes/unasked.md", 0),
         ("Check wiki/concepts/tea.md", 1),
@@ -199,16 +199,26 @@ def test_only_and_limit_choose_the_actions(make_vault):
 def test_the_answer_comes_first_and_only_plain_figures_are_marked():
     report = measure("report", "--vault", EXAMPLE)
     assert report["summary"] == (
-        "This wiki needs repair: 13 of its 199 links lead nowhere. 1 of its 38 quotes could not be found in any note, "
-        "and 98.9 % of its names, numbers and dates appear in the notes. "
+        "This wiki of 38 pages and 8 source pages has 13 dead links (of 260) and 2 pages that share a title. "
         "First, repair links: 2 replacements would make 2 dead links work."
     )
     verdicts = {answer["id"]: answer["verdict"] for answer in report["answers"] if answer["verdict"]}
     assert verdicts == {"links": "bad", "damage": "good", "quotes": "bad"}
     blocks = run("report", "--vault", EXAMPLE).out.split("\n\n")
     assert " ".join(blocks[1].split()) == report["summary"]
-    heads = ["Is it sound?", "Is it true to its notes?", "What shape is the graph?", "What to do next"]
-    assert [block.split("\n")[0] for block in blocks[2:6]] == heads
+    assert [block.split("\n")[0] for block in blocks[2:5]] == ["What to do", "Worth a look", "Figures"]
+    levels = [action["level"] for action in report["actions"]]
+    assert levels == sorted(levels) and set(levels) == {"fault", "lead"}
+
+
+def test_what_is_not_shown_is_not_computed(monkeypatch):
+    full = run("report", "--vault", EXAMPLE, "--full").out
+    assert "What shape is the graph?" in full and "How much of the notes was left out?" in full
+    for name in ("graph-yield", "omission", "coverage"):
+        monkeypatch.setitem(vars(report_probes()[name]), "measure", lambda *_, **__: 1 / 0)
+    assert "graph" not in run("report", "--vault", EXAMPLE, "--require", "probes.indegree.all.edges==132").out
+    monkeypatch.setitem(vars(report_probes()["claim"]), "measure", lambda *_, **__: 1 / 0)
+    assert run("report", "--vault", EXAMPLE, "--get", "probes.rebuild.dead").out == "13\n"
 
 
 def test_a_clean_wiki_is_told_so_and_a_damaged_one_is_not(make_vault):
@@ -217,11 +227,26 @@ def test_a_clean_wiki_is_told_so_and_a_damaged_one_is_not(make_vault):
         "pot.md": "A pot is a vessel with a spout, which keeps [[tea]] hot for an hour.",
     }
     assert run("report", "--vault", make_vault(pages), "--get", "summary,actions").out == (
-        "Nothing in this wiki looks broken: the links on its pages work, and no page is damaged. "
-        "Not enough could be checked to say whether it is true to its notes.\t[]\n"
+        "We found no fault in this wiki's 2 pages, and their 2 links work. "
+        "Most of its pages could not be checked against their sources.\t[]\n"
     )
-    cut_off = make_vault({**pages, "pot.md": pages["pot.md"] + " It is made of cl"})
-    assert measure("report", "--vault", cut_off)["summary"].startswith("This wiki needs repair: 1 page is damaged.")
+    fenced = make_vault({**pages, "pot.md": f"```markdown\n# Pot\n\n{pages['pot.md']}\n```"})
+    assert measure("report", "--vault", fenced)["summary"].startswith(
+        "This wiki of 2 pages has 1 page wrapped in a code fence."
+    )
+
+
+@pytest.mark.parametrize(
+    ("marks", "said"),
+    [
+        ({".obsidian/app.json": "{}"}, "has 3 links (of 4) that Obsidian cannot open and 1 dead link (of 4)."),
+        ({}, "If you read it in Obsidian, 3 of its 4 links will not open there."),
+    ],
+)
+def test_the_opening_leads_with_the_largest_fault(make_vault, marks, said):
+    text = "A vessel of fired earth, which holds the heat for a long time. "
+    vault = make_vault({"clay-pot.md": text, "tea.md": text + "[[Clay Pot]] " * 3 + "[[urn]].", **marks})
+    assert said in measure("report", "--vault", vault)["summary"]
 
 
 def test_a_gate_reaches_each_probe_but_does_not_pass_on_corrupt_state(make_vault):

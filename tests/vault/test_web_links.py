@@ -119,7 +119,7 @@ def test_dead_links_on_source_pages_are_counted_apart_and_never_passed_over(make
     vault = make_vault({"tea.md": "[[cup]]", "cup.md": "[[tea]]", "wiki/sources/diary.md": "[[tea]] [[gone]]"})
     report = measure("report", "--vault", vault)
     assert [report["probes"]["rebuild"][key] for key in ("dead", "dead_on_source_pages")] == [0, 1]
-    assert "1 of 2 links on source pages leads nowhere" in report["summary"]
+    assert "has 1 dead link (of 4)" in report["summary"]
     assert [one["file"] for one in findings(vault, "broken-wikilink")] == ["wiki/sources/diary.md"]
 
 

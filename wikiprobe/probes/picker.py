@@ -18,6 +18,7 @@ from wikiprobe.framework.actions import Action, ActionKind, Location
 from wikiprobe.framework.answers import Answer, question
 from wikiprobe.framework.basis import Basis, ingested_notes
 from wikiprobe.framework.evidence import Table, table
+from wikiprobe.framework.flags import MIN_ALIAS
 from wikiprobe.framework.probe import Probe, Results
 from wikiprobe.output.text import Text
 from wikiprobe.stats import median
@@ -26,6 +27,7 @@ from wikiprobe.text.paths import MOST_CANDIDATES, Index, index_by
 from wikiprobe.text.phrases import count, figure, part_of, some
 from wikiprobe.vault.links.reader import Link
 from wikiprobe.vault.model import Vault
+from wikiprobe.vault.sources.mentions import find_mentions
 from wikiprobe.vault.sources.waiting_notes import WaitingNotes
 
 INGEST = ActionKind(
@@ -193,6 +195,7 @@ def _actions(result: Picker, results: Results) -> Iterator[Action]:
         files = [Location(file) for file in (*pages, *notes)]
         yield Action(INGEST, f"Ingest {note}", len(files), f"wanted by {' and '.join(askers)}", files, {"note": note})
     unasked = [wanted.note for wanted in waiting if not wanted.pages]
+    few = []
     for folder, paths in sorted(_by_folder(unasked).items(), key=lambda item: -len(item[1])):
         if len(paths) > _MOST_ONE_BY_ONE:
             title = f"Ingest or set aside {count(len(paths), 'note')} in {folder}/"
@@ -200,9 +203,13 @@ def _actions(result: Picker, results: Results) -> Iterator[Action]:
                 INGEST, title, 0, "no page cites them", list(map(Location, paths)), {"folder": folder}, len(paths)
             )
         else:
-            yield from (
-                Action(INGEST, f"Ingest {one}", 0, "no page cites it", [Location(one)], {"note": one}) for one in paths
-            )
+            few += paths
+    texts = filter(None, map(results.vault.notes.read, few))
+    mentioned = find_mentions(results.vault.pages, texts, MIN_ALIAS.default) if few else {}
+    for note in sorted(few, key=lambda note: -len(mentioned.get(note, ()))):
+        subjects = len(mentioned.get(note, ()))
+        effect = f"it mentions the subjects of {count(subjects, 'page')}" if subjects else "no page cites it"
+        yield Action(INGEST, f"Ingest {note}", 0, effect, [Location(note)], {"note": note})
 
 
 def _by_folder(paths: list[str]) -> Index:

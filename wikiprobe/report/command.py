@@ -24,6 +24,7 @@ from wikiprobe.errors import CannotMeasure
 from wikiprobe.framework.flags import add_vault_flags, some_of, whole_number
 from wikiprobe.framework.invocation import Invocation, Result
 from wikiprobe.framework.probe import Program
+from wikiprobe.registry import Reads
 from wikiprobe.report.markdown import report_markdown
 from wikiprobe.report.measure import ONLY_IN_FULL, Report, action_kinds, measure_report, report_probes
 from wikiprobe.report.one_page import measure_page, show_page
@@ -80,6 +81,7 @@ def _run(invocation: Invocation) -> Result:
         raise CannotMeasure(
             f"--page gives text or --json, so it does not go with {some(list(named)) or '--numbers-only'}"
         )
+    invocation.reads = Reads.NOTES
     page = measure_page(invocation.open_vault(), args.page)
     show_page(page, invocation.text)
     return page

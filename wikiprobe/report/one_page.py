@@ -68,7 +68,7 @@ class OnePage:
 def measure_page(vault: Vault, name: str) -> OnePage:
     documents = {document.path: document for document in (*vault.pages, *vault.source_pages)}
     page, results = _find(vault, documents, name), Results(vault)
-    findings = results.measure(lint.PROBE).findings
+    linted = results.measure(lint.PROBE, only={page.path})
     linking = (
         link
         for other in (*documents.values(), *vault.other_documents)
@@ -81,9 +81,9 @@ def measure_page(vault: Vault, name: str) -> OnePage:
         origins=sorted(vault.origins.of_page.get(page.path, of_source_page)),
         links_in=[link for link in linking if link.resolution.path == page.path],
         links_out=list(vault.links(page)),
-        findings=[finding for finding in findings if finding.file == page.path],
+        findings=linted.findings,
         doubts=_doubts(results, page),
-        lookalikes=_lookalikes(vault, page, findings),
+        lookalikes=_lookalikes(vault, page, near_duplicate.findings(linted.context)),
     )
 
 
@@ -117,7 +117,7 @@ def _find(vault: Vault, documents: dict[str, Document], typed: str) -> Document:
 
 def _doubts(results: Results, page: Document) -> list[PageDoubt] | None:
     with suppress(CannotMeasure):
-        claims = results.measure(claim.PROBE)
+        claims = results.measure(claim.PROBE, only=[page.path])
         if any(checked.file == page.path for checked in (*claims.pages, *claims.source_pages)):
             surroundings, places = Surroundings(results.vault), doubts_by_page(claims).get(page.path, [])
             return [
@@ -127,14 +127,14 @@ def _doubts(results: Results, page: Document) -> list[PageDoubt] | None:
     return None
 
 
-def _lookalikes(vault: Vault, page: Document, findings: list[Finding]) -> dict[str, str]:
+def _lookalikes(vault: Vault, page: Document, pairs: list[Finding]) -> dict[str, str]:
     names = {root_of(name) for name in page.names} - {""}
     found = {
         other.path: f"it is also called {shared[0]}"
         for other in vault.pages
         if other is not page and (shared := [name for name in other.names if root_of(name) in names])
     }
-    for pair in (finding for finding in findings if finding.rule == near_duplicate.id):
+    for pair in pairs:
         if page.path in (pair.file, pair.subject):
             found[pair.subject if pair.file == page.path else pair.file] = "the two are on one subject"
     return found

@@ -167,7 +167,7 @@ class Vault:
 
         key = find_mentions, min_alias
         if key not in self._shared:
-            self._shared[key] = find_mentions(self.pages, self.notes, min_alias)
+            self._shared[key] = find_mentions(self.pages, self.notes.readable("searching notes"), min_alias)
         mentions: dict[str, list[int]] = self._shared[key]
         return mentions
 

@@ -27,7 +27,7 @@ from wikiprobe.output.text import Text
 from wikiprobe.probes.rebuild.actions import LINK_KINDS, accepted_shares, link_actions
 from wikiprobe.probes.rebuild.measure import Ghost, Rebuild, measure_rebuild
 from wikiprobe.registry import SHAPE
-from wikiprobe.text.phrases import count, figure, not_available, part_of, some
+from wikiprobe.text.phrases import figure, not_available, part_of, some
 from wikiprobe.vault.links.near import BY_NAME
 from wikiprobe.vault.links.reader import Link
 

@@ -9,10 +9,9 @@ from wikiprobe.text.matching import NameMatcher, long_enough
 from wikiprobe.text.names import fold
 from wikiprobe.text.paths import index_by
 from wikiprobe.text.urls import without_urls
-from wikiprobe.vault.sources.notes import Notes
 
 
-def find_mentions(pages: Sequence[Document], notes: Notes, min_alias: int) -> dict[str, list[int]]:
+def find_mentions(pages: Sequence[Document], notes: Iterable[Document], min_alias: int) -> dict[str, list[int]]:
     bearers: dict[str, list[int]] = {}
     for number, page in enumerate(pages):
         for name in page.names:
@@ -21,7 +20,7 @@ def find_mentions(pages: Sequence[Document], notes: Notes, min_alias: int) -> di
     matcher = NameMatcher(bearers)
     return {
         note.path: sorted({page for name in matcher.found_in(without_urls(note.body)) for page in bearers[name]})
-        for note in notes.readable("searching notes")
+        for note in notes
     }
 
 
