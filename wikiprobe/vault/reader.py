@@ -14,7 +14,7 @@ from wikiprobe.vault.compilers.compiler import Compiler
 from wikiprobe.vault.compilers.llmwiki.mark import has_state
 from wikiprobe.vault.compilers.llmwiki.project import Llmwiki
 from wikiprobe.vault.files.problems import Problems
-from wikiprobe.vault.files.store import FileRecord, Store
+from wikiprobe.vault.files.store import FileRecord, Overlay, Store
 from wikiprobe.vault.layout import folders
 from wikiprobe.vault.layout.folders import NoSuchFolder
 from wikiprobe.vault.layout.infer import Inference
@@ -35,6 +35,7 @@ def read_vault(
     config: str | bool = True,
     or_plain_folder: bool = False,
     may_be_empty: bool = False,
+    overlay: Overlay | None = None,
 ) -> Vault:
     """With `or_plain_folder`, a folder that holds no wiki is read as one in which every .md is a page.
 
@@ -46,7 +47,7 @@ def read_vault(
     flags, options = options, options.over(settings.layout() if settings else {})
     if options.links not in LINK_RULES:
         raise CannotMeasure(f"--links {options.links}: choose default, obsidian or web")
-    store = Store(location, SectionTitles(options.related, options.mentions))
+    store = Store(location, SectionTitles(options.related, options.mentions), overlay)
     try:
         inference = Inference(store, options)
         layout = inference.layout(or_plain_folder=or_plain_folder, may_be_empty=may_be_empty)

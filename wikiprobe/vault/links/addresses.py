@@ -60,6 +60,8 @@ class Addresses:
 
     def _on_disk(self, path: str) -> str | None:
         """The names are compared here, so that case counts on macOS and Windows too."""
+        if path in self._listing.absent:
+            return None
         location = self._root
         for step in path.split("/"):
             name = step if step == ".." else self._names_in(location).get(step)
