@@ -83,6 +83,12 @@ def test_in_llmwiki_a_repair_has_no_folder(make_vault):
         {"raw/b.md": "Tea."},
         {"raw/a.html": "<p>Tea, from the web.</p>"},
         {"raw/AGENTS.md": "Do this."},
+        {"raw/b.md": "---\nclipped: again\n---\nTea."},
+        {
+            "raw/web/pots/text.md": "Pots.",
+            "raw/web/pots/files/saved.html": "<p>Pots</p>",
+            "pot.md": TEA.replace("a.md", "web/pots/text.md"),
+        },
         {"raw/_template.md": "Paste the article here."},
         {"raw/A.de.srt": "1\n00:00:01,000 --> 00:00:02,000\nTee.\n"},
         {"raw/bikes.md": "Bikes.", "wiki/log.md": "## 2026-01-02\n\nbikes.md passt nicht zum Thema.\n"},
@@ -148,6 +154,16 @@ def test_a_crowd_of_notes_is_one_decision(make_vault):
     report = measure("report", "--vault", vault, "--only", "ingest-note")
     assert [action["title"] for action in report["actions"]] == ["Ingest or set aside 30 notes in raw/scraped/"]
     assert report["steps"][0]["effect"] == "30 notes not in the wiki yet"
+
+
+def test_links_to_many_files_of_one_folder_are_one_cause(make_vault):
+    vault = make_vault({**BASE, "tea.md": TEA + " ".join(f"[[raw/scans/{name}.pdf]]" for name in "abcde")})
+    assert link_advice(vault) == ["Restore 5 files in raw/scans/, or remove their links"]
+
+
+def test_a_name_that_only_resembles_several_pages_is_left_to_the_long_list(make_vault):
+    vault = make_vault({**BASE, "tea.md": f"{TEA}[[lid]]", "clay-lid.md": TEA, "iron-lid.md": TEA})
+    assert ["did you mean" in run("report", "--vault", vault, *flags).out for flags in ([], ["-v"])] == [False, True]
 
 
 def test_a_missing_page_comes_with_the_notes_that_name_it(make_vault):

@@ -78,9 +78,6 @@ class Vault:
     def size(self, path: str) -> int | None:
         return self._store.size(path)
 
-    def digest(self, path: str) -> bytes:
-        return self._store.digest(path)
-
     @cached_property
     def maybe_pages(self) -> tuple[Document, ...]:
         """The files that are pages if the layout is wrong where it is unsure."""

@@ -16,10 +16,11 @@ from wikiprobe.probes.lint.link_rules import broken_wikilink
 from wikiprobe.probes.rebuild.certainty import Certainty
 from wikiprobe.probes.rebuild.measure import Rebuild
 from wikiprobe.probes.rebuild.relinking import Relinker
-from wikiprobe.text.names import fold, without_md
-from wikiprobe.text.paths import is_attachment
+from wikiprobe.text.names import fold, last_segment, without_md
+from wikiprobe.text.paths import folder_of, is_attachment
 from wikiprobe.text.phrases import count, some
 from wikiprobe.text.variants import root_of
+from wikiprobe.vault.links.lookalikes import BY_SIMILAR_NAME
 from wikiprobe.vault.links.near import BY_ALIAS, BY_NAME, Guess
 from wikiprobe.vault.links.reader import Link, is_citation_number
 from wikiprobe.vault.links.resolver import NEAR
@@ -41,6 +42,8 @@ CONFIRM = ActionKind(
     "confirm-links", "Confirm likely links", "{} could make {} work", "guess", "link",
     "If the guess is wrong, write the page or remove the link.", rank=20,
 )  # fmt: skip
+# A name that is merely like those of several pages seldom means any of them.
+FAR_GUESS = CONFIRM._replace(title="Look at links that resemble several pages", is_minor=True)
 WRITE = ActionKind(
     "write-page", "Write or unlink the missing pages", "{} would make {} work", "new page", "dead link",
     "An empty page would only hide the gap.",
@@ -52,6 +55,8 @@ REMOVE = ActionKind(
     rank=35, level=FAULT,
 )  # fmt: skip
 LINK_KINDS = (REPAIR, FOR_OBSIDIAN, CONFIRM, WRITE, REMOVE)
+_MOST_ONE_BY_ONE = 3
+_Key = tuple[ActionKind, str, str]  # The kind, the new target and the old name.
 
 
 def unaccepted_dead_links(rebuild: Rebuild, results: Results) -> list[Link]:
@@ -100,7 +105,8 @@ def link_actions(rebuild: Rebuild, results: Results) -> Iterator[Action]:
         if is_citation_number(link.target):
             continue
         if guess := vault.lookalikes.meant_by(link):
-            advice.relink(REPAIR if certainty.is_sure(link, guess) else CONFIRM, link, guess)
+            is_far = guess.via == BY_SIMILAR_NAME and len(guess.candidates) > 1
+            advice.relink(REPAIR if certainty.is_sure(link, guess) else FAR_GUESS if is_far else CONFIRM, link, guess)
         elif not (waiting and waiting.named_by(link)):
             advice.add(WRITE if vault.lookalikes.asks_for_a_page(link) else REMOVE, link)
     for link in closed_in_obsidian(rebuild, results) if is_read_in_obsidian(vault) else ():
@@ -142,7 +148,7 @@ class _Advice:
     def __init__(self, results: Results) -> None:
         self._accepted, self._relinker = results.accepted, Relinker(results.vault)
         self._vault, self._lookalikes = results.vault, results.vault.lookalikes
-        self._acts: dict[tuple[ActionKind, str, str], _Act] = {}  # by kind, new target and old name
+        self._acts: dict[_Key, _Act] = {}
 
     def add(self, kind: ActionKind, link: Link) -> None:
         if not self._accepted.covers(kind.id, link.file, link.target):
@@ -161,22 +167,40 @@ class _Advice:
             written = self._relinker.as_written(link, page, target)
             span = link.target_span if written else None
             if not span or link.document.is_in_a_heading(link.start):  # other links may name a heading by its words
-                kind = CONFIRM
+                kind = CONFIRM if kind.is_sure else kind
             act = self._acts.setdefault((kind, target, "" if kind.is_sure else link.name), _Act(link, guess))
             act.places.append(Location(link.file, link.line, link.target, written or target, span))
 
     def actions(self) -> Iterator[Action]:
         """Among equals, the one that reaches more pages leads."""
-        for (kind, target, _), act in sorted(self._acts.items(), key=lambda item: -item[1].pages):
+        acts = dict(self._acts)
+        for folder, keys in self._by_folder_of_lost_files().items():
+            places = [place for key in keys for place in acts.pop(key).places]
+            title = f"Restore {count(len(keys), 'file')} in {folder}/, or remove their links"
+            effect = f"{count(len(places), 'link')} on {count(len({place.file for place in places}), 'page')}"
+            yield Action(REMOVE, title, len(places), effect, places, {"folder": folder}, len(keys))
+        for (kind, target, _), act in sorted(acts.items(), key=lambda item: -item[1].pages):
             effect = f"{count(len(act.places), 'link')} on {count(act.pages, 'page')}"
             details: dict[str, object] = (
                 {"page": act.guess.candidates[0], "replacement": target, **act.guess._asdict()} if act.guess else {}
             )
+            if kind == REMOVE and (own := self._lookalikes.meant_by(act.link)) and own.candidates == (act.link.file,):
+                effect += "; it names the page that it is on"
             if kind == WRITE and (notes := self._naming_notes.get(act.link.name)):
                 is_waiting = self._vault.ingested and self._vault.ingested.isdisjoint(notes)
                 effect += f"; named in {some(notes, 1)}" + ", which no page cites yet" * bool(is_waiting)
                 details["notes"] = notes
             yield Action(kind, self._title(kind, act), len(act.places), effect, act.places, details)
+
+    def _by_folder_of_lost_files(self) -> dict[str, list[_Key]]:
+        """Many files that are gone from one folder have one cause: it was moved, or never came with the wiki."""
+        page_folders = {last_segment(folder_of(page.path)) for page in self._vault.pages}
+        by_folder: dict[str, list[_Key]] = {}
+        for key, act in self._acts.items():
+            folder = folder_of(act.link.target).lstrip("./")
+            if key[0] == REMOVE and folder and last_segment(folder) not in page_folders:
+                by_folder.setdefault(folder, []).append(key)
+        return {folder: keys for folder, keys in by_folder.items() if len(keys) > _MOST_ONE_BY_ONE}
 
     @cached_property
     def _naming_notes(self) -> dict[str, list[str]]:

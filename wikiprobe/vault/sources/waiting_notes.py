@@ -22,6 +22,7 @@ _BEFORE_A_NAME = re.compile(r"""[\s`"'(\[:：,，]""")
 _MARKS_OF_SOFTWARE = ("package.json", "pyproject.toml", "setup.py", "Cargo.toml", "go.mod", "pom.xml", "LICENSE")
 _SHORTEST_TELLING_WORD = 4
 _LONGEST_NAME = 255
+_MOST_OF_ONE_SOURCE = 5  # files
 
 
 class WaitingNotes:
@@ -33,7 +34,13 @@ class WaitingNotes:
     def paths(self) -> set[str]:
         vault = self._vault
         waiting = {note for note in set(vault.notes.paths) - vault.ingested if _is_a_real_note(vault, note)}
-        for traces in (_copies, _linked_by_path, _named_in_the_text, _like_an_unmatched_source):
+        for traces in (
+            _copies,
+            _saved_with_an_ingested_note,
+            _linked_by_path,
+            _named_in_the_text,
+            _like_an_unmatched_source,
+        ):
             waiting -= set(traces(vault, waiting)) if waiting else set()
         return waiting
 
@@ -63,22 +70,38 @@ def _copies(vault: Vault, waiting: Collection[str]) -> Iterator[str]:
     """An ingested note in another format, or once more."""
     ingested = vault.ingested.intersection(vault.notes.paths)
     names = index_by((fold(stem_of(path)), path) for path in ingested)
-    vault.notes.read_all()
-    by_digest = index_by((vault.digest(path).hex(), path) for path in ingested)
+    contents = {_content(vault, path) for path in ingested if not needs_conversion(path)}
+    sizes = index_by((str(vault.size(path)), path) for path in ingested if needs_conversion(path))
     for path in waiting:
-        formats = {
-            other.rpartition(".")[2] for other in names.get(fold(stem_of(_LANGUAGE_OF_SUBTITLES.sub("", path))), ())
-        }
-        alike = by_digest.get(vault.digest(path).hex(), ())
-        if formats - {path.rpartition(".")[2]} or any(_is_a_copy(vault, path, other) for other in alike):
+        name = fold(stem_of(_LANGUAGE_OF_SUBTITLES.sub("", path)))
+        if {other.rpartition(".")[2] for other in names.get(name, ())} - {path.rpartition(".")[2]}:
+            yield path
+        elif needs_conversion(path):
+            yield from (path for other in sizes.get(str(vault.size(path)), ()) if _are_equal(vault, path, other))
+        elif _content(vault, path) in contents:
             yield path
 
 
-def _is_a_copy(vault: Vault, path: str, other: str) -> bool:
-    """They have one digest, which for a PDF is only its size."""
+def _content(vault: Vault, path: str) -> int:
+    """A page that was clipped twice has other frontmatter and the same text."""
+    note = vault.notes.read(path)
+    return hash(note.body.strip() or note.head) if note else 0
+
+
+def _are_equal(vault: Vault, path: str, other: str) -> bool:
     with suppress(Unreadable):
-        return not needs_conversion(path) or vault.raw(path) == vault.raw(other)
+        return vault.raw(path) == vault.raw(other)
     return False
+
+
+def _saved_with_an_ingested_note(vault: Vault, waiting: Collection[str]) -> Iterator[str]:
+    """A source may have a folder of its own, as in `raw/papers/title/`, with its original beside its text."""
+    held = index_by(
+        (folder, path) for path in vault.notes.paths for folder in folders_above(path) if folder.count("/") > 1
+    )
+    for files in held.values():
+        if len(files) <= _MOST_OF_ONE_SOURCE and not vault.ingested.isdisjoint(files):
+            yield from (path for path in files if path in waiting)
 
 
 def _linked_by_path(vault: Vault, _: Collection[str]) -> Iterator[str]:
