@@ -6,7 +6,7 @@ import os
 import posixpath
 from functools import cache
 
-from wikiprobe.text.names import nfc
+from wikiprobe.text.names import last_segment, nfc
 from wikiprobe.text.paths import prefix
 from wikiprobe.vault.files.listing import Listing
 
@@ -20,6 +20,7 @@ class Addresses:
         self._root, self._listing = os.path.realpath(root), listing
         self._levels = _levels_below_repository(self._root)
         self._names_in = cache(_names_in)
+        self._folder_names = set(map(last_segment, listing.folders))
         # The folders from which a link that starts with a slash may count.
         self.roots = list(dict.fromkeys([wiki, "", "/".join([".."] * self._levels)]))
 
@@ -27,6 +28,12 @@ class Addresses:
         """What a browser would reach from a file in `folder`."""
         starts = self.roots if target.startswith("/") else [folder]
         return next(filter(None, (self.at(prefix(start) + target.lstrip("/")) for start in starts)), None)
+
+    def may_be_unlisted(self, target: str) -> bool:
+        """Tell whether a path that names no listed file could be a folder, a hidden file or one outside the vault."""
+        steps = target.strip("/").split("/")
+        around = self._names_in(os.path.join(self._root, self.roots[-1])) if self._levels else ()
+        return "/." in "/" + target or steps[-1] in self._folder_names or steps[0] in around
 
     def at(self, written: str) -> str | None:
         """A folder stands for its front page if it has one. Otherwise its path ends in a slash."""

@@ -105,7 +105,7 @@ class Resolver:
 
     def _beyond_obsidian(self, target: str, folder: str) -> Resolution | None:
         """A wikilink may give the path of a folder with a front page, or of a file that Obsidian does not see."""
-        if self._obsidian or "/" not in target:
+        if self._obsidian or "/" not in target or not self.addresses.may_be_unlisted(target):
             return None
         starts = ("",) if target.startswith(("/", "./", "../")) else ("", "/")
         written = (start + target + suffix for start in starts for suffix in (".md", ""))
