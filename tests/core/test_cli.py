@@ -245,3 +245,12 @@ def test_a_report_saved_in_the_vault_is_refreshed_and_not_measured(tmp_path, fol
     second = measure("report", *saving)
     assert second["probes"] == first["probes"]
     assert {**second["provenance"], "time": ""} == {**first["provenance"], "time": ""}
+
+
+def test_a_second_vault_is_refused_unless_it_overrides_that_of_a_file(make_vault, tmp_path):
+    vault = make_vault({"wiki/concepts/tea.md": "Tea."})
+    assert "--vault is given twice" in refusal("rebuild", "--vault", tmp_path / "other", f"--vault={vault}")
+    flags = tmp_path / "flags.txt"
+    flags.write_text("--vault nowhere\n", "utf-8")
+    assert run("rebuild", f"@{flags}", "--vault", vault, "--get", "pages").out == "1\n"
+    assert "--vault is given twice" in refusal("rebuild", "--vault", vault, f"@{flags}")

@@ -31,7 +31,7 @@ from wikiprobe.output.identity import scripts_folder
 from wikiprobe.output.json_text import json_pieces
 from wikiprobe.output.writing import write_files
 from wikiprobe.registry import COMMANDS, PURPOSES, Command, Reads, missing_packages
-from wikiprobe.vault.layout.settings import SettingsFile, nearest_vault, read_settings
+from wikiprobe.vault.layout.settings import SettingsFile, read_settings
 
 _INSTALL = "`py -m pip install .`" if os.name == "nt" else "`make setup`, or `python3 -m pip install .`,"
 _HOW_TO_INSTALL = f"run {_INSTALL} in the wikiprobe folder"
@@ -81,7 +81,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         if os.environ.get("WIKIPROBE_DEBUG"):
             raise
         print_message(f"error: a bug in wikiprobe ({error!r}); please report it. WIKIPROBE_DEBUG=1 shows where")
-    return CANNOT_MEASURE
+    # An agent takes exit 2 of a hook as an order to go on working, and could never mend this cause.
+    is_a_hook = "--format=hook" in arguments or ("--format", "hook") in zip(arguments, arguments[1:])
+    return GATE_FAILED if is_a_hook else CANNOT_MEASURE
 
 
 def build_parser(command: Command) -> argparse.ArgumentParser:
@@ -118,7 +120,7 @@ def _parse(
     args = parser.parse_intermixed_args(typed)
     if not hasattr(args, "needs_vault"):
         return args, None
-    vault = nearest_vault() if args.vault is None and args.needs_vault(args) else args.vault
+    vault = args.find_vault(args) if args.vault is None and args.needs_vault(args) else args.vault
     settings = read_settings(vault, args.config)
     if settings:
         from_file = flags_from(settings, command.name, lambda name: build_parser(COMMANDS[name]), typed)

@@ -13,7 +13,17 @@ _FLAG_WITH_VALUE = re.compile(r"(--?[a-z-]+)(?:\s+|=)(.+)")
 
 
 def expand_flag_files(arguments: list[str]) -> list[str]:
-    return [part for argument in arguments for part in (_read(argument) if argument.startswith("@") else [argument])]
+    """A typed --vault or --at overrides that of a file before it. Any other repeat would silently drop one."""
+    parts = [
+        (part, not argument.startswith("@"))
+        for argument in arguments
+        for part in (_read(argument) if argument.startswith("@") else [argument])
+    ]
+    for flag in ("--vault", "--at"):
+        are_typed = [is_typed for part, is_typed in parts if part.partition("=")[0] == flag]
+        if len(are_typed) > 1 and (any(are_typed[:-1]) or not are_typed[-1]):
+            raise CannotMeasure(f"{flag} is given twice: run once for each, and --csv FILE collects the figures")
+    return [part for part, _ in parts]
 
 
 def flag_files(arguments: list[str]) -> list[str]:

@@ -26,7 +26,7 @@ _HARMLESS = (
 )
 _NUMBERS = ("N", "X")
 _INPUTS = ("baseline", "thresholds")  # if they lie in the vault
-_ONLY_TYPED = ("help", "vault", "config", "no-config")
+_ONLY_TYPED = ("help", "vault", "at", "staged", "csv", "config", "no-config")
 
 
 def flags_from(

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import Any, Callable, NamedTuple
 
 from wikiprobe.vault.layout.options import VaultOptions
+from wikiprobe.vault.layout.settings import nearest_vault
 
 
 def whole_number(minimum: int) -> Callable[[str], int]:
@@ -83,11 +84,12 @@ def add_output_flags(parser: ArgumentParser) -> None:
 
 def add_vault_flags(parser: ArgumentParser, *, needed: Callable[[Namespace], bool] = lambda args: True) -> None:
     """`needed` says whether a run with these flags reads a vault, which is then looked for if none is named."""
-    parser.set_defaults(needs_vault=needed, config=True)
+    parser.set_defaults(needs_vault=needed, find_vault=lambda args: nearest_vault(), config=True)
     add = parser.add_argument_group(
         "vault", "The layout is detected; `wikiprobe layout` shows it, and why."
     ).add_argument
     add("--vault", metavar="DIR", help="its root (default: the nearest folder upward that is marked as a vault)")
+    add("--staged", action="store_true", help="read what is staged in git for the next commit")
     add(
         "--config",
         metavar="FILE",

@@ -6,7 +6,7 @@ import hashlib
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol
@@ -22,6 +22,7 @@ from wikiprobe.output.text import Text
 from wikiprobe.output.writing import write_files
 from wikiprobe.registry import Reads
 from wikiprobe.text.phrases import count
+from wikiprobe.vault.files.overlay import staged
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.reader import read_vault
@@ -51,6 +52,7 @@ class Invocation:
         self.accepted: dict[str, float] = {}  # The part of a figure that the owner has accepted, by its JSON key.
         self.minds_the_layout = True  # It is false where a doubt about the layout hides nothing from the figures.
         self.may_name_pages = True
+        self.only_about: Container[str] | None = None  # If it is set, warnings name the flaws of these files alone.
         self._script = script
         self._warnings: list[str] = []
         self._caveats: list[str] = []
@@ -73,11 +75,21 @@ class Invocation:
     ) -> Vault:
         """By default the vault of --vault, under the layout flags. A second vault needs a label."""
 
-        root = self.args.vault if root is None else root
+        overlay = None
+        if root is None:
+            root = self.args.vault
+            if self.args.staged and os.path.isdir(os.path.expanduser(root)):
+                overlay, self.settings["staged"] = staged(root), True
         options = options or vault_options(self.args)
         config = self.args.config if config is None else config
         vault = read_vault(
-            root, options, flag, config=config, or_plain_folder=or_plain_folder, may_be_empty=may_be_empty
+            root,
+            options,
+            flag,
+            config=config,
+            or_plain_folder=or_plain_folder,
+            may_be_empty=may_be_empty,
+            overlay=overlay,
         )
         self._vaults[label] = vault
         return vault
@@ -217,7 +229,7 @@ class Invocation:
         of_vaults = [
             f"{label}: {warning}" if label else warning
             for label, vault in self._vaults.items()
-            for warning in vault.warnings(self.reads)
+            for warning in vault.warnings(self.reads, self.only_about)
         ]
         return list(dict.fromkeys(map(without_own_home, [*of_vaults, *self._warnings])))
 

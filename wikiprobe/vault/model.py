@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import os
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from collections.abc import Set as AbstractSet
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -54,6 +54,7 @@ class Vault:
     _layout_warnings: Sequence[str]
     _links: dict[str, list[Link]] = field(default_factory=dict)
     _shared: dict[object, Any] = field(default_factory=dict)
+    copy_of: str | None = None  # A git revision is read from a temporary copy, which stands for this folder.
 
     @property
     def root(self) -> str:
@@ -206,7 +207,7 @@ class Vault:
     @property
     def key(self) -> str:
         """Stands for its place on this machine, without showing it."""
-        return hashlib.sha256(os.fsencode(os.path.realpath(self._store.root))).hexdigest()[:12]
+        return hashlib.sha256(os.fsencode(os.path.realpath(self.copy_of or self.root))).hexdigest()[:12]
 
     @cached_property
     def sha256(self) -> str:
@@ -232,11 +233,13 @@ class Vault:
         status = os.stat(location)
         return any(os.path.exists(place) and os.path.samestat(os.stat(place), status) for place in inputs)
 
-    def warnings(self, reads: Reads = Reads.NOTES) -> list[str]:
-        found = [*self._layout_warnings, *self.problems(reads).warnings()]
+    def warnings(self, reads: Reads = Reads.NOTES, only_about: Container[str] | None = None) -> list[str]:
+        problems = self.problems(reads) if only_about is None else self.problems(reads).about(only_about)
+        found = [*self._layout_warnings, *problems.warnings()]
         if repeats := self._store.listing.repeats:
             found.append(f"symlink loop or second path to a folder, read only once: {some(repeats)}")
-        if doubled := [page.path for page in self.pages if opens_with_another_block(page.body)]:
+        pages = [page for page in self.pages if only_about is None or page.path in only_about]
+        if doubled := [page.path for page in pages if opens_with_another_block(page.body)]:
             is_inferred = self.layout.conventions.are_inferred
             read = "which is read only for sources and Related pages" if is_inferred else "whose fields are not read"
             opening = f"the text of {count(len(doubled), 'page')} opens with a block of frontmatter"

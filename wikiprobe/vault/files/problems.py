@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from typing import NamedTuple
 
 from wikiprobe.text.phrases import count, some
@@ -19,6 +19,10 @@ class Problems(NamedTuple):
     @property
     def invalid_frontmatter(self) -> list[str]:
         return sorted(path for path, record in self.records.items() if record.frontmatter_problem)
+
+    def about(self, paths: Container[str]) -> Problems:
+        """Keep the problems of these files, and every file that was skipped."""
+        return Problems({path: record for path, record in self.records.items() if path in paths or record.skipped})
 
     def warnings(self) -> Iterator[str]:
         records = sorted(self.records.items())

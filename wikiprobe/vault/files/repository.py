@@ -21,7 +21,7 @@ from wikiprobe.inputs.git import git
 from wikiprobe.text.paths import NOTE_SUFFIXES
 
 SYMLINK, SUBMODULE = "120000", "160000"
-_READ_SUFFIXES = (*NOTE_SUFFIXES, ".json", ".jsonl", ".yaml", ".yml")
+_READ_SUFFIXES = (*NOTE_SUFFIXES, ".json", ".jsonl", ".yaml", ".yml", ".toml")
 _BATCH_BYTES = 32 << 20
 _LFS_POINTER = re.compile(rb"version https://git-lfs\.github\.com/spec/\S+\s+oid sha256:([0-9a-f]{64})\s")
 _IN_A_SHALLOW_CLONE = "this clone is shallow: run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`"
