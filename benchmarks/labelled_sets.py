@@ -21,9 +21,9 @@ from pathlib import Path
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.models.cache import Cache
 from wikiprobe.models.entailment import DEFAULT_MODEL, Entailment
-from wikiprobe.probes.claim.entailed import check_entailment
-from wikiprobe.probes.claim.pairs import LabelledText, PairClaims, measure_pairs, parse_pairs
-from wikiprobe.probes.claim.text import Check, check_text
+from wikiprobe.probes.claim.pairs import LabelledText, PairClaims, PairsToJudge, measure_pairs, parse_pairs
+from wikiprobe.review.entailment_judge import ask_entailment_model
+from wikiprobe.review.flags import ask_model
 from wikiprobe.text.phrases import interval, part_of, percent
 from wikiprobe.user_folders import cache_folder
 
@@ -38,6 +38,11 @@ def halves(data: Path, name: str) -> tuple[list[LabelledText], list[LabelledText
     for pair in parse_pairs(file.read_text("utf-8"), file.name):
         (held_out if hashlib.sha256(pair.source.encode()).digest()[0] % 2 else tuning).append(pair)
     return tuning, held_out
+
+
+def judged_by(model: Entailment, pairs: Sequence[LabelledText]) -> PairClaims:
+    to_judge = PairsToJudge(pairs)
+    return to_judge.measure(ask_model(to_judge.review, partial(ask_entailment_model, model=model)))
 
 
 def describe(result: PairClaims) -> str:
@@ -64,13 +69,11 @@ def main(arguments: Sequence[str]) -> None:
     args = parser.parse_args(arguments)
     results = []
     try:
-        check: Check = check_text
-        if args.nli:
-            cache = Cache(os.path.join(cache_folder(), "models.sqlite3"), print)
-            check = partial(check_entailment, model=Entailment(args.nli, cache))
+        model = Entailment(args.nli, Cache(os.path.join(cache_folder(), "models.sqlite3"), print)) if args.nli else None
         print("Balanced accuracy on the held-out halves, with 95 % intervals")
         for name in SETS:
-            results.append(measure_pairs(halves(args.data, name)[1], check=check))
+            pairs = halves(args.data, name)[1]
+            results.append(judged_by(model, pairs) if model else measure_pairs(pairs))
             print(f"{name:<11}{describe(results[-1])}", flush=True)
     except (OSError, CannotMeasure) as error:
         sys.exit(f"error: {error}")

@@ -28,6 +28,7 @@ ORDER = [
         "framework",
         "rating",
         "rules",
+        "review",
         "probes",
         "report",
         "cli",
@@ -75,7 +76,7 @@ def test_no_files_import_each_other():
 @pytest.mark.parametrize(
     ("imported", "only_in"),
     [
-        ("argparse", {"framework", "rating", "rules", "probes", "report", "cli"}),
+        ("argparse", {"framework", "rating", "rules", "review", "probes", "report", "cli"}),
         ("importlib.import_module", {"registry"}),
         ("wikiprobe.output.console.print_result", {"cli"}),
         ("wikiprobe.output.writing", {"framework", "cli"}),

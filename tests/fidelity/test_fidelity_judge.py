@@ -129,7 +129,7 @@ def test_verdicts_are_cached_and_no_model_is_asked_without_the_flag(arguments, s
     assert "takes --llm-judge" in run(*[argument for argument in given if argument != "--llm-judge"]).err
     assert not server.requests
     assert measure(*given)["judge"] == measure(*given)["judge"]
-    assert len(server.requests) == 4
+    assert len(server.requests) == 6  # Four facts, and a control for each side.
     assert "--llm-url and --llm-model" in refusal(*given[:-4])
 
 

@@ -195,7 +195,7 @@ def test_half_of_the_items_is_the_least():
 
 
 JUDGING = {
-    "claim": ([], [{"claims": []}, {"evidence": "", "supported": False}]),
+    "claim": ([], [{"quote": "", "verdict": "not-in-notes", "why": ""}]),
     "eval": (["--no-history"], [{"reason": "", "score": 2}]),
     "fidelity": (["book", "--derived", EXAMPLE], [{"evidence": "", "stated": False}]),
     "rate": ([SHEET, "--out", "marks.txt"], [{"answer": "yes"}]),

@@ -39,6 +39,12 @@ def parse_json_values(text: str) -> list[Any]:
     return values
 
 
+def value_from(text: str, start: int) -> tuple[Any, int]:
+    """Give the value that starts at this offset, and the offset of its end. Raises NotJson."""
+    with _explained():
+        return json.JSONDecoder(strict=False).raw_decode(text, start)
+
+
 def objects_in(prose: str) -> list[Any]:
     """The first two different JSON objects that stand in a text. Nothing after very many false starts."""
     decoder, position = json.JSONDecoder(parse_constant=_refuse), 0

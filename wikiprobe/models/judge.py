@@ -35,7 +35,6 @@ class Task(NamedTuple):
     schema: dict[str, Any]  # every property is required, and no other is allowed; that need not be written out
     max_tokens: int
     checks_its_items: bool = False  # so one bad item of a list, or one too many, does not spoil the reply
-    is_optional: bool = False  # the caller can do without its replies, so useless ones stop no run
 
     @property
     def prompt(self) -> str:
@@ -147,7 +146,7 @@ class Judge:
 
     def _unusable_reply(self, task: Task, verdict: NotJudged) -> NotJudged:
         self._unusable[task.name] += verdict != _REFUSED  # a refusal is about one text, not about the settings
-        if not task.is_optional and task.name not in self._answered and self._unusable[task.name] >= _FIRST_REPLIES:
+        if task.name not in self._answered and self._unusable[task.name] >= _FIRST_REPLIES:
             raise CannotMeasure(f"nothing could be judged in the first {_FIRST_REPLIES} replies: {verdict.reason}")
         return verdict
 

@@ -12,8 +12,8 @@ there, or with mostly other words, are listed worst first, each beside the neare
   --pairs FILE                JSON Lines of {source, text, label}: how often is the check itself right?
 
 What is not in the source may still be true. The look-up misses paraphrase, translation, and wrong relations between
-right names. --nli has a local model judge each sentence. With --llm-judge a model on a server lists the claims and
-quotes its evidence, and a claim is verified only if that quotation is in the source and bears on the claim.
+right names. For those, a judge reads each sentence: whoever answers the sheet of --review, a model on a server
+(--llm-judge) or a local one (--nli). It must quote the source, which must have the sentence's figures.
 """
 
 from __future__ import annotations
@@ -21,38 +21,32 @@ from __future__ import annotations
 import os
 from argparse import ArgumentParser
 from dataclasses import replace
-from functools import partial
 
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.framework.flags import add_vault_flags, number_between, whole_number
 from wikiprobe.framework.invocation import Invocation
-from wikiprobe.framework.model_flags import (
-    add_entailment_flag,
-    add_judge_flags,
-    judge_is_wanted,
-    open_entailment,
-    open_judge,
-)
 from wikiprobe.framework.probe import Probe, Program
 from wikiprobe.framework.unchecked import Unchecked
 from wikiprobe.inputs.files import Unreadable
-from wikiprobe.models.judge import require_most
 from wikiprobe.parse.statements import statements_of_text
 from wikiprobe.probes.claim import report, show
 from wikiprobe.probes.claim.doubts import CHECK, check_actions
-from wikiprobe.probes.claim.entailed import check_entailment
-from wikiprobe.probes.claim.judged import AN_ORDER, TASKS, judge_text
+from wikiprobe.probes.claim.judged import as_checked, items_of_text
 from wikiprobe.probes.claim.one_text import TextClaims, text_claims
-from wikiprobe.probes.claim.pairs import PairClaims, measure_pairs, parse_pairs
-from wikiprobe.probes.claim.sample import judge_sample
-from wikiprobe.probes.claim.text import DEFAULT_THRESHOLD, Check, Checked, check_text
+from wikiprobe.probes.claim.pairs import PairClaims, PairsToJudge, measure_pairs, parse_pairs
+from wikiprobe.probes.claim.sample import SampleToJudge
+from wikiprobe.probes.claim.text import DEFAULT_THRESHOLD, check_text
 from wikiprobe.probes.claim.unchecked import unchecked_claims, unjudged_claims
 from wikiprobe.probes.claim.vault import VaultClaims, measure_claims
+from wikiprobe.review.flags import add_review_flags, review_is_wanted, run_review
+from wikiprobe.review.items import review_of
+from wikiprobe.review.texts import Texts
 from wikiprobe.text.paths import needs_conversion
 from wikiprobe.text.phrases import NO_NOTE_REACHED, count
 from wikiprobe.vault.layout.options import VaultOptions
 
 _SAMPLE = 20
+_SENTENCES_ON_A_SHEET = 10  # Of each page. More would lengthen the sheet, and hardly narrow the interval.
 _PAIRS_LIMIT = 512 << 20
 _ONLY_WITH = {
     "feedback": ("text",),
@@ -69,11 +63,10 @@ def _add_arguments(parser: ArgumentParser) -> None:
     threshold = f"the lowest score that passes (default: {DEFAULT_THRESHOLD:g})"
     add("--threshold", metavar="N", type=number_between(0, 100), help=threshold)
     add("--feedback", metavar="FILE", help="write what is unverified as constraints for a second try")
-    add_entailment_flag(parser)
     add("--sample", metavar="N", type=whole_number(1), help=f"pages of a vault to judge (default: {_SAMPLE})")
     add("--seed", metavar="N", type=whole_number(0), help="chooses them (default: 0)")
     add_vault_flags(parser, needed=lambda args: args.text is args.source is args.pairs is None)
-    add_judge_flags(parser, to="list the claims and quote its evidence")
+    add_review_flags(parser)
 
 
 def _run(invocation: Invocation) -> TextClaims | VaultClaims | PairClaims:
@@ -85,51 +78,38 @@ def _run(invocation: Invocation) -> TextClaims | VaultClaims | PairClaims:
         if getattr(args, flag) is not None and modes[0] not in fitting:
             hint = "; gate a vault with --require 'score>=N'" if flag == "threshold" else ""
             raise CannotMeasure(f"--{flag.replace('_', '-')} does nothing with --{modes[0]}{hint}")
-    if args.nli == "":
-        raise CannotMeasure("--nli was given an empty name; leave that out for the default model")
-    if args.llm_judge and args.nli:
-        raise CannotMeasure("give either --llm-judge or --nli")
-    if not (args.llm_judge or args.nli) and (args.sample is not None or args.seed is not None):
-        raise CannotMeasure("--sample and --seed need --llm-judge or --nli")
+    is_reviewed = review_is_wanted(invocation)
+    if not is_reviewed and (args.sample is not None or args.seed is not None):
+        raise CannotMeasure("--sample and --seed need --llm-judge or --nli, or --review or --verdicts")
     if args.vault is not None:
-        return _vault(invocation)
+        return _vault(invocation, is_reviewed)
     threshold = invocation.settings["threshold"] = DEFAULT_THRESHOLD if args.threshold is None else args.threshold
-    return _text(invocation, threshold) if args.text is not None else _pairs(invocation, threshold)
+    return (_text if args.text is not None else _pairs)(invocation, threshold, is_reviewed)
 
 
-def _model_check(invocation: Invocation) -> Check | None:
-    if judge_is_wanted(invocation):
-        return partial(judge_text, judge=open_judge(invocation, *TASKS))
-    return partial(check_entailment, model=open_entailment(invocation)) if invocation.args.nli else None
-
-
-def _require_verdicts(invocation: Invocation, results: list[Checked]) -> None:
-    failed = [claim.reason for result in results for claim in result.unchecked]
-    orders = sum(claim.reason == AN_ORDER for result in results for claim in result.unverified)  # no model saw them
-    require_most(sum(result.total for result in results) - orders, failed, "claim")
-    if failed:
-        invocation.warn(f"{count(len(failed), 'claim')} not judged, and in no score; the first: {failed[0]}")
-
-
-def _text(invocation: Invocation, threshold: float) -> TextClaims:
+def _text(invocation: Invocation, threshold: float, is_reviewed: bool) -> TextClaims:
     args = invocation.args
-    if [args.text, *args.source].count("-") > 1:
-        raise CannotMeasure("only one of --source and --text can be standard input")
+    if [args.text, *args.source, *(args.verdicts or ())].count("-") > 1:
+        raise CannotMeasure("only one of --source and --text can be standard input, or else --verdicts")
     sources = [_read_source(invocation, path) for path in args.source]
-    text = statements_of_text(invocation.read_text("--text", args.text))
+    name, written = os.path.basename(args.text), invocation.read_text("--text", args.text)
     feedback = None if args.feedback is None else invocation.claim_output("--feedback", args.feedback)
-    model = _model_check(invocation)
-    checked = (model or check_text)(text, sources)
-    if model:
-        _require_verdicts(invocation, [checked])
     names = [os.path.basename(path) for path in args.source]
     named = dict(zip(names if len(set(names)) == len(names) else args.source, sources))
-    result = text_claims(os.path.basename(args.text), text, named, checked, threshold)
+    text, outcome = statements_of_text(written), None
+    if is_reviewed:
+        items = items_of_text(name, written, list(named))
+        outcome = run_review(invocation, review_of(items, Texts(named.__getitem__)), is_scored=True)
+    checked = as_checked(items, outcome) if outcome else check_text(text, sources)
+    result = text_claims(name, text, named, checked, threshold)
+    if invocation.hangs_on and not args.allow_unchecked:
+        result = replace(result, lacks_answers=True)
     if feedback:
         invocation.write({feedback: show.feedback(result)})
-    invocation.gate(*([] if result.passed else [show.why_failed(result)]))
+    hangs_on_answers = result.lacks_answers and checked.passes(threshold) is not False
+    invocation.gate(*([] if result.passed or hangs_on_answers else [show.why_failed(result)]))
     invocation.note_unchecked(lambda: unjudged_claims("score", [checked]))
-    show.show_text(result, os.path.basename(args.text), invocation.text)
+    show.show_text(result, name, invocation.text)
     return result
 
 
@@ -151,33 +131,34 @@ def _read_source(invocation: Invocation, path: str) -> str:
     return text
 
 
-def _vault(invocation: Invocation) -> VaultClaims:
+def _vault(invocation: Invocation, is_reviewed: bool) -> VaultClaims:
     args = invocation.args
     vault = invocation.open_vault()
-    model = _model_check(invocation)
     result = measure_claims(vault)
-    if model:
+    if is_reviewed:
         if not result.pages:
             raise CannotMeasure(f"nothing could be judged: {NO_NOTE_REACHED}")
         size, seed = args.sample or _SAMPLE, args.seed or 0
-        invocation.settings.update(sample=size, seed=seed)
-        sample = judge_sample(vault, model, size, seed)
-        if not any(checked.total or checked.unchecked for checked in sample.pages.values()):
+        most = None if args.llm_judge or args.nli else _SENTENCES_ON_A_SHEET
+        invocation.settings.update(sample=size, seed=seed, **({"sentences_a_page": most} if most else {}))
+        sample = SampleToJudge(vault, size, seed, most)
+        if sample.is_empty:
             raise CannotMeasure("nothing could be judged: the sampled pages hold no statement")
-        _require_verdicts(invocation, list(sample.pages.values()))
-        result = replace(result, judged=sample)
+        if outcome := run_review(invocation, sample.review, is_scored=True):
+            result = replace(result, judged=sample.measure(outcome))
     invocation.note_unchecked(lambda: unchecked_claims(result, vault))
     show.show_vault(result, invocation.text)
     return result
 
 
-def _pairs(invocation: Invocation, threshold: float) -> PairClaims:
+def _pairs(invocation: Invocation, threshold: float, is_reviewed: bool) -> PairClaims:
     path = invocation.args.pairs
     pairs = parse_pairs(invocation.read_text("--pairs", path, _PAIRS_LIMIT), f"--pairs {path}")
-    model = _model_check(invocation)
-    result = measure_pairs(pairs, threshold, model or check_text)
-    if model:
-        _require_verdicts(invocation, [outcome.checked for outcome in result.outcomes])
+    to_judge = PairsToJudge(pairs) if is_reviewed else None
+    if to_judge and (outcome := run_review(invocation, to_judge.review, is_scored=True)):
+        result = to_judge.measure(outcome, threshold)
+    else:
+        result = measure_pairs(pairs, threshold)
     if result.not_judged:
         unjudged = Unchecked(
             f"{count(result.not_judged, 'pair')} could not be judged", ["balanced_accuracy", "interval"]
@@ -201,5 +182,4 @@ PROBE = Probe(
         "altered_quotes": "quotes.altered",
         "absent_quotes": "quotes.absent",
     },
-    is_slow=True,
 )

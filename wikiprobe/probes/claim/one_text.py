@@ -16,10 +16,11 @@ class TextClaims:
     checked: Checked
     threshold: float
     sentences: list[Unsupported]
+    lacks_answers: bool = False  # A reader left some of the sheet out.
 
     @property
     def passed(self) -> bool:
-        return self.checked.passes(self.threshold) is True
+        return self.checked.passes(self.threshold) is True and not self.lacks_answers
 
     def to_json(self) -> dict[str, Any]:
         return {

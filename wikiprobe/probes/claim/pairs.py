@@ -4,13 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, NamedTuple
 
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.inputs.json_values import NotJson, parse_json
+from wikiprobe.models.cache import cache_key
 from wikiprobe.parse.statements import statements_of_text
-from wikiprobe.probes.claim.text import DEFAULT_THRESHOLD, Check, Checked, check_text
+from wikiprobe.probes.claim.judged import as_checked, items_of_text
+from wikiprobe.probes.claim.text import DEFAULT_THRESHOLD, Checked, check_text
 from wikiprobe.progress import progress
+from wikiprobe.review.items import review_of
+from wikiprobe.review.outcome import Outcome
+from wikiprobe.review.texts import Texts
 from wikiprobe.stats import newcombe, share
 from wikiprobe.text.names import nfc
 
@@ -71,15 +77,35 @@ class PairClaims:
         }
 
 
-def measure_pairs(
-    pairs: Sequence[LabelledText],
-    threshold: float = DEFAULT_THRESHOLD,
-    check: Check = check_text,
-) -> PairClaims:
-    outcomes = []
-    for pair in progress(pairs, "checking pairs"):
-        checked = check(statements_of_text(pair.text), [pair.source])
-        outcomes.append(PairVerdict(pair.line, pair.label, checked.passes(threshold), checked))
+def measure_pairs(pairs: Sequence[LabelledText], threshold: float = DEFAULT_THRESHOLD) -> PairClaims:
+    checked = [check_text(statements_of_text(pair.text), [pair.source]) for pair in progress(pairs, "checking pairs")]
+    return _pair_claims(pairs, checked, threshold)
+
+
+class PairsToJudge:
+    """Names and order come from hashes of the texts, so that the order of a file cannot give its labels away."""
+
+    def __init__(self, pairs: Sequence[LabelledText]) -> None:
+        self._pairs = pairs
+        names = {pair.source: f"source-{_in_letters(pair.source)}" for pair in pairs}
+        self._items = [
+            items_of_text(f"text-{_in_letters(pair.source, pair.text)}", pair.text, [names[pair.source]])
+            for pair in pairs
+        ]
+        in_order = sorted(chain.from_iterable(self._items), key=lambda item: (item.notes, item.file))
+        self.review = review_of(in_order, Texts({name: source for source, name in names.items()}.__getitem__))
+
+    def measure(self, outcome: Outcome, threshold: float = DEFAULT_THRESHOLD) -> PairClaims:
+        return _pair_claims(self._pairs, [as_checked(items, outcome) for items in self._items], threshold)
+
+
+def _in_letters(*texts: str) -> str:
+    """Digits in the name of a source could pass for one of its figures."""
+    return cache_key(*texts)[:10].translate(str.maketrans("0123456789", "ghijklmnop"))
+
+
+def _pair_claims(pairs: Sequence[LabelledText], checked: Sequence[Checked], threshold: float) -> PairClaims:
+    outcomes = [PairVerdict(pair.line, pair.label, one.passes(threshold), one) for pair, one in zip(pairs, checked)]
     return PairClaims(outcomes, threshold)
 
 

@@ -4,13 +4,20 @@ from __future__ import annotations
 
 import random
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 from typing import Any
 
-from wikiprobe.parse.statements import plain_statements
-from wikiprobe.probes.claim.pages import readable_origins, text_of_note
-from wikiprobe.probes.claim.text import Check, Checked, score_of
-from wikiprobe.progress import progress
+from wikiprobe.models.cache import cache_key
+from wikiprobe.parse.statements import statements
+from wikiprobe.probes.claim.judged import as_checked
+from wikiprobe.probes.claim.pages import readable_origins
+from wikiprobe.probes.claim.text import Checked, score_of
+from wikiprobe.review.items import CLAIM, Item, items_of, review_of
+from wikiprobe.review.outcome import Outcome
+from wikiprobe.review.texts import Texts, text_of_note
 from wikiprobe.stats import wilson
+from wikiprobe.text.passages import as_sentences
 from wikiprobe.vault.model import Vault
 
 
@@ -53,10 +60,22 @@ class JudgedSample:
         }
 
 
-def judge_sample(vault: Vault, judge: Check, size: int, seed: int) -> JudgedSample:
-    origins = {path: notes for path, notes in readable_origins(vault, vault.page_at).items() if notes}
-    judged = {}
-    for path in progress(sorted(random.Random(seed).sample(sorted(origins), min(size, len(origins)))), "judging"):
-        notes = [text_of_note(note) for origin in origins[path] if (note := vault.notes.read(origin))]
-        judged[path] = judge(plain_statements(vault.page_at[path]), notes)
-    return JudgedSample(dict(sorted(judged.items(), key=lambda item: (item[1].score is None, item[1].score))))
+class SampleToJudge:
+    def __init__(self, vault: Vault, size: int, seed: int, most_sentences: int | None) -> None:
+        origins = {path: notes for path, notes in readable_origins(vault, vault.page_at).items() if notes}
+        self._items: dict[str, list[Item]] = {}
+        for path in sorted(random.Random(seed).sample(sorted(origins), min(size, len(origins)))):
+            page = vault.page_at[path]
+            items = list(items_of(CLAIM, page, as_sentences(path, statements(page)), origins[path]))
+            # The draw goes by the wording, so that mending one sentence leaves the other answers standing.
+            drawn = set(sorted(items, key=lambda item: cache_key(seed, item.id))[:most_sentences])
+            self._items[path] = [item for item in items if item in drawn]
+        self.review = review_of(list(chain(*self._items.values())), Texts(partial(text_of_note, vault)))
+
+    @property
+    def is_empty(self) -> bool:
+        return not any(self._items.values())
+
+    def measure(self, outcome: Outcome) -> JudgedSample:
+        judged = {path: as_checked(items, outcome) for path, items in self._items.items()}
+        return JudgedSample(dict(sorted(judged.items(), key=lambda item: (item[1].score is None, item[1].score))))

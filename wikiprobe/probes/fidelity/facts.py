@@ -1,8 +1,7 @@
 """The judge's tier: which facts survived, were dropped and were added.
 
 A fact is a sentence. The model does not choose them, so it cannot raise a score by leaving some out. It is asked about
-one at a time, and its yes counts only with a quotation that is in the other side's text. Where their words do not show
-that the quotation states the fact, the model is believed only if, on the same text, it denies a fact that is not there.
+one at a time. Its yes must pass the guard of every review, and it must deny a fact that the same text lacks.
 """
 
 from __future__ import annotations
@@ -18,15 +17,15 @@ from wikiprobe.inputs.artifacts import Artifact
 from wikiprobe.models.judge import Judge, NotJudged, Task, require_most
 from wikiprobe.parse.document import Document
 from wikiprobe.parse.prose import prose
-from wikiprobe.probes.claim.evidence import fault_of_evidence
-from wikiprobe.probes.claim.text import check_specifics
 from wikiprobe.progress import progress
+from wikiprobe.review.chat_judge import CONTROL
+from wikiprobe.review.guard import guard
+from wikiprobe.review.items import CLAIM, FINE, Answer, Item
+from wikiprobe.review.texts import Texts
 from wikiprobe.stats import wilson
 from wikiprobe.text.names import LETTER_OR_DIGIT, skeleton
 from wikiprobe.text.passages import LongSource
 from wikiprobe.text.sentences import sentences, unwrapped
-from wikiprobe.text.specifics.model import NAME
-from wikiprobe.text.specifics.quote_search import Quoted, QuoteSearch
 from wikiprobe.text.words import words
 
 TASK = Task(
@@ -37,7 +36,6 @@ TASK = Task(
     {"properties": {"evidence": {"type": "string"}, "stated": {"type": "boolean"}}},
     max_tokens=300,
 )
-_CONTROL = "The lighthouse keeper traded her violin for a striped goat."
 _FEWEST_WORDS = 3
 _LONGEST_FACT, _LONGEST_SUBJECT = 600, 80
 
@@ -191,16 +189,11 @@ def _judge_fact(fact: Fact, text: str, copy: str | None, judge: Judge) -> FactVe
     if copy or not reply["stated"]:
         return FactVerdict(fact, copy, overruled=False)
     evidence = reply["evidence"]
-    holds = not fault_of_evidence(fact.text, evidence, text)
-    if not holds and _may_reword(fact.text, evidence, text):
-        control = ask(_CONTROL)
+    item = Item(CLAIM, fact.file, fact.line or 0, fact.text, ("text",))
+    holds = guard([(item, Answer(FINE, evidence))], Texts(lambda _: text))[0].is_fine
+    if holds:
+        control = ask(CONTROL)
         if isinstance(control, NotJudged):
             return control
         holds = not control["stated"]
     return FactVerdict(fact, evidence if holds else None, overruled=not holds)
-
-
-def _may_reword(fact: str, evidence: str, text: str) -> bool:
-    """Words and names change in a paraphrase or a translation. Numbers and dates do not."""
-    is_quoted = len(words(evidence)) >= _FEWEST_WORDS and bool(QuoteSearch(text).places([Quoted(evidence)])[0])
-    return is_quoted and all(found.kind == NAME for found in check_specifics(fact, [evidence]).unverified)
