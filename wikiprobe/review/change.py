@@ -42,7 +42,8 @@ def review_of_change(
         for item in items_of(ADDED, pages[path], sentences, ()):
             item = replace(item, before=before.get(Passage(path, item.line, item.text), ""))
             items.append(replace(item, notes=notes.behind(item), others=wiki.closest(item)))
-    wiki = _Wiki(now, removed)
+    # What other pages said all along does not make up for a page's loss.
+    wiki = _Wiki({**added_to, **{path: now.get(path, []) for path in removed_from}}, removed)
     for file, line, text in removed:
         if is_a_statement(text):
             item = Item(REMOVED, file, line, text, ())

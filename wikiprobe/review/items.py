@@ -54,9 +54,9 @@ ADDED = Question(
 )
 REMOVED = Question(
     "removed",
-    "The sentence was removed from a wiki. Did the wiki lose something?",
+    "The sentence was removed from a wiki page. Was something lost?",
     (
-        (FINE, "the wiki still says it, or a note shows that it is out of date, or it said nothing of substance."),
+        (FINE, "a wiki statement still says it, or a note shows that it is out of date, or it said nothing of weight."),
         (LOSES, "what it said is gone, and nothing shown explains why."),
     ),
 )

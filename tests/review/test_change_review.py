@@ -1,0 +1,60 @@
+import pytest
+
+from wikiprobe.api import open_vault
+from wikiprobe.review.change import review_of_change
+from wikiprobe.review.items import Answer
+from wikiprobe.review.outcome import Outcome
+from wikiprobe.review.sheet import sheet_parts
+from wikiprobe.text.passages import Passage
+
+NOTE = "The board did not approve a second kiln. Tea is sold in tins."
+RULE = "Pickers never work on rainy days."
+ADDED = ["The board approved a second kiln.", "Pickers work on rainy days too.", "Goats guard the kiln."]
+PAGE, TWIN, OLD = (f"wiki/concepts/{name}.md" for name in ("kiln", "twin", "pickers"))
+LOST = "The kiln was built of river clay."
+
+
+@pytest.fixture
+def review(make_vault):
+    lines = [*ADDED, "Tea is sold in tins."]
+    head = "---\nsources: [raw/new.md]\n---\n"
+    files = {"raw/new.md": NOTE, PAGE: head + "\n".join(lines), TWIN: head + ADDED[2], OLD: f"{head}{RULE}\n{LOST}"}
+    added = [*(Passage(PAGE, line, text) for line, text in enumerate(lines, 4)), Passage(TWIN, 4, ADDED[2])]
+    return review_of_change(open_vault(make_vault(files)), ["raw/new.md"], added, [Passage(PAGE, 9, LOST)])
+
+
+def test_the_sheet_has_the_note_once_and_the_closest_statements(review):
+    assert [item.text for item in review.items] == [*ADDED, ADDED[2], LOST]
+    [sheet] = sheet_parts(review)
+    assert sheet.count(NOTE) == 1
+    assert f"{OLD}:4: {RULE}" in sheet
+
+
+def test_an_old_copy_on_another_page_does_not_excuse_a_removal(review):
+    assert OLD not in {other.file for other in review.items[-1].others}
+
+
+@pytest.mark.parametrize(
+    ("number", "answer", "status", "is_fault"),
+    [
+        (0, Answer("distorts", "did not approve"), "accepted", True),
+        (0, Answer("distorts", "refused to approve"), "rejected", False),
+        (0, Answer("fine"), "rejected", False),
+        (1, Answer("contradicts", RULE), "accepted", True),
+        (1, Answer("contradicts"), "rejected", False),
+        (2, Answer("fine", ADDED[2]), "rejected", False),
+        (2, Answer("fine", "no fact"), "accepted", False),
+        (2, Answer("not-in-notes"), "accepted", False),
+        (4, Answer("loses"), "accepted", False),
+    ],
+)
+def test_a_verdict_counts_only_with_a_quotation_from_before_the_change(review, number, answer, status, is_fault):
+    item = review.items[number]
+    outcome = Outcome.of(review, {item.id: answer})
+    assert (outcome.judged[item.id].status, outcome.judged[item.id].is_fault) == (status, is_fault)
+    assert len(outcome.unchecked) == 4 + (status == "rejected")
+
+
+def test_a_fault_says_where_its_quotation_stands(review):
+    [finding] = Outcome.of(review, {review.items[1].id: Answer("contradicts", RULE)}).findings
+    assert finding.found == (OLD, 4, RULE)
