@@ -48,12 +48,20 @@ def test_any_shape_and_habit_is_read_alike_under_nonsense_names(tmp_path, shape,
     files[f"{pages}/contents.md".lstrip("/")] = "# Contents\n" + bullets(f"[[{name}]]" for name in PAGES)
     root = write_files(tmp_path / "vault", {**files, **SCAFFOLDING})
     found = measure("layout", "--vault", root)
+    if shape == "names that mislead":
+        # The name `wiki` is believed, and the links put it in doubt. The lines that the doubt asks for settle it.
+        assert (found["wiki"], "pages" in found["unsure"]) == ("wiki", True)
+        write_files(
+            root, {"wikiprobe.toml": 'wiki = "notes"\n[roles]\n"wiki" = "notes"\n"notes/topics" = "source-pages"\n'}
+        )
+        found = measure("layout", "--vault", root)
+    assert found["unsure"] == []
     assert counts(found) == {**COUNTS, "source_pages": 0 if summaries is None else 5}
     drawn_from = {page: [f"{notes}/{note}-article.md" for note in sorted(own)] for page, own in PAGES.items()}
     vault = open_vault(root)
     assert {page.stem: vault.origins.notes_of_page(page.path) for page in vault.pages} == drawn_from
 
-    renamed = measure("layout", "--vault", in_nonsense(root, tmp_path / "nonsense"))
+    renamed = measure("layout", "--vault", in_nonsense(root, tmp_path / "nonsense"), "--no-config")
     assert counts(renamed) == counts(found)
     assert roles(renamed) == {renamed_path(path): role for path, role in roles(found).items()}
 
@@ -76,7 +84,7 @@ def test_what_lies_in_the_wiki_and_is_no_page(layout):
     others = {
         "wiki/concepts/hot-drinks.md": (hub, "navigation"),
         "wiki/sources/index.md": (bullets(["[[on-tea]]", "[[on-mate]]"]), "navigation"),
-        "wiki/lint_report.md": ("Dead links in the last run: [[gone]] and [[lost]].", "other"),
+        "wiki/lint_report.md": ("Dead links in the last run: [[gone]] and [[lost]].", "navigation"),
         "wiki/_templates/page.md": (frontmatter("sources: ['{{source}}']") + "[[Some Page]]", "other"),
         "wiki/concepts/unsourced.md": ("A page whose writer forgot everything but the text.", "page"),
         "wiki/essays/why.md": (
@@ -91,11 +99,14 @@ def test_what_lies_in_the_wiki_and_is_no_page(layout):
 def test_what_lies_among_the_notes_and_is_none(layout):
     others = {
         "raw/README.md": "Put notes here.",
+        "raw/papers/README.md": "Put papers here.",
+        "raw/Tea Article.en.vtt": "WEBVTT",
+        "raw/pdfs/coffee-article.pdf": "%PDF",
         "raw/untitled.md": "",
         "raw/tea-article.pdf": "%PDF",
         "raw/x/a.html": "<p>",
     }
-    found = layout({**drinks(), **others, "raw/repo/README.md": "A tool."})
+    found = layout({**drinks(), **others, "raw/repo/README.md": "A tool. " * 200})
     assert {roles(found)[path] for path in others} == {"other"}
     assert (found["notes"], roles(found)["raw/repo/README.md"]) == (7, "note")
 
@@ -141,7 +152,9 @@ def test_a_known_compiler_is_known_by_its_own_mark(layout):
     files = {**drinks(), "Journal/monday.md": "Text."}
     assert (layout(files)["compiler"], layout(files)["notes"]) == (None, 6)
     hashed = {path: text.replace("raw:", "contentHash: 1-a\nsource_file:") for path, text in files.items()}
-    assert (layout(hashed)["compiler"], layout(hashed)["notes"]) == ("obsidian-llm-wiki", 7)
+    assert (layout(hashed)["compiler"], layout(hashed)["notes"]) == ("obsidian-llm-wiki", 6)
+    elsewhere = {path.replace("raw/", "Reading/"): text.replace("raw/", "Reading/") for path, text in hashed.items()}
+    assert layout(elsewhere)["notes"] == 7
 
 
 def test_a_heading_is_told_by_where_its_links_lead(layout):
@@ -180,7 +193,7 @@ def test_a_markdown_link_means_the_file_beside_it(make_vault):
 
 @pytest.mark.parametrize("origins", [wikis.in_a_field, wikis.as_mappings, wikis.in_a_section])
 def test_a_large_wiki_is_read_alike_from_a_sample(layout, monkeypatch, origins):
-    monkeypatch.setattr("wikiprobe.vault.layout.leads._SAMPLE", 9)
+    monkeypatch.setattr("wikiprobe.vault.layout.infer._SAMPLE", 9)
     assert counts(layout(drinks(origins=origins, pages="kb/a", summaries="kb/b"))) == {**COUNTS, "source_pages": 5}
 
 
@@ -240,7 +253,7 @@ def test_pages_that_happen_to_have_a_note_each_stay_pages(layout):
             frontmatter("kind: person", f'sources: ["[[raw/{note}-article]]"]') + "[[water]]"
         )
     found = layout(files)
-    assert (found["pages"], "--sources-folder" in found["doubts"][0]) == (17, True)
+    assert (found["pages"], '"wiki/people" = "source-pages"' in found["doubts"][0]) == (17, True)
 
 
 @pytest.mark.parametrize("part", ["## Setup\nSee `docs/setup-{}.md`.", "Website: https://example.org/{}"])

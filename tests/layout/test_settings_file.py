@@ -101,7 +101,8 @@ def test_the_printed_settings_pin_the_layout(tmp_path, shape):
     root = write_files(tmp_path, {**files, **SCAFFOLDING})
     before = measure("layout", "--vault", root)
     printed = run("layout", "--vault", root, "--toml").out
-    assert f'\nnotes = ["{notes}"]\nprovenance-field = "based_on"\nrelated = ["voir aussi"]' in printed
+    assert f'\n"{notes}" = "notes"\n' in printed
+    assert '\n"docs" = "other"\n' in printed
     after = measure("layout", "--vault", write_files(root, {"wikiprobe.toml": printed}))
     keys = ("wiki", "pages", "source_pages", "notes", "ingested", "pages_with_origin", "pages_with_related")
     assert [after[key] for key in keys] == [before[key] for key in keys]

@@ -115,10 +115,10 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
 def test_whatever_a_place_holds_stands_there_in_the_text(text):
     document = Document("a.md", text, SectionTitles(labels=["label", "bold"]))
-    pointers = document.pointers.entries
+    pointers = document.references.entries
     assert all(0 <= one.start < one.end <= len(document.body) for one in pointers)
     assert all(document.body[one.start : one.end] == one.text for one in pointers if not one.is_link)
-    for listed in document.pointers.places.values():
+    for listed in document.references.places.values():
         assert all(one.text in document.body for one in listed.entries)
         assert listed.shape.led <= listed.shape.items <= listed.shape.lines
     edges = [edge for section in document.sections for edge in section[1:]]
@@ -137,7 +137,7 @@ def test_planted_paths_are_found_in_each_form_and_not_in_code(paths, data):
         + "".join(f"- {one}\n" for one in written)
         + "\n```\nx/hidden.md\n```\n"
     )
-    places = Document("a.md", text, SectionTitles()).pointers.places
+    places = Document("a.md", text, SectionTitles()).references.places
     assert {place.name: [one.text for one in listed.entries] for place, listed in places.items()} == {
         "from": paths,
         "list": paths,

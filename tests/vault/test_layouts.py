@@ -117,11 +117,11 @@ def test_notes_outside_the_vault(make_vault, tmp_path, spelling):
 
 
 def test_in_a_plugin_vault_files_outside_the_folders_of_ingested_notes_give_a_warning(make_vault):
-    files = {"a.md": "---\nsources: [raw/n.md]\n---\n", ".obsidian/plugins/karpathywiki/data.json": "{}"}
-    root = make_vault({**files, **plain("raw/n.md", "Journal/monday.md", "./README.md")})
+    files = {"a.md": "---\nsources: [Notes/n.md]\n---\n", ".obsidian/plugins/karpathywiki/data.json": "{}"}
+    root = make_vault({**files, **plain("Notes/n.md", "Journal/monday.md", "./README.md")})
     (warning,) = measure("picker", "--vault", root)["warnings"]
     assert "1 file counted as notes, but in no folder of an ingested note: Journal/monday.md." in warning
-    assert measure("picker", "--vault", root, "--notes", "raw")["warnings"] == []
+    assert measure("picker", "--vault", root, "--notes", "Notes")["warnings"] == []
 
 
 @pytest.mark.parametrize("glob", ["wiki/drafts", "drafts/*", "**/b.md", "wiki/**/drafts/*.md"])

@@ -65,12 +65,15 @@ def ingested_notes(vault: Vault) -> Basis:
     if not vault.ingested:
         return Basis(why_not=NO_NOTE_REACHED if notes or not origins.names_any_source else vault.why_no_notes)
     waiting = notes - len(vault.ingested)
-    if waiting and (unread := len(vault.layout.wiki_files.intersection(vault.problems(Reads.WIKI).skipped))):
-        return Basis(why_not=f"{count(unread, 'file')} of the wiki could not be read, and may name any of the notes")
+    unread = len(vault.layout.wiki_files.intersection(vault.problems(Reads.WIKI).skipped)) if waiting else 0
+    not_read = f"{count(unread, 'file')} of the wiki could not be read"
+    if unread > len(vault.pages) + len(vault.source_pages):
+        return Basis(why_not=f"{not_read}, and may name any of the notes")
     if waiting and not vault.source_pages and not (traced := pages_with_origins(vault)).holds:
         return traced
     loose = origins.unmatched
     unmatched = f"{count(len(loose), 'source')} could not be matched with a note"
     if 2 * min(waiting, len(loose)) > notes:
         return Basis(why_not=f"{unmatched}; --source-field or --provenance-field names the field with the path")
-    return Basis(f"and perhaps more, as {unmatched}" if waiting and loose else "")
+    causes = [unmatched] * bool(waiting and loose) + [not_read] * bool(unread)
+    return Basis(f"and perhaps more, as {' and '.join(causes)}" if causes else "")

@@ -84,7 +84,7 @@ def add_output_flags(parser: ArgumentParser) -> None:
 
 def add_vault_flags(parser: ArgumentParser, *, needed: Callable[[Namespace], bool] = lambda args: True) -> None:
     """`needed` says whether a run with these flags reads a vault, which is then looked for if none is named."""
-    parser.set_defaults(needs_vault=needed, find_vault=lambda args: nearest_vault(), config=True)
+    parser.set_defaults(needs_vault=needed, find_vault=lambda args: nearest_vault(), config=True, roles=None, without_notes=None)
     add = parser.add_argument_group(
         "vault", "The layout is detected; `wikiprobe layout` shows it, and why."
     ).add_argument
@@ -99,7 +99,7 @@ def add_vault_flags(parser: ArgumentParser, *, needed: Callable[[Namespace], boo
     add("--no-config", dest="config", action="store_false", help="read no settings file")
     add("--wiki", metavar="DIR", help="the wiki's folder in the vault")
     add("--page-folders", "--folders", metavar="A,B", type=comma_list, action="extend", help="its folders of pages")
-    add("--sources-folder", metavar="DIR", help="its folder of source pages")
+    add("--sources-folder", metavar="DIR", action="append", help="a folder of source pages (repeatable)")
     add("--notes", metavar="DIR", action="append", help="a folder of notes, which may lie outside (repeatable)")
     add("--provenance-field", metavar="F", help="the one field that lists a page's sources")
     add("--source-field", metavar="F", help="the field in which a source page names its note")

@@ -136,7 +136,7 @@ def _layout_settings(vault: Vault) -> dict[str, Any]:
         "wiki": layout.wiki or ".",
         "layout": "llmwiki" if layout.compiler == LLMWIKI else "vault",
         "page_folders": layout.page_folders,
-        "sources_folder": Path(options.sources_folder).name if options.sources_folder else None,
+        "sources_folder": ",".join(Path(folder).name for folder in options.sources_folder) or None,
         "notes": layout.note_folders,
         "provenance_field": options.provenance_field or SOURCES.name,
         "source_field": options.source_field,

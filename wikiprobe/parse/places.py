@@ -255,9 +255,11 @@ class BodyReferences:
         body = self._body
         start = max(earliest, end - _LONGEST_VALUE)
         start = max(start, body.rfind("\n", start, end) + 1)
-        if not self._visible[start : end + 2].strip("\0\n") and body[end : end + 1] != "`":
-            return None  # in a block of code
         lead = body[start:end]
+        if body.startswith("]]`", end) and "/" in (linked := lead.rpartition("`[[")[2]) and "`[[" in lead:
+            return Reference(linked, False, end - len(linked), end)
+        if not self._visible[start : end + 2].strip("\0\n") and body[end : end + 1] != "`":
+            return None  # It stands in a block of code.
         footnote = _FOOTNOTE.match(lead)
         opening = footnote or LABELLED_LINE.match(lead) or _ITEM.match(lead)
         rest = lead[opening.end() :].strip() if opening else ""

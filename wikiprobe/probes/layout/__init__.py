@@ -40,14 +40,14 @@ def _run(invocation: Invocation) -> LayoutFound:
     result = measure_layout(vault)
     invocation.minds_the_layout = False
     if invocation.args.toml:
-        invocation.instead_of_text = pinned_settings(vault, result, invocation.stamp().lines())
+        invocation.instead_of_text = pinned_settings(vault, invocation.stamp().lines())
     _show(result, invocation.text)
     return result
 
 
 def _show(result: LayoutFound, text: Text) -> None:
     def sure_or_not(key: str, value: str) -> str:
-        return value + " (unsure: see above)" * any(doubt.figure == key for doubt in result.doubts)
+        return value + " (unsure: see above)" * (key in result.unsure)
 
     ingested = part_of(result.ingested, result.notes, result.ingested_basis.why_not or "")
     with_origin = part_of(result.pages_with_origin, result.pages)
@@ -65,7 +65,7 @@ def _show(result: LayoutFound, text: Text) -> None:
             ("  with a Related list", sure_or_not("pages_with_related", related)),
             ("source pages", sure_or_not("source_pages", figure(result.source_pages))),
             ("notes", sure_or_not("notes", figure(result.notes))),
-            ("  ingested", result.ingested_basis.state(ingested)),
+            ("  ingested", sure_or_not("ingested", result.ingested_basis.state(ingested))),
             *([("links", "go by the pages' titles, which Obsidian would not open")] if result.links_by_title else []),
         ]
     )

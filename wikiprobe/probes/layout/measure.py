@@ -16,6 +16,13 @@ from wikiprobe.vault.links.reader import has_related_list
 from wikiprobe.vault.model import Vault
 
 _ROLES = (PAGE, SOURCE_PAGE, NOTE, NAVIGATION, OTHER)
+_COUNTS = ("pages", "source_pages", "notes", "ingested", "pages_with_origin", "pages_with_related")
+_FOLLOWS_FROM = {
+    "pages": ("pages", "ingested", "pages_with_origin", "pages_with_related"),
+    "source_pages": ("pages", "source_pages", "ingested", "pages_with_origin", "pages_with_related"),
+    "notes": _COUNTS,
+    "pages_with_origin": ("pages_with_origin", "ingested"),
+}
 _BY_NAME = Place("its own name, title or URL")
 
 
@@ -62,6 +69,12 @@ class LayoutFound:
         return self.pages - len(self.without_origin)
 
     @property
+    def unsure(self) -> list[str]:
+        """Name the counts that the doubts bear on."""
+        doubted = {key for doubt in self.doubts for key in _FOLLOWS_FROM.get(doubt.figure, (doubt.figure,))}
+        return [key for key in _COUNTS if key in doubted]
+
+    @property
     def _thin_figures(self) -> list[str]:
         causes = (self.origins_basis.why_not, self.ingested_basis.why_not)
         return list(dict.fromkeys(cause for cause in causes if cause))
@@ -85,6 +98,7 @@ class LayoutFound:
             "notes_named_in": [use.to_json() for use in self.note_names],
             "related_in": [use.to_json() for use in self.related],
             "doubts": [*(doubt.text for doubt in self.doubts), *self._thin_figures],
+            "unsure": self.unsure,
             "pages_without_origin": self.without_origin,
             "source_pages_without_note": self.without_note,
         }

@@ -138,5 +138,6 @@ def rebased_options(vault: Vault) -> VaultOptions:
     return options._replace(
         wiki=options.wiki and (vault.layout.wiki or "."),
         page_folders=list(map(if_absolute, options.page_folders)),
+        sources_folder=list(map(if_absolute, options.sources_folder)),
         notes=list(map(rebased, options.notes)),
     )

@@ -1,1 +1,5 @@
-"""Which file plays which part. `infer.infer_layout` works it out once, and `model.Layout` holds the answer."""
+"""Which file plays which part.
+
+`stated` holds what the owner's flags and settings say, `declared` reads names and types, and `linked` reads what points
+where. `infer` joins them by one rule, and `model.Layout` holds the answer.
+"""

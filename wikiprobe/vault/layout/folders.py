@@ -11,9 +11,9 @@ from wikiprobe.text.names import nfc
 from wikiprobe.text.paths import is_markdown, prefix
 from wikiprobe.vault.files.listing import is_within
 from wikiprobe.vault.files.store import Store
-from wikiprobe.vault.layout.usual_names import PAGE_FOLDERS, ROOT_NOTE_FOLDERS, WIKI
+from wikiprobe.vault.layout.usual_names import PAGE_FOLDERS, ROOT_NOTES, WIKI
 
-_SIGNS_OF_A_VAULT = (".obsidian", ".llmwiki", "sources", "Notes", *ROOT_NOTE_FOLDERS)
+_SIGNS_OF_A_VAULT = (".obsidian", ".llmwiki", "sources", "Notes", *ROOT_NOTES)
 
 
 class NoSuchFolder(CannotMeasure):

@@ -1,25 +1,25 @@
-"""Work out a vault's layout: flags first, then a known compiler's rules, then what points where, then names."""
+"""Work out a vault's layout: first the wiki's folder, then the roles within it, then its conventions and its notes."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.parse.document import Document
-from wikiprobe.parse.markdown.sections import plain_title
+from wikiprobe.parse.markdown.sections import SectionTitles, plain_title
+from wikiprobe.parse.places import FIELD, Place
 from wikiprobe.progress import progress
 from wikiprobe.text.names import fold
-from wikiprobe.text.paths import is_markdown, may_be_a_note, needs_conversion, prefix, top_folder
+from wikiprobe.text.paths import folder_of, is_markdown, may_be_a_note, prefix, top_folder
 from wikiprobe.text.phrases import count, some
-from wikiprobe.vault.compilers.llmwiki.mark import has_llmwiki_mark, has_state, llmwiki_note_folders
+from wikiprobe.vault.compilers.llmwiki.mark import has_llmwiki_mark, has_state
 from wikiprobe.vault.compilers.plugin.mark import has_plugin_mark, plugin_settings, wiki_folder_setting
 from wikiprobe.vault.files.store import Store
-from wikiprobe.vault.layout import conventional, folders, non_pages, set_aside, usual_names
-from wikiprobe.vault.layout.folder_sample import sample_folders
-from wikiprobe.vault.layout.from_links import Reading, read_from_links, under_flags
-from wikiprobe.vault.layout.leads import Files
+from wikiprobe.vault.layout import conventions, declared, folders, navigation, roles, set_aside, usual_names
+from wikiprobe.vault.layout.linked import LinkedReading
+from wikiprobe.vault.layout.manifests import read_manifests
 from wikiprobe.vault.layout.model import (
     LLMWIKI,
     NAVIGATION,
@@ -33,15 +33,23 @@ from wikiprobe.vault.layout.model import (
     FileRole,
     Layout,
 )
-from wikiprobe.vault.layout.note_folders import NoteFolders, find_notes, no_notes, notes_in
+from wikiprobe.vault.layout.note_folders import Wiki, find_notes
 from wikiprobe.vault.layout.options import VaultOptions
-from wikiprobe.vault.layout.weave import Weaves
-from wikiprobe.vault.layout.wiki_folder import WikiFolder, about_the_wiki, choose_wiki, folders_apart
+from wikiprobe.vault.layout.pointers import Pointers, sample_of
+from wikiprobe.vault.layout.samples import Folder, sample_folders
+from wikiprobe.vault.layout.stated import NOT_CHOSEN, Stated
+from wikiprobe.vault.layout.wiki_folder import (
+    WikiFolder,
+    common_folder,
+    holds,
+    rival_wikis,
+    several_wikis,
+    wiki_by_links,
+)
 from wikiprobe.vault.sources.note_finder import NoteFinder
-from wikiprobe.vault.sources.origins import Origins
 
 _PLAIN_FOLDER = WikiFolder("", "no wiki was found, so every Markdown file is a page")
-_EMPTY = FileRole(OTHER, "an empty file")
+_SAMPLE = 300  # A large wiki shows its conventions in so many pages, and in as many source pages.
 
 
 class Inference:
@@ -49,27 +57,33 @@ class Inference:
         self.warnings: list[str] = []
         self._store, self._options = store, options
         self._plugin_settings = plugin_settings(store, self.warnings if options.wiki is None else [])
-        self._named_notes = sorted({folders.note_folder(store, name) for name in options.notes})
+        self._stated = Stated(store, options)
         excluded = set_aside.exclusion(options.exclude_path)
         texts = sorted(filter(may_be_a_note, store.listing.files))
         self._aside = dict.fromkeys(set_aside.conflict_copies(store, texts), set_aside.CONFLICT_COPY)
         self._aside.update(dict.fromkeys(filter(excluded, texts), set_aside.EXCLUDED))
-        others = [path for path in texts if path not in self._aside]
-        self._aside.update(dict.fromkeys(set_aside.our_output(store, others), set_aside.OUR_OUTPUT))
-        self._documents: dict[tuple[str, ...], tuple[list[str], list[Document]]] = {}
         self._texts = [path for path in texts if path not in self._aside]
+        self._finder = NoteFinder(texts, [], (), store)
         if options.exclude_path and not any(map(excluded, store.listing.files)):
             self.warnings.append("--exclude-path matches no file")
+        if idle := self._stated.table.idle_keys([*store.listing.folders, *texts]):
+            self.warnings.append(f"[roles] names what is not in the vault: {some(idle)}")
 
     def layout(self, *, or_plain_folder: bool, may_be_empty: bool) -> Layout:
         """Raises CannotMeasure."""
-        wiki = self._stated_wiki() or self._marked_wiki() or self._woven_wiki(or_plain_folder)
+        wiki = self._stated_wiki() or self._declared_wiki()
+        if wiki is None and not (or_plain_folder and not any("/" in path for path in self._texts)):
+            wiki = wiki_by_links(self._links(""))
+        if wiki is None and (usual := folders.usual_wiki(self._store)) is not None:
+            wiki = WikiFolder(usual, "it has the usual name")
         if wiki is None and may_be_empty:
             wiki = WikiFolder(usual_names.WIKI, "it is yet to be written")
         if wiki is None and not or_plain_folder:
             raise folders.no_wiki(self._store)
-        if wiki and wiki.path in self._named_notes:
+        if wiki and wiki.path in self._stated.note_folders:
             raise CannotMeasure("--notes names the wiki's own folder: name the folder that holds the notes")
+        if wiki and not all(holds(wiki.path, folder) for folder in self._stated.wiki_folders):
+            wiki = WikiFolder(common_folder([wiki.path, *self._stated.wiki_folders]), "it holds the pages in [roles]")
         return self._within(wiki or _PLAIN_FOLDER)
 
     def _stated_wiki(self) -> WikiFolder | None:
@@ -81,55 +95,131 @@ class Inference:
             self.warnings.append("the plugin's wikiFolder setting names a folder that does not exist; it was ignored")
         return None
 
-    def _marked_wiki(self) -> WikiFolder | None:
-        """The usual folder, if a known compiler wrote it. Flags that name folders in the wiki mean that one too."""
-        usual, options = folders.usual_wiki(self._store), self._options
-        if usual is None:
+    def _declared_wiki(self) -> WikiFolder | None:
+        paths = [path for path in self._texts if self._stated.role_of(path) not in (NOTE, OTHER)]
+        found = declared.wiki_folders(paths)
+        if len(found) > 1 and (usual := [folder for folder in found if folder.lower() == usual_names.WIKI]):
+            found = usual
+        if len(found) > 1:
+            raise several_wikis((folder, sum(path.startswith(folder + "/") for path in paths)) for folder in found)
+        if found:
+            return WikiFolder(found[0], "it has the usual name" if found[0] else "the usual folders are there")
+        if self._stated.wiki_folders:
+            return WikiFolder(common_folder(self._stated.wiki_folders), "it holds the pages in [roles]")
+        return None
+
+    def _read(self, path: str) -> Document | None:
+        """Our own output is recognised here, in a file that is read anyway."""
+        document = self._store.look_at(path)
+        if document and set_aside.is_our_output(document.head or document.body):
+            self._aside[path] = set_aside.OUR_OUTPUT
             return None
-        if usual and (options.page_folders or options.sources_folder):
-            return WikiFolder(usual, "it has the usual name")
-        compiler = self._compiler(usual, self._files_of(usual, self._usual_notes(usual))[1])
-        return WikiFolder(usual, f"{compiler} writes there") if compiler else None
+        return document
 
-    def _woven_wiki(self, or_plain_folder: bool) -> WikiFolder | None:
-        usual = folders.usual_wiki(self._store)
-        if usual is None and or_plain_folder and not any("/" in path for path in self._texts):
-            return None
-        return choose_wiki(self._weaves, usual)
+    def _is_a_known_note(self, path: str) -> bool:
+        role = self._stated.role_of(path)
+        return role == NOTE or (role is None and declared.raw_folder(folder_of(path)) is not None)
 
-    @cached_property
-    def _files(self) -> Files:
-        return Files(self._store.listing.files)
+    def _links(self, wiki: str) -> LinkedReading:
+        raw = set(filter(self._is_a_known_note, self._texts))
+        paths = [path for path in self._texts if path not in raw and self._stated.role_of(path) != OTHER]
+        return LinkedReading(sample_folders(paths, wiki, self._store, self._finder, self._read), raw)
 
-    @cached_property
-    def _weaves(self) -> Weaves:
-        return Weaves(sample_folders(self._files, self._texts, self._store))
+    def _documents(self, files: Collection[str]) -> list[Document]:
+        measured = [path for path in sorted(files) if is_markdown(path) and path not in self._aside]
+        return list(filter(None, map(self._read, progress(measured, "reading"))))
 
-    def _compiler(self, wiki: str, documents: Sequence[Document]) -> str | None:
-        has_source_pages = bool(folders.existing(self._store, [prefix(wiki) + "sources"])) and any(
-            top_folder(document.path, wiki).lower() == "sources" for document in documents
+    def _within(self, wiki: WikiFolder) -> Layout:
+        self._stated.locate_folders(wiki.path)
+        is_plain = wiki is _PLAIN_FOLDER
+        files = self._files_by_names(wiki.path, is_plain)
+        # In the vault's root, much that lies beside the wiki would be read in vain if no compiler wrote it.
+        documents = self._documents(files if wiki.path or is_plain else sample_of(filter(is_markdown, files), _SAMPLE))
+        compiler = self._compiler(wiki.path, documents)
+        doubts: list[Doubt] = []
+        links = None if compiler or is_plain else self._links(wiki.path)
+        if links is None:
+            documents = documents if wiki.path else self._documents(files)
+            found = {
+                document.path: FileRole(PAGE, wiki.why) if is_plain else roles.IN_THE_WIKI for document in documents
+            }
+            found.update({} if is_plain else roles.declared_roles(documents, wiki.path, is_compiled=True))
+        else:
+            members = roles.folders_of_the_wiki(links, wiki.path, self._is_stated)
+            files = self._files_by_links(wiki.path, links, members)
+            documents = self._documents(files)
+            stated = {document.path for document in documents if self._stated.settles(document.path)}
+            joined = roles.JoinedRoles(documents, wiki.path, links, members, stated)
+            found, doubts = joined.roles, joined.doubts
+            if self._options.wiki is None and not self._options.page_folders:
+                doubts += rival_wikis(links, members, [one for one in links.folders if one.files.isdisjoint(files)])
+        found = {one.path: self._stated.over(one, found[one.path]) for one in documents}
+
+        usual = _under_flags(Conventions(), self._options)
+        used = usual if links is None else self._conventions(wiki.path, documents, found, doubts)
+        for document in documents if not is_plain else ():
+            if self._may_be_navigation(document.path, found) and navigation.is_a_listing_index(document):
+                found[document.path] = navigation.LISTS
+        unread = [path for path in files if is_markdown(path) and path not in found]
+        found.update(dict.fromkeys(unread, FileRole(OTHER, "it cannot be read")))
+
+        outside = self._without_second_names([path for path in self._texts if path not in files])
+        compiled = Wiki(wiki.path, compiler, documents, found, used, links, is_plain)
+        notes = find_notes(self._store, compiled, [path for path in outside if path not in self._aside], self._stated)
+        found.update(notes.roles)
+        found.update(set_aside.hidden_in_obsidian(self._store, found, notes.find_ingested, self.warnings))
+        self._warn_of_conflict_copies(wiki.path, notes.folders, compiler)
+        self._warn_of_unlisted_folders(found)
+        return Layout(
+            wiki=wiki.path,
+            why_wiki=f"{compiler} writes there" if compiler and "usual" in wiki.why else wiki.why,
+            compiler=compiler,
+            roles={**found, **self._aside},
+            wiki_files=files,
+            page_folders=sorted({top_folder(path, wiki.path) for path, (role, _) in found.items() if role == PAGE}),
+            note_folders=notes.folders,
+            notes_only_if_cited=frozenset(notes.only_if_cited),
+            conventions=used,
+            doubts=[*doubts, *notes.doubts, *_idle_settings(self._options, documents)],
+            unlisted=sorted(path for path, role in found.items() if role is NOT_CHOSEN),
         )
-        if has_llmwiki_mark(self._store, wiki, documents, has_source_pages):
-            return LLMWIKI
-        return PLUGIN if self._plugin_settings is not None or has_plugin_mark(documents) else None
 
-    def _usual_notes(self, wiki: str) -> list[str]:
-        """By flags, or by their names where the wiki is the root."""
-        if self._named_notes or wiki:
-            return self._named_notes
-        usual = folders.existing(self._store, [*usual_names.ROOT_NOTE_FOLDERS, *["sources"] * has_state(self._store)])
-        return self._unless_chosen(usual, wiki)
+    def _is_stated(self, folder: Folder) -> bool:
+        return self._stated.role_of(min(folder.files)) in (PAGE, SOURCE_PAGE, NAVIGATION)
 
-    def _unless_chosen(self, apart: Sequence[str], wiki: str) -> list[str]:
-        names = [name.strip("/") for name in (*self._options.page_folders, self._options.sources_folder or "") if name]
-        chosen = [prefix(base + name) for name in names for base in ("", prefix(wiki))]
-        return [folder for folder in apart if not any(name.startswith(prefix(folder)) for name in chosen)]
+    def _files_by_names(self, wiki: str, is_plain: bool) -> frozenset[str]:
+        apart: list[str] = []
+        if not (wiki or is_plain or self._stated.note_folders):
+            apart = folders.existing(self._store, [*usual_names.ROOT_NOTES, *["sources"] * has_state(self._store)])
+        return self._files(wiki, dict.fromkeys(apart, False), is_plain)
 
-    def _inside(self, wiki: str, apart: Sequence[str]) -> list[str]:
-        start = prefix(wiki)
-        inner = tuple(prefix(folder) for folder in apart if folder and prefix(folder).startswith(start))
-        paths = [path for path in self._store.listing.files if path.startswith(start) and not path.startswith(inner)]
-        return self._without_second_names(sorted(paths))
+    def _files_by_links(self, wiki: str, links: LinkedReading, members: Collection[Folder]) -> frozenset[str]:
+        belongs = {folder.path: folder in members for folder in links.folders if folder.path != wiki}
+        if not wiki:
+            tops = {top_folder(folder.path + "/", "") for folder in members}
+            belongs.update({top: top in tops for top in self._store.listing.folders if top and "/" not in top})
+            # A folder that holds only pictures or an index does no harm, and the wiki's links may need it.
+            sampled = {top_folder(folder.path + "/", "") for folder in links.folders}
+            belongs.update({top: True for top in belongs if declared.role_of_folder(top, "") and top not in sampled})
+        return self._files(wiki, belongs, False)
+
+    def _files(self, wiki: str, belongs: Mapping[str, bool], is_plain: bool) -> frozenset[str]:
+        """List the wiki's files with its attachments. `belongs` says for some folders whether they are a part of it."""
+        known = {wiki: True, **belongs}
+
+        def folder_belongs(folder: str) -> bool:
+            if folder not in known:
+                known[folder] = folder_belongs(folder_of(folder))
+            return known[folder] and (is_plain or not _is_raw_within(folder, wiki))
+
+        def file_belongs(path: str) -> bool:
+            role = self._stated.role_of(path)
+            if role is None or (role == OTHER and (wiki or "/" not in path)):
+                return folder_belongs(folder_of(path))
+            return role not in (NOTE, OTHER)
+
+        inside = [path for path in self._store.listing.files if path.startswith(prefix(wiki)) and file_belongs(path)]
+        return frozenset(self._without_second_names(inside))
 
     def _without_second_names(self, paths: list[str]) -> list[str]:
         """A link to a file that is listed anyway is a link target, but is not counted again."""
@@ -137,132 +227,77 @@ class Inference:
         if not linked:
             return paths
         first_names: dict[str, str] = {}
-        for path in sorted(paths, key=lambda path: path in linked):
+        for path in sorted(paths, key=lambda path: (path in linked, path)):
             first_names.setdefault(os.path.realpath(self._store.listing.files[path]), path)
         return sorted(first_names.values())
 
-    def _files_of(self, wiki: str, apart: Sequence[str]) -> tuple[list[str], list[Document]]:
-        """All of the wiki's files, and those that can be read as Markdown."""
-        if (key := (wiki, *apart)) not in self._documents:
-            inside = self._inside(wiki, apart)
-            measured = [path for path in inside if is_markdown(path) and path not in self._aside]
-            self._documents[key] = inside, list(filter(None, map(self._store.look_at, progress(measured, "reading"))))
-        return self._documents[key]
+    def _compiler(self, wiki: str, documents: Sequence[Document]) -> str | None:
+        has_source_pages = any(top_folder(document.path, wiki).lower() == "sources" for document in documents)
+        if has_llmwiki_mark(self._store, wiki, documents, has_source_pages):
+            return LLMWIKI
+        return PLUGIN if self._plugin_settings is not None or has_plugin_mark(documents) else None
 
-    def _within(self, wiki: WikiFolder) -> Layout:
-        is_plain = wiki is _PLAIN_FOLDER
-        apart = self._named_notes if is_plain else self._usual_notes(wiki.path)
-        inside, documents = self._files_of(wiki.path, apart)
-        compiler = self._compiler(wiki.path, documents)
-        if not (compiler or is_plain) and (by_links := folders_apart(self._weaves, wiki.path)) is not None:
-            apart = [*self._named_notes, *self._unless_chosen(by_links, wiki.path)]
-            inside, documents = self._files_of(wiki.path, apart)
-        reading = self._reading(wiki, documents, compiler)
-        roles = reading.roles
-        unread = [path for path in inside if is_markdown(path) and path not in self._aside and path not in roles]
-        roles.update(dict.fromkeys(unread, FileRole(OTHER, "it cannot be read")))
+    def _may_be_navigation(self, path: str, found: Mapping[str, FileRole]) -> bool:
+        return found[path].role in (PAGE, SOURCE_PAGE) and not self._stated.names_the_file(path)
 
-        start, inner = prefix(wiki.path), tuple(prefix(folder) for folder in apart if folder)
-        outside = self._without_second_names([p for p in self._texts if not p.startswith(start) or p.startswith(inner)])
-        notes = self._notes(wiki, reading, compiler, outside)
-        roles.update(notes.roles)
-        self._hide_as_obsidian_does(reading, notes.folders)
-        self._warn_of_conflict_copies(wiki.path, notes.folders, compiler)
-        return Layout(
-            wiki=wiki.path,
-            why_wiki=wiki.why,
-            compiler=compiler,
-            roles={**roles, **self._aside},
-            wiki_files=frozenset(inside),
-            page_folders=sorted({top_folder(path, wiki.path) for path, (role, _) in roles.items() if role == PAGE}),
-            note_folders=notes.folders,
-            notes_only_if_cited=frozenset(notes.only_if_cited),
-            conventions=reading.conventions,
-            doubts=[
-                *wiki.doubts,
-                *reading.doubts,
-                *notes.doubts,
-                *_idle_settings(self._options, documents),
-                *_apart(roles),
-            ],
-            unlisted=sorted(path for path, role in roles.items() if role is conventional.NOT_CHOSEN),
+    def _conventions(
+        self, wiki: str, documents: Sequence[Document], found: dict[str, FileRole], doubts: list[Doubt]
+    ) -> Conventions:
+        """Learn where this wiki names its sources and Related pages. That also shows which files are navigation."""
+        options, by_path = self._options, {document.path: document for document in documents}
+        pages, source_pages = ([path for path in found if found[path].role == role] for role in (PAGE, SOURCE_PAGE))
+        sample, source_sample = ([by_path[p] for p in sample_of(paths, _SAMPLE)] for paths in (pages, source_pages))
+        by_title = conventions.links_by_title(sample, [*sample, *source_sample])
+        titled = documents if by_title else [*sample, *source_sample]
+        pointers = Pointers(self._finder, titled, set(map(folder_of, by_path)))
+
+        counted = conventions.count_places(sample, pointers, by_path, set(source_pages))
+        titles = SectionTitles(options.related, options.mentions)
+        origins = conventions.origin_places(counted, len(sample), titles)
+        note_names = conventions.note_places(source_sample, pointers, by_path)
+        used = _under_flags(Conventions(origins, note_names, links_by_title=by_title, are_inferred=True), options)
+        related = conventions.related_places(counted, len(sample), used.origins, titles)
+        related = [one for one in related if not options.related or one.kind == FIELD or titles.is_related(one.name)]
+        used = replace(used, related=related)
+        has_raw = any(map(self._is_a_known_note, self._texts))
+        main = origins[0] if origins and not options.provenance_field else None
+        if main and has_raw and counted[main].is_on_the_web and not usual_names.names_sources(main):
+            text = f"the URLs in {main} are taken for the pages' sources; --provenance-field names another field"
+            doubts.append(Doubt("pages_with_origin", text))
+
+        open_pages, open_source_pages = (
+            [by_path[path] for path in paths if self._may_be_navigation(path, found)] for paths in (pages, source_pages)
         )
-
-    def _reading(self, wiki: WikiFolder, documents: Sequence[Document], compiler: str | None) -> Reading:
-        conventions = under_flags(Conventions(), self._options)
-        if wiki is _PLAIN_FOLDER:
-            return Reading({document.path: FileRole(PAGE, wiki.why) for document in documents}, conventions, [])
-        usual = conventional.sort_out(self._store, documents, wiki.path, self._options)
-        if compiler:
-            return Reading(usual, conventions, [])
-        return read_from_links(self._store, self._files, documents, wiki.path, usual, self._options)
-
-    def _notes(self, wiki: WikiFolder, reading: Reading, compiler: str | None, outside: list[str]) -> NoteFolders:
-        empty = {path for path in outside if self._store.size(path) == 0}
-        files = [path for path in outside if not (path in empty and needs_conversion(path))]
-        if (
-            compiler
-            or self._named_notes
-            or wiki is _PLAIN_FOLDER
-            or not (origins := self._origins(reading, files, [])).names_any_source
-        ):
-            named = self._usual_notes(wiki.path)
-            if compiler == LLMWIKI and wiki.path and not named:
-                named = llmwiki_note_folders(self._store)
-            if named or (wiki.path and compiler != LLMWIKI):
-                found = notes_in(files, named, by_flag=bool(self._named_notes), by_known_rules=bool(compiler))
-            else:
-                found = no_notes(files)
-        else:
-            by_path = origins.cited_by_path
-            reports = about_the_wiki(self._weaves, reading.roles)
-            found = find_notes(files, (origins.cited_first - reports) | by_path, by_path, reading.roles)
-        found.roles.update(dict.fromkeys(empty.difference(files), _EMPTY))
-        found.only_if_cited.update(path for path in empty if found.roles[path].role == NOTE)
-        return found
-
-    def _origins(self, reading: Reading, notes: list[str], note_folders: list[str]) -> Origins:
-        def having(role: str) -> list[Document]:
-            return [
-                one
-                for path, found in reading.roles.items()
-                if found.role == role and (one := self._store.look_at(path))
-            ]
-
-        in_the_wiki = {path for path, found in reading.roles.items() if found.role in (PAGE, SOURCE_PAGE, NAVIGATION)}
-        left_out = self._store.listing.files.keys() - set(notes) - in_the_wiki
-        finder = NoteFinder(notes, note_folders, left_out, self._store)
-        return Origins(having(PAGE), having(SOURCE_PAGE), finder, reading.conventions)
-
-    def _hide_as_obsidian_does(self, reading: Reading, note_folders: list[str]) -> None:
-        """Owners also hide their raw files, or the whole wiki, only to keep them out of Obsidian's search and graph."""
-        roles = reading.roles
-        filters = list(set_aside.hidden_in_obsidian(self._store, sorted(roles), self.warnings))
-        if not filters:
-            return
-        pages, sources, notes = (
-            {p for p, (role, _) in roles.items() if role == one} for one in (PAGE, SOURCE_PAGE, NOTE)
-        )
-        needed = sources | self._origins(reading, sorted(notes), note_folders).ingested
-        for hidden in filters:
-            if needed.isdisjoint(hidden) and 2 * len(hidden & pages) <= len(pages):
-                roles.update(dict.fromkeys(hidden & (pages | notes), set_aside.HIDDEN_IN_OBSIDIAN))
+        found.update(navigation.find_navigation(open_pages, open_source_pages, wiki, used, pointers))
+        tables = [document for document in documents if found[document.path].role in (NAVIGATION, OTHER)]
+        if options.provenance_field:
+            return used
+        return replace(used, manifest=read_manifests(self._store, self._finder, wiki, by_path, tables))
 
     def _warn_of_conflict_copies(self, wiki: str, note_folders: list[str], compiler: str | None) -> None:
         measured = tuple(map(prefix, [wiki, *(note_folders or [""] * (compiler == PLUGIN))]))
-        copies = [
-            p for p, verdict in self._aside.items() if verdict is set_aside.CONFLICT_COPY and p.startswith(measured)
-        ]
-        if copies:
-            self.warnings.append(
-                f"{count(len(copies), 'copy', 'copies')} from a sync conflict left out: {some(copies)}"
-            )
+        copies = [path for path, role in self._aside.items() if role is set_aside.CONFLICT_COPY]
+        if copies := [path for path in copies if path.startswith(measured)]:
+            number = count(len(copies), "copy", "copies")
+            self.warnings.append(f"{number} from a sync conflict left out: {some(copies)}")
+
+    def _warn_of_unlisted_folders(self, found: Mapping[str, FileRole]) -> None:
+        if self._stated.table.lines:
+            lacking = {folder_of(path): role for path, (role, _) in found.items() if not self._stated.settles(path)}
+            if named := [f"{prefix(folder) or 'the root'} ({role})" for folder, role in sorted(lacking.items())]:
+                self.warnings.append(f"[roles] has no line for {some(named, 8)}, so that role was detected")
 
 
-def _apart(roles: Mapping[str, FileRole]) -> Iterator[Doubt]:
-    if paths := sorted(path for path, role in roles.items() if role is non_pages._APART):
-        text = f"{some(paths)} in the wiki may be pages; --page-folders or --exclude-path settles it"
-        yield Doubt("pages", text, paths)
+def _is_raw_within(folder: str, wiki: str) -> bool:
+    return len(declared.raw_folder(folder) or "") > len(wiki)
+
+
+def _under_flags(used: Conventions, options: VaultOptions) -> Conventions:
+    if options.provenance_field:
+        used = replace(used, origins=[Place(FIELD, options.provenance_field)])
+    if options.source_field:
+        used = replace(used, note_names=[Place(FIELD, options.source_field)])
+    return used
 
 
 def _idle_settings(options: VaultOptions, documents: Sequence[Document]) -> Iterator[Doubt]:
@@ -271,9 +306,7 @@ def _idle_settings(options: VaultOptions, documents: Sequence[Document]) -> Iter
         if field and not any(document.field(field) for document in documents):
             yield Doubt("pages_with_origin", f"no file of the wiki has the field {field}, which {flag} names")
     titles = [fold(plain_title(title)) for title in options.related]
-    if titles and not any(
-        title in text for text in (fold(document.body) for document in documents) for title in titles
-    ):
-        yield Doubt(
-            "pages_with_related", f"no file of the wiki has a title that --related names: {some(options.related)}"
-        )
+    texts = (fold(document.body) for document in documents)
+    if titles and not any(title in text for text in texts for title in titles):
+        named = some(options.related)
+        yield Doubt("pages_with_related", f"no file of the wiki has a title that --related names: {named}")

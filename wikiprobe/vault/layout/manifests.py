@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Container, Iterator
 from contextlib import suppress
 from itertools import groupby
 from typing import Any
@@ -15,39 +15,46 @@ from wikiprobe.parse.document import Document
 from wikiprobe.parse.places import URL
 from wikiprobe.text.paths import folder_of, may_be_a_note
 from wikiprobe.vault.files.store import Store
-from wikiprobe.vault.layout.leads import WikiSurvey
+from wikiprobe.vault.layout.declared import raw_folder
+from wikiprobe.vault.sources.note_finder import NoteFinder
 
 _DEEPEST = 6
 _FEWEST_RECORDS = 2
 
 
-def read_manifests(store: Store, survey: WikiSurvey, wiki: str, tables: Collection[Document]) -> dict[str, list[str]]:
-    """A file of the wiki -> the paths of its sources. A record names one source, and the files made from it."""
+def read_manifests(
+    store: Store, finder: NoteFinder, wiki: str, in_the_wiki: Container[str], tables: Collection[Document]
+) -> dict[str, list[str]]:
+    """Map files of the wiki to the paths of their sources. A record names one source, and the files made from it."""
     found: dict[str, list[str]] = defaultdict(list)
 
-    def take(records: Iterator[list[str]], folder: str) -> bool:
-        pairs = [pair for record in records if (pair := _paired(survey, record, folder))]
-        if len(pairs) < _FEWEST_RECORDS:
-            return False
-        for source, pages in pairs:
+    def take(records: Iterator[list[str]], folder: str) -> None:
+        pairs = [pair for record in records if (pair := _paired(finder, in_the_wiki, record, folder))]
+        for source, pages in pairs if len(pairs) >= _FEWEST_RECORDS else ():
             for page in pages:
                 found[page].append(source)
-        return True
 
     for path, location in store.listing.files.items():
-        if path.endswith(".json") and folder_of(path) in ("", wiki) and os.path.isfile(location):
+        if path.endswith(".json") and _may_be_a_manifest(path, wiki) and os.path.isfile(location):
             with suppress(Unreadable):
-                if take(_records(parse_json(decode(read_bytes(location)).text), ""), folder_of(path)):
-                    store.writer_text(path)  # so that its hash is in the stamp
+                take(_records(parse_json(decode(read_bytes(location)).text), ""), folder_of(path))
     for document in tables:
         take(_rows(document), folder_of(document.path))
     return dict(found)
 
 
-def _paired(survey: WikiSurvey, record: list[str], folder: str) -> tuple[str, list[str]] | None:
+def _may_be_a_manifest(path: str, wiki: str) -> bool:
+    """Among the notes, JSON is mostly data. A manifest there is hidden, or is called one."""
+    folder, _, name = path.rpartition("/")
+    return folder in ("", wiki) or (raw_folder(folder) == folder and (name[0] in "._" or "manifest" in name.lower()))
+
+
+def _paired(
+    finder: NoteFinder, in_the_wiki: Container[str], record: list[str], folder: str
+) -> tuple[str, list[str]] | None:
     sources, pages = set(), []
     for text in record:
-        inside = [path for path in survey.files.fitting(text, folder) if path in survey.documents]
+        inside = [path for path in finder.fitting(text, folder) if path in in_the_wiki]
         if len(inside) == 1:
             pages += inside
         elif "/" in text and may_be_a_note(text) and not URL.match(text):
@@ -56,7 +63,7 @@ def _paired(survey: WikiSurvey, record: list[str], folder: str) -> tuple[str, li
 
 
 def _records(value: Any, key: str, depth: int = 0) -> Iterator[list[str]]:
-    """Each object's paths, with the key under which it stands."""
+    """Yield the paths in each object, with the key under which it stands."""
     if depth > _DEEPEST or not isinstance(value, (dict, list)):
         return
     parts = list(value.values()) if isinstance(value, dict) else value

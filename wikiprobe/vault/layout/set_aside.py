@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fnmatch import translate
 
@@ -13,7 +13,7 @@ from wikiprobe.parse.document import Document
 from wikiprobe.text.names import nfc
 from wikiprobe.text.paths import is_markdown
 from wikiprobe.vault.files.store import Store
-from wikiprobe.vault.layout.model import OTHER, FileRole
+from wikiprobe.vault.layout.model import NOTE, OTHER, PAGE, SOURCE_PAGE, FileRole
 
 EXCLUDED = FileRole(OTHER, "--exclude-path")
 CONFLICT_COPY = FileRole(OTHER, "a copy from a sync conflict")
@@ -21,11 +21,11 @@ HIDDEN_IN_OBSIDIAN = FileRole(OTHER, "among Obsidian's excluded files")
 OUR_OUTPUT = FileRole(OTHER, "written by wikiprobe")
 SET_ASIDE = (EXCLUDED, CONFLICT_COPY, HIDDEN_IN_OBSIDIAN, OUR_OUTPUT)
 _OUR_OPENING = re.compile(
-    rb"(?:\xef\xbb\xbf)?(?:## wikiprobe report\r?\n|# wikiprobe [0-9.]+ \xc2\xb7 "
-    rb"|# (?:Blind pairs,|Duels,|Marks for) sheet [0-9a-f]{8}|<!doctype html>.*<title>[^<]*wikiprobe report<)",
+    r"\ufeff?(?:## wikiprobe report\r?\n|# wikiprobe [0-9.]+ · "
+    r"|# (?:Blind pairs,|Duels,|Marks for) sheet [0-9a-f]{8}|<!doctype html>.*<title>[^<]*wikiprobe report<)",
     re.S | re.I,
 )
-_OPENING_BYTES = 1024
+_OPENING = 1024
 # Syncthing; Dropbox, Nextcloud, ownCloud and Obsidian Sync.
 _CONFLICT = re.compile(
     r"\.sync-conflict-\d{8}-\d{6}|\([^()/]*conflict(?:ed)? copy[^()/]*\)|_conflict-\d{8}-\d{6}", re.I
@@ -57,9 +57,13 @@ def conflict_copies(store: Store, paths: Iterable[str]) -> Iterator[str]:
                 yield path
 
 
-def our_output(store: Store, paths: Iterable[str]) -> Iterator[str]:
+def is_our_output(text: str) -> bool:
     """A report or a sheet that was saved in the vault names pages, and would change the next one's figures."""
-    return (path for path in paths if _OUR_OPENING.match(read_opening(store.listing.files[path], _OPENING_BYTES)))
+    return bool(_OUR_OPENING.match(text, 0, _OPENING))
+
+
+def opens_like_our_output(location: str) -> bool:
+    return is_our_output(read_opening(location, _OPENING).decode("utf-8", "replace"))
 
 
 def _is_much_the_same(copy: Document, first: Document) -> bool:
@@ -67,8 +71,22 @@ def _is_much_the_same(copy: Document, first: Document) -> bool:
     return (copy.title == first.title or own == other) and 2 * len(own & other) >= len(own) > 0
 
 
-def hidden_in_obsidian(store: Store, paths: Sequence[str], warnings: list[str]) -> Iterator[set[str]]:
-    """For each filter under "Excluded files", the files that it takes: by their start, or as a /regex/."""
+def hidden_in_obsidian(
+    store: Store, roles: Mapping[str, FileRole], find_ingested: Callable[[], Collection[str]], warnings: list[str]
+) -> dict[str, FileRole]:
+    """Owners also hide notes or a whole wiki just to keep them out of Obsidian's search, so such filters are idle."""
+    found: dict[str, FileRole] = {}
+    if filters := list(_obsidian_filters(store, list(roles), warnings)):
+        pages, sources, notes = ({p for p in roles if roles[p].role == role} for role in (PAGE, SOURCE_PAGE, NOTE))
+        needed = sources.union(find_ingested())
+        for hidden in filters:
+            if needed.isdisjoint(hidden) and 2 * len(hidden & pages) <= len(pages):
+                found.update(dict.fromkeys(hidden & (pages | notes), HIDDEN_IN_OBSIDIAN))
+    return found
+
+
+def _obsidian_filters(store: Store, paths: Sequence[str], warnings: list[str]) -> Iterator[set[str]]:
+    """Yield the files that each filter under "Excluded files" takes, by their start or as a /regex/."""
     filters = None
     with suppress(Unreadable):
         filters = value_at(parse_json(decode(read_bytes(f"{store.root}/.obsidian/app.json")).text), "userIgnoreFilters")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import json
 import os
 import sys
 from collections.abc import Iterable, Iterator
@@ -13,16 +14,17 @@ from wikiprobe.inputs.files import Unreadable, decode, read_bytes
 from wikiprobe.registry import COMMANDS
 from wikiprobe.text.phrases import did_you_mean
 from wikiprobe.vault.files.listing import is_within
-from wikiprobe.vault.layout.options import VaultOptions
+from wikiprobe.vault.layout.options import FLAGS, ROLE_WORDS, VaultOptions
 
 FILE_NAME = "wikiprobe.toml"
-LAYOUT_KEYS = {name.replace("_", "-"): name for name in VaultOptions._fields} | {
+LAYOUT_KEYS = {name.replace("_", "-"): name for name in FLAGS} | {
     "folders": "page_folders",
     "sections": "related",
 }
 _MARKS_OF_A_VAULT = (FILE_NAME, ".obsidian", ".llmwiki")
 _ABOVE_THE_TABLES = "the layout's keys stand at the top of the file, under no heading"
 _COMMA_LISTS = ("page-folders", "folders", "sections")
+_MOST_WILDCARDS = 6  # A glob with more could take for ever to fail.
 _FOLDERS = ("wiki", "page_folders", "sources_folder", "notes")
 
 
@@ -47,6 +49,7 @@ class SettingsFile(NamedTuple):
     keys: dict[str, Any]
     tables: dict[str, dict[str, Any]]  # by command
     accepts: list[Accept]
+    roles: dict[str, str]
 
     def problem(self, key: str, cause: str) -> CannotMeasure:
         return CannotMeasure(f"{self.name}: {key}: {cause}")
@@ -57,7 +60,8 @@ class SettingsFile(NamedTuple):
 
     def layout(self) -> dict[str, Any]:
         """By the names of VaultOptions."""
-        return {LAYOUT_KEYS[key]: self.layout_value(key, value) for key, value in self.keys.items()}
+        options = {LAYOUT_KEYS[key]: self.layout_value(key, value) for key, value in self.keys.items()}
+        return {**options, "roles": self.roles, "without_notes": options.get("notes") == []}
 
     def layout_value(self, key: str, value: Any) -> str | list[str]:
         name = LAYOUT_KEYS[key]
@@ -111,16 +115,18 @@ def read_settings(root: str | None, config: str | bool) -> SettingsFile | None:
         raise CannotMeasure(f"{name}: {error}") from None
     is_the_vaults = root and (config is True or is_within(os.path.realpath(location), os.path.realpath(root)))
     digest = hashlib.sha256(text.encode("utf-8")).hexdigest()
-    settings = SettingsFile(name, location, digest, root if is_the_vaults else None, {}, {}, [])
+    settings = SettingsFile(name, location, digest, root if is_the_vaults else None, {}, {}, [], {})
     for key, value in _parse(name, text).items():
         if key == "accept":
             settings.accepts.extend(_accepts(settings, value))
+        elif key == "roles":
+            settings.roles.update(_roles(settings, value))
         elif isinstance(value, dict):
             command = key.removesuffix("-probe")  # TOML allows no table [related] beside the key `related`
             if command not in COMMANDS:
                 if LAYOUT_KEYS.keys() & value.keys():
                     raise settings.problem(f"[{key}]", _ABOVE_THE_TABLES)
-                raise settings.unknown(f"[{key}]", [f"[{known}]" for known in COMMANDS])
+                raise settings.unknown(f"[{key}]", [f"[{known}]" for known in (*COMMANDS, "roles")])
             if command == "layout" and LAYOUT_KEYS.keys() & value.keys():  # it would show what no other command uses
                 raise settings.problem(f"[{key}]", _ABOVE_THE_TABLES)
             settings.tables.setdefault(command, {}).update(value)
@@ -129,6 +135,23 @@ def read_settings(root: str | None, config: str | bool) -> SettingsFile | None:
         else:
             raise settings.unknown(key, [*LAYOUT_KEYS, "accept"])
     return settings
+
+
+def _roles(settings: SettingsFile, table: Any) -> Iterator[tuple[str, str]]:
+    if not isinstance(table, dict):
+        raise settings.problem("roles", 'write the heading [roles], and below it lines such as "raw" = "notes"')
+    for key, value in table.items():
+        word = "-".join(value.lower().replace("_", " ").split()) if isinstance(value, str) else ""
+        word = word if word in ROLE_WORDS else word + "s"  # The probe prints "page" and "source page".
+        if word not in ROLE_WORDS and key in LAYOUT_KEYS and (key not in ("wiki", "notes") or word == "s"):
+            raise settings.problem(f"[roles] {key}", _ABOVE_THE_TABLES)
+        if isinstance(value, dict):
+            raise settings.problem(f"[roles] {key}", "put a key that has a dot in quotes")
+        if word not in ROLE_WORDS:
+            raise settings.problem(f"[roles] {key}", f"expected one of {', '.join(map(json.dumps, ROLE_WORDS))}")
+        if ".." in key.replace("\\", "/").split("/") or key.count("*") > _MOST_WILDCARDS:
+            raise settings.problem(f"[roles] {key}", "expected a folder, a file or a simple glob within the vault")
+        yield key, word
 
 
 def _accepts(settings: SettingsFile, tables: Any) -> Iterator[Accept]:

@@ -9,12 +9,24 @@ from functools import cached_property
 
 from wikiprobe.parse.places import URL, labelled_urls
 from wikiprobe.text.names import fold, last_segment, skeleton, stem_of, without_hash_suffix, without_md
-from wikiprobe.text.paths import Index, PathIndex, SmallFolders, folder_of, index_by, is_markdown, needs_conversion
+from wikiprobe.text.paths import (
+    MOST_CANDIDATES,
+    Index,
+    PathIndex,
+    SmallFolders,
+    folder_of,
+    index_by,
+    is_markdown,
+    needs_conversion,
+    prefix,
+)
 from wikiprobe.vault.compilers.plugin.hashes import path_fingerprint
 from wikiprobe.vault.files.store import Store
 
 _LONGEST_TAIL = 64
 _SUFFIXES = re.compile(r"(?:\.(?:md|markdown|mdx|txt|text|pdf|html?|docx))+\Z", re.I)
+_SUBTITLES = re.compile(r"(?:\.[a-z]{2}(?:-\w{2,4})?)?\.(?:vtt|srt)\Z", re.I)
+_STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 _OPENING = 1500  # characters of a note in which its title or its address stands
 _TRACKING = re.compile(r"[?&](?:utm_\w+|ref|si|s)=[^&]*")
 _ARXIV_ID = re.compile(r"(?<![\d.])(\d\d[01]\d)[.-](\d{4,5})(?!\d)")
@@ -23,6 +35,11 @@ _ARXIV_ID = re.compile(r"(?<![\d.])(\d\d[01]\d)[.-](\d{4,5})(?!\d)")
 def original_of(path: str) -> str:
     """What `tea.pdf`, `tea.md` and `tea.pdf.txt` in one folder have in common."""
     return _SUFFIXES.sub("", path).lower()
+
+
+def form_key(path: str) -> str:
+    """Give the name that `Green Tea.en.vtt`, `green-tea.pdf` and `green_tea.md` have in common."""
+    return skeleton(original_of(_SUBTITLES.sub("", last_segment(path))))
 
 
 def address(url: str) -> str:
@@ -55,8 +72,32 @@ class NoteFinder:
         self._folders = folders
         self._left_out = left_out
         self._store = store
-        self._paths = PathIndex(files)
         self._moved: set[str] = set()
+        self._fitting: dict[tuple[str, str], list[str]] = {}
+
+    @cached_property
+    def _paths(self) -> PathIndex:
+        return PathIndex(self.files)
+
+    def fitting(self, text: str, folder: str) -> list[str]:
+        """List every file that a path or a name may mean. `folder` is that of the file in which it is written."""
+        key = text, folder if "./" in text else ""
+        if key not in self._fitting:
+            self._fitting[key] = self._all_fitting(text, folder)
+        found = self._fitting[key]
+        return found if len(found) <= MOST_CANDIDATES else self._paths.from_root(f"{folder}/{text}")
+
+    def _all_fitting(self, text: str, folder: str) -> list[str]:
+        if "/" not in text:
+            return self._paths.by_tail(text) or self._by_plain_stem.get(fold(without_hash_suffix(without_md(text))), [])
+        segments = text.split("/")[-_LONGEST_TAIL:]
+        tails = (self._paths.by_tail("/".join(segments[cut:])) for cut in range(len(segments) - 1))
+        clipping = self.small_folders.files_in(text)[:1] if text.endswith("/") else []
+        return clipping or self._paths.matches(text, folder) or next(filter(None, tails), [])
+
+    @cached_property
+    def _by_plain_stem(self) -> Index:
+        return index_by((fold(without_hash_suffix(stem_of(path))), path) for path in self.files)
 
     def is_left_out(self, entry: str) -> bool:
         """Such a path must not fall back on another note of the same name."""
@@ -75,7 +116,23 @@ class NoteFinder:
                 self._moved.add(folder)
 
     def at(self, entry: str, folder: str) -> str | None:
-        """By its path: from the vault's root, a notes folder or the naming file, or behind a stale prefix."""
+        """Find a note by a path from the vault's root, a notes folder or the naming file, or behind a stale prefix."""
+        found = self._at(entry, folder)
+        if found is None and (path := self._by_straight_quotes.by_tail(entry.translate(_STRAIGHT_QUOTES))):
+            return self._with_quotes[path[0]] if len(path) == 1 else None
+        return found
+
+    @cached_property
+    def _with_quotes(self) -> dict[str, str]:
+        """A model writes a straight apostrophe where a file's name has a curly one, and now and then the reverse."""
+        straight = ((path.translate(_STRAIGHT_QUOTES), path) for path in self.files)
+        return {spelling: path for spelling, path in straight if "'" in spelling or '"' in spelling}
+
+    @cached_property
+    def _by_straight_quotes(self) -> PathIndex:
+        return PathIndex(self._with_quotes)
+
+    def _at(self, entry: str, folder: str) -> str | None:
         if "./" in entry and (found := self._paths.matches(entry, folder)):
             return found[0]
         segments = [part for part in posixpath.normpath(entry).split("/") if part not in ("", "..")][-_LONGEST_TAIL:]
@@ -93,9 +150,18 @@ class NoteFinder:
         return self.named(without_md(last_segment(entry))) if folder_of(entry) in self._moved else None
 
     def _another_form(self, path: str) -> str | None:
-        """The note that was converted from the file at this path."""
+        """Find the note that was converted from the file at this path."""
         found = self._by_original.by_tail(original_of(path)) if "/" in path and _SUFFIXES.search(path) else []
-        return self._originals[found[0]] if len(found) == 1 else None
+        if len(found) == 1:
+            return self._originals[found[0]]
+        is_among_notes = path in self._left_out and path.startswith(tuple(map(prefix, self._folders)))
+        twins = self._by_form.get(form_key(path), []) if is_among_notes and not is_markdown(path) else []
+        twins = [twin for twin in twins if len(twins) == 1 or folder_of(twin) == folder_of(path)]
+        return twins[0] if twins else None
+
+    @cached_property
+    def _by_form(self) -> Index:
+        return index_by((form_key(path), path) for path in self.files if is_markdown(path))
 
     @cached_property
     def small_folders(self) -> SmallFolders:
@@ -111,7 +177,7 @@ class NoteFinder:
 
     def with_address(self, key: str) -> str | None:
         """The only note that was saved from there. `key` is an `address`, or one of `arxiv_ids`."""
-        found = self._by_address.get(key, [])
+        found = self._by_address.get(key) or self._by_address.get("/" + key.partition("/")[2], [])
         return found[0] if len(found) == 1 else None
 
     @cached_property
@@ -119,7 +185,8 @@ class NoteFinder:
         named = []
         for path in self.files:
             urls = self._heads[path][0] if path in self._heads else []
-            named += [(key, path) for key in (*map(address, urls), *arxiv_ids(stem_of(path)))]
+            keys = [address(url) if URL.match(url) else "/" + url.strip("/") for url in urls]
+            named += [(key, path) for key in (*keys, *arxiv_ids(stem_of(path)))]
         return index_by(named)
 
     @cached_property
@@ -135,6 +202,8 @@ class NoteFinder:
                 opening = note.body[:_OPENING]
                 urls = [entry.text for (entries, _) in note.field_places.values() for entry in entries[:1]]
                 urls = [url for url in urls if URL.match(url)] or labelled_urls(opening)[:1]
+                # A page that was taken from a site's own files gives its address without the host.
+                urls = urls or [url for name in ("url", "permalink", "slug") for url in note.field(name) if "/" in url]
                 heads[path] = urls, skeleton(note.text_field("title") + opening[: _OPENING // 3])
         return heads
 

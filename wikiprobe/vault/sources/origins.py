@@ -6,18 +6,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from wikiprobe.parse.document import Document
+from wikiprobe.parse.document import TO_BE_WRITTEN, Document
 from wikiprobe.parse.places import FIELD, LINKS, MANIFEST, URL, Place, Reference, is_file_name
 from wikiprobe.text.names import fold, last_segment, without_md
 from wikiprobe.text.paths import Index, PathIndex, folder_of, index_by, is_attachment, may_be_a_note
 from wikiprobe.vault.layout.model import NOTE, SOURCE_PAGE, Conventions
-from wikiprobe.vault.layout.usual_names import PAGE_FOLDERS
+from wikiprobe.vault.layout.usual_names import PAGE_FOLDERS, names_sources
 from wikiprobe.vault.sources.note_finder import NoteFinder, address, name_indexes, name_keys
 from wikiprobe.vault.sources.source_notes import SourceNotes
 
 UNRESOLVED = "unresolved"
 # Of name_keys: source pages, then notes, by name with and without a hash suffix; only then without punctuation.
 _SEARCH_ORDER = ((0, 0), (0, 1), (1, 0), (1, 1), (0, 2), (1, 2))
+_NO_SOURCE = ("none", "n/a", "unknown")
 _MOST_COMMAS = 4  # in a file's name
 
 
@@ -127,6 +128,11 @@ class Origins:
     def with_source_page(self) -> frozenset[str]:
         return frozenset(note for note in self.note_of.values() if note)
 
+    def notes_of_each(self) -> Iterator[list[str]]:
+        """Yield the notes behind each page and source page that names a source."""
+        yield from (self.notes_of_page(path) for path, origins in self.of_page.items() if origins)
+        yield from (self.notes_behind(path) for path, note in self.note_of.items() if note or self._sources.named[path])
+
     def notes_of_page(self, path: str) -> list[str]:
         return sorted(origin.name for origin in self.of_page[path] if origin.kind == NOTE)
 
@@ -177,9 +183,11 @@ class Origins:
             cited = [Cited(place, entry, self._origin(entry.text, folder)) for entry in entries]
             if has_origin:
                 cited = list(_leading_to_files(cited))
-            elif place.kind != FIELD:
+            elif place.kind == FIELD:
+                cited = [one for one in cited if not _is_a_placeholder(one)]
+            else:
                 cited = list(_leading_to_files(cited)) or [one for one in cited if _may_be_a_source(one.entry)]
-            has_origin = has_origin or place.kind == FIELD or any(one.origin for one in cited)
+            has_origin = has_origin or (place.kind == FIELD and bool(cited)) or any(one.origin for one in cited)
             found += cited
         if found or not self._conventions.are_inferred:
             return found
@@ -228,8 +236,6 @@ class Origins:
         )
 
     def _at_address(self, url: str) -> Origin | None:
-        if not self._conventions.are_inferred:
-            return None
         note = self._notes.with_address(address(url))
         return Origin(NOTE, note) if note else self._single(self._sources_by_address.get(address(url), []))
 
@@ -281,6 +287,17 @@ class Origins:
 
 def _leading_to_files(cited: Iterable[Cited]) -> Iterator[Cited]:
     return (one for one in cited if one.origin and one.origin.kind != UNRESOLVED)
+
+
+def _is_a_placeholder(cited: Cited) -> bool:
+    """`TBD` is no source. Nor is a single word that leads nowhere, in a field that is not named for sources."""
+    text = cited.entry.text
+    if cited.entry.is_link or cited.origin is None or cited.origin.kind != UNRESOLVED:
+        return False
+    is_one_word = text.replace("_", "").isalpha() and text.isascii()
+    return (
+        bool(TO_BE_WRITTEN.match(text)) or fold(text) in _NO_SOURCE or (is_one_word and not names_sources(cited.place))
+    )
 
 
 def _may_be_a_source(entry: Reference) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from wikiprobe.parse.document import Document
 from wikiprobe.vault.files.store import Store
 from wikiprobe.vault.layout.folders import existing
-from wikiprobe.vault.layout.usual_names import ROOT_NOTE_FOLDERS
+from wikiprobe.vault.layout.usual_names import ROOT_NOTES
 
 _FEWEST_TO_TELL = 5  # pages; with fewer that name no source, the folders' names decide
 
@@ -29,4 +29,4 @@ def has_llmwiki_mark(store: Store, wiki: str, pages: Sequence[Document], has_sou
 
 
 def llmwiki_note_folders(store: Store) -> list[str]:
-    return existing(store, ["sources"]) or existing(store, ROOT_NOTE_FOLDERS)
+    return existing(store, ["sources"]) or existing(store, ROOT_NOTES)
