@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import measure, run
 
-from wikiprobe.probes.conflict.figures import figures_in
 from wikiprobe.text.languages import ENGLISH
+from wikiprobe.text.specifics.figures import figures_in
 
 NOTE = "Green tea steeps at 80 °C. Black tea steeps at 95 °C."
 
@@ -74,7 +74,8 @@ def test_these_conflict(conflicts, one, other):
     ],
 )
 def test_these_do_not(conflicts, bodies):
-    assert conflicts(*bodies)["conflicts"] == []
+    result = conflicts(*bodies)
+    assert result["conflicts"] + result["candidates"] == []
 
 
 def test_finding_none_is_said_to_prove_nothing(make_vault):
@@ -100,3 +101,12 @@ def test_three_values_and_a_note_with_two_figures_in_one_sentence(conflicts):
 def test_a_word_before_a_minus_counts(conflicts, said, conflict):
     found = conflicts(f"Green tea is stored at {said} °C.", "Green tea is stored at -18 °C.")
     assert len(found["conflicts"]) == conflict
+
+
+def test_pages_that_are_each_true_to_their_notes_are_only_candidates(make_vault):
+    files = {}
+    for name, days in (("spring", 4), ("autumn", 15)):
+        said = f"The green tea order was shipped after {days} days in the store."
+        files |= {f"raw/{name}.md": said, f"{name}.md": f"---\nsources: [raw/{name}.md]\n---\n{said}"}
+    result = measure("conflict", "--vault", make_vault(files))
+    assert (result["conflicts"], len(result["candidates"])) == ([], 1)

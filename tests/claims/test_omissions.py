@@ -3,6 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import measure, refusal, run
 
+from wikiprobe.api import open_vault
+from wikiprobe.probes.omission.measure import dropped_sections
 from wikiprobe.parse.document import Document
 from wikiprobe.parse.markdown.sections import SectionTitles
 from wikiprobe.probes.omission.sections import sections_of
@@ -158,3 +160,20 @@ def test_a_note_whose_pages_are_all_shared_is_no_control(make_vault):
     both = page(*TOPICS, COFFEE, source="raw/tea.md, raw/coffee.md")
     vault = make_vault({"raw/tea.md": note(), "raw/coffee.md": COFFEE, "drinks.md": both})
     assert measure("omission", "--vault", vault)["control_share"] is None
+
+
+def test_a_biography_is_no_section_but_a_named_subject_is(omissions):
+    life = (
+        "## Ines Varro\nInes Varro is a columnist who studied law in Porto. She sails, collects stamps, coaches a youth "
+        "choir, and writes about gadgets, commuting and parenthood whenever her deadlines leave an evening free.\n"
+    )
+    subject = f"## Deep Steaming\nDeep Steaming is common. {TOPICS['Steaming']}"
+    counts = [omissions({"raw/tea.md": note() + end, "tea.md": page(*TOPICS)})["sections"] for end in (life, subject)]
+    assert counts == [4, 5]
+
+
+def test_the_dropped_sections_of_one_note(make_vault):
+    other = page("Storage", source="raw/coffee.md")
+    vault = open_vault(make_vault({**BASE, "tea.md": page("Steaming"), "tins.md": other}))
+    assert [one.heading for one in dropped_sections(vault, "raw/tea.md")] == ["Shading", "Storage"]
+    assert [one.heading for one in dropped_sections(vault, "raw/tea.md", ["wiki/concepts/tins.md"])] == ["Shading"]

@@ -46,6 +46,8 @@ def test_a_sentence_stands_beside_the_nearest_passage(listed):
         "note": "raw/tea.md",
         "note_line": 4,
         "passage": "The leaves are steamed for 40 seconds, and then rolled into needles by hand.",
+        "note_value": "40 seconds",
+        "elsewhere": False,
     }
 
 

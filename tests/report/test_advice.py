@@ -111,7 +111,8 @@ def test_only_a_real_note_that_nothing_leads_to_is_to_be_ingested(make_vault, fi
         ("It is steeped at 95 °C.", ["95 °C"]),
         ("It is sold by Ardal Brenn, in three kinds, since version 2024.", []),
         ("It was checked on 2026-01-02. It keeps long, e.g. 30 days.[^src-25-11]", []),
-        ("It came in 1673.\n\nIt left in 1702, and not in 1673.", ["1673", "1702"]),
+        ("It came in 1673.\n\nIt left in 1702, and not in 1673.", []),
+        ("Sales rose by 37% that year.\n\nExports fell by 12.5% since then.", ["37%", "12.5%"]),
     ],
 )
 def test_a_page_is_to_be_checked_for_its_figures(make_vault, text, doubts):

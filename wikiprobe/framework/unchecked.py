@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from wikiprobe.parse.prose import is_only_an_address
 from wikiprobe.text.phrases import count, shorten, some
 from wikiprobe.vault.layout.model import NOTE
 from wikiprobe.vault.model import Vault
@@ -27,10 +28,16 @@ class Unchecked(NamedTuple):
         return Unchecked(self.what, keys, {f"{parent}.{key}": bounds for key, bounds in self.bounds.items()})
 
 
+def was_read(vault: Vault, path: str) -> bool:
+    """A note that is only an address says where a source is, and nothing of what it says."""
+    note = vault.notes.read(path) if path in vault.notes else None
+    return note is not None and not is_only_an_address(note)
+
+
 def unread_sources(vault: Vault, path: str) -> list[str]:
     """List the sources of a page or source page that gave no text: URLs, scans, and files that are not there."""
-    origins, opened = vault.origins, vault.notes.opened()
-    unread = [note for note in origins.notes_behind(path) if note not in opened]
+    origins = vault.origins
+    unread = [note for note in origins.notes_behind(path) if not was_read(vault, note)]
     if path not in origins.of_page:
         page = vault.document_at(path)
         return origins.named_by(page)[1][:1] if page and not origins.note_of.get(path) else unread

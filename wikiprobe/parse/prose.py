@@ -10,6 +10,7 @@ from wikiprobe.parse.document import Document
 from wikiprobe.parse.markdown import citations
 from wikiprobe.parse.markdown.blocks import Span
 from wikiprobe.text.languages import Language
+from wikiprobe.text.names import LETTER_OR_DIGIT
 from wikiprobe.text.paths import may_be_a_note
 from wikiprobe.text.phrases import shorten
 from wikiprobe.text.urls import without_urls
@@ -24,6 +25,7 @@ _ANY_FILE = re.compile(r".\.[A-Za-z]{2,4}\Z")
 _CREDIT = re.compile(r"\^\[(?:Sources?|来源)[:：](?:[^\[\]\n]|\[\[[^\[\]\n]*\]\])*\]")
 _FIELD_LIST = re.compile(r"(?:\n|[-*+] [^\n:：]{1,24}[:：][^\n]{0,120}(?=\n|\Z))*")
 _LINE_MARKUP = re.compile(r"^[ \t>]*(?:[-*+][ \t]+|\[![\w-]+\][+-]?|[-=*_|: \t]+$)?|\*\*|`", re.M)
+_LONGEST_BOOKMARK = 500  # characters
 
 _Edit = tuple[int, int, str]  # start, end, what takes its place
 
@@ -66,6 +68,11 @@ def excerpt(document: Document, most: int = 300) -> str:
     fields = _FIELD_LIST.match(text)
     text = text[fields.end() :].strip() or text if fields else text
     return shorten(_LINE_MARKUP.sub("", text.lstrip()[: 8 * most]).replace(GAP, ""), most)
+
+
+def is_only_an_address(document: Document) -> bool:
+    is_short = len(document.body) <= _LONGEST_BOOKMARK and "://" in document.body
+    return is_short and not LETTER_OR_DIGIT.search(prose(document, code=True, link_text=False))
 
 
 def prose_spans(document: Document) -> list[Span]:

@@ -54,7 +54,7 @@ _terms_of = cache(_Terms)
 
 def each_term(text: str, language: str | None = None) -> list[str]:
     """List the stems with their repeats, and then the character pairs of scripts that are written without spaces."""
-    found = list(filter(None, map(_terms_of(language).__getitem__, spaced_words(text))))
+    found = list(filter(None, map(_terms_of(language).__getitem__, spaced_words(text.replace("°", " deg")))))
     if runs := unspaced_runs(text):
         for run in _CHINESE_FUNCTION_WORD.sub(" ", " ".join(runs)).split():
             found += map(add, run, run[1:])

@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from functools import cache
+from functools import cache, partial
 
 from wikiprobe.errors import CannotMeasure
+from wikiprobe.framework.unchecked import was_read
 from wikiprobe.parse.document import Document
-from wikiprobe.parse.prose import GAP
-from wikiprobe.parse.statements import plain_statements
+from wikiprobe.parse.prose import GAP, language_of_page
+from wikiprobe.parse.statements import plain_statements, statements
+from wikiprobe.probes.claim.sentences import PageText
+from wikiprobe.probes.claim.stakes import announces_examples
+from wikiprobe.probes.claim.text import Claim
 from wikiprobe.text.specifics.extract import find_specifics
 from wikiprobe.text.specifics.model import Specific
 from wikiprobe.vault.links.reader import Link
@@ -22,9 +26,9 @@ def readable_origins(vault: Vault, paths: Collection[str] | None = None) -> dict
 
     A source page is a model's summary of a note, so it verifies nothing.
     """
-    can_be_read = cache(lambda note: note in vault.notes and vault.notes.read(note) is not None)
+    is_read = cache(partial(was_read, vault))
     chosen = [page.path for page in (*vault.pages, *vault.source_pages) if paths is None or page.path in paths]
-    return {path: list(filter(can_be_read, vault.origins.notes_behind(path))) for path in chosen}
+    return {path: list(filter(is_read, vault.origins.notes_behind(path))) for path in chosen}
 
 
 def unread_origins(vault: Vault, path: str, read: Sequence[str]) -> int:
@@ -42,8 +46,22 @@ def read_again(vault: Vault, path: str) -> Document:
     return note
 
 
-def page_specifics(vault: Vault, page: Document) -> list[Specific]:
-    """A link's label counts if it names an entity. That of a concept has its capitals for being a title."""
+def page_text(page: Document, notes: Sequence[str], unverified: Sequence[Claim]) -> PageText:
+    ends = [*(heading.start for heading in page.headings[1:]), len(page.body)]
+    examples = {
+        line
+        for heading, end in zip(page.headings, ends)
+        if heading != page.title_heading and announces_examples(heading.title)
+        for line in range(page.line_at(heading.start), page.line_at(end) + 1)
+    }
+    return PageText(page.path, language_of_page(page), statements(page), notes, unverified, examples)
+
+
+def page_specifics(vault: Vault, page: Document, only: Collection[int] | None = None) -> list[Specific]:
+    """Find them on all lines, or on those in `only`.
+
+    A link's label counts if it names an entity. That of a concept has its capitals for being a title.
+    """
     labels: dict[int, list[str]] = {}
     for link in vault.links_in_prose(page):
         if _leads_to_an_entity(vault, link):
@@ -52,7 +70,9 @@ def page_specifics(vault: Vault, page: Document) -> list[Specific]:
     for number, found in labels.items():
         if GAP in lines[number]:
             lines[number] = GAP.join([lines[number], *found])
-    return find_specifics("\n".join(lines))
+    return find_specifics(
+        "\n".join(line if only is None or number in only else "" for number, line in enumerate(lines, 1))
+    )
 
 
 def _leads_to_an_entity(vault: Vault, link: Link) -> bool:

@@ -12,7 +12,7 @@ from wikiprobe.probes.claim.quotes import ABSENT, ALTERED, ELSEWHERE, UNCHECKED,
 from wikiprobe.probes.claim.sentences import Unsupported
 from wikiprobe.probes.claim.text import score_of
 from wikiprobe.probes.claim.vault import PageClaims, VaultClaims
-from wikiprobe.text.phrases import count, joined, percent
+from wikiprobe.text.phrases import joined, percent
 
 _IN_WORDS = {
     ABSENT: "in no note",
@@ -31,10 +31,10 @@ def _specifics_tables(result: VaultClaims) -> Iterator[Table]:
 
     def beside_its_note(one: Unsupported) -> list[object]:
         note = Location(one.note or "", one.note_line).where
-        return [f"{one.file}:{one.line}", one.text, ", ".join(one.missing), note, one.passage or ""]
+        return [f"{one.file}:{one.line}", one.text, one.doubt, note, one.passage or ""]
 
     sentences = map(beside_its_note, result.unsupported)
-    header = ["where", "sentence", "not found", "note", "nearest passage"]
+    header = ["where", "sentence", "doubt", "note", "nearest passage"]
     yield table("Sentences that are not in the notes, worst first", "sentences", header, sentences)
     header = ["page", "% found", "looked up", "not found", "notes"]
     yield table("Pages, worst first", "pages", header, map(row, result.scored))
@@ -86,7 +86,7 @@ def specifics_question(result: VaultClaims) -> Answer:
     answer = Answer.of_share(
         result.verified, result.specifics, noun, "appear[s|] in the page's notes", "; ".join(readings), plural
     )
-    return answer._replace(gist=f"{answer.headline} of its {plural} appear in the notes").resting_on(result.basis)
+    return answer.resting_on(result.basis)
 
 
 @question("quotes", "Are the quotes real?", tables=_quotes_tables, charts=_quotes_charts, rank=60)
@@ -110,10 +110,6 @@ def quotes_question(result: VaultClaims) -> Answer:
     answer = Answer.of_share(
         counts[VERBATIM], checked, "quote", "appear[s|] word for word in the page's notes", reading
     )
-    if absent := counts[ABSENT]:
-        answer = answer._replace(
-            verdict=BAD, gist=f"{absent:,} of its {count(checked, 'quote')} could not be found in any note"
-        )
-    elif not others:
-        answer = answer._replace(verdict=GOOD, gist="every quote that could be checked is real")
+    if counts[ABSENT] or not others:
+        answer = answer._replace(verdict=BAD if counts[ABSENT] else GOOD)
     return answer.resting_on(result.quote_basis)

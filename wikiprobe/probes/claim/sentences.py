@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from heapq import nlargest
 from typing import Any, NamedTuple
 
+from wikiprobe.probes.claim.figures import differing_figure, is_worked_out
 from wikiprobe.probes.claim.stakes import (
+    FIGURE,
+    LESSER,
     STAKES,
     TERM,
     WORDING,
@@ -24,8 +27,9 @@ from wikiprobe.probes.claim.wording import is_mostly_new
 from wikiprobe.progress import progress
 from wikiprobe.text.languages import Language
 from wikiprobe.text.passages import Passage, PassageIndex, as_sentences
-from wikiprobe.text.phrases import shorten
+from wikiprobe.text.phrases import shorten, some
 from wikiprobe.text.sentences import sentences
+from wikiprobe.text.specifics.model import NUMBER
 from wikiprobe.text.terms import absent_terms, stemmed_as, terms
 
 _NOTES_A_SENTENCE = 3
@@ -40,6 +44,7 @@ class PageText(NamedTuple):
     text: str
     notes: Sequence[str]
     unverified: Sequence[Claim]
+    examples: Collection[int] = ()  # the lines under a heading that announces examples
 
 
 class Unsupported(NamedTuple):
@@ -52,14 +57,29 @@ class Unsupported(NamedTuple):
     note: str | None
     note_line: int | None
     passage: str | None
+    note_value: str | None = None  # the other figure that the passage has in the place of the first missing one
+    elsewhere: bool = False  # `note` is one that the page does not cite, and has what its own notes lack
 
     @property
     def missing(self) -> list[str]:
         return [claim.text for claim in self.lacking]
 
     @property
-    def rank(self) -> tuple[int, float, str, int]:
-        return STAKES.index(self.stake), 0.5 if self.support is None else self.support, self.file, self.line
+    def rank(self) -> tuple[bool, int, bool, float, str, int]:
+        support = 0.5 if self.support is None else self.support
+        return not self.note_value, STAKES.index(self.stake), self.elsewhere, support, self.file, self.line
+
+    @property
+    def doubt(self) -> str:
+        lacking = some([shorten(missing, 40) for missing in self.missing], 5) if self.lacking else "most of its words"
+        if self.note_value:
+            return f"{self.missing[0]}, where the note has {self.note_value}"
+        if self.elsewhere:
+            return f"add {self.note} as a source, which has {lacking}"
+        return f"not found: {lacking}"
+
+    def beside(self, passage: Passage) -> Unsupported:
+        return self._replace(note=passage.file, note_line=passage.line, passage=shorten(passage.text, _LONGEST))
 
     def to_json(self) -> dict[str, Any]:
         fields = self._asdict()
@@ -82,7 +102,7 @@ class _Candidate:
     lacking: list[Claim]
     is_compared: bool
     share: float = 0  # of its wording, in the note that holds most of it
-    nearest: Passage | None = None
+    nearest: list[Passage] = field(default_factory=list)  # the best few sentences of that note
 
 
 class _Note:
@@ -112,8 +132,13 @@ class _Note:
         return [Language.of(text)] if len(text) > _LONGEST or len(terms(text)) > 5 else []
 
 
-def rank_sentences(pages: Iterable[PageText], text_of: Callable[[str], str]) -> RankedSentences:
-    """List each sentence of which the notes lack a specific or most of the words. `text_of` gives a note's text."""
+def rank_sentences(
+    pages: Iterable[PageText], text_of: Callable[[str], str], only: Collection[str] | None = None
+) -> RankedSentences:
+    """List each sentence, or each in `only`, of which the notes lack a specific or most of the words.
+
+    `text_of` gives a note's text.
+    """
     note_at = cache(lambda path: _Note(path, text_of))
     candidates: list[_Candidate] = []
     by_note: dict[tuple[str, str], list[_Candidate]] = {}
@@ -125,6 +150,8 @@ def rank_sentences(pages: Iterable[PageText], text_of: Callable[[str], str]) -> 
             other_language.append(page.file)
         name = stemmed_as(page.language.name)
         for candidate in _candidates(page, notes, name, languages if is_compared else None):
+            if only is not None and candidate.text not in only:
+                continue
             candidates.append(candidate)
             for note in nlargest(_NOTES_A_SENTENCE, notes, key=lambda note: len(candidate.terms & note.terms(name))):
                 by_note.setdefault((note.path, name), []).append(candidate)
@@ -134,7 +161,7 @@ def rank_sentences(pages: Iterable[PageText], text_of: Callable[[str], str]) -> 
         for candidate in by_note[path, name]:
             share, numbers = index.cover(candidate.terms)
             if share > candidate.share:
-                candidate.share, candidate.nearest = share, index.passages[numbers[0]]
+                candidate.share, candidate.nearest = share, [index.passages[number] for number in numbers]
     return RankedSentences(sorted(map(_unsupported, candidates), key=lambda one: one.rank), sorted(other_language))
 
 
@@ -161,8 +188,14 @@ def _candidates(
         if not (is_new or number in lacking):
             continue
         is_compared = of_notes is not None and Language.of(text).can_be_compared(of_notes)
-        stakes = {claim: stake_of(claim, text, context) for claim in lacking.get(number, ())}
-        if found := [*stakes.values(), *[WORDING] * (is_new and is_compared and not context.is_kept_up)]:
+        stakes = {
+            claim: TERM if line in page.examples else stake_of(claim, text, context)
+            for claim in lacking.get(number, ())
+        }
+        if found := [
+            *stakes.values(),
+            *[WORDING] * (is_new and is_compared and not context.is_kept_up and line not in page.examples),
+        ]:
             stake = min(found, key=STAKES.index)
             claims = [claim for claim in stakes if stakes[claim] != TERM or stake == TERM]
             claims.sort(key=lambda claim: STAKES.index(stakes[claim]))
@@ -185,8 +218,21 @@ def _by_sentence(stated: Sequence[tuple[str, int]], claims: Iterable[Claim]) -> 
 
 
 def _unsupported(one: _Candidate) -> Unsupported:
-    """Each specific that the notes lack takes a further third off the support of the wording."""
+    # Each specific that the notes lack takes a further third off the support of the wording.
     support = round(one.share * (2 / 3) ** len(one.lacking), 3) if one.is_compared else None
-    passage = one.nearest
-    nearest = (passage.file, passage.line, shorten(passage.text, _LONGEST)) if passage else (None, None, None)
-    return Unsupported(one.file, one.line, shorten(one.text, _LONGEST), one.stake, support, one.lacking, *nearest)
+    found = Unsupported(
+        one.file, one.line, shorten(one.text, _LONGEST), one.stake, support, one.lacking, None, None, None
+    )
+    found = found.beside(one.nearest[0]) if one.nearest else found
+    figures = [claim.text for claim in one.lacking if claim.kind == NUMBER]
+    if one.stake == TERM or not figures or len(one.text) > _LONGEST:
+        return found
+    passages = [passage.text for passage in one.nearest]
+    if len(figures) == len(one.lacking) and all(is_worked_out(each, one.text, passages, figures) for each in figures):
+        return found._replace(stake=LESSER)
+    ours, theirs = (differing_figure(one.text, passages[0]) if passages else None) or (None, None)
+    if ours and theirs and (changed := [claim for claim in one.lacking if claim.text in ours.written]):
+        return found._replace(
+            stake=FIGURE, lacking=list(dict.fromkeys(changed + one.lacking)), note_value=theirs.written
+        )
+    return found

@@ -13,6 +13,7 @@ from wikiprobe.probes.claim.sentences import Unsupported
 from wikiprobe.probes.claim.stakes import FIGURE, LESSER, NAMED, TERM, WORDING
 from wikiprobe.probes.claim.text import Checked, Claim, score_of
 from wikiprobe.probes.claim.vault import VaultClaims
+from wikiprobe.text.paths import index_by
 from wikiprobe.text.phrases import (
     NO_NOTE_REACHED,
     count,
@@ -104,13 +105,16 @@ def show_text(result: TextClaims, name: str, text: Text) -> None:
 def _show_sentences(title: str, sentences: Sequence[Unsupported], text: Text) -> None:
     if sentences:
         text.block(title)
-    for one in text.first(sentences, _MOST_SENTENCES):
-        lacking = some([shorten(missing, 40) for missing in one.missing], 5) if one.lacking else "most of its words"
-        text.line(f"  {one.file}:{one.line}  not found: {lacking}")
+    repeats = index_by((one.text, f"{one.file}:{one.line}") for one in sentences)
+    firsts = [one for one in sentences if text.verbose or repeats[one.text][0] == f"{one.file}:{one.line}"]
+    for one in text.first(firsts, _MOST_SENTENCES):
+        again = len(repeats[one.text]) - 1
+        text.line(f"  {one.file}:{one.line}  {one.doubt}" + f" (and in {count(again, 'more place')})" * bool(again))
         text.wrapped(one.text if text.verbose else shorten(one.text, 280), "    ")
         if one.passage:
-            nearest = one.passage if text.verbose else shorten(one.passage, 160)
-            text.wrapped(f"Nearest is {one.note}:{one.note_line}: {nearest}", "      ")
+            lead = "From" if one.elsewhere or one.note_value else "Nearest is"
+            passage = one.passage if text.verbose or one.note_value else shorten(one.passage, 160)
+            text.wrapped(f"{lead} {one.note}:{one.note_line}: {passage}", "      ")
 
 
 def _show_claims(title: str, claims: Sequence[tuple[str, Claim]], text: Text) -> None:

@@ -68,6 +68,10 @@ def spells_numbers(text: str) -> bool:
     return len(_SPELLED_IN_RUSSIAN.findall(text)) > 1
 
 
+def announces_examples(heading: str) -> bool:
+    return bool(_EXAMPLE.search(heading.lower().replace("examples", "example")))
+
+
 def is_a_dated_remark(sentence: str) -> bool:
     return bool(_ISO_DATE.search(sentence)) and size_in_words(terms(_ISO_DATE.sub("", sentence))) >= _FRAGMENT
 
@@ -119,17 +123,9 @@ def _stake_of_figure(claim: Claim, before: str, after: str, known: Context) -> s
         or _POINTER.match(before)
         or _SUPPOSED.match(before)
         or known.has_spelled_numbers
-        or _is_worked_out(claim, before, after, known)
         or (is_bare and (_is_a_label(claim, before, after) or _is_its_own_count(claim, before, after)))
     )
     return LESSER if is_lesser else FIGURE
-
-
-def _is_worked_out(claim: Claim, before: str, after: str, known: Context) -> bool:
-    """A percentage or a difference beside two figures that the notes do have."""
-    others = [number.replace(",", ".") for number, _ in _NUMERAL.findall(f"{before} {after}")]
-    is_relative = claim.text.endswith("%") or before.endswith(("+", "-", "−"))
-    return is_relative and len(known.numerals().intersection(number for number in others if "." in number)) >= 2
 
 
 def _is_its_own_count(claim: Claim, before: str, after: str) -> bool:

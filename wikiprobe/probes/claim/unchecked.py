@@ -8,12 +8,10 @@ from itertools import accumulate
 
 from wikiprobe.framework.unchecked import Unchecked, with_unread_sources
 from wikiprobe.parse.document import Document
-from wikiprobe.parse.prose import language_of_page
-from wikiprobe.parse.statements import statements
 from wikiprobe.probes.claim.doubts import DOUBTFUL
-from wikiprobe.probes.claim.pages import page_specifics
+from wikiprobe.probes.claim.pages import page_specifics, page_text
 from wikiprobe.probes.claim.quotes import UNCHECKED, VERBATIM
-from wikiprobe.probes.claim.sentences import PageText, rank_sentences
+from wikiprobe.probes.claim.sentences import rank_sentences
 from wikiprobe.probes.claim.stakes import STAKES
 from wikiprobe.probes.claim.text import Checked, Claim
 from wikiprobe.probes.claim.vault import VaultClaims
@@ -68,7 +66,7 @@ def _score_bounds(verified: int, total: int, open_pages: list[Checked]) -> tuple
 def _sentence_bounds(result: VaultClaims, vault: Vault, unread: dict[str, Checked]) -> dict[str, tuple[float, float]]:
     """A source that is read can only lower what is at stake in a sentence, so each counts for the lower stakes too."""
     pages = [
-        PageText(page.path, language_of_page(page), statements(page), [], unread[page.path].unverified)
+        page_text(page, [], unread[page.path].unverified)
         for page in (*vault.pages, *vault.source_pages)
         if page.path in unread
     ]

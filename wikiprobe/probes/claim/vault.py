@@ -11,13 +11,19 @@ from typing import Any, NamedTuple
 from wikiprobe.framework.basis import Basis, remedy_for_notes
 from wikiprobe.framework.controls import Controls
 from wikiprobe.parse.document import Document
-from wikiprobe.parse.prose import language_of_page
-from wikiprobe.parse.statements import statements
-from wikiprobe.probes.claim.pages import page_specifics, read_again, readable_origins, text_of_note, unread_origins
+from wikiprobe.probes.claim.elsewhere import Sought, find_elsewhere
+from wikiprobe.probes.claim.pages import (
+    page_specifics,
+    page_text,
+    read_again,
+    readable_origins,
+    text_of_note,
+    unread_origins,
+)
 from wikiprobe.probes.claim.quotes import ABSENT, ALTERED, ELSEWHERE, UNCHECKED, VERDICTS, QuoteVerdict, check_quotes
 from wikiprobe.probes.claim.sample import JudgedSample
-from wikiprobe.probes.claim.sentences import PageText, RankedSentences, Unsupported, rank_sentences
-from wikiprobe.probes.claim.stakes import STAKES, TERM
+from wikiprobe.probes.claim.sentences import RankedSentences, Unsupported, rank_sentences
+from wikiprobe.probes.claim.stakes import FIGURE, STAKES, TERM
 from wikiprobe.probes.claim.text import Checked, best_answers, score_of, sort_specifics
 from wikiprobe.progress import progress
 from wikiprobe.stats import count_each
@@ -180,7 +186,7 @@ def measure_claims(vault: Vault, *, only: Collection[str] | None = None) -> Vaul
     documents = {path: read_again(vault, path) for path in origins if origins[path]}
     checked = _check_specifics(vault, documents, origins, Controls(vault.notes.lengths() if only is None else {}))
     texts = (
-        PageText(file, language_of_page(documents[file]), statements(documents[file]), notes, found.unverified)
+        page_text(documents[file], notes, found.unverified)
         for file, found, notes, *_ in progress(checked, "reading sentences")
     )
     sentences = rank_sentences(texts, lambda note: read_again(vault, note).text)
@@ -189,11 +195,26 @@ def measure_claims(vault: Vault, *, only: Collection[str] | None = None) -> Vaul
         pages,
         [page for page in checked if page.file not in vault.page_at],
         [path for path in origins if path in vault.page_at and path not in documents],
-        sentences,
+        sentences._replace(listed=look_elsewhere(vault, sentences.listed, [FIGURE])),
         quotes,
         _warnings(pages, quotes),
         remedy_for_notes(vault),
     )
+
+
+def look_elsewhere(vault: Vault, sentences: Sequence[Unsupported], stakes: Collection[str]) -> list[Unsupported]:
+    """Mark those sentences with so much at stake that a note bears out which their page does not cite."""
+    asked = [number for number, one in enumerate(sentences) if one.stake in stakes]
+    sought = [
+        Sought(one.text, one.lacking, set(vault.origins.notes_behind(one.file)))
+        for one in map(sentences.__getitem__, asked)
+    ]
+    marked = list(sentences)
+    notes = ((note.path, note.text) for note in vault.notes.readable("looking in other notes")) if sought else ()
+    for number, passage in zip(asked, find_elsewhere(sought, notes)):
+        if passage:
+            marked[number] = sentences[number].beside(passage)._replace(elsewhere=True, note_value=None)
+    return sorted(marked, key=lambda one: one.rank)
 
 
 def _check_specifics(

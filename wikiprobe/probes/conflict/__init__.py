@@ -1,8 +1,9 @@
 """Where do two pages give different figures?
 
 Two sentences are compared if they have the same subject, much the same words, and a figure in the same unit or of
-the same things. They conflict if no rounding, range or bound reconciles the values. Parallel statements about
-different subjects, serial numbers, versions and dates are passed over, and so are tables.
+the same things. They conflict if no rounding, range or bound reconciles the values, and one of them departs from its
+own notes. Other such pairs are candidates, which -v lists. Parallel statements about different subjects,
+serial numbers, versions and dates are passed over, and so are tables.
 
 It finds figures only, and only where the sentences are alike. Finding none is no proof that the pages agree.
 """
@@ -24,9 +25,10 @@ def _show(result: Conflicts, text: Text) -> None:
             ("figures", figure(result.figures)),
             ("compared", f"{count(result.compared, 'pair')} on different pages, about the same thing"),
             ("conflicts", figure(len(result.conflicts))),
+            ("candidates", f"{len(result.candidates):,}, in which neither page departs from its notes"),
         ]
     )
-    for one, other in text.first(result.conflicts, _MOST_CONFLICTS):
+    for one, other in text.first(result.conflicts + result.candidates * text.verbose, _MOST_CONFLICTS):
         text.block()
         text.line(f"{one.figure.written} against {other.figure.written}")
         for stated, in_notes in (one, other):

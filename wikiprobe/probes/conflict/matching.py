@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 
-from wikiprobe.probes.conflict.figures import NEAR, Figure
 from wikiprobe.text.negation import has_negation
+from wikiprobe.text.specifics.figures import NEAR, Figure
 from wikiprobe.text.terms import Rarity
 
 _MOST_SHARING = 40  # figures of one measure beside one term

@@ -2,20 +2,27 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from wikiprobe.probes.conflict.figures import NEAR, Figure, figures_in, figures_of
+from wikiprobe.framework.unchecked import unread_sources
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.statements import statements
 from wikiprobe.probes.conflict.matching import Matcher
 from wikiprobe.progress import progress
 from wikiprobe.text.languages import likeliest_language
 from wikiprobe.text.passages import PassageIndex, as_sentences
+from wikiprobe.text.sentences import sentences
+from wikiprobe.text.specifics.figures import NEAR, Figure, figures_in
 from wikiprobe.text.terms import Rarity, terms
 from wikiprobe.vault.model import Vault
 
 _SAMPLED_PAGES = 1000
 _MOST_NOTES = 50
+_LONGEST = 500  # characters of a sentence
+_DIGIT = re.compile("[0-9]")
 _CLOSE = 0.85  # of the weight that the nearest sentence shares
 
 
@@ -23,7 +30,7 @@ class Version(NamedTuple):
     """What one of the two pages says."""
 
     figure: Figure
-    in_notes: bool | None  # None if it has no note that can be read
+    in_notes: bool | None  # None if it has no note, or a source that cannot be read
 
     def to_json(self) -> dict[str, Any]:
         file, line, text, value, *_ = self.figure
@@ -34,16 +41,18 @@ class Version(NamedTuple):
 class Conflicts:
     figures: int
     compared: int  # pairs that are about the same thing
-    conflicts: list[tuple[Version, Version]]  # the likest sentences first
+    conflicts: list[tuple[Version, Version]]  # One side departs from its notes. The likest sentences come first.
+    candidates: list[tuple[Version, Version]]  # Neither does, so they are most often about two occasions.
 
     def to_json(self) -> dict[str, Any]:
-        conflicts = [{"a": one.to_json(), "b": other.to_json()} for one, other in self.conflicts]
-        return {"figures": self.figures, "compared": self.compared, "conflicts": conflicts}
+        lists = {"conflicts": self.conflicts, "candidates": self.candidates}
+        pairs = {key: [{"a": one.to_json(), "b": other.to_json()} for one, other in lists[key]] for key in lists}
+        return {"figures": self.figures, "compared": self.compared, **pairs}
 
 
 def measure_conflicts(vault: Vault) -> Conflicts:
     pages = (*vault.pages, *vault.source_pages)
-    stated = {page.path: list(figures_of(page)) for page in progress(pages, "finding figures")}
+    stated = {page.path: list(_figures_of(page)) for page in progress(pages, "finding figures")}
     figures = [figure for found in stated.values() for figure in found]
     rarity = Rarity(terms(page.body) for page in pages[:: len(pages) // _SAMPLED_PAGES + 1])
     titles = {page.path: terms(page.title) for page in pages if stated[page.path]}
@@ -53,11 +62,18 @@ def measure_conflicts(vault: Vault) -> Conflicts:
         for one, other, _ in pairs
         if not one.agrees_with(other) and not (_has(stated[one.file], other) and _has(stated[other.file], one))
     ]
-    conflicts = [
-        (Version(one, _is_in_notes(vault, one)), Version(other, _is_in_notes(vault, other)))
-        for one, other in _each_once(differing)
-    ]
-    return Conflicts(len(figures), len(pairs), conflicts)
+    versions = [(_version(vault, one), _version(vault, other)) for one, other in _each_once(differing)]
+    conflicts = [pair for pair in versions if any(side.in_notes is False for side in pair)]
+    return Conflicts(len(figures), len(pairs), conflicts, [pair for pair in versions if pair not in conflicts])
+
+
+def _figures_of(page: Document) -> Iterator[Figure]:
+    """Tables are passed over, since what a figure measures there stands in the head of its column."""
+    text = statements(page)
+    language = likeliest_language(text)
+    for sentence, line in sentences(text) if _DIGIT.search(text) else ():
+        if len(sentence) <= _LONGEST and _DIGIT.search(sentence) and " | " not in sentence:
+            yield from (figure for figure in figures_in(sentence, page.path, line, language) if figure.measure)
 
 
 def _has(of_page: Sequence[Figure], figure: Figure) -> bool:
@@ -76,6 +92,12 @@ def _each_once(differing: Sequence[tuple[Figure, Figure]]) -> Iterator[tuple[Fig
         if max(len(against[one]), len(against[other])) < 3 and not told.issuperset((one, other)):
             yield one, other
         told.update((one, other))
+
+
+def _version(vault: Vault, figure: Figure) -> Version:
+    """What the notes that were read do not bear out may come from a source that was not."""
+    in_notes = _is_in_notes(vault, figure)
+    return Version(figure, None if not in_notes and unread_sources(vault, figure.file) else in_notes)
 
 
 def _is_in_notes(vault: Vault, figure: Figure) -> bool | None:

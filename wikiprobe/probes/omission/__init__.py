@@ -39,7 +39,7 @@ _TITLES = {
 }
 _HEADER = ["words", "where", "heading", "key words that its pages lack"]
 _NO_SECTION = "the notes have no section of 30 words or more"
-_MOST_SECTIONS = 10
+_MOST_SECTIONS = 5
 
 
 def _row(section: Traced) -> list[object]:
@@ -63,16 +63,19 @@ def _show(result: Omissions, text: Text) -> None:
             ("dropped", part_of(counts[DROPPED], checked)),
         ]
     if counts[UNCHECKED]:
-        rows.append(("unchecked", f"{counts[UNCHECKED]:,}, in another language than their pages"))
+        rows.append(("unchecked", f"{counts[UNCHECKED]:,}, in another language than their pages, or in Thai"))
     text.figures(rows, "Sections of the ingested notes")
     dropped = result.having(DROPPED)
     sure = [section for section in dropped if section.is_sure]
     text.worst("Dropped, and no page speaks of their subject", _HEADER, sure, _row, _MOST_SECTIONS)
-    text.worst("Dropped, or only condensed", _HEADER, dropped[len(sure) :], _row)
-    for fate in (SOURCE_PAGE, OTHER_PAGES) if text.verbose else ():
-        text.worst(_TITLES[fate], _HEADER, result.having(fate), _row)
+    if text.verbose:
+        text.worst("Dropped, or only condensed", _HEADER, dropped[len(sure) :], _row)
+        for fate in (SOURCE_PAGE, OTHER_PAGES):
+            text.worst(_TITLES[fate], _HEADER, result.having(fate), _row)
     text.worst("Possibly cut short: only their first half left a trace", [""], result.cut_short, lambda note: [note])
-    text.note("This goes by words. It misses what was retold in other words, and single facts that were lost.")
+    text.note(
+        "This goes by words. It misses what was retold in other words, and single facts that were lost; -v lists all."
+    )
 
 
 def _tables(result: Omissions) -> Iterator[Table]:
@@ -94,7 +97,9 @@ def _question(result: Omissions) -> Answer:
         reading += f"; for comparison, the pages of another note match {percent(control)}"
     noun, plural, word = "section of a note", "sections of the notes", "left little or no trace in the wiki"
     answer = Answer.of_share(result.counts[DROPPED], checked, noun, word, reading, plural)
-    return answer.resting_on(result.basis.in_other_words("leaving out those in another language than their pages"))
+    return answer.resting_on(
+        result.basis.in_other_words("leaving out those in another language than their pages, or in Thai")
+    )
 
 
 PROBE = Probe(

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.framework.basis import Basis, pages_with_notes
 from wikiprobe.framework.controls import Controls
+from wikiprobe.parse.document import Document
 from wikiprobe.parse.prose import language_of_page
 from wikiprobe.probes.omission.key_words import KeyWords, key_words, nearby_holders
 from wikiprobe.probes.omission.sections import NoteSection, sections_of
@@ -124,9 +125,26 @@ def measure_omissions(vault: Vault, *, only_fates: bool = False) -> Omissions:
     lengths = {path: length for path, length in vault.notes.lengths().items() if path in built}
     if not lengths:
         raise CannotMeasure(f"{NO_NOTE_REACHED} that has text")
+    traced = _trace(vault, documents, {note: built[note] for note in lengths}, explain=not only_fates)
+    return Omissions(traced, _cut_short(traced, lengths), pages_with_notes(vault))
+
+
+def dropped_sections(vault: Vault, note: str, also: Collection[str] = ()) -> list[Traced]:
+    """List the sections of one note that left no trace on the pages that cite it, nor on the pages in `also`."""
+    pages = (*vault.pages, *vault.source_pages)
+    documents = {one.path: one for one in pages if one.path in also or note in vault.origins.notes_behind(one.path)}
+    if not any(note in vault.origins.notes_behind(path) for path in documents):
+        return []
+    return [one for one in _trace(vault, documents, {note: list(documents)}, explain=True) if one.fate == DROPPED]
+
+
+def _trace(
+    vault: Vault, documents: Mapping[str, Document], built: Mapping[str, list[str]], *, explain: bool
+) -> list[Traced]:
+    """Look for each note's sections in the pages that `built` lists for it, and then in the other documents."""
     languages = {path: language_of_page(page) for path, page in documents.items()}
     usual = Counter(language.name for language in languages.values()).most_common(1)[0][0]
-    by_note = _sections(vault, lengths, usual)
+    by_note = _sections(vault, built, usual)
     rarity = Rarity(section.counts.keys() for sections in by_note.values() for section in sections)
     keys: dict[tuple[str, int], KeyWords] = {}
     for note, sections in by_note.items():
@@ -135,8 +153,10 @@ def measure_omissions(vault: Vault, *, only_fates: bool = False) -> Omissions:
         for number, section in enumerate(sections):
             if _can_be_compared(section, written_in):
                 keys[note, number] = key_words(section, rarity, in_the_note)
-    traces = Traces(vault, {key for own in keys.values() for weights in own for key in weights}, usual)
-    pages_of = {note: {path for path in built[note] if path in vault.page_at} for note in lengths}
+    traces = Traces(
+        vault, list(documents.values()), {key for own in keys.values() for weights in own for key in weights}, usual
+    )
+    pages_of = {note: {path for path in built[note] if path in vault.page_at} for note in built}
     chooser = Controls({note: sum(len(documents[path].body) for path in pages) for note, pages in pages_of.items()})
     traced: list[Traced] = []
     for note, sections in by_note.items():
@@ -145,8 +165,8 @@ def measure_omissions(vault: Vault, *, only_fates: bool = False) -> Omissions:
         for number, section in enumerate(sections):
             own = keys.get((note, number))
             one = _traced(section, own, pages, traces)
-            traced.append(one if only_fates or own is None else _explained(one, section, own, pages, traces, usual))
-    return Omissions(traced, _cut_short(traced, lengths), pages_with_notes(vault))
+            traced.append(one if not explain or own is None else _explained(one, section, own, pages, traces, usual))
+    return traced
 
 
 def _sections(vault: Vault, notes: Collection[str], language: str | None) -> dict[str, list[NoteSection]]:

@@ -19,10 +19,12 @@ from wikiprobe.text.words import words
 
 _LONGEST, _PIECE = 4000, 2700  # characters: a longer section is cut into pieces
 _FEWEST_WORDS = 30
+_LOOK_BACK, _OFF_THE_SUBJECT = 10_000, 0.3  # characters, and the share of its terms
 _BOILERPLATE = re.compile(
     r"(?:table of )?contents|acknowledge?ments?|licen[cs]e|licensing|contribut(?:ing|ors|e)|citation|citing|how to cite"
     r"|sponsors?|funding|star history|change ?log|(?:about the )?authors?|related(?: articles| posts| links| pages)?"
-    r"|see also|footnotes|disclaimer|credits|foreword|preface|subscribe|read (?:more|next)|code of conduct|comments"
+    r"|see also|footnotes|disclaimer|credits|foreword|preface|subscribe|read (?:more|next)|code of conduct"
+    r"|(?:\d+ |top )?comments"
     r"|community|contact|support|news|updates|links|resources|intro|outro|目录|致谢|许可证?|содержание|благодарности"
 )
 # A link with a few words about it. A paragraph may open with a link too.
@@ -66,7 +68,7 @@ def sections_of(note: Document, language: str | None = None) -> Iterator[NoteSec
             own = _TAG.sub(" ", without_markup(piece.text.replace(GAP, "")))
             found = words(own)
             size = min(len(found), max(len(own.split()), len(found) // 2))
-            if size >= _FEWEST_WORDS and _says_something(own, found):
+            if size >= _FEWEST_WORDS and _says_something(own, found) and not _is_a_biography(note, heading, own, start):
                 depth = (start + (end - start) * (offset + len(piece.text) / 2) / len(text)) / len(masked)
                 stands_alone = bool(heading) and len(pieces) <= 2 and _chatter(found) < _MOST_CHATTER / 2
                 counted = Counter(each_term(own, language)), terms(heading, language)
@@ -89,6 +91,14 @@ def _under_headings(note: Document) -> Iterator[tuple[str, int, int]]:
         skipped_level = heading.level if is_boilerplate else 0
         if not is_boilerplate:
             yield title, heading.start, end
+
+
+def _is_a_biography(note: Document, heading: str, text: str, start: int) -> bool:
+    """It introduces the name in its heading, and has next to nothing in common with all that the note said before."""
+    if not (heading.istitle() and " " in heading and text.partition("\n")[2].lstrip("*_ \n").startswith(heading)):
+        return False
+    own, earlier = terms(text), terms(note.body[max(0, start - _LOOK_BACK) : start])
+    return len(earlier) > len(own) and len(own & earlier) < _OFF_THE_SUBJECT * len(own)
 
 
 def _says_something(text: str, found: list[str]) -> bool:

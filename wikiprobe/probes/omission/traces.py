@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 
+from wikiprobe.parse.document import Document
 from wikiprobe.parse.markdown.sections import RELATED
 from wikiprobe.parse.prose import prose
 from wikiprobe.probes.omission.key_words import Weights
@@ -21,7 +22,7 @@ _MOST_HOLDERS = 200
 
 
 class Traces:
-    def __init__(self, vault: Vault, keys: set[str], language: str | None) -> None:
+    def __init__(self, vault: Vault, pages: Sequence[Document], keys: set[str], language: str | None) -> None:
         """`keys` are all that will be asked for."""
         self._keys, self._language = keys, language
         self._untraced = {
@@ -30,7 +31,7 @@ class Traces:
         self._lines = cache(self._index_lines)
         self._texts: dict[str, str] = {}
         self._holders: dict[str, set[str]] = {}
-        for page in progress((*vault.pages, *vault.source_pages) if keys else (), "reading pages"):
+        for page in progress(pages if keys else (), "reading pages"):
             # A name in a Related list says nothing about its subject.
             related = [(start, end) for kind, start, end in page.sections if kind == RELATED]
             text = self._texts[page.path] = prose(page, code=True, headings=True, link_items=True, left_out=related)

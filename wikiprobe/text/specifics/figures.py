@@ -1,4 +1,4 @@
-"""The figures that pages state, each with what it measures and the values that it allows."""
+"""The figures that a sentence states, each with what it measures and the values that it allows."""
 
 from __future__ import annotations
 
@@ -7,11 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from wikiprobe.parse.document import Document
-from wikiprobe.parse.statements import statements
-from wikiprobe.text.languages import likeliest_language
 from wikiprobe.text.names import UNSPACED, is_unspaced
-from wikiprobe.text.sentences import sentences
 from wikiprobe.text.specifics.extract import find_figures
 from wikiprobe.text.specifics.lexicon import ROUGHLY
 from wikiprobe.text.specifics.model import Found, Quantity
@@ -19,8 +15,6 @@ from wikiprobe.text.specifics.numbers import counted_word, word_before
 from wikiprobe.text.terms import each_term, terms
 
 NEAR = 3  # terms on each side of a figure
-_DIGIT = re.compile("[0-9]")
-_ITEM_NUMBER = re.compile(r"^[ \t>]*\d{1,3}[.)] ", re.M)
 _BETWEEN = re.compile(r" ?(?:[-–—~～至到]|to|and|bis|до|a) ?")
 _AT_LEAST = re.compile(r"(?i:\b(?:over|more than|at least|above|exceed\w*|более|свыше)|[>≥]=?|超过|至少|大于) ?\Z")
 _AT_MOST = re.compile(
@@ -33,7 +27,6 @@ _ONLY_ZEROS = re.compile(r"(\d+)\.(0+)\b")  # 2.0 is more exact than 2
 _MINUS = re.compile(r"(?:\A|[ (])[-−]\Z")
 _NOT_BEYOND = re.compile(r"\b(?:no|not) (?:more|less|fewer) than ?\Z")
 _ROUGH = 0.15
-_LONGEST = 500  # characters of a sentence
 
 
 class Figure(NamedTuple):
@@ -41,7 +34,9 @@ class Figure(NamedTuple):
     line: int
     text: str  # its sentence
     written: str
-    measure: str  # its unit, or what it counts
+    unit: str
+    measure: str  # its unit, or what it counts; empty for a serial number or a version
+    value: float | None  # None for a range or a bound
     low: float
     high: float
     before: tuple[str, ...]  # the terms of its sentence, in order and without numbers
@@ -56,24 +51,17 @@ class Figure(NamedTuple):
         return self.low <= other.high and other.low <= self.high
 
 
-def figures_of(page: Document) -> Iterator[Figure]:
-    """None from a table, where what a figure measures stands in the head of its column."""
-    text = statements(page)
-    language = likeliest_language(text)
-    for sentence, line in sentences(text) if _DIGIT.search(_ITEM_NUMBER.sub("", text)) else ():
-        if len(sentence) <= _LONGEST and _DIGIT.search(sentence) and " | " not in sentence:
-            yield from figures_in(sentence, page.path, line, language)
-
-
 def figures_in(sentence: str, file: str, line: int, language: str) -> Iterator[Figure]:
     for first, last in _with_ranges(sentence, find_figures(sentence, language)):
         before, after = sentence[: first.start], sentence[last.end :]
         bounds = [_rounded_from(one, sentence) for one in (first, last)]
-        if (measure := _measure(last, before, after)) and bounds[0] and bounds[1]:
+        if bounds[0] and bounds[1] and isinstance(last.meaning, Quantity):
             low, high = _widened(min(bounds[0][0], bounds[1][0]), max(bounds[0][1], bounds[1][1]), before, after)
             names = frozenset(terms(" ".join(_NAME.findall(before))))
             around = _terms_in_order(before), _terms_in_order(after)
-            yield Figure(file, line, sentence, sentence[first.start : last.end], measure, low, high, *around, names)
+            value = float(last.meaning.values[0]) if first is last and math.isfinite(high - low) else None
+            what = sentence[first.start : last.end], last.meaning.unit, _measure(last, before, after), value
+            yield Figure(file, line, sentence, *what, low, high, *around, names)
 
 
 def _terms_in_order(text: str) -> tuple[str, ...]:

@@ -1,0 +1,89 @@
+"""What is doubtful in the sentences that a change added to some pages."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping
+from typing import NamedTuple
+
+from wikiprobe.framework.unchecked import unread_sources
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.statements import statements
+from wikiprobe.probes.claim.figures import changed_figure
+from wikiprobe.probes.claim.pages import page_specifics, page_text, read_again, readable_origins, text_of_note
+from wikiprobe.probes.claim.sentences import Unsupported, rank_sentences
+from wikiprobe.probes.claim.stakes import FIGURE, NAMED, WORDING
+from wikiprobe.probes.claim.text import Claim, best_answers, check_specifics, sort_specifics
+from wikiprobe.probes.claim.vault import look_elsewhere
+from wikiprobe.text.passages import Passage
+from wikiprobe.text.sentences import sentences
+from wikiprobe.text.specifics.source import Source
+from wikiprobe.vault.model import Vault
+
+FIGURE_DIFFERS, NOT_IN_NOTES, ADD_SOURCE, UNCHECKED = "figure-differs", "not-in-notes", "add-source", "unchecked"
+_WORTH_TELLING = (FIGURE, NAMED, WORDING)
+
+
+class Doubt(NamedTuple):
+    kind: str  # UNCHECKED where it may come from a source that could not be read
+    file: str
+    line: int
+    sentence: str
+    message: str
+    evidence: Passage | None  # from a note, or the sentence's earlier wording
+
+
+def sentences_of_page(page: Document) -> list[tuple[str, int]]:
+    """List the sentences that the claim check reads, each with its line."""
+    return list(sentences(statements(page)))
+
+
+def doubts_in(
+    vault: Vault, added: Mapping[str, Collection[str]], removed: Mapping[str, Collection[str]] | None = None
+) -> list[Doubt]:
+    """Check the added sentences of these pages and source pages, as `sentences_of_page` gives them.
+
+    `removed` has the sentences that each page lost, among which an added one may have its earlier wording.
+    """
+    origins, listed, earlier = readable_origins(vault, added), [], {}
+    for path, notes in origins.items():
+        page, texts = read_again(vault, path), [text_of_note(read_again(vault, note)) for note in notes]
+        new = [(text, line) for text, line in sentences_of_page(page) if text in added[path]]
+        edited = _edited_figures(path, new, (removed or {}).get(path, ()), texts)
+        earlier.update({(path, one.text): one for one in edited})
+        stated = page_text(page, notes, _unverified(vault, page, new, texts))
+        found = rank_sentences([stated], lambda note: read_again(vault, note).text, only=added[path]).listed
+        listed += [one for one in found if one.stake in _WORTH_TELLING and (path, one.text) not in earlier]
+    marked = look_elsewhere(vault, [*listed, *earlier.values()], _WORTH_TELLING)
+    return sorted((_doubt(vault, one) for one in marked), key=lambda doubt: (doubt.file, doubt.line))
+
+
+def _unverified(vault: Vault, page: Document, new: list[tuple[str, int]], notes: list[str]) -> list[Claim]:
+    starts = sorted({line for _, line in sentences_of_page(page)})
+    ends = dict(zip(starts, [*starts[1:], page.line_at(len(page.body))]))
+    specifics = page_specifics(vault, page, {number for _, line in new for number in range(line, ends[line] + 1)})
+    answers = [Source(note).look_up(specific.meaning for specific in specifics) for note in notes or [""]]
+    return sort_specifics(specifics, best_answers(specifics, answers)).unverified
+
+
+def _edited_figures(
+    path: str, new: list[tuple[str, int]], removed: Collection[str], notes: list[str]
+) -> Iterator[Unsupported]:
+    """Find the sentences in which only a figure changed, to one that the notes lack."""
+    for text, line in new:
+        for old in removed:
+            if changed := changed_figure(text, old):
+                lacking = [one for one in check_specifics(text, notes or [""]).unverified if one.text in changed[0]]
+                if lacking:
+                    yield Unsupported(path, line, text, FIGURE, None, lacking, path, line, old, changed[1])
+                break
+
+
+def _doubt(vault: Vault, one: Unsupported) -> Doubt:
+    evidence = Passage(one.note, one.note_line or 1, one.passage or "") if one.note else None
+    where = one.file, one.line, one.text
+    if one.note == one.file:
+        message = f"{one.note_value} became {one.missing[0]}, which no note bears out"
+        return Doubt(FIGURE_DIFFERS, *where, message, evidence)
+    if one.note_value or one.elsewhere:
+        return Doubt(ADD_SOURCE if one.elsewhere else FIGURE_DIFFERS, *where, one.doubt, evidence)
+    return Doubt(UNCHECKED if unread_sources(vault, one.file) else NOT_IN_NOTES, *where, one.doubt, evidence)
