@@ -18,7 +18,10 @@ MITES = "In the autumn count 12.5% of the bees carried mites."
 @pytest.fixture
 def vault_with(make_vault):
     def make(body, sources="raw/hive.md", **files):
-        pages = {"hive.md": f"---\nsources: [{sources}]\n---\n{body}\n", "mites.md": "---\nsources: [raw/mites.md]\n---\nMites."}
+        pages = {
+            "hive.md": f"---\nsources: [{sources}]\n---\n{body}\n",
+            "mites.md": "---\nsources: [raw/mites.md]\n---\nMites.",
+        }
         return make_vault({**NOTES, **pages, **files})
 
     return make
@@ -39,7 +42,11 @@ def actions(vault):
         ("The hive gave 93 lb of honey.", "The hive gave 42 kg of honey.", None),
         ("The hive gave over 30 kg of honey.", "The hive gave 42 kg of honey.", None),
         ("The hive at Orby gave 24 kg of honey.", "The hive at Selm gave 42 kg of honey.", None),
-        ("The hive gave 24 kg of honey.", "One hive gave 42 kg of honey, and the other hive gave 50 kg of honey.", None),
+        (
+            "The hive gave 24 kg of honey.",
+            "One hive gave 42 kg of honey, and the other hive gave 50 kg of honey.",
+            None,
+        ),
         ("Mean error was 3.7 (27 trials).", "The mean error was 4.5 for wax and 3.7 for honey.", None),
     ],
 )

@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 from support import measure, refusal, run
 
 from wikiprobe.api import open_vault
-from wikiprobe.probes.omission.measure import dropped_sections
 from wikiprobe.parse.document import Document
 from wikiprobe.parse.markdown.sections import SectionTitles
+from wikiprobe.probes.omission.measure import dropped_sections
 from wikiprobe.probes.omission.sections import sections_of
 
 TOPICS = {
@@ -164,8 +164,8 @@ def test_a_note_whose_pages_are_all_shared_is_no_control(make_vault):
 
 def test_a_biography_is_no_section_but_a_named_subject_is(omissions):
     life = (
-        "## Ines Varro\nInes Varro is a columnist who studied law in Porto. She sails, collects stamps, coaches a youth "
-        "choir, and writes about gadgets, commuting and parenthood whenever her deadlines leave an evening free.\n"
+        "## Ines Varro\nInes Varro is a columnist who studied law in Porto. She sails, collects stamps, coaches a "
+        "youth choir, and writes about gadgets, commuting and parenthood whenever deadlines leave an evening free.\n"
     )
     subject = f"## Deep Steaming\nDeep Steaming is common. {TOPICS['Steaming']}"
     counts = [omissions({"raw/tea.md": note() + end, "tea.md": page(*TOPICS)})["sections"] for end in (life, subject)]

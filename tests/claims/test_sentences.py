@@ -51,10 +51,11 @@ def test_a_sentence_stands_beside_the_nearest_passage(listed):
     }
 
 
-def test_the_order_is_by_stake_and_then_by_support(listed):
+def test_the_order_is_a_differing_figure_and_then_by_stake_and_by_support(listed):
     worst_first = [
-        "Exports to distant markets reached 7,300 tonnes.",
         "The leaves are steamed for 90 seconds.",
+        "Exports to distant markets reached 7,300 tonnes.",
+        "Sencha is picked in spring by 75 farms.",
         "The leaves are rolled by hand at Marukyu Koyamaen.",
         INVENTED,
         "Sencha is picked in spring, as the URL says.",
@@ -74,7 +75,8 @@ def test_the_order_is_by_stake_and_then_by_support(listed):
         ("Last checked: 2026-01-02", "term"),
         ("The farm was sold on 2021-03-04.", "number"),
         ("Sencha is one of ~70 teas.", "number"),
-        ("A batch went from 12.5 to 0.3, a fall of 99.9%.", "number"),
+        ("A batch went from 12.5 to 0.3, a fall of 97.6%.", "number"),
+        ("A batch went from 12.5 to 0.3, a fall of 99.9%.", "figure"),
         ("Checked with the growers near Uji by telephone on 2026-01-02: they steam it for 90 seconds.", "number"),
         ("The farm employs nine hundred pickers.", "figure"),
         ("If you drink it, the risk falls by 73%.", "figure"),

@@ -108,7 +108,7 @@ def test_only_a_real_note_that_nothing_leads_to_is_to_be_ingested(make_vault, fi
 @pytest.mark.parametrize(
     ("text", "doubts"),
     [
-        ("It is steeped at 95 °C.", ["95 °C"]),
+        ("It is steeped at 95 °C.", []),
         ("It is sold by Ardal Brenn, in three kinds, since version 2024.", []),
         ("It was checked on 2026-01-02. It keeps long, e.g. 30 days.[^src-25-11]", []),
         ("It came in 1673.\n\nIt left in 1702, and not in 1673.", []),

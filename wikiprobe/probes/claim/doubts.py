@@ -5,20 +5,20 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
 from functools import partial
+from typing import TypeVar
 
-from wikiprobe.probes.claim.figures import figures_of_sentence
-from wikiprobe.probes.claim.pages import read_again
-from wikiprobe.text.languages import Language
-from wikiprobe.vault.model import Vault
 from wikiprobe.framework.actions import Action, ActionKind, Location
 from wikiprobe.framework.probe import Results
+from wikiprobe.probes.claim.figures import figures_of_sentence
+from wikiprobe.probes.claim.pages import read_again
 from wikiprobe.probes.claim.quotes import ABSENT, ALTERED, ELSEWHERE, QuoteVerdict
 from wikiprobe.probes.claim.sentences import Unsupported
 from wikiprobe.probes.claim.stakes import FIGURE, TERM
 from wikiprobe.probes.claim.vault import VaultClaims
+from wikiprobe.text.languages import Language
 from wikiprobe.text.phrases import count, joined
+from wikiprobe.vault.model import Vault
 
 CHECK = ActionKind(
     "check-page", "Check pages against their notes", "{0} with quotes or figures that the notes lack", "page", "doubt",

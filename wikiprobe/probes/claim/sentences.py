@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from heapq import nlargest
+from itertools import chain
 from typing import Any, NamedTuple
 
 from wikiprobe.probes.claim.figures import differing_figure, is_worked_out
@@ -203,14 +204,15 @@ def _candidates(
 
 
 def _by_sentence(stated: Sequence[tuple[str, int]], claims: Iterable[Claim]) -> dict[int, list[Claim]]:
-    """Of the sentences on a specific's line, and the one that runs into it, the first that holds it."""
+    """Give a specific to the first sentence on its line that holds it, or else to the one that runs into that line."""
     lines = [line for _, line in stated]
     found: dict[int, list[Claim]] = {}
     resume: dict[int, int] = {}  # the specifics come in order, so that a long line is searched once
     for claim in claims if stated else ():
         first = resume.get(claim.line, max(0, bisect_right(lines, claim.line - 1) - 1))
         last = max(1, bisect_right(lines, claim.line))
-        number = next((at for at in range(first, last) if claim.text[:20] in stated[at][0]), None)
+        order = range(first, last) if lines[first] == claim.line else chain(range(first + 1, last), [first])
+        number = next((at for at in order if claim.text[:20] in stated[at][0]), None)
         if number is not None:
             resume[claim.line] = number
         found.setdefault(last - 1 if number is None else number, []).append(claim)
