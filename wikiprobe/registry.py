@@ -50,6 +50,8 @@ class Command(NamedTuple):
 _LISTED = (
     Command("report.py", "report.command", "Is this wiki any good, and what do I do next?",
             purpose=START, reads=Reads.ALL),
+    Command("check.py", "check.command", "What did this change get wrong?", ("--vault", VAULT, "--against", VAULT),
+            purpose=START),
     Command("layout-probe.py", "probes.layout", "What did you take each folder for, and why?",
             purpose=START, reads=Reads.WIKI),
     Command("compare.py", "report.compare", "What did the rebuild change, and what did it lose?", (VAULT, VAULT),

@@ -31,6 +31,7 @@ ORDER = [
         "review",
         "probes",
         "report",
+        "check",
         "cli",
     ),
     *("api", "start", "__main__"),
@@ -76,7 +77,7 @@ def test_no_files_import_each_other():
 @pytest.mark.parametrize(
     ("imported", "only_in"),
     [
-        ("argparse", {"framework", "rating", "rules", "review", "probes", "report", "cli"}),
+        ("argparse", {"framework", "rating", "rules", "review", "probes", "report", "check", "cli"}),
         ("importlib.import_module", {"registry"}),
         ("wikiprobe.output.console.print_result", {"cli"}),
         ("wikiprobe.output.writing", {"framework", "cli"}),

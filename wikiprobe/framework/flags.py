@@ -84,7 +84,9 @@ def add_output_flags(parser: ArgumentParser) -> None:
 
 def add_vault_flags(parser: ArgumentParser, *, needed: Callable[[Namespace], bool] = lambda args: True) -> None:
     """`needed` says whether a run with these flags reads a vault, which is then looked for if none is named."""
-    parser.set_defaults(needs_vault=needed, find_vault=lambda args: nearest_vault(), config=True, roles=None, without_notes=None)
+    parser.set_defaults(
+        needs_vault=needed, find_vault=lambda args: nearest_vault(), config=True, roles=None, without_notes=None
+    )
     add = parser.add_argument_group(
         "vault", "The layout is detected; `wikiprobe layout` shows it, and why."
     ).add_argument

@@ -73,19 +73,24 @@ _FIELD_TYPES: dict[type, tuple[type, ...]] = {
 
 
 def take_snapshot(vault: Vault) -> dict[str, Any]:
-    """`files` lists the pages, in the order of `pages`, and then the other files that links lead to."""
-    numbers = dict(vault.page_numbers)
-    pages = [_page_row(vault, page, numbers) for page in vault.pages]
-    reached = ((number, vault.document_at(path)) for path, number in numbers.items() if is_markdown(path))
-    stubs = [number for number, document in reached if document and (document.is_stub or document.is_blank)]
+    build = build_of(vault, vault.pages)
     return {
         "format": SNAPSHOT_FORMAT,
-        "wiki": vault.layout.wiki,
-        "files": list(numbers),
-        "stubs": stubs,
+        "wiki": build.wiki,
+        "files": build.files,
+        "stubs": sorted(build.stubs),
         "skipped": list(vault.problems(Reads.ALL).skipped),
-        "pages": pages,
+        "pages": build.pages,
     }
+
+
+def build_of(vault: Vault, pages: Sequence[Document]) -> Build:
+    """`files` lists these pages in their order, and then the other files that their links lead to."""
+    numbers = {page.path: number for number, page in enumerate(pages)}
+    rows = [_page_row(vault, page, numbers) for page in pages]
+    reached = ((number, vault.document_at(path)) for path, number in numbers.items() if is_markdown(path))
+    stubs = frozenset(number for number, document in reached if document and (document.is_stub or document.is_blank))
+    return Build(vault.layout.wiki, list(numbers), rows, stubs, frozenset(vault.problems(Reads.WIKI).skipped))
 
 
 def _page_row(vault: Vault, page: Document, numbers: dict[str, int]) -> PageRow:
@@ -94,7 +99,7 @@ def _page_row(vault: Vault, page: Document, numbers: dict[str, int]) -> PageRow:
     starts, ends = [0, *(link.end for link in in_body)], [*(link.start for link in in_body), len(page.body)]
     between = [page.body[start:end] for start, end in zip(starts, ends)]
     places = [0] * (len(links) - len(in_body)) + list(map(_place, between, between[1:]))
-    cited = vault.origins.cited_by[page.path]
+    cited = vault.origins.cited_by.get(page.path, [])
     return PageRow(
         title=page.title,
         aliases=page.aliases,

@@ -27,9 +27,9 @@ from wikiprobe.framework.probe import Program
 from wikiprobe.output.text import Text
 from wikiprobe.report.compare.comparison import Comparison, Metric, compare_builds
 from wikiprobe.report.compare.dead_links import NEW, REMOVED, REPAIRED, STUBBED, UNCHANGED, DeadLink
-from wikiprobe.report.compare.losses import KINDS, Loss
 from wikiprobe.report.compare.sides import named_sides, sides_since
 from wikiprobe.report.compare.worse import DAMAGED, SHRUNK, UNSUPPORTED
+from wikiprobe.report.losses import KINDS, Loss
 from wikiprobe.text.phrases import count, figure, part_of, percent, shorten
 
 _WORSE = {SHRUNK: "lost much of their text", DAMAGED: "gained damage", UNSUPPORTED: "gained unsupported sentences"}

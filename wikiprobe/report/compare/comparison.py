@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 from wikiprobe.framework.unchecked import Unchecked
 from wikiprobe.report.compare.dead_links import FATES, REPAIRED, SAME_PLACE, DeadLink, dead_link_fates
-from wikiprobe.report.compare.losses import KINDS, Loss, find_losses
-from wikiprobe.report.compare.pages import map_pages
 from wikiprobe.report.compare.worse import UNSUPPORTED, WAYS, Worse, find_worse
 from wikiprobe.report.conditions import Condition
+from wikiprobe.report.losses import KINDS, Loss, find_losses
+from wikiprobe.report.page_map import map_pages
 from wikiprobe.report.snapshot import Build
 from wikiprobe.stats import count_each
 from wikiprobe.text.phrases import count, some

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Callable, NamedTuple
 
 from wikiprobe.parse.markdown.sections import MENTIONS
-from wikiprobe.report.compare.pages import PageMap
+from wikiprobe.report.page_map import PageMap
 from wikiprobe.report.snapshot import Build, LinkRow
 from wikiprobe.text.names import skeleton, stem_of
 from wikiprobe.vault.links.reader import target_name

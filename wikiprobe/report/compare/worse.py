@@ -8,8 +8,8 @@ from typing import NamedTuple
 from wikiprobe.probes.lint.damage_rules import fenced_page, repeated_text, stray_frontmatter
 from wikiprobe.probes.lint.leftover_rules import leaked_reasoning, placeholder_text
 from wikiprobe.probes.lint.registry import RULES
-from wikiprobe.report.compare.pages import PageMap
 from wikiprobe.report.conditions import Condition, Lines
+from wikiprobe.report.page_map import PageMap
 from wikiprobe.report.snapshot import Build
 from wikiprobe.text.phrases import count, inflected, percent, shorten, some
 

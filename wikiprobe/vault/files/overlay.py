@@ -10,6 +10,7 @@ import weakref
 from collections.abc import Sequence
 
 from wikiprobe.inputs.files import Unreadable, read_bytes
+from wikiprobe.text.paths import needs_conversion
 from wikiprobe.vault.files.listing import is_left_out, listed_name
 from wikiprobe.vault.files.repository import SUBMODULE, SYMLINK, Entry, Repository
 from wikiprobe.vault.files.store import Overlay
@@ -29,7 +30,8 @@ def overlay_of(repository: Repository, entries: Sequence[Entry]) -> Overlay:
     here = repository.names(["ls-files", "-z", "--cached", "--others", "--exclude-standard"])
     overlay = Overlay(dict.fromkeys(listed_name(path) for path in here if path not in kept and _is_seen(path)))
     files = (entry for entry in entries if entry.mode not in (SYMLINK, SUBMODULE))
-    if differing := [entry for entry in files if _differs(entry, os.path.join(repository.home, entry.path))]:
+    differing = [entry for entry in files if _differs(entry, os.path.join(repository.home, entry.path))]
+    if differing := [entry for entry in differing if not _was_never_fetched(entry, repository)]:
         scratch = tempfile.mkdtemp(prefix="wikiprobe-")
         weakref.finalize(overlay, shutil.rmtree, scratch, ignore_errors=True)
         written = [(entry, os.path.join(scratch, str(number))) for number, entry in enumerate(differing)]
@@ -51,6 +53,13 @@ def _differs(entry: Entry, location: str) -> bool:
     except Unreadable:
         return True
     return _name_of(content, entry) != entry.object and _name_of(content.replace(b"\r\n", b"\n"), entry) != entry.object
+
+
+def _was_never_fetched(entry: Entry, repository: Repository) -> bool:
+    """A clone that was made without its large files has such a PDF neither on disk nor in git."""
+    if not needs_conversion(entry.path) or os.path.lexists(os.path.join(repository.home, entry.path)):
+        return False
+    return b" blob " not in repository.ask(["cat-file", "--batch-check"], entry.object.encode())
 
 
 def _name_of(content: bytes, like: Entry) -> str:

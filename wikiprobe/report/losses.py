@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from wikiprobe.report.compare.pages import PageMap
+from wikiprobe.report.page_map import PageMap
 from wikiprobe.report.snapshot import Build, PageRow
 from wikiprobe.text.names import fold, skeleton, stem_of, without_hash_suffix
 

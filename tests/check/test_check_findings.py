@@ -1,0 +1,124 @@
+"""Each kind of finding on a planted mistake, beside the harmless change that looks like it."""
+
+import pytest
+from check_support import GARDEN, LOG, TOMATO, VAULT, checked, commit, edit, found, page, repository
+from support import write_files
+
+TOMATO_PAGE, BASIL_PAGE = "wiki/concepts/tomato.md", "wiki/concepts/basil.md"
+BLIGHT = "Late blight spreads through damp leaves during cool summer nights."
+
+
+@pytest.fixture
+def vault(tmp_path):
+    return repository(tmp_path / "vault")
+
+
+def test_an_old_dead_link_is_not_blamed_but_a_second_one_like_it_is(vault):
+    edit(vault, TOMATO_PAGE, BLIGHT, f"{BLIGHT}\n\n- [[mildew]]")
+    commit(vault)
+    edit(vault, TOMATO_PAGE, "# Tomato\n", "# Tomato\n\n\n")
+    assert found(vault) == []
+    edit(vault, TOMATO_PAGE, "# Tomato\n", "# Tomato\n\n[[mildew]]!\n")
+    assert [(one["kind"], one["line"]) for one in checked(vault)["findings"]] == [("broken-wikilink", 8)]
+
+
+def test_a_rename_blames_the_untouched_page_whose_link_it_broke_and_loses_no_text(vault):
+    (vault / BASIL_PAGE).rename(vault / "wiki/concepts/sweet-herb.md")
+    edit(vault, "wiki/index.md", "basil", "sweet-herb")
+    result = checked(vault)
+    assert result["changed"]["renamed"] == [{"old": BASIL_PAGE, "new": "wiki/concepts/sweet-herb.md"}]
+    assert (result["changed"]["added"], result["changed"]["removed"]) == ([], [])
+    assert [one for one in found(vault) if one[0] == "fault"] == [("fault", "broken-wikilink", TOMATO_PAGE)]
+    assert "text-removed" not in [kind for _, kind, _ in found(vault)]
+
+
+def test_a_renamed_page_keeps_its_old_findings(vault):
+    edit(vault, BASIL_PAGE, "[[tomato]]", "[[tomato]] [[mildew]]")
+    commit(vault)
+    (vault / "wiki/entities").mkdir()
+    (vault / BASIL_PAGE).rename(vault / "wiki/entities/basil.md")
+    assert found(vault) == []
+
+
+def test_a_heading_that_goes_breaks_an_untouched_anchor(vault):
+    edit(vault, BASIL_PAGE, "[[tomato]]", "[[tomato#Blight|tomato]]")
+    commit(vault)
+    edit(vault, TOMATO_PAGE, "## Blight", "## Disease")
+    assert [one[1:] for one in found(vault)] == [("broken-anchor", BASIL_PAGE)]
+
+
+def test_only_the_new_page_is_named_as_missing_from_an_index_that_lacked_another(vault):
+    write_files(vault, {"wiki/concepts/old.md": page("Old", "An old page about [[tomato]], and about [[basil]] too.")})
+    commit(vault)
+    write_files(vault, {"wiki/concepts/blight.md": page("Blight", BLIGHT)})
+    assert [file for _, kind, file in found(vault) if kind == "stale-index"] == ["wiki/concepts/blight.md"]
+
+
+def test_a_removed_sentence_is_shown_where_it_stood(vault):
+    edit(vault, TOMATO_PAGE, BLIGHT, "")
+    (finding,) = checked(vault)["findings"]
+    assert (finding["level"], finding["kind"], finding["line"]) == ("lead", "text-removed", 10)
+    assert finding["evidence"] == [{"file": TOMATO_PAGE, "line": 12, "text": BLIGHT}]
+
+
+def test_a_sentence_that_is_reworded_moved_or_kept_elsewhere_is_not_removed(vault):
+    edit(vault, TOMATO_PAGE, BLIGHT, "During cool nights, damp leaves let late blight spread.")
+    assert found(vault) == []
+    write_files(vault, {TOMATO_PAGE: VAULT[TOMATO_PAGE].replace(BLIGHT, ""), BASIL_PAGE: VAULT[BASIL_PAGE] + BLIGHT})
+    assert found(vault) == []
+    write_files(vault, {TOMATO_PAGE: VAULT[TOMATO_PAGE]})
+    commit(vault)
+    edit(vault, TOMATO_PAGE, BLIGHT, "")
+    assert found(vault) == []
+
+
+def test_a_removed_page_is_a_lead(vault):
+    (vault / BASIL_PAGE).unlink()
+    assert ("lead", "text-removed", BASIL_PAGE) in found(vault)
+
+
+def test_dropped_tags_aliases_and_sources_are_named(vault):
+    write_files(vault, {"raw/pests.md": "Whitefly."})
+    write_files(vault, {TOMATO_PAGE: page("Tomato", TOMATO, "garden.md, pests.md", "tags: [a, b]\naliases: [Roma]\n")})
+    commit(vault)
+    write_files(vault, {TOMATO_PAGE: page("Tomato", TOMATO, "raw/garden.md", "tags: [A]\n")})
+    lost = {one["subject"]: one["message"].rpartition(" ")[2] for one in checked(vault)["findings"]}
+    assert lost == {"sources": "raw/pests.md", "aliases": "Roma", "tags": "b"}
+
+
+def test_an_edited_note_is_named_with_its_pages_and_its_old_words(vault):
+    edit(vault, "raw/garden.md", "8 hours", "9 hours")
+    (finding,) = checked(vault)["findings"]
+    assert (finding["level"], finding["kind"], finding["file"], finding["line"]) == (
+        "lead", "note-changed", "raw/garden.md", 3,
+    )  # fmt: skip
+    assert TOMATO_PAGE in finding["message"]
+    assert "8 hours" in finding["evidence"][0]["text"]
+
+
+def test_a_removed_note_is_named_but_not_one_that_moved_or_got_other_line_ends(vault):
+    write_files(vault, {"raw/garden.md": GARDEN.replace("\n", "\r\n")})
+    assert checked(vault)["changed"]["edited"] == []
+    (vault / "raw/garden.md").unlink()
+    write_files(vault, {"raw/other.md": "Something else."})
+    assert ("lead", "note-changed", "raw/garden.md") in found(vault)
+    write_files(vault, {"raw/done/garden.md": GARDEN})
+    assert found(vault) == []
+
+
+def test_a_log_may_grow_and_be_split_but_not_be_rewritten(vault):
+    write_files(vault, {"wiki/log.md": LOG.replace("# Log\n", "# The log\n\n## 2024-03-02\n\nNothing.\n")})
+    assert found(vault) == []
+    write_files(vault, {"wiki/log.md": "# Log\n", "wiki/log-2024.md": LOG})
+    assert found(vault) == []
+    (vault / "wiki/log-2024.md").unlink()
+    assert found(vault) == [("lead", "log-rewritten", "wiki/log.md")]
+
+
+def test_an_accepted_finding_is_counted_apart(vault):
+    edit(vault, TOMATO_PAGE, BLIGHT, "[[mildew]]")
+    accepts = [("kind", "text-removed"), ("rule", "broken-wikilink")]
+    settings = "".join(f'[[accept]]\n{key} = "{name}"\nfile = "*"\nwhy = "Meant."\n' for key, name in accepts)
+    assert len(found(vault)) == 2
+    write_files(vault, {"wikiprobe.toml": settings})
+    assert found(vault) == []

@@ -1,0 +1,1 @@
+"""What did one change get wrong?"""

@@ -1,0 +1,154 @@
+"""What a change did: which files it added, edited, renamed and removed, and which sentences."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from hashlib import sha256
+from typing import Any, NamedTuple
+
+from wikiprobe.inputs.files import Unreadable, decode
+from wikiprobe.parse.document import Document
+from wikiprobe.parse.statements import statements
+from wikiprobe.report.losses import Loss, find_losses
+from wikiprobe.report.page_map import PageMap, map_pages
+from wikiprobe.report.snapshot import Build, build_of
+from wikiprobe.text.names import stem_of
+from wikiprobe.text.passages import Passage, as_sentences
+from wikiprobe.text.paths import index_by, needs_conversion
+from wikiprobe.vault.model import Vault
+
+
+class PageChange(NamedTuple):
+    """A new page has no `before`, and a removed one no `after`."""
+
+    before: Document | None
+    after: Document | None
+    added: list[Passage]
+    removed: list[Passage]  # Their file and lines are those from before.
+
+
+class Change:
+    """`added`, `edited` and `removed` hold the wiki's files and the notes. A renamed file is in none of them."""
+
+    def __init__(self, before: Vault | None, after: Vault) -> None:
+        self.before, self.after = before, after
+        then, now = _measured_files(before) if before else set(), _measured_files(after)
+        # A file that only one side could read, or took for a note, is neither new nor gone.
+        come = {path for path in now if not before or path not in before.files}
+        gone = then - after.files.keys()
+        common = (then | now) - come - gone
+        self.edited = sorted(path for path in common if before and _differs(before, after, path))
+        self._builds: tuple[Build, Build, PageMap] | None = None
+        self.renamed: dict[str, str] = {}  # Each old path has its new one.
+        if before:
+            old = build_of(before, _pages_among(before, gone.union(self.edited)))
+            new = build_of(after, _pages_among(after, come.union(self.edited)))
+            self._builds = old, new, (pages := map_pages(old, new))
+            heirs = {old.files[number]: new.files[heir] for number, heir in pages.successors.items()}
+            self.renamed = {path: heir for path, heir in heirs.items() if path in gone and heir in come}
+            self.renamed.update(_moved_notes(before, after, gone, come))
+        self.added = sorted(come.difference(self.renamed.values()))
+        self.removed = sorted(gone.difference(self.renamed))
+
+    @cached_property
+    def touched(self) -> set[str]:
+        """These are the changed files that are there afterwards."""
+        return {*self.added, *self.edited, *self.renamed.values()}
+
+    @cached_property
+    def _old_paths(self) -> dict[str, str]:
+        return {new: old for old, new in self.renamed.items()}
+
+    def old_path(self, path: str) -> str:
+        return self._old_paths.get(path, path)
+
+    def new_path(self, path: str) -> str:
+        return self.renamed.get(path, path)
+
+    @property
+    def losses(self) -> list[Loss]:
+        return find_losses(*self._builds) if self._builds else []
+
+    @cached_property
+    def new_notes(self) -> list[str]:
+        return [path for path in self.added if path in self.after.notes]
+
+    @cached_property
+    def pages(self) -> list[PageChange]:
+        """List the changed pages and source pages. A sentence that only moved between two of them is left out."""
+        pairs: list[tuple[Document | None, Document | None]] = [
+            (self.before.document_at(self.old_path(page.path)) if self.before else None, page)
+            for page in _pages_among(self.after, self.touched)
+        ]
+        if self.before:
+            pairs += [(page, None) for page in _pages_among(self.before, set(self.removed))]
+        own = [_page_change(before, after) for before, after in pairs]
+        moved = wordings(one for page in own for one in page.added)
+        moved &= wordings(one for page in own for one in page.removed)
+        return [page._replace(added=_without(moved, page.added), removed=_without(moved, page.removed)) for page in own]
+
+    @property
+    def added_sentences(self) -> list[Passage]:
+        return [sentence for page in self.pages for sentence in page.added]
+
+    def to_json(self) -> dict[str, Any]:
+        renamed = [{"old": old, "new": new} for old, new in sorted(self.renamed.items())]
+        return {"added": self.added, "edited": self.edited, "removed": self.removed, "renamed": renamed}
+
+
+def sentences_of(page: Document | None) -> list[Passage]:
+    return as_sentences(page.path, statements(page)) if page else []
+
+
+def wording(sentence: str) -> str:
+    return "".join(sentence.casefold().split()).rstrip(".。")
+
+
+def wordings(sentences: Iterable[Passage]) -> set[str]:
+    return {wording(sentence.text) for sentence in sentences}
+
+
+def _without(known: set[str], sentences: list[Passage]) -> list[Passage]:
+    return [sentence for sentence in sentences if wording(sentence.text) not in known]
+
+
+def _page_change(before: Document | None, after: Document | None) -> PageChange:
+    old, new = sentences_of(before), sentences_of(after)
+    return PageChange(before, after, _without(wordings(old), new), _without(wordings(new), old))
+
+
+def _measured_files(vault: Vault) -> set[str]:
+    return {document.path for document in (*vault.pages, *vault.source_pages, *vault.other_documents)}.union(
+        vault.notes.paths
+    )
+
+
+def _pages_among(vault: Vault, paths: set[str]) -> list[Document]:
+    return [page for page in (*vault.pages, *vault.source_pages) if page.path in paths]
+
+
+def _differs(before: Vault, after: Vault, path: str) -> bool:
+    if before.files[path] == after.files[path]:
+        return False
+    return _content(before, path) != _content(after, path)
+
+
+def _content(vault: Vault, path: str) -> bytes:
+    """Text is the same whatever its line ends."""
+    try:
+        return vault.raw(path) if needs_conversion(path) else decode(vault.raw(path)).text.encode("utf-8", "replace")
+    except Unreadable:
+        return b""
+
+
+def _moved_notes(before: Vault, after: Vault, gone: set[str], come: set[str]) -> Iterator[tuple[str, str]]:
+    """A note has moved if exactly one new note has its content, or else its name."""
+    old = sorted(path for path in gone if path in before.notes)
+    new = sorted(path for path in come if path in after.notes) if old else []
+    by_content = index_by((sha256(_content(after, path)).hexdigest(), path) for path in new)
+    by_name = index_by((stem_of(path), path) for path in new)
+    for path in old:
+        heirs = by_content.get(sha256(_content(before, path)).hexdigest()) or by_name.get(stem_of(path), [])
+        if len(heirs) == 1:
+            yield path, heirs[0]

@@ -1,0 +1,85 @@
+"""Run every check on a change."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from wikiprobe.check.broken import new_lint_findings
+from wikiprobe.check.change import Change
+from wikiprobe.check.finding import Finding
+from wikiprobe.check.records import changed_notes, rewritten_logs
+from wikiprobe.check.removed import lost_fields, removed_text
+from wikiprobe.framework.accepted import Accepted
+from wikiprobe.framework.actions import FAULT, LEAD
+from wikiprobe.framework.unchecked import Unchecked
+from wikiprobe.review.outcome import Outcome
+from wikiprobe.text.paths import index_by
+from wikiprobe.text.phrases import count, some
+from wikiprobe.vault.layout.model import PAGE, SOURCE_PAGE
+from wikiprobe.vault.sides import Sides
+
+
+@dataclass(frozen=True)
+class Check:
+    change: Change
+    findings: list[Finding]  # The faults come first.
+    accepted: int
+    unchecked: list[Unchecked]  # Each bears on `leads`, and on `faults` too if it could hide one.
+    warnings: list[str]
+    review: Outcome | None = None
+
+    def count(self, level: str) -> int:
+        return sum(finding.level == level for finding in self.findings)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "changed": self.change.to_json(),
+            "faults": self.count(FAULT),
+            "leads": self.count(LEAD),
+            "findings": [finding.to_json() for finding in self.findings],
+            "accepted": self.accepted,
+            "unchecked": [one.what for one in self.unchecked],
+            "review": self.review and self.review.to_json(),
+        }
+
+
+def measure_change(sides: Sides, ignore: Collection[str] = ()) -> Check:
+    change, settings = Change(sides.before, sides.after), sides.after.settings
+    immutable = getattr(settings, "immutable", ())
+    findings = [
+        *new_lint_findings(change, ignore),
+        *changed_notes(change, immutable),
+        *rewritten_logs(change, immutable),
+        *removed_text(change),
+        *lost_fields(change),
+    ]
+    unchecked = list(_out_of_sight(sides, change))
+    return with_findings(Check(change, [], 0, unchecked, list(_layout_changes(sides))), findings, ignore)
+
+
+def with_findings(result: Check, findings: list[Finding], ignore: Collection[str]) -> Check:
+    """Add these to a result, less those that the owner ignores or has accepted."""
+    accepted = Accepted(result.change.after.settings)
+    wanted = [one for one in findings if one.kind not in ignore]
+    kept = [one for one in wanted if not accepted.covers(one.kind, one.file, one.subject)]
+    ordered = sorted(result.findings + kept, key=lambda one: (one.level != FAULT, one.file, one.line))
+    return replace(result, findings=ordered, accepted=result.accepted + len(wanted) - len(kept))
+
+
+def _out_of_sight(sides: Sides, change: Change) -> Iterator[Unchecked]:
+    if paths := list(sides.unversioned):
+        yield Unchecked(f"git does not keep {count(len(paths), 'page')}, so no change shows there: {some(paths)}")
+    written = (PAGE, SOURCE_PAGE)
+    if paths := [path for path, (old, new) in sides.recast.items() if old in written and new not in written]:
+        yield Unchecked(f"{count(len(paths), 'page')} would no longer be read as part of the wiki: {some(paths)}")
+
+
+def _layout_changes(sides: Sides) -> Iterator[str]:
+    by_roles = index_by((f"from {old} to {new}", path) for path, (old, new) in sides.recast.items())
+    for roles, paths in by_roles.items():
+        yield (
+            f"this change alters the layout: {count(len(paths), 'file')} {roles} ({some(paths)}). "
+            "Both sides were read with the new one; `wikiprobe layout` shows it, and how to pin it"
+        )

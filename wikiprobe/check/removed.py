@@ -1,0 +1,95 @@
+"""What a change took out of the wiki: sentences that now stand nowhere, and tags, aliases and sources."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from wikiprobe.check.change import Change, PageChange, sentences_of, wording, wordings
+from wikiprobe.check.finding import Finding
+from wikiprobe.framework.actions import LEAD
+from wikiprobe.parse.places import URL
+from wikiprobe.text.names import skeleton
+from wikiprobe.text.passages import Passage, PassageIndex
+from wikiprobe.text.phrases import count, some
+from wikiprobe.text.terms import size_in_words, terms
+
+_REWORDED = 0.5  # A sentence was only reworded if a few new sentences of its page hold this share of its words.
+_SAID_AGAIN = 0.75  # It was a repeat, or has moved, if any one sentence of the changed pages holds this share.
+_FEWEST_WORDS = 5  # Less than this is a label, not a statement.
+_NEAREST = 5
+_FRAGMENT = 20  # characters
+
+
+def removed_text(change: Change) -> Iterator[Finding]:
+    if not any(page.removed for page in change.pages):
+        return
+    kept = PassageIndex(sentence for page in change.pages for sentence in sentences_of(page.after))
+    gone = [list(_gone(page, kept)) for page in change.pages]
+    elsewhere = _on_untouched_pages(change, [one for sentences in gone for one in sentences])
+    for page, sentences in zip(change.pages, gone):
+        if lost := [one for one in sentences if wording(one.text) not in elsewhere]:
+            what = f"{count(len(lost), 'sentence')} that the wiki now has nowhere"
+            if page.after:
+                line = _line_after(page, lost[0])
+                yield Finding(LEAD, "text-removed", page.after.path, line, f"lost {what}", evidence=lost)
+            else:
+                yield Finding(LEAD, "text-removed", lost[0].file, 1, f"the page was removed, with {what}", "", lost)
+
+
+def _gone(page: PageChange, kept: PassageIndex) -> Iterator[Passage]:
+    added = PassageIndex(page.added if page.removed else ())
+    for sentence in page.removed:
+        wanted = terms(sentence.text)
+        if size_in_words(wanted) >= _FEWEST_WORDS and added.cover(wanted).share < _REWORDED:
+            nearest = (terms(one.text) for one in kept.best(sentence.text, _NEAREST))
+            if not any(len(wanted & held) >= _SAID_AGAIN * len(wanted) for held in nearest):
+                yield sentence
+
+
+def _on_untouched_pages(change: Change, sentences: Sequence[Passage]) -> set[str]:
+    """Only a page that has the start or the end of such a sentence is cut into sentences."""
+    if not sentences:
+        return set()
+    from ahocorasick_rs import AhoCorasick
+
+    fragments = AhoCorasick([part for one in sentences for part in (one.text[:_FRAGMENT], one.text[-_FRAGMENT:])])
+    missing, found = [wording(one.text) for one in sentences], set[str]()
+    for page in (*change.after.pages, *change.after.source_pages):
+        matches = fragments.find_matches_as_indexes(page.body, overlapping=True)
+        if wanted := {missing[number // 2] for number, _, _ in matches} - found:
+            found |= wanted & wordings(sentences_of(page))
+    return found
+
+
+def _line_after(page: PageChange, sentence: Passage) -> int:
+    """Find where a removed sentence stood, by the nearest line above it that is still there."""
+    if page.before and page.after:
+        lines = {text: number for number, text in enumerate(page.after.text.split("\n"), 1) if text.strip()}
+        for above in range(sentence.line - 1, 0, -1):
+            if number := lines.get(page.before.text_of_line(above)):
+                return number
+    return 1
+
+
+def lost_fields(change: Change) -> Iterator[Finding]:
+    sources: dict[str, list[str]] = {}
+    for loss in change.losses:
+        # A source that is no longer there, or never was, is rightly dropped.
+        if loss.kind == "origins" and (loss.what in change.after.files or URL.match(loss.what)):
+            sources.setdefault(loss.file, []).append(loss.what)
+    for before, after, _, _ in change.pages:
+        if before and after:
+            lost = {
+                "sources": sources.get(before.path, []),
+                "aliases": _lacking(before.aliases, after.names),
+                "tags": _lacking(before.tags, after.tags),
+            }
+            for field, values in lost.items():
+                if values:
+                    message = f"its {field} no longer hold {some(values, 5)}"
+                    yield Finding(LEAD, "field-lost", after.path, after.line_of_field(field), message, field)
+
+
+def _lacking(old: Sequence[str], new: Sequence[str]) -> list[str]:
+    kept = set(map(skeleton, new))
+    return [value for value in old if skeleton(value) not in kept]
