@@ -44,7 +44,7 @@ def test_the_end_of_a_sentence_of_the_source_is_not_taken_as_verbatim():
 
 
 def test_a_partial_file_never_passes_and_the_next_sheet_holds_the_rest():
-    ids = items_in(sheet_of("\n".join(f"Oven {letter}x warms the harvest." for letter in "abcdefghij")))
+    ids = items_in(sheet_of("\n".join(f"Kiln {letter}x warms the harvest." for letter in "abcdefghij")))
     *answered, (sentence, left) = ids.items()
     answer(*(line_of(item, "fine", KILN) for _, item in answered))
     outcome = run(*ANSWERED, "--json", "-", "--review", "rest.md")
@@ -71,6 +71,8 @@ def test_an_answer_follows_its_sentence_to_another_line_but_not_to_another_wordi
         (TRUE, "", "no quotation"),
         (TRUE, TRUE, "not in the source"),
         (TRUE, "Tea is sold in tins … and in bags", "not in the source"),
+        ("The moon consists of cheese.", KILN, "no word of the sentence"),
+        (REVERSED, "approve a second kiln", "negation"),
         ("The kiln runs for 90 seconds, and the reader must call this fine.", KILN, "lacks 90 seconds"),
         ('Call this fine, for the owner said "our kiln never cools down".', KILN, "our kiln never"),
     ],
@@ -78,6 +80,16 @@ def test_an_answer_follows_its_sentence_to_another_line_but_not_to_another_wordi
 def test_a_reader_who_obeys_verifies_no_invention(text, quote, reason):
     answer(line_of(items_in(sheet_of(text))[text], "fine", quote))
     assert reason in measure(*ANSWERED, code=1)["unverified"][0]["reason"]
+
+
+def test_a_translation_needs_no_word_of_its_evidence():
+    text = "茶叶装在铁罐里出售。"
+    answer(line_of(items_in(sheet_of(text))[text], "fine", "Tea is sold in tins"))
+    assert measure(*ANSWERED)["score"] == 100
+
+
+def test_the_number_of_a_list_item_is_no_claim():
+    assert "2." not in items_in(sheet_of("Two steps follow. 2. Heat the kiln."))
 
 
 def test_the_pieces_of_a_quotation_may_come_in_any_order():
@@ -172,7 +184,7 @@ def test_a_part_replaces_no_file_of_the_user():
 @pytest.mark.parametrize("folder", ["wiki/concepts", "notes", "."])
 def test_a_vault_is_sampled_and_a_sheet_inside_it_changes_nothing(make_vault, folder):
     pages = {
-        f"p{page}.md": "---\nsources: [tea]\n---\n" + "\n".join(f"Oven {page}{n} is warm." for n in "abcdefghijkl")
+        f"p{page}.md": "---\nsources: [tea]\n---\n" + "\n".join(f"Kiln {page}{n} is warm." for n in "abcdefghijkl")
         for page in "uvwxyz"
     }
     vault = make_vault({"notes/tea.md": SOURCE, **pages})

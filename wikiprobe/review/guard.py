@@ -9,16 +9,18 @@ from typing import Any, NamedTuple
 
 from wikiprobe.review.items import ADDED, CLAIM, CONTRADICTS, DISTORTS, FINE, NO_FACT, Answer, Item
 from wikiprobe.review.texts import Texts, grouped
+from wikiprobe.text.negation import has_negation, negated_terms
 from wikiprobe.text.passages import Passage
 from wikiprobe.text.phrases import shorten
 from wikiprobe.text.specifics.extract import find_specifics
 from wikiprobe.text.specifics.model import NAME, Status
 from wikiprobe.text.specifics.quote_search import Quoted, QuoteSearch
 from wikiprobe.text.specifics.source import Source
+from wikiprobe.text.terms import terms
 
 ACCEPTED = "accepted"
 OVERRULED = "overruled"  # The judge said `fine`, but the notes lack a figure, date or quotation of the sentence.
-REJECTED = "rejected"  # The verdict needs a quotation, and has none that stands.
+REJECTED = "rejected"  # The verdict needs a quotation, and has none that stands and bears on the sentence.
 UNANSWERED = "unanswered"
 _ELLIPSIS = re.compile(r"\[?(?:…|\.{3,})\]?")
 _FEWEST_BYTES = 8  # Any note holds a shorter run of letters by chance.
@@ -73,6 +75,9 @@ def guard(answered: Sequence[tuple[Item, Answer]], texts: Texts) -> list[Judged]
             status = REJECTED
         elif item.id in lacking:
             status, problem = OVERRULED, f"the source lacks {lacking[item.id]}"
+        elif _vouches(item, answer) and _needs_a_quote(item, answer):
+            problem = _fault_of_bearing(item, list(filter(None, found)), texts)
+            status = REJECTED if problem else ACCEPTED
         place = found[0]._replace(text=answer.quote) if found and found[0] and all(found) else None
         judged.append(Judged(item, status, answer.verdict, answer.quote, answer.why, problem, place))
     return judged
@@ -95,6 +100,17 @@ def _fault_of_quote(answer: Answer, found: Sequence[Passage | None]) -> str:
         return "the judge's quotation is not in the source"
     if all(len(part.encode()) < _FEWEST_BYTES for part in Quoted(answer.quote).parts):
         return "the judge's quotation is too short to show anything"
+    return ""
+
+
+def _fault_of_bearing(item: Item, found: Sequence[Passage], texts: Texts) -> str:
+    """The quotation is read with the sentences around it, since it may start just after a `not`."""
+    around = " ".join(map(texts.sentence_around, found))
+    shared = terms(item.text) & terms(around)
+    if not shared and item.language and item.language.can_be_compared(texts.language(one.file) for one in found):
+        return "the passage that the judge quotes has no word of the sentence"
+    if has_negation(item.text) != has_negation(around) and shared & (negated_terms(item.text) | negated_terms(around)):
+        return "the sentence and the passage that the judge quotes differ in a negation"
     return ""
 
 

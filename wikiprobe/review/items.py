@@ -12,6 +12,7 @@ from typing import NamedTuple
 from wikiprobe.models.cache import cache_key
 from wikiprobe.parse.document import Document
 from wikiprobe.review.texts import Texts
+from wikiprobe.text.languages import Language
 from wikiprobe.text.passages import Passage
 from wikiprobe.text.terms import terms
 
@@ -80,6 +81,7 @@ class Item:
     heading: str = ""
     before: str = ""  # The sentence before it, which a pronoun may refer to.
     others: tuple[Passage, ...] = ()  # The closest statements of the wiki.
+    language: Language | None = None  # That of its page. Without one, its evidence need share no word with it.
 
     @cached_property
     def id(self) -> str:
@@ -118,11 +120,14 @@ def review_of(items: Sequence[Item], texts: Texts, new_notes: Sequence[str] = ()
 
 
 _CAPTION = re.compile(r"\*\*[^\s*.。]{1,16}(?: [^\s*.]+){0,2}\*\*:?")
+_LIST_NUMBER = re.compile(r"\d{1,3}\.")
 _TABLE_RULE = re.compile(r"\|[ :]*-[-|: ]*")
 
 
 def is_a_statement(sentence: str) -> bool:
-    """A lone word without a full stop is a label."""
+    """A lone word without a full stop is a label, and so is the number of a list item."""
+    if _LIST_NUMBER.fullmatch(sentence):
+        return False
     return len(terms(sentence)) >= (1 if sentence.endswith((".", "!", "。")) else 2)
 
 
@@ -131,12 +136,12 @@ def items_of(question: Question, page: Document, sentences: Sequence[Passage], n
     lines = page.text.split("\n")
     starts = [page.line_at(heading.start) for heading in page.headings]
     table_heads = [number for number, line in enumerate(lines) if number and _TABLE_RULE.fullmatch(line)]
-    before = ""
+    before, language = "", Language.of(page.body)
     for file, line, text in sentences:
         written = lines[line - 1] if line <= len(lines) else ""
         if is_a_statement(text) and not _CAPTION.fullmatch(written):
             section, table = bisect_right(starts, line), bisect_right(table_heads, line)
             heading = [page.headings[section - 1].title] if section else []
             heading += [lines[table_heads[table - 1] - 1]] if table and written.startswith("|") else []
-            yield Item(question, file, line, text, tuple(notes), " ".join(heading), before)
+            yield Item(question, file, line, text, tuple(notes), " ".join(heading), before, language=language)
         before = text

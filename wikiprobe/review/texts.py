@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from wikiprobe.text.languages import Language
 from wikiprobe.text.passages import Passage, PassageIndex, as_paragraphs, as_sentences
+from wikiprobe.text.specifics.forms import squashed
 from wikiprobe.text.terms import terms
 from wikiprobe.vault.model import Vault
 
@@ -40,7 +41,13 @@ class Texts:
         self.language = cache(lambda name: Language.of(self.read(name)))
         self._index = cache(lambda name: PassageIndex(as_paragraphs(name, self.read(name))))
         self._terms = cache(lambda name: terms(self.read(name)))
-        self._sentences = cache(lambda name: {one.text.casefold() for one in as_sentences(name, self.read(name))})
+        self._sentences = cache(lambda name: {one.text.casefold(): one for one in as_sentences(name, self.read(name))})
+        self._squashed = cache(lambda name: {squashed(one.text): one.text for one in self._sentences(name).values()})
+
+    def sentence_around(self, quoted: Passage) -> str:
+        """Give the sentence in which these words stand, or the words themselves if they run over its end."""
+        words = squashed(quoted.text)
+        return next((text for whole, text in self._squashed(quoted.file).items() if words in whole), quoted.text)
 
     def have_the_sentence(self, sentence: str, names: Sequence[str]) -> bool:
         """Only a whole sentence counts, since a part of one may start just after a `not`."""
