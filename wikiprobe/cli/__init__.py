@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-import argparse
 import gc
 import os
 import sys
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Sequence
+from contextlib import ExitStack
 from typing import NoReturn
 
 from wikiprobe import __version__
 from wikiprobe.cli import gate
+from wikiprobe.cli.csv_row import csv_row
 from wikiprobe.cli.flag_files import expand_flag_files, flag_files
 from wikiprobe.cli.json_keys import values_line
+from wikiprobe.cli.past import past_vault
 from wikiprobe.cli.settings_flags import flags_from
 from wikiprobe.errors import (
     CANNOT_MEASURE,
@@ -24,9 +27,10 @@ from wikiprobe.errors import (
     was_interrupted,
 )
 from wikiprobe.framework.flags import add_output_flags
-from wikiprobe.framework.invocation import Invocation, warnings_of
+from wikiprobe.framework.invocation import Invocation, Past, warnings_of
 from wikiprobe.framework.probe import Program
 from wikiprobe.output.console import neutralise, print_message, print_result, without_own_home
+from wikiprobe.output.csv_file import append_row
 from wikiprobe.output.identity import scripts_folder
 from wikiprobe.output.json_text import json_pieces
 from wikiprobe.output.writing import write_files
@@ -40,7 +44,7 @@ _EPILOG = """\
 The probes measure structure and wording, not truth; one vault's figures are no yardstick for another's."""
 
 
-class _Parser(argparse.ArgumentParser):
+class _Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise CannotMeasure(f"{message} (see --help)")
 
@@ -64,7 +68,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             return MEASURED
         if name not in COMMANDS:
             raise CannotMeasure(f"no command {name}; there are {', '.join(COMMANDS)}")
-        return _run(COMMANDS[name], arguments)
+        with ExitStack() as until_the_end:
+            return _run(COMMANDS[name], arguments, until_the_end)
     except CannotMeasure as error:
         print_message(f"error: {error}")
     except ModuleNotFoundError as error:
@@ -86,12 +91,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     return GATE_FAILED if is_a_hook else CANNOT_MEASURE
 
 
-def build_parser(command: Command) -> argparse.ArgumentParser:
+def build_parser(command: Command) -> ArgumentParser:
     parser = _Parser(
         prog=f"wikiprobe {command.name}",
         description=command.load().__doc__,
         epilog=_EPILOG,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        formatter_class=RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
     _program(command).add_arguments(parser)
@@ -114,33 +119,42 @@ def _overview() -> str:
 
 
 def _parse(
-    command: Command, parser: argparse.ArgumentParser, typed: list[str]
-) -> tuple[argparse.Namespace, SettingsFile | None]:
+    command: Command, parser: ArgumentParser, typed: list[str], until_the_end: ExitStack
+) -> tuple[Namespace, SettingsFile | None, Past | None]:
     """With the vault that this folder lies in, and the command's table in its settings."""
     args = parser.parse_intermixed_args(typed)
     if not hasattr(args, "needs_vault"):
-        return args, None
+        return args, None, None
     vault = args.find_vault(args) if args.vault is None and args.needs_vault(args) else args.vault
-    settings = read_settings(vault, args.config)
+    if args.at is not None and not (vault is not None and args.needs_vault(args)):
+        raise CannotMeasure("--at names a revision of --vault, which this run does not read")
+    if args.csv is not None and not (vault or getattr(args, "new", None)):
+        raise CannotMeasure("--csv is for a run that measures a vault")
+    if args.csv in ("", "-"):
+        raise CannotMeasure("--csv appends to a file, so name one; --get prints values")
+    past = None if args.at is None else until_the_end.enter_context(past_vault(vault, args))
+    settings = read_settings(past.then.root if past else vault, args.config)
     if settings:
         from_file = flags_from(settings, command.name, lambda name: build_parser(COMMANDS[name]), typed)
         args = parser.parse_intermixed_args([*from_file, *typed])
     if settings and hasattr(args, "gates_of_probes"):
         args.require += args.gates_of_probes(args, settings)
+    if past and getattr(args, "history", None) is None:
+        args.no_history = True  # Otherwise the next run would take an old revision for the last time.
     args.vault = vault
-    return args, settings
+    return args, settings, past
 
 
-def _run(command: Command, arguments: list[str]) -> int:
+def _run(command: Command, arguments: list[str], until_the_end: ExitStack) -> int:
     if command.reads is not Reads.NOTHING and (missing := missing_packages()):
         raise CannotMeasure(f"missing Python packages ({', '.join(missing)}): {_HOW_TO_INSTALL}")
     parser = build_parser(command)
     if "-h" in arguments or "--help" in arguments:
         print_result(parser.format_help())
         return MEASURED
-    args, settings = _parse(command, parser, expand_flag_files(arguments))
+    args, settings, past = _parse(command, parser, expand_flag_files(arguments), until_the_end)
     requirements = [gate.parse_requirement(text) for text in dict.fromkeys(args.require)]
-    invocation = Invocation(scripts_folder() / command.script, args, command.reads)
+    invocation = Invocation(scripts_folder() / command.script, args, command.reads, past)
     if settings and args.vault is None:
         invocation.note_input("settings", settings.location, settings.sha256)
     for location in flag_files(arguments):
@@ -154,9 +168,12 @@ def _run(command: Command, arguments: list[str]) -> int:
     stamp = invocation.stamp()
     data = invocation.document(result, stamp) if invocation.needs_json else {}
     values = values_line(args.get, data) if args.get else None
+    row = csv_row(command, invocation, stamp, data) if args.csv else None
     failures = gate.failures(invocation, requirements, data)
     if json_file := invocation.claim_json_output():
         write_files({json_file: json_pieces(data)})
+    if row and (csv_file := invocation.claim_output("--csv", args.csv)) != os.devnull:
+        append_row(csv_file, f"--csv {args.csv}", row)
     warnings = [] if args.quiet else invocation.printed_warnings()
     if args.quiet or args.get:
         warnings += [caveat for caveat in invocation.caveats() if not any(caveat in why for why in failures)]

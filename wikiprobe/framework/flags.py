@@ -73,6 +73,7 @@ def some_of(noun: str, choices: Sequence[str]) -> Callable[[str], list[str]]:
 
 
 def add_output_flags(parser: ArgumentParser) -> None:
+    parser.set_defaults(csv=None)
     add = parser.add_argument_group("output").add_argument
     add("--json", metavar="FILE", help="also write JSON; - prints only JSON")
     add("-v", "--verbose", action="store_true", help="list every case, not only the worst few")
@@ -82,16 +83,22 @@ def add_output_flags(parser: ArgumentParser) -> None:
     add("--allow-unchecked", action="store_true", help="let a gate pass on the part that could be checked")
 
 
-def add_vault_flags(parser: ArgumentParser, *, needed: Callable[[Namespace], bool] = lambda args: True) -> None:
+def add_vault_flags(
+    parser: ArgumentParser, *, needed: Callable[[Namespace], bool] = lambda args: True, without: Sequence[str] = ()
+) -> None:
     """`needed` says whether a run with these flags reads a vault, which is then looked for if none is named."""
-    parser.set_defaults(
-        needs_vault=needed, find_vault=lambda args: nearest_vault(), config=True, roles=None, without_notes=None
-    )
+    parser.set_defaults(needs_vault=needed, find_vault=lambda args: nearest_vault())
+    parser.set_defaults(config=True, roles=None, without_notes=None, at=None, staged=False)
     add = parser.add_argument_group(
         "vault", "The layout is detected; `wikiprobe layout` shows it, and why."
     ).add_argument
     add("--vault", metavar="DIR", help="its root (default: the nearest folder upward that is marked as a vault)")
-    add("--staged", action="store_true", help="read what is staged in git for the next commit")
+    if "--at" not in without:
+        add("--at", metavar="REV", help="measure this git commit, tag or branch, without a checkout")
+    if "--staged" not in without:
+        add("--staged", action="store_true", help="read what is staged in git for the next commit")
+    if "--csv" not in without:
+        add("--csv", metavar="FILE", help="append one row: the provenance, then the headline numbers or those of --get")
     add(
         "--config",
         metavar="FILE",

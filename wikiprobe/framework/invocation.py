@@ -7,9 +7,10 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Container, Iterable, Mapping
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from wikiprobe.errors import CannotMeasure, reason
 from wikiprobe.framework.flags import vault_options
@@ -17,12 +18,13 @@ from wikiprobe.framework.unchecked import Unchecked
 from wikiprobe.inputs.files import MAX_FILE_BYTES, Unreadable, decode
 from wikiprobe.output.console import without_own_home
 from wikiprobe.output.json_text import FORMAT
-from wikiprobe.output.provenance import Stamp, stamp
+from wikiprobe.output.provenance import Commit, Stamp, stamp
 from wikiprobe.output.text import Text
 from wikiprobe.output.writing import write_files
 from wikiprobe.registry import Reads
 from wikiprobe.text.phrases import count
 from wikiprobe.vault.files.overlay import staged
+from wikiprobe.vault.files.revision import Revision, rebased_options
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.reader import read_vault
@@ -38,8 +40,16 @@ def warnings_of(result: Result) -> list[str]:
     return list(getattr(result, "warnings", ()))
 
 
+class Past(NamedTuple):
+    """The revision that --at names."""
+
+    today: Vault
+    then: Revision
+    caveats: list[str]
+
+
 class Invocation:
-    def __init__(self, script: Path, args: Namespace, reads: Reads = Reads.NOTES) -> None:
+    def __init__(self, script: Path, args: Namespace, reads: Reads = Reads.NOTES, past: Past | None = None) -> None:
         self.args = args
         self.reads = reads
         self.text = Text(verbose=args.verbose)
@@ -53,7 +63,9 @@ class Invocation:
         self.minds_the_layout = True  # It is false where a doubt about the layout hides nothing from the figures.
         self.may_name_pages = True
         self.only_about: Container[str] | None = None  # If it is set, warnings name the flaws of these files alone.
+        self.headlines: Mapping[str, str] = {}  # The columns of --csv with their JSON keys, unless the probe has them.
         self._script = script
+        self._past = past
         self._warnings: list[str] = []
         self._caveats: list[str] = []
         self._finders_of_unchecked: list[Callable[[], Iterable[Unchecked]]] = []
@@ -61,6 +73,7 @@ class Invocation:
         self._hashes: dict[str, str] = {}
         self._input_files: list[str] = []
         self._outputs: dict[str, str] = {}  # real location -> flag
+        self.caveat(*(past.caveats if past else ()))
 
     def open_vault(
         self,
@@ -75,12 +88,15 @@ class Invocation:
     ) -> Vault:
         """By default the vault of --vault, under the layout flags. A second vault needs a label."""
 
-        overlay = None
+        options = options or vault_options(self.args)
+        overlay = copy_of = None
         if root is None:
             root = self.args.vault
-            if self.args.staged and os.path.isdir(os.path.expanduser(root)):
+            if self._past:
+                copy_of = self._past.today.root
+                root, options = self._past.then.root, rebased_options(copy_of, options)
+            elif self.args.staged and os.path.isdir(os.path.expanduser(root)):
                 overlay, self.settings["staged"] = staged(root), True
-        options = options or vault_options(self.args)
         config = self.args.config if config is None else config
         vault = read_vault(
             root,
@@ -91,12 +107,16 @@ class Invocation:
             may_be_empty=may_be_empty,
             overlay=overlay,
         )
-        self._vaults[label] = vault
-        return vault
+        self._vaults[label] = replace(vault, copy_of=copy_of)
+        return self._vaults[label]
+
+    @property
+    def _protected_vaults(self) -> list[Vault]:
+        return [*self._vaults.values(), *([self._past.today] if self._past else [])]
 
     @property
     def needs_json(self) -> bool:
-        return bool(self.args.json or self.args.require or self.args.get)
+        return bool(self.args.json or self.args.require or self.args.get or self.args.csv)
 
     def note_input(self, name: str, location: str, sha256: str) -> None:
         """A file that was read before the run began."""
@@ -155,15 +175,18 @@ class Invocation:
 
     def _reads(self, location: str) -> bool:
         is_named = any(os.path.isfile(file) and os.path.samefile(location, file) for file in self._input_files)
-        return is_named or any(vault.reads(location) for vault in self._vaults.values())
+        return is_named or any(vault.reads(location) for vault in self._protected_vaults)
 
     def refuse_inside_vault(self, flag: str, location: str) -> None:
         """For a place that the user did not choose."""
-        if any(vault.holds(location) for vault in self._vaults.values()):
+        if any(vault.holds(location) for vault in self._protected_vaults):
             name = os.path.basename(location)
             raise CannotMeasure(f"{name} would be written inside the vault: choose a place with {flag}")
 
     def claim_json_output(self) -> str | None:
+        """The file of --csv is claimed with it, so that a clash with either is found as early."""
+        if self.args.csv is not None:
+            self.claim_output("--csv", self.args.csv)
         path = self.args.json
         return None if path in (None, "-") else self.claim_output("--json", path)
 
@@ -221,9 +244,10 @@ class Invocation:
         }
 
     def stamp(self) -> Stamp:
-        return stamp(
+        stamped = stamp(
             self._script, self._vaults, self._hashes, self.settings, self.reads, may_name_pages=self.may_name_pages
         )
+        return stamped._replace(revision=self._past and Commit(self._past.then.commit, self._past.then.time))
 
     def warnings(self) -> list[str]:
         of_vaults = [

@@ -4,20 +4,17 @@ from __future__ import annotations
 
 import json
 import os
-import sys
-import time
-from contextlib import suppress
-from typing import Any, BinaryIO, Callable, NamedTuple
+from typing import Any, Callable, NamedTuple
 
 from wikiprobe.errors import CannotMeasure, reason
 from wikiprobe.inputs.json_values import NotJson, parse_json
+from wikiprobe.output.appending import append_locked, read_locked
 
 Record = dict[str, Any]
 Check = Callable[[Record], "str | None"]  # what is wrong with a record
 _MARK = "wikiprobe_history"
 _OPENING = f'{{"{_MARK}"'.encode()
 _FORMAT = 1
-_LOCK_TRIES = 6000
 
 
 class History(NamedTuple):
@@ -34,61 +31,24 @@ def read_history(location: str, check: Check) -> History:
     if not os.path.exists(location):
         return History([], {})
     try:
-        with _open(location, "rb") as file:
-            _lock(file, to_write=False)
-            return _parse(file.read(), location, check)
+        return _parse(read_locked(location), location, check)
     except OSError as error:
         raise CannotMeasure(f"cannot read the history {os.path.basename(location)}: {reason(error)}") from None
 
 
 def append_to_history(location: str, check: Check, make_record: Callable[[History], Record]) -> None:
     """Appends what `make_record` makes of the history so far. Parallel runs take turns."""
+
+    def addition_to(stored: bytes) -> bytes:
+        line = json.dumps({_MARK: _FORMAT, **make_record(_parse(stored, location, check))}, allow_nan=False)
+        is_torn = stored and not stored.endswith(b"\n")
+        return (b"\n" if is_torn else b"") + line.encode("ascii") + b"\n"
+
     try:
         os.makedirs(os.path.dirname(os.path.abspath(location)), exist_ok=True)
-        with _open(location, "a+b") as file:
-            _lock(file, to_write=True)
-            file.seek(0)
-            stored = file.read()
-            history = _parse(stored, location, check)
-            line = json.dumps({_MARK: _FORMAT, **make_record(history)}, allow_nan=False)
-            is_torn = stored and not stored.endswith(b"\n")
-            _append(file, (b"\n" if is_torn else b"") + line.encode("ascii") + b"\n", len(stored))
+        append_locked(location, addition_to)
     except OSError as error:
         raise NotWritten(f"cannot write the history {os.path.basename(location)}: {reason(error)}") from None
-
-
-def _open(location: str, mode: str) -> BinaryIO:
-    if os.path.exists(location) and not os.path.isfile(location):
-        raise OSError(0, "not a regular file")
-    return open(location, mode, buffering=0)  # type: ignore[return-value]
-
-
-def _lock(file: BinaryIO, *, to_write: bool) -> None:
-    """Held until the file is closed or the process dies."""
-    if sys.platform == "win32":
-        import msvcrt
-
-        file.seek(0)
-        for _ in range(_LOCK_TRIES):  # Windows' own wait tries once a second, ten times, and a busy file outlasts it
-            with suppress(OSError):
-                return msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-            time.sleep(0.01)
-        raise OSError(0, "another run keeps it locked")
-    else:
-        import fcntl
-
-        fcntl.flock(file, fcntl.LOCK_EX if to_write else fcntl.LOCK_SH)
-
-
-def _append(file: BinaryIO, data: bytes, size: int) -> None:
-    try:
-        while data:
-            data = data[file.write(data) :]
-        os.fsync(file.fileno())
-    except OSError:
-        with suppress(OSError):
-            file.truncate(size)
-        raise
 
 
 def _parse(stored: bytes, location: str, check: Check) -> History:

@@ -19,6 +19,13 @@ from wikiprobe.vault.model import Vault
 _SHOWN_WHEN_SET = ("sources_folder", "provenance_field", "source_field", "related", "mentions", "exclude_path")
 
 
+class Commit(NamedTuple):
+    """The commit of a vault that --at measured."""
+
+    name: str
+    time: str
+
+
 class Stamp(NamedTuple):
     script: str
     commit: str
@@ -29,13 +36,15 @@ class Stamp(NamedTuple):
     settings: dict[str, Any]
     input_line: str
     doubts: list[str]  # about the layout. They stand with the figures, wherever those are pasted
+    revision: Commit | None = None
 
     def lines(self) -> list[str]:
         commit = self.commit + "+dirty" * self.dirty
+        at = f"at {self.revision.name[:7]} of {self.revision.time[:10]} · " if self.revision else ""
         return [
             f"# wikiprobe {__version__} · {self.script} · {commit} · sha256:{self.sha256[:8]}",
             f"# {self.time:%Y-%m-%d %H:%M %z}",
-            *([f"# {self.input_line}"] if self.input_line else []),
+            *([f"# {at}{self.input_line}"] if self.input_line else []),
             *(f"# unsure: {doubt}" for doubt in self.doubts),
         ]
 
@@ -48,6 +57,7 @@ class Stamp(NamedTuple):
             "sha256": self.sha256,
             "time": self.time.isoformat(timespec="seconds"),
             "settings": self.settings,
+            **({"revision": {"commit": self.revision.name, "time": self.revision.time}} if self.revision else {}),
             **({"doubts": self.doubts} if self.doubts else {}),
             **{f"{name.replace(' ', '_')}_sha256": digest for name, digest in self.hashes.items()},
         }

@@ -75,7 +75,7 @@ def _add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("sheet", metavar="SHEET", help="a blind list or a duel sheet")
     parser.add_argument("--out", metavar="FILE", required=True, help="where the marks go; taken up again if it exists")
     parser.add_argument("--force", action="store_true", help="start over, replacing the marks in --out")
-    add_vault_flags(parser, needed=lambda args: False)
+    add_vault_flags(parser, needed=lambda args: False, without=["--at", "--staged", "--csv"])
     add_judge_flags(parser, to="rate; naming one with --llm-url or --llm-model does that too")
 
 

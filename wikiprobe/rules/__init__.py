@@ -58,7 +58,7 @@ def _add_arguments(parser: ArgumentParser) -> None:
     add("--out", metavar="FILE", help="export to this file")
     add("--language", metavar="NAME", help="write the rules in it (or LLMWIKI_OUTPUT_LANG; default: the note's own)")
     add("--store", metavar="DIR", help="where this vault's rules and decisions are kept (default: your state folder)")
-    add_vault_flags(parser)
+    add_vault_flags(parser, without=["--at", "--staged", "--csv"])
     add_judge_flags(parser, to="extract, which it does in any case")
 
 

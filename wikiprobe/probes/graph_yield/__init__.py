@@ -180,7 +180,7 @@ PROBE = Probe(
     unchecked=rests_on_the_notes("edge_shares", "edge_level", "random_pairs", "with_prose", *_KINDS),
     own_settings=["edges", "k", "hub", "min_alias", "seed"],
     questions=[yield_question],
-    headlines={"neither_share": "edge_shares.neither"},
+    headlines={"cooccurrence_share": "edge_shares.cooccurrence", "neither_share": "edge_shares.neither"},
     in_a_report={"may_sample": True},
     in_brief={"with_arms": False},
 )

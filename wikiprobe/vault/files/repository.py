@@ -84,6 +84,10 @@ class Repository:
                 raise CannotMeasure(f"{self._flag} {revision}: no such revision; {mend}")
         return name
 
+    def time_of(self, commit: str) -> str:
+        """Say when it was committed, in ISO 8601."""
+        return self.ask(["rev-list", "-1", "--format=%cI", commit]).split()[-1].decode()
+
     def entries(self, commit: str) -> list[Entry]:
         records = (record.partition("\t") for record in self.names(["ls-tree", "-r", "-z", commit]))
         return [Entry(about[:6], about.rpartition(" ")[2], path) for about, _, path in records if _is_plain(path)]

@@ -27,6 +27,7 @@ _LEFT_OUT = re.compile(r"(?:^|/)(?:\.[^/]*|node_modules)/")
 class Revision(NamedTuple):
     root: str
     commit: str
+    time: str
     options: VaultOptions  # the vault's, with paths that hold from the new root
     borrowed: list[str]  # what the revision does not hold, and was taken as it is now
     unversioned: list[str]  # pages, or folders of them, that the repository does not keep
@@ -34,18 +35,18 @@ class Revision(NamedTuple):
 
 
 @contextmanager
-def vault_at(vault: Vault, revision: str) -> Iterator[Revision]:
+def vault_at(vault: Vault, revision: str, flag: str = "--since") -> Iterator[Revision]:
     """What git ignores is borrowed, pages apart. Otherwise every link to an ignored picture would count as repaired."""
-    repository = Repository(vault.root, "--since", "compare two folders or two saved reports")
+    repository = Repository(vault.copy_of or vault.root, flag, "measure or compare the builds' own folders")
     home, commit = repository.home, repository.commit(revision)
     entries = repository.entries(commit)
     wiki = prefix(vault.layout.wiki)
     if not any(is_markdown(entry.path) for entry in entries):
-        raise CannotMeasure(f"--since {revision}: git holds no Markdown file of this vault at that revision")
+        raise CannotMeasure(f"{flag} {revision}: git holds no Markdown file of this vault at that revision")
     for entry in entries:
         if entry.mode in (SYMLINK, SUBMODULE) and wiki.startswith(entry.path + "/"):
             raise CannotMeasure(
-                f"--since {revision}: {entry.path} is a {'symlink' if entry.mode == SYMLINK else 'submodule'}, so "
+                f"{flag} {revision}: {entry.path} is a {'symlink' if entry.mode == SYMLINK else 'submodule'}, so "
                 "this repository does not hold the wiki; give its own folder as --vault, or compare saved reports"
             )
     linked = {link.resolution.path for page in (*vault.pages, *vault.source_pages) for link in vault.links(page)}
@@ -54,7 +55,7 @@ def vault_at(vault: Vault, revision: str) -> Iterator[Revision]:
     of_pages = _pages_and_their_folders(vault)
     unversioned = sorted(of_pages.intersection(map(nfc, outside_git)))
     with tempfile.TemporaryDirectory(prefix="wikiprobe-") as scratch:
-        root = _write_surroundings(repository, commit, os.path.join(os.path.realpath(scratch), "vault"))
+        root = _write_surroundings(repository, commit, os.path.join(os.path.realpath(scratch), os.path.basename(home)))
         links = _write_files(repository, root, entries)
         links.update({path: os.path.join(home, path) for path in outside_git if nfc(path) not in of_pages})
         made = _make_links(root, links)
@@ -63,7 +64,8 @@ def vault_at(vault: Vault, revision: str) -> Iterator[Revision]:
                 os.makedirs(os.path.normpath(os.path.join(root, mark)), exist_ok=True)
         borrowed = [path for path in made if not is_within(links[path], root) and not _LEFT_OUT.search(path)]
         lacks_state = Path(home, STATE_FILE).exists() and not Path(root, STATE_FILE).exists()
-        yield Revision(root, commit, rebased_options(vault), sorted(borrowed), unversioned, lacks_state)
+        options = rebased_options(vault.root, vault.options)
+        yield Revision(root, commit, repository.time_of(commit), options, sorted(borrowed), unversioned, lacks_state)
 
 
 def _write_surroundings(repository: Repository, commit: str, top: str) -> str:
@@ -120,13 +122,14 @@ def _link(target: str, location: str) -> None:
         (shutil.copytree if os.path.isdir(target) else shutil.copyfile)(target, location)
 
 
-def rebased_options(vault: Vault) -> VaultOptions:
+def rebased_options(home: str, options: VaultOptions) -> VaultOptions:
     """A folder inside the vault must mean the revision's own, however the flag spelled it."""
-    home, options = vault.root, vault.options
 
     def rebased(name: str) -> str:
         name = os.path.expanduser(name)
         place = os.path.join(home, name) if os.path.isdir(os.path.join(home, name)) else name
+        if not os.path.exists(place) and not os.path.isabs(place):
+            return name  # Only the revision may have it.
         for resolve in (os.path.abspath, os.path.realpath):
             if is_within(resolve(place), resolve(home)):
                 return os.path.relpath(resolve(place), resolve(home))
@@ -136,7 +139,7 @@ def rebased_options(vault: Vault) -> VaultOptions:
         return rebased(name) if os.path.isabs(os.path.expanduser(name)) else name
 
     return options._replace(
-        wiki=options.wiki and (vault.layout.wiki or "."),
+        wiki=options.wiki and rebased(options.wiki),
         page_folders=list(map(if_absolute, options.page_folders)),
         sources_folder=list(map(if_absolute, options.sources_folder)),
         notes=list(map(rebased, options.notes)),
