@@ -12,6 +12,7 @@ from wikiprobe.vault.layout.settings import LAYOUT_KEYS, SettingsFile
 _HARMLESS = (
     "verbose",
     "quiet",
+    "strict",
     "only",
     "require",
     "allow-unchecked",

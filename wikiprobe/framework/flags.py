@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from typing import Any, Callable, NamedTuple
@@ -87,7 +88,7 @@ def add_vault_flags(
     parser: ArgumentParser, *, needed: Callable[[Namespace], bool] = lambda args: True, without: Sequence[str] = ()
 ) -> None:
     """`needed` says whether a run with these flags reads a vault, which is then looked for if none is named."""
-    parser.set_defaults(needs_vault=needed, find_vault=lambda args: nearest_vault())
+    parser.set_defaults(needs_vault=needed, find_vault=_default_vault)
     parser.set_defaults(config=True, roles=None, without_notes=None, at=None, staged=False)
     add = parser.add_argument_group(
         "vault", "The layout is detected; `wikiprobe layout` shows it, and why."
@@ -121,6 +122,11 @@ def add_vault_flags(
         choices=["default", "obsidian", "web"],
         help="obsidian: only what Obsidian would open is live; web: what GitHub or a site would",
     )
+
+
+def _default_vault(args: Namespace) -> str:
+    """Git runs its hooks in the repository's root, which need bear no mark of a vault."""
+    return os.curdir if args.staged and os.path.exists(".git") else nearest_vault()
 
 
 def vault_options(args: Namespace) -> VaultOptions:

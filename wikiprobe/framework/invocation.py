@@ -94,7 +94,7 @@ class Invocation:
             root = self.args.vault
             if self._past:
                 copy_of = self._past.today.root
-                root, options = self._past.then.root, rebased_options(copy_of, options)
+                root, options = self._past.then.root, rebased_options(self._past.today, options)
             elif self.args.staged and os.path.isdir(os.path.expanduser(root)):
                 overlay, self.settings["staged"] = staged(root), True
         config = self.args.config if config is None else config

@@ -64,7 +64,7 @@ def vault_at(vault: Vault, revision: str, flag: str = "--since") -> Iterator[Rev
                 os.makedirs(os.path.normpath(os.path.join(root, mark)), exist_ok=True)
         borrowed = [path for path in made if not is_within(links[path], root) and not _LEFT_OUT.search(path)]
         lacks_state = Path(home, STATE_FILE).exists() and not Path(root, STATE_FILE).exists()
-        options = rebased_options(vault.root, vault.options)
+        options = rebased_options(vault)
         yield Revision(root, commit, repository.time_of(commit), options, sorted(borrowed), unversioned, lacks_state)
 
 
@@ -122,8 +122,9 @@ def _link(target: str, location: str) -> None:
         (shutil.copytree if os.path.isdir(target) else shutil.copyfile)(target, location)
 
 
-def rebased_options(home: str, options: VaultOptions) -> VaultOptions:
+def rebased_options(vault: Vault, options: VaultOptions | None = None) -> VaultOptions:
     """A folder inside the vault must mean the revision's own, however the flag spelled it."""
+    home, options = vault.root, options or vault.options
 
     def rebased(name: str) -> str:
         name = os.path.expanduser(name)
