@@ -41,6 +41,7 @@ def test_an_old_copy_on_another_page_does_not_excuse_a_removal(review):
         (0, Answer("distorts", "refused to approve"), "rejected", False),
         (0, Answer("fine"), "rejected", False),
         (1, Answer("contradicts", RULE), "accepted", True),
+        (1, Answer("fine", RULE), "overruled", False),
         (1, Answer("contradicts"), "rejected", False),
         (2, Answer("fine", ADDED[2]), "rejected", False),
         (2, Answer("fine", "no fact"), "accepted", False),

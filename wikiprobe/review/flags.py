@@ -21,7 +21,7 @@ from wikiprobe.models.judge import NotJudged, require_most
 from wikiprobe.progress import progress
 from wikiprobe.review.chat_judge import TASKS, ask_chat_model
 from wikiprobe.review.entailment_judge import ask_entailment_model
-from wikiprobe.review.guard import REJECTED, UNANSWERED
+from wikiprobe.review.guard import OVERRULED, REJECTED, UNANSWERED
 from wikiprobe.review.items import Answer, Item, Review
 from wikiprobe.review.outcome import Outcome
 from wikiprobe.review.sheet import OPENING, sheet_parts
@@ -50,14 +50,15 @@ def review_is_wanted(invocation: Invocation) -> bool:
     if args.review in ("", "-"):
         raise CannotMeasure("--review needs the name of a file, since a long sheet is written in parts")
     judges = {"--llm-judge": judge_is_wanted(invocation), "--nli": args.nli, "--verdicts": args.verdicts}
+    judges["--review"] = args.review and not args.verdicts
     given = [flag for flag, value in judges.items() if value]
     if len(given) > 1:
         raise CannotMeasure(f"give either {given[0]} or {given[1]}")
-    return bool(given or args.review)
+    return bool(given)
 
 
 def run_review(invocation: Invocation, review: Review, *, is_scored: bool = False) -> Outcome | None:
-    """Return None if only a sheet was asked for. Beside a judge, the sheet holds what that judge left unchecked.
+    """Return None if only a sheet was asked for. Beside --verdicts, the sheet holds what is still unchecked.
 
     Where the caller makes a score of the outcome, a rejected answer lowers that score and is not left unchecked.
     """
@@ -74,6 +75,9 @@ def run_review(invocation: Invocation, review: Review, *, is_scored: bool = Fals
         left = outcome.having(UNANSWERED) if is_scored else outcome.unchecked
         named = [f"{one.item.id} at {one.item.file}:{one.item.line} ({one.problem})" for one in left]
         invocation.gate(unchecked=[f"{count(len(left), 'item')} of the review unchecked: {some(named)}"] * bool(left))
+    if outcome and not is_scored and (overruled := outcome.having(OVERRULED)):
+        named = [f"{one.item.file}:{one.item.line} ({one.problem})" for one in overruled]
+        invocation.caveat(f"{count(len(named), 'sentence')} called fine but not confirmed: {some(named)}")
     if args.review:
         _write_sheet(invocation, review._replace(items=[one.item for one in outcome.unchecked]) if outcome else review)
     return outcome
@@ -121,7 +125,7 @@ def _write_sheet(invocation: Invocation, review: Review) -> None:
     if _is_a_sheet(os.path.expanduser(left_over)):
         invocation.warn(f"{os.path.basename(left_over)} is left from an earlier sheet, and needs no answers")
     names = os.path.basename(first) + f" to {os.path.basename(paths[-1])}" * (len(paths) > 1)
-    then = " Have a reader who did not write the text answer them, and run this again with --verdicts FILE."
+    then = " Have a reader who did not write the text answer it, and run this again with --verdicts FILE."
     invocation.text.note(f"Wrote {count(len(review.items), 'item')} to {names}." + then * bool(review.items))
 
 

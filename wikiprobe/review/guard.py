@@ -19,7 +19,7 @@ from wikiprobe.text.specifics.source import Source
 from wikiprobe.text.terms import terms
 
 ACCEPTED = "accepted"
-OVERRULED = "overruled"  # The judge said `fine`, but the notes lack a figure, date or quotation of the sentence.
+OVERRULED = "overruled"  # The judge said `fine`, but the notes lack a figure, or differ in a negation.
 REJECTED = "rejected"  # The verdict needs a quotation, and has none that stands and bears on the sentence.
 UNANSWERED = "unanswered"
 _ELLIPSIS = re.compile(r"\[?(?:…|\.{3,})\]?")
@@ -76,8 +76,7 @@ def guard(answered: Sequence[tuple[Item, Answer]], texts: Texts) -> list[Judged]
         elif item.id in lacking:
             status, problem = OVERRULED, f"the source lacks {lacking[item.id]}"
         elif _vouches(item, answer) and _needs_a_quote(item, answer):
-            problem = _fault_of_bearing(item, list(filter(None, found)), texts)
-            status = REJECTED if problem else ACCEPTED
+            status, problem = _bearing(item, list(filter(None, found)), texts)
         place = found[0]._replace(text=answer.quote) if found and found[0] and all(found) else None
         judged.append(Judged(item, status, answer.verdict, answer.quote, answer.why, problem, place))
     return judged
@@ -103,15 +102,15 @@ def _fault_of_quote(answer: Answer, found: Sequence[Passage | None]) -> str:
     return ""
 
 
-def _fault_of_bearing(item: Item, found: Sequence[Passage], texts: Texts) -> str:
+def _bearing(item: Item, found: Sequence[Passage], texts: Texts) -> tuple[str, str]:
     """The quotation is read with the sentences around it, since it may start just after a `not`."""
     around = " ".join(map(texts.sentence_around, found))
     shared = terms(item.text) & terms(around)
     if not shared and item.language and item.language.can_be_compared(texts.language(one.file) for one in found):
-        return "the passage that the judge quotes has no word of the sentence"
+        return REJECTED, "the passage that the judge quotes has no word of the sentence"
     if has_negation(item.text) != has_negation(around) and shared & (negated_terms(item.text) | negated_terms(around)):
-        return "the sentence and the passage that the judge quotes differ in a negation"
-    return ""
+        return OVERRULED, "the sentence and the passage that the judge quotes differ in a negation"
+    return ACCEPTED, ""
 
 
 def _pieces(quote: str) -> list[str]:

@@ -53,7 +53,7 @@ class Outcome:
             FINE: len(self.cleared) - no_fact,
             "said to state no fact": no_fact,
             "found wanting": len(self.findings),
-            "with a figure or quotation that the notes lack": len(self.having(OVERRULED)),
+            "called fine but not confirmed": len(self.having(OVERRULED)),
             "unchecked": len(self.unchecked),
         }
         parts = [f"{number:,} {label}" for label, number in counts.items() if number]

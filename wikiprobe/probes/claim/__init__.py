@@ -25,12 +25,12 @@ from dataclasses import replace
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.framework.flags import add_vault_flags, number_between, whole_number
 from wikiprobe.framework.invocation import Invocation
-from wikiprobe.framework.probe import Probe, Program
+from wikiprobe.framework.probe import Probe, Program, Results
 from wikiprobe.framework.unchecked import Unchecked
 from wikiprobe.inputs.files import Unreadable
 from wikiprobe.parse.statements import statements_of_text
 from wikiprobe.probes.claim import report, show
-from wikiprobe.probes.claim.doubts import CHECK, check_actions
+from wikiprobe.probes.claim.doubts import CHECK, accepted_shares, check_actions
 from wikiprobe.probes.claim.judged import as_checked, items_of_text
 from wikiprobe.probes.claim.one_text import TextClaims, text_claims
 from wikiprobe.probes.claim.pairs import PairClaims, PairsToJudge, measure_pairs, parse_pairs
@@ -147,6 +147,7 @@ def _vault(invocation: Invocation, is_reviewed: bool) -> VaultClaims:
         if outcome := run_review(invocation, sample.review, is_scored=True):
             result = replace(result, judged=sample.measure(outcome))
     invocation.note_unchecked(lambda: unchecked_claims(result, vault))
+    invocation.accepted.update(accepted_shares(result, Results(vault)))
     show.show_vault(result, invocation.text)
     return result
 
@@ -175,6 +176,7 @@ PROBE = Probe(
     questions=[report.specifics_question, report.quotes_question],
     actions=check_actions,
     kinds=[CHECK],
+    accepted=accepted_shares,
     headlines={
         "specifics": "specifics",
         "claim_score": "score",
