@@ -42,7 +42,7 @@ _TOP_KEY = re.compile(r"(?:probes\.)?[\w-]+")
 
 def _add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("--html", metavar="FILE", help="also write one self-contained page, with charts and the evidence")
+    add("--html", metavar="FILE", help="also write one self-contained page, with a map and the evidence")
     add("--markdown", metavar="FILE", help="also write Markdown, for an issue; - prints only that")
     add("--patch", metavar="FILE", help="also write the sure link repairs as a unified diff; - prints only that")
     add(
@@ -114,7 +114,7 @@ def _report(invocation: Invocation, named: dict[str, str]) -> Report:
     if "--html" in named:
         from wikiprobe.report.html import report_html  # jinja2 is slow to import
 
-        rendered["--html"] = report_html(view_with(full=True))
+        rendered["--html"] = report_html(view_with(full=True), result.results)
     if "--patch" in named:
         rendered["--patch"] = _patch(invocation, result).text
     invocation.write({location: rendered.pop(flag) for flag, location in locations.items()})

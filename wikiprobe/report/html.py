@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from wikiprobe.framework.probe import Results
+from wikiprobe.probes import indegree
+from wikiprobe.report.wiki_map import draw_map
 import base64
 import hashlib
 import os
@@ -9,26 +12,44 @@ from functools import partial
 from pathlib import Path
 from urllib.parse import quote, urlencode
 
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, FunctionLoader, StrictUndefined
 
 from wikiprobe.framework.evidence import FILE_AT_START, Chart, Table, table
 from wikiprobe.output.console import neutralise, without_own_home
 from wikiprobe.report.measure import Answered, Step
 from wikiprobe.report.view import CAVEAT, View
-from wikiprobe.text.phrases import figure
+from wikiprobe.text.phrases import count, figure, inflected, percent, shorten
 from wikiprobe.vault.model import Vault
 
 
-def report_html(view: View) -> str:
-    style, script = _asset("report.css"), _asset("report.js")
-    environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=StrictUndefined)
-    environment.filters["figure"] = figure
-    page = environment.from_string(_asset("report.html")).render(
+def report_html(view: View, results: Results) -> str:
+    name = _folder_name(view.vault) if view.vault else None
+    graph = results.of(indegree.PROBE)
+    return render(
+        "report.html",
+        view.vault,
+        title=f"{name} · wikiprobe report" if name else "wikiprobe report",
+        summary=view.summary,
+        stamp=view.stamp,
+        warnings=view.warnings,
         view=view,
-        name=_folder_name(view.vault) if view.vault else None,
-        address_of=partial(_obsidian_address, view.vault),
+        name=name,
         steps=[(step, _step_table(step) if step.actions else None) for step in view.steps],
+        map=draw_map(results.vault, graph) if graph else None,
         sections=[(one, _charts(one, view), _tables(one, view)) for answers in view.topics.values() for one in answers],
+    )
+
+
+def render(template: str, vault: Vault | None, **values: object) -> str:
+    """Fill a template that extends frame.html, which takes `title`, `summary`, `stamp` and `warnings`."""
+    style, script = _asset("report.css"), _asset("report.js")
+    environment = Environment(
+        loader=FunctionLoader(_asset), autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=StrictUndefined
+    )
+    environment.filters.update(count=count, figure=figure, inflected=inflected, percent=percent, shorten=shorten)
+    page = environment.get_template(template).render(
+        values,
+        address_of=partial(_obsidian_address, vault),
         caveat=CAVEAT,
         style=style,
         script=script,
@@ -55,7 +76,7 @@ def _obsidian_address(vault: Vault | None, text: str) -> tuple[str, str, str]:
 
 def _step_table(step: Step) -> Table:
     rows = ([action.title, action.effect, [place.where_and_what for place in action.files]] for action in step.actions)
-    return table("What to do, and where", "actions", ["what", "how much", "where"], rows)
+    return table("Where", "actions", ["what", "how much", "where"], rows)
 
 
 def _charts(answered: Answered, view: View) -> list[Chart]:

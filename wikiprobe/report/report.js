@@ -48,5 +48,16 @@ function search(wanted) {
   document.querySelector("output").textContent = words.length ? `${rows}${cut}.` : "";
 }
 
+function showLinksOf(dot) {
+  const map = document.querySelector(".map");
+  for (const line of map.querySelectorAll(".near")) line.classList.remove("near");
+  map.classList.toggle("pointing", Boolean(dot));
+  if (!dot) return;
+  const number = Array.from(dot.parentElement.children).indexOf(dot);
+  for (const line of map.querySelectorAll(`[data-ends~="${number}"]`)) line.classList.add("near");
+}
+
+document.querySelector(".dots")?.addEventListener("pointerover", (event) => showLinksOf(event.target));
+document.querySelector(".dots")?.addEventListener("pointerout", () => showLinksOf(null));
 for (const heading of document.querySelectorAll("th")) heading.addEventListener("click", () => sortBy(heading));
 document.querySelector("#search")?.addEventListener("input", (event) => search(event.target.value));
