@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-from wikiprobe.framework.probe import Results
-from wikiprobe.probes import indegree
-from wikiprobe.report.wiki_map import draw_map
 import base64
 import hashlib
 import os
@@ -15,9 +12,12 @@ from urllib.parse import quote, urlencode
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 
 from wikiprobe.framework.evidence import FILE_AT_START, Chart, Table, table
+from wikiprobe.framework.probe import Results
 from wikiprobe.output.console import neutralise, without_own_home
+from wikiprobe.probes import indegree
 from wikiprobe.report.measure import Answered, Step
 from wikiprobe.report.view import CAVEAT, View
+from wikiprobe.report.wiki_map import draw_map
 from wikiprobe.text.phrases import count, figure, inflected, percent, shorten
 from wikiprobe.vault.model import Vault
 

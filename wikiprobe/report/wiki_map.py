@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import re
-from unicodedata import east_asian_width
 import math
+import re
 from collections import Counter
-from collections.abc import Iterator
 from typing import NamedTuple
+from unicodedata import east_asian_width
 
 from wikiprobe.probes.indegree import Indegree
 from wikiprobe.report.packing import Point, pack, sunflower
@@ -77,7 +76,7 @@ class WikiMap(NamedTuple):
     dots: list[Dot]  # There are none in a summary.
     lines: list[Line]
     links: dict[str, int]  # By their kind. These and the figures below are of the whole wiki, also in a summary.
-    why_not: str  # It says why no link has a kind.
+    why_not: str | None  # It says why no link has a kind.
     pages: int
     no_links_in: int
     no_links_out: int
