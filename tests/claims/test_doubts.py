@@ -83,7 +83,7 @@ def test_the_same_figure_about_another_subject_is_not_elsewhere(vault_with):
 @pytest.mark.parametrize(
     ("body", "stake"),
     [
-        ("So 25% of the frames in the shed were mouldy.", "number"),
+        ("So 25% of the frames in the shed were mouldy.", "term"),
         ("So 31% of the frames in the shed were mouldy.", "figure"),
         ("## Worked example\nA small apiary might keep 48 colonies on its stands.", "term"),
         ("## Apiaries\nA small apiary might keep 48 colonies on its stands.", "figure"),

@@ -75,7 +75,7 @@ def test_the_order_is_a_differing_figure_and_then_by_stake_and_by_support(listed
         ("Last checked: 2026-01-02", "term"),
         ("The farm was sold on 2021-03-04.", "number"),
         ("Sencha is one of ~70 teas.", "number"),
-        ("A batch went from 12.5 to 0.3, a fall of 97.6%.", "number"),
+        ("A batch went from 12.5 to 0.3, a fall of 97.6%.", "term"),
         ("A batch went from 12.5 to 0.3, a fall of 99.9%.", "figure"),
         ("Checked with the growers near Uji by telephone on 2026-01-02: they steam it for 90 seconds.", "number"),
         ("The farm employs nine hundred pickers.", "figure"),

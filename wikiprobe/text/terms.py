@@ -20,13 +20,17 @@ from wikiprobe.text.words import spaced_words, unspaced_runs
 
 _CHINESE_FUNCTION_WORD = re.compile("[的了是在和与或及等也都这那其被把从而但则为将个之于以]")
 _STEMMER_OF_SCRIPT = {"Cyrillic": "russian", "Greek": "greek", "Arabic": "arabic", "Hindi": "hindi"}
-_stemmer = cache(lambda algorithm: Stemmer.Stemmer(algorithm, 0))
 
 
 def stem(word: str, language: str | None = None) -> str:
     """Give the Snowball stem of a word in lower case."""
-    of_script = (name for script, name in _STEMMER_OF_SCRIPT.items() if SCRIPTS[script].match(word))
-    return str(_stemmer(next(of_script, None) or stemmed_as(language).lower()).stemWord(word))
+    return str(_stemmer(word[:1], language).stemWord(word))
+
+
+@cache
+def _stemmer(first_letter: str, language: str | None) -> Stemmer.Stemmer:
+    of_script = (name for script, name in _STEMMER_OF_SCRIPT.items() if SCRIPTS[script].match(first_letter))
+    return Stemmer.Stemmer(next(of_script, None) or stemmed_as(language).lower(), 0)
 
 
 @cache

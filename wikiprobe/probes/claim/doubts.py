@@ -32,6 +32,7 @@ DIFFERS = CHECK._replace(
 )
 DOUBTFUL = (ABSENT, ALTERED, ELSEWHERE)
 _PERCENTAGE = re.compile(r"([0-9]+)([.,][0-9]+)? ?[%％]")
+_LARGE = 1000  # A smaller count without a unit stands in many a note by chance.
 _Doubt = TypeVar("_Doubt", Unsupported, QuoteVerdict)
 
 
@@ -100,7 +101,8 @@ def _telling(one: Unsupported) -> str | None:
     if one.stake != FIGURE or one.note_value:
         return one.missing[0] if one.note_value else None
     if one.elsewhere:
-        measured = [figure.written for figure in figures_of_sentence(one.text) if figure.measure]
+        stated = figures_of_sentence(one.text)
+        measured = [each.written for each in stated if each.value and (each.unit or each.value > _LARGE)]
         return next((text for text in one.missing if text in measured), None)
     percentages = [] if " | " in one.text else filter(None, map(_PERCENTAGE.fullmatch, one.missing))
     return next((match[0] for match in percentages if match[2] or int(match[1]) % 5), None)

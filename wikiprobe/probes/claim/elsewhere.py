@@ -11,6 +11,7 @@ from wikiprobe.text.passages import Passage, PassageIndex, as_sentences
 from wikiprobe.text.specifics.finder import Finder
 from wikiprobe.text.specifics.forms import lowered
 from wikiprobe.text.specifics.model import DATE, NUMBER
+from wikiprobe.text.specifics.numbers import is_small
 from wikiprobe.text.terms import absent_terms, size_in_words, terms
 
 _REACH = 300  # characters on each side
@@ -33,6 +34,8 @@ def find_elsewhere(sought: Sequence[Sought], notes: Iterable[tuple[str, str]]) -
     by_clue: dict[str, list[int]] = {}
     for number, one in enumerate(sought):
         telling = terms(one.lacking[0].text if one.lacking else one.sentence)
+        if one.lacking and all(claim.text.isdigit() and is_small(claim.text) for claim in one.lacking):
+            continue  # A small number stands near any subject by chance.
         for clue in sorted(telling, key=lambda term: (-len(term), term))[: 1 if one.lacking else 3]:
             by_clue.setdefault(clue, []).append(number)
     subjects = list(map(_subject, sought))

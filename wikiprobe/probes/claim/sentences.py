@@ -13,7 +13,6 @@ from typing import Any, NamedTuple
 from wikiprobe.probes.claim.figures import differing_figure, is_worked_out
 from wikiprobe.probes.claim.stakes import (
     FIGURE,
-    LESSER,
     STAKES,
     TERM,
     WORDING,
@@ -231,7 +230,7 @@ def _unsupported(one: _Candidate) -> Unsupported:
         return found
     passages = [passage.text for passage in one.nearest]
     if len(figures) == len(one.lacking) and all(is_worked_out(each, one.text, passages, figures) for each in figures):
-        return found._replace(stake=LESSER)
+        return found._replace(stake=TERM)
     ours, theirs = (differing_figure(one.text, passages[0]) if passages else None) or (None, None)
     if ours and theirs and (changed := [claim for claim in one.lacking if claim.text in ours.written]):
         return found._replace(

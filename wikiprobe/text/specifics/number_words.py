@@ -10,12 +10,12 @@ from itertools import groupby
 
 from text_to_num.transforms import alpha2digit
 
-from wikiprobe.text.languages import ANY_FUNCTION_WORD
+from wikiprobe.text.languages import ANY_FUNCTION_WORD, Language
 from wikiprobe.text.names import is_unspaced
 from wikiprobe.text.specifics.lexicon import CARDINALS, CHINESE_DIGITS, ORDINALS, SCALES, UNITS
 
 _CODES = {"German": "de", "Spanish": "es", "French": "fr", "Portuguese": "pt"}  # of those that the library reads
-_SHORT = 200  # characters
+_SHORT, _LONG = 200, 2000  # characters
 _BY_FIRST_LETTER = "|".join(  # several times as quick as the plain list
     f"{letter}(?:{'|'.join(word[1:] for word in words)})"
     for letter, words in groupby(sorted(CARDINALS | ORDINALS | {"hundred", "thousand"}), lambda word: word[0])
@@ -96,7 +96,7 @@ def chinese_value(numeral: str) -> str:
 
 def in_digits(text: str, language: str) -> str | None:
     """A text in another language than English, with its number words as digits. None if they cannot be read."""
-    if language in _CODES:
+    if language in _CODES and (len(text) < _LONG or Language.of(text).name):  # Reading them is slow.
         return _read(text, _CODES[language])
     shows_no_language = len(text) < _SHORT and ANY_FUNCTION_WORD.isdisjoint(text.lower().split())
     return "\n".join(_read(text, code) for code in _CODES.values()) if shows_no_language else None
