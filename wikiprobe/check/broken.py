@@ -11,8 +11,10 @@ from wikiprobe.check.finding import Finding
 from wikiprobe.framework.actions import Location
 from wikiprobe.parse.document import Document
 from wikiprobe.probes.lint import rule as lint
+from wikiprobe.probes.lint.duplicate_rules import near_duplicate
 from wikiprobe.probes.lint.index_rules import stale_index
 from wikiprobe.probes.lint.measure import measure_lint
+from wikiprobe.probes.lint.page_rules import duplicate_concept
 from wikiprobe.probes.lint.registry import RULES
 from wikiprobe.text.names import stem_of
 from wikiprobe.vault.model import Vault
@@ -38,17 +40,19 @@ def new_lint_findings(change: Change, ignore: Collection[str]) -> list[Finding]:
     known = _known_before(change, [one for one in found if one[1].file not in change.added])
     # Of several alike, those on lines that the file had before are the known ones.
     found.sort(key=lambda one: not _is_on_an_old_line(change, one[1]))
-    new = []
+    new: list[Finding] = []
     for finding, place in found:
         if known[key := _key(finding, place, change)]:
             known[key] -= 1
         else:
             new.append(_as_finding(finding, place))
-    return new
+    return _once_for_a_pair(new, change)
 
 
 def _places(finding: lint.Finding) -> list[Location]:
     """A finding that stands for several places may be old in some of them, and new in others."""
+    if finding.rule == near_duplicate.id:
+        return [Location(finding.file, finding.line)]
     if finding.rule == stale_index.id and finding.also and not finding.also[0].line:
         return list(finding.also)
     return [Location(finding.file, finding.line), *finding.also]
@@ -84,6 +88,23 @@ def _as_finding(finding: lint.Finding, place: Location) -> Finding:
     return Finding(
         finding.level, finding.rule, place.file, place.line or 1, message, finding.subject, is_minor=is_minor
     )
+
+
+def _once_for_a_pair(findings: list[Finding], change: Change) -> list[Finding]:
+    """Two pages on one subject are one finding, which stands on the one that came later."""
+
+    def age(path: str) -> int:
+        return 0 if path in change.added else 1 if path in change.touched else 2
+
+    titles = sorted((one for one in findings if one.kind == duplicate_concept.id), key=lambda one: -age(one.file))
+    named = {one.file for one in titles}
+    kept = list({one.subject: one for one in titles}.values())
+    for one in findings:
+        if one.kind == near_duplicate.id and age(one.subject) < age(one.file):
+            one = one._replace(file=one.subject, subject=one.file, message=one.message.replace(one.subject, one.file))
+        if one.kind != duplicate_concept.id and not (one.kind == near_duplicate.id and one.file in named):
+            kept.append(one)
+    return kept
 
 
 def _may_be_broken(change: Change) -> set[str]:

@@ -38,7 +38,7 @@ class Change:
         come = {path for path in now if not before or path not in before.files}
         gone = then - after.files.keys()
         common = (then | now) - come - gone
-        self.edited = sorted(path for path in common if before and _differs(before, after, path))
+        self.edited = {path for path in common if before and _differs(before, after, path)}
         self._builds: tuple[Build, Build, PageMap] | None = None
         self.renamed: dict[str, str] = {}  # Each old path has its new one.
         if before:
@@ -48,8 +48,8 @@ class Change:
             heirs = {old.files[number]: new.files[heir] for number, heir in pages.successors.items()}
             self.renamed = {path: heir for path, heir in heirs.items() if path in gone and heir in come}
             self.renamed.update(_moved_notes(before, after, gone, come))
-        self.added = sorted(come.difference(self.renamed.values()))
-        self.removed = sorted(gone.difference(self.renamed))
+        self.added = come.difference(self.renamed.values())
+        self.removed = gone.difference(self.renamed)
 
     @cached_property
     def touched(self) -> set[str]:
@@ -72,7 +72,7 @@ class Change:
 
     @cached_property
     def new_notes(self) -> list[str]:
-        return [path for path in self.added if path in self.after.notes]
+        return [path for path in sorted(self.added) if path in self.after.notes]
 
     @cached_property
     def pages(self) -> list[PageChange]:
@@ -82,7 +82,7 @@ class Change:
             for page in _pages_among(self.after, self.touched)
         ]
         if self.before:
-            pairs += [(page, None) for page in _pages_among(self.before, set(self.removed))]
+            pairs += [(page, None) for page in _pages_among(self.before, self.removed)]
         own = [_page_change(before, after) for before, after in pairs]
         moved = wordings(one for page in own for one in page.added)
         moved &= wordings(one for page in own for one in page.removed)
@@ -94,7 +94,12 @@ class Change:
 
     def to_json(self) -> dict[str, Any]:
         renamed = [{"old": old, "new": new} for old, new in sorted(self.renamed.items())]
-        return {"added": self.added, "edited": self.edited, "removed": self.removed, "renamed": renamed}
+        return {
+            "added": sorted(self.added),
+            "edited": sorted(self.edited),
+            "removed": sorted(self.removed),
+            "renamed": renamed,
+        }
 
 
 def sentences_of(page: Document | None) -> list[Passage]:

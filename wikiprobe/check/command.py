@@ -48,7 +48,7 @@ def _add_arguments(parser: ArgumentParser) -> None:
     formats = "github: annotations for GitHub Actions; hook: the answer to an agent's Stop hook"
     add("--format", choices=["text", "github", "hook"], default="text", help=formats)
     add_review_flags(parser)
-    add_vault_flags(parser)
+    add_vault_flags(parser, without=["--at"])
     parser.set_defaults(find_vault=_find_vault, hook_input=cache(read_hook_input))
 
 

@@ -8,12 +8,14 @@ from typing import Any
 
 from wikiprobe.check.broken import new_lint_findings
 from wikiprobe.check.change import Change
+from wikiprobe.check.claims import Claims, dropped_from_new_notes
 from wikiprobe.check.finding import Finding
 from wikiprobe.check.records import changed_notes, rewritten_logs
 from wikiprobe.check.removed import lost_fields, removed_text
 from wikiprobe.framework.accepted import Accepted
 from wikiprobe.framework.actions import FAULT, LEAD
 from wikiprobe.framework.unchecked import Unchecked
+from wikiprobe.probes.claim.added import NOT_IN_NOTES
 from wikiprobe.review.outcome import Outcome
 from wikiprobe.text.paths import index_by
 from wikiprobe.text.phrases import count, some
@@ -48,14 +50,17 @@ class Check:
 def measure_change(sides: Sides, ignore: Collection[str] = ()) -> Check:
     change, settings = Change(sides.before, sides.after), sides.after.settings
     immutable = getattr(settings, "immutable", ())
+    claims = Claims(change)
     findings = [
+        *claims.findings(),
+        *dropped_from_new_notes(change),
         *new_lint_findings(change, ignore),
         *changed_notes(change, immutable),
         *rewritten_logs(change, immutable),
-        *removed_text(change),
+        *removed_text(change, {doubt.sentence for doubt in claims.earlier if doubt.kind == NOT_IN_NOTES}),
         *lost_fields(change),
     ]
-    unchecked = list(_out_of_sight(sides, change))
+    unchecked = [*_out_of_sight(sides), *claims.unchecked()]
     return with_findings(Check(change, [], 0, unchecked, list(_layout_changes(sides))), findings, ignore)
 
 
@@ -68,7 +73,7 @@ def with_findings(result: Check, findings: list[Finding], ignore: Collection[str
     return replace(result, findings=ordered, accepted=result.accepted + len(wanted) - len(kept))
 
 
-def _out_of_sight(sides: Sides, change: Change) -> Iterator[Unchecked]:
+def _out_of_sight(sides: Sides) -> Iterator[Unchecked]:
     if paths := list(sides.unversioned):
         yield Unchecked(f"git does not keep {count(len(paths), 'page')}, so no change shows there: {some(paths)}")
     written = (PAGE, SOURCE_PAGE)

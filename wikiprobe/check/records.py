@@ -54,7 +54,7 @@ def rewritten_logs(change: Change, immutable: Collection[str]) -> Iterator[Findi
     logs = [
         log
         for log in (change.before.other_documents if change.before else ())
-        if plain(log.stem).partition(" ")[0] in _LOGS and log.path in (*change.edited, *change.removed)
+        if plain(log.stem).partition(" ")[0] in _LOGS and log.path in change.edited | change.removed
     ]
     documents = filter(None, map(change.after.document_at, change.touched if logs else ()))
     kept = {line.text for document in documents for line in _lines(document)}

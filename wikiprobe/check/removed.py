@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from difflib import SequenceMatcher
 
 from wikiprobe.check.change import Change, PageChange, sentences_of, wording, wordings
 from wikiprobe.check.finding import Finding
 from wikiprobe.framework.actions import LEAD
+from wikiprobe.parse.document import Document
 from wikiprobe.parse.places import URL
 from wikiprobe.text.names import skeleton
 from wikiprobe.text.passages import Passage, PassageIndex
 from wikiprobe.text.phrases import count, some
+from wikiprobe.text.specifics.forms import without_markup
 from wikiprobe.text.terms import size_in_words, terms
 
 _REWORDED = 0.5  # A sentence was only reworded if a few new sentences of its page hold this share of its words.
@@ -20,20 +23,25 @@ _NEAREST = 5
 _FRAGMENT = 20  # characters
 
 
-def removed_text(change: Change) -> Iterator[Finding]:
+def removed_text(change: Change, unfounded: Collection[str]) -> Iterator[Finding]:
+    """It is no loss if one of the `unfounded` sentences, which no note bears out, is replaced by another."""
     if not any(page.removed for page in change.pages):
         return
     kept = PassageIndex(sentence for page in change.pages for sentence in sentences_of(page.after))
     gone = [list(_gone(page, kept)) for page in change.pages]
     elsewhere = _on_untouched_pages(change, [one for sentences in gone for one in sentences])
+    replaceable = {wording(without_markup(text)) for text in unfounded}
     for page, sentences in zip(change.pages, gone):
-        if lost := [one for one in sentences if wording(one.text) not in elsewhere]:
-            what = f"{count(len(lost), 'sentence')} that the wiki now has nowhere"
-            if page.after:
-                line = _line_after(page, lost[0])
-                yield Finding(LEAD, "text-removed", page.after.path, line, f"lost {what}", evidence=lost)
-            else:
-                yield Finding(LEAD, "text-removed", lost[0].file, 1, f"the page was removed, with {what}", "", lost)
+        if not (lost := [one for one in sentences if wording(one.text) not in elsewhere]):
+            continue
+        path, line, how = lost[0].file, 1, "the page was removed, with"
+        if page.before and page.after:
+            places = _places_after(page.before, page.after)
+            lost = [one for one in lost if not (places[one.line][1] and wording(one.text) in replaceable)]
+            path, line, how = page.after.path, places[lost[0].line][0] if lost else 1, "lost"
+        if lost:
+            message = f"{how} {count(len(lost), 'sentence')} that the wiki now has nowhere"
+            yield Finding(LEAD, "text-removed", path, line, message, evidence=lost)
 
 
 def _gone(page: PageChange, kept: PassageIndex) -> Iterator[Passage]:
@@ -61,14 +69,14 @@ def _on_untouched_pages(change: Change, sentences: Sequence[Passage]) -> set[str
     return found
 
 
-def _line_after(page: PageChange, sentence: Passage) -> int:
-    """Find where a removed sentence stood, by the nearest line above it that is still there."""
-    if page.before and page.after:
-        lines = {text: number for number, text in enumerate(page.after.text.split("\n"), 1) if text.strip()}
-        for above in range(sentence.line - 1, 0, -1):
-            if number := lines.get(page.before.text_of_line(above)):
-                return number
-    return 1
+def _places_after(before: Document, after: Document) -> dict[int, tuple[int, bool]]:
+    """For each old line, give the line at its place in the new page, and whether new text stands there."""
+    old, new = before.text.split("\n"), after.text.rstrip().split("\n")
+    return {
+        number + 1: (min(start + 1, len(new)), how == "replace")
+        for how, first, last, start, _ in SequenceMatcher(None, old, new).get_opcodes()
+        for number in range(first, last)
+    }
 
 
 def lost_fields(change: Change) -> Iterator[Finding]:

@@ -10,7 +10,7 @@ from wikiprobe.check.measure import Check
 from wikiprobe.framework.actions import FAULT, LEAD
 from wikiprobe.framework.annotations import Annotation, annotate
 from wikiprobe.output.text import Text
-from wikiprobe.text.phrases import count, shorten
+from wikiprobe.text.phrases import count, shorten, some
 
 _SHOWN_OF_A_KIND = 10
 _SHOWN_PASSAGES = 2
@@ -31,18 +31,33 @@ def totals(result: Check) -> str:
 
 
 def list_findings(findings: Sequence[Finding], text: Text) -> None:
-    """A kind that fires a thousand times must not bury the rest."""
-    seen: Counter[str] = Counter()
-    for finding in findings:
-        seen[finding.kind] += 1
-        if text.verbose or seen[finding.kind] <= _SHOWN_OF_A_KIND:
-            text.line(f"{finding.file}:{finding.line}: {finding.level} {finding.kind}: {finding.message}")
-            for passage in finding.evidence if text.verbose else finding.evidence[:_SHOWN_PASSAGES]:
-                where = f"{passage.file}:{passage.line}" if passage.file != finding.file else "was"
-                text.line(f"    {where}: {passage.text if text.verbose else shorten(passage.text, _LONGEST_PASSAGE)}")
-    for kind, number in seen.items():
-        if number > _SHOWN_OF_A_KIND and not text.verbose:
-            text.line(f"  … and {number - _SHOWN_OF_A_KIND:,} more of {kind} (-v shows all)")
+    """What is said of several places is said once, and a kind that fires a thousand times does not bury the rest."""
+    alike: dict[object, list[Finding]] = {}
+    for one in findings:
+        alike.setdefault(
+            len(alike) if text.verbose else (one.kind, one.message, one.subject, *one.evidence), []
+        ).append(one)
+    shown: Counter[str] = Counter()
+    left_out: Counter[str] = Counter()
+    for first, *others in alike.values():
+        shown[first.kind] += 1
+        if text.verbose or shown[first.kind] <= _SHOWN_OF_A_KIND:
+            _list_finding(first, others, text)
+        else:
+            left_out[first.kind] += 1 + len(others)
+    for kind, number in left_out.items():
+        text.line(f"  … and {number:,} more of {kind} (-v shows all)")
+
+
+def _list_finding(finding: Finding, others: Sequence[Finding], text: Text) -> None:
+    text.line(f"{finding.file}:{finding.line}: {finding.level} {finding.kind}: {finding.message}")
+    quoted = [("page", finding.sentence)] if finding.sentence else []
+    for passage in finding.evidence if text.verbose else finding.evidence[:_SHOWN_PASSAGES]:
+        quoted.append(("was" if passage.file == finding.file else f"{passage.file}:{passage.line}", passage.text))
+    for where, words in quoted:
+        text.line(f"    {where}: {words if text.verbose else shorten(words, _LONGEST_PASSAGE)}")
+    if others:
+        text.line(f"    also at {some([f'{one.file}:{one.line}' for one in others], 5)}")
 
 
 def list_unchecked(result: Check, text: Text) -> None:
