@@ -2,7 +2,7 @@
 
   sizes    the example vault and generated ones (or --vault), against a baseline that only reads them
   shapes   lopsided vaults, against the same baseline
-  peers    llmwiki's lint and eval, and obsidiantools, where they are installed
+  peers    llmwiki's lint and eval, obsidian-wiki's lint, and obsidiantools, where they are installed
   limits   files at and past the stated limits, under tighter caps
 
 Without a PART, all four run; with --vault, sizes and peers.
@@ -78,6 +78,8 @@ def _parser() -> argparse.ArgumentParser:
     add("--keep", metavar="DIR", type=Path, help="keep the generated vaults here, and use them again")
     add("--generate-only", action="store_true", help="with --keep: make the vaults and run nothing")
     add("--llmwiki", metavar="PROGRAM", type=_program, default=llmwiki, help="default: in node_modules, or on the PATH")
+    on_the_path = shutil.which("obsidian-wiki")
+    add("--obsidian-wiki", metavar="PROGRAM", type=_program, default=on_the_path, help="default: on the PATH")
     add("--obsidiantools", metavar="PYTHON", type=_program, default=own_python, help="a Python that has it")
     return parser
 

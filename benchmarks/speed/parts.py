@@ -54,7 +54,11 @@ class Benchmark:
         return tables.against_baseline("lopsided vaults", results)
 
     def peers(self) -> str:
-        installed = {"llmwiki": self._args.llmwiki, "obsidiantools": self._args.obsidiantools}
+        installed = {
+            "llmwiki": self._args.llmwiki,
+            "obsidiantools": self._args.obsidiantools,
+            "obsidian-wiki": self._args.obsidian_wiki,
+        }
         absent = [f"\n{name} is not installed: see docs/performance.md." for name in installed if not installed[name]]
         pairs: dict[str, tuple[Outcome, Outcome]] = {}
         smaller: dict[str, Outcome] = {}
@@ -92,6 +96,9 @@ class Benchmark:
             for command in filter(self._is_chosen, ("lint", "eval")):
                 theirs = peers.llmwiki(self._args.llmwiki, command, project)
                 yield f"{command} / llmwiki {command}", jobs.on_vault(project)[command], theirs
+        if self._args.obsidian_wiki and self._is_chosen("lint"):
+            theirs = peers.obsidian_wiki(self._args.obsidian_wiki, vault)
+            yield "lint / obsidian-wiki lint", jobs.on_vault(vault)["lint"], theirs
         if self._args.obsidiantools and self._is_chosen("indegree"):
             theirs = peers.obsidiantools(self._args.obsidiantools, vault)
             yield "indegree / obsidiantools", jobs.on_vault(vault)["indegree"], theirs

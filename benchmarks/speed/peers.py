@@ -28,6 +28,10 @@ def llmwiki(program: str, command: str, project: Path) -> Job:
     return Job([program, command], {"lint": "warning(s)", "eval": "Structural Health"}[command], folder=project)
 
 
+def obsidian_wiki(program: str, vault: Path) -> Job:
+    return Job([program, "lint", str(vault)], "broken_links:")
+
+
 def obsidiantools(python: str, vault: Path) -> Job:
     return Job([python, "-c", _CONNECT, str(vault)], " edges found")
 

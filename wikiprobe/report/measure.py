@@ -12,6 +12,7 @@ from wikiprobe.errors import CannotMeasure
 from wikiprobe.framework.accepted import stale_warnings
 from wikiprobe.framework.actions import FAULT, LEVELS, Action, ActionKind
 from wikiprobe.framework.answers import Answer, Question
+from wikiprobe.framework.check_kinds import CHECK_KINDS
 from wikiprobe.framework.invocation import Result, warnings_of
 from wikiprobe.framework.probe import Probe, Results
 from wikiprobe.framework.unchecked import Unchecked
@@ -168,7 +169,7 @@ def measure_report(
     probes = {name: probe for name, probe in report_probes().items() if names is None or name in names}
     results = Results(vault)
     results.accepted.require_known("rule", RULES)
-    results.accepted.require_known("kind", action_kinds())
+    results.accepted.require_known("kind", [*action_kinds(), *CHECK_KINDS])
     measured = {name: _attempt(probes[name], results, with_evidence) for name in progress(list(probes), "probes")}
     actions = [
         action
