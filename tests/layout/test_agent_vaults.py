@@ -37,7 +37,8 @@ def out_of_range(real_data, name, found):
 @pytest.mark.parametrize("name", VAULTS)
 def test_the_counts_without_flags_and_under_the_printed_settings(real_data, tmp_path, name):
     root, pinned = real_data / "vaults" / name, tmp_path / "pinned.toml"
-    assert out_of_range(real_data, name, measure("layout", "--vault", root)) == {}
+    found = measure("layout", "--vault", root)
+    assert (out_of_range(real_data, name, found), found["unsure"]) == ({}, [])
     pinned.write_text(run("layout", "--vault", root, "--toml").out, "utf-8")
     assert out_of_range(real_data, name, measure("layout", "--vault", root, "--config", pinned)) == {}
 

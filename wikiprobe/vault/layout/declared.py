@@ -64,6 +64,8 @@ def role_of_file(document: Document, wiki: str) -> FileRole | None:
     by_folder = role_of_folder(folder, wiki)
     if kind in usual_names.NAVIGATION_TYPES or (folder == wiki and usual_names.is_navigation(document.path)):
         return FileRole(NAVIGATION, "the name or type")
+    if document.stem.lower() == "_template":
+        return FileRole(OTHER, "a template")
     if kind == "translation":
         return FileRole(OTHER, "a translation, which is another form of a note")
     if by_folder == SOURCE_PAGE:

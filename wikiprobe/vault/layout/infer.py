@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from wikiprobe.errors import CannotMeasure
@@ -49,7 +49,7 @@ from wikiprobe.vault.layout.wiki_folder import (
 from wikiprobe.vault.sources.note_finder import NoteFinder
 
 _PLAIN_FOLDER = WikiFolder("", "no wiki was found, so every Markdown file is a page")
-_SAMPLE = 300  # A large wiki shows its conventions in so many pages, and in as many source pages.
+_SAMPLE = 200  # A large wiki shows its conventions in so many pages.
 
 
 class Inference:
@@ -125,9 +125,11 @@ class Inference:
         paths = [path for path in self._texts if path not in raw and self._stated.role_of(path) != OTHER]
         return LinkedReading(sample_folders(paths, wiki, self._store, self._finder, self._read), raw)
 
-    def _documents(self, files: Collection[str]) -> list[Document]:
-        measured = [path for path in sorted(files) if is_markdown(path) and path not in self._aside]
-        return list(filter(None, map(self._read, progress(measured, "reading"))))
+    def _documents(self, files: Collection[str], known: Iterable[Document] = ()) -> list[Document]:
+        found = {document.path: document for document in known if document.path in files}
+        rest = [path for path in files if path not in found and is_markdown(path) and path not in self._aside]
+        found.update({one.path: one for one in map(self._read, progress(sorted(rest), "reading")) if one})
+        return [found[path] for path in sorted(found)]
 
     def _within(self, wiki: WikiFolder) -> Layout:
         self._stated.locate_folders(wiki.path)
@@ -139,7 +141,7 @@ class Inference:
         doubts: list[Doubt] = []
         links = None if compiler or is_plain else self._links(wiki.path)
         if links is None:
-            documents = documents if wiki.path else self._documents(files)
+            documents = self._documents(files, documents)
             found = {
                 document.path: FileRole(PAGE, wiki.why) if is_plain else roles.IN_THE_WIKI for document in documents
             }
@@ -147,12 +149,13 @@ class Inference:
         else:
             members = roles.folders_of_the_wiki(links, wiki.path, self._is_stated)
             files = self._files_by_links(wiki.path, links, members)
-            documents = self._documents(files)
+            documents = self._documents(files, documents)
             stated = {document.path for document in documents if self._stated.settles(document.path)}
             joined = roles.JoinedRoles(documents, wiki.path, links, members, stated)
             found, doubts = joined.roles, joined.doubts
+            others = [one for one in links.folders if one.files.isdisjoint(files)]
             if self._options.wiki is None and not self._options.page_folders:
-                doubts += rival_wikis(links, members, [one for one in links.folders if one.files.isdisjoint(files)])
+                doubts += rival_wikis(links, members, others) or roles.left_outside(links, members, others)
         found = {one.path: self._stated.over(one, found[one.path]) for one in documents}
 
         usual = _under_flags(Conventions(), self._options)
@@ -180,7 +183,7 @@ class Inference:
             note_folders=notes.folders,
             notes_only_if_cited=frozenset(notes.only_if_cited),
             conventions=used,
-            doubts=[*doubts, *notes.doubts, *_idle_settings(self._options, documents)],
+            doubts=[*doubts, *_idle_settings(self._options, documents)],
             unlisted=sorted(path for path, role in found.items() if role is NOT_CHOSEN),
         )
 
@@ -246,7 +249,10 @@ class Inference:
         """Learn where this wiki names its sources and Related pages. That also shows which files are navigation."""
         options, by_path = self._options, {document.path: document for document in documents}
         pages, source_pages = ([path for path in found if found[path].role == role] for role in (PAGE, SOURCE_PAGE))
-        sample, source_sample = ([by_path[p] for p in sample_of(paths, _SAMPLE)] for paths in (pages, source_pages))
+        # A source page that sums up a batch of notes is rare, and lists them in its text.
+        without_a_path = (path for path in source_pages if "/" not in by_path[path].head)
+        sources = {*sample_of(source_pages, _SAMPLE // 4), *sample_of(without_a_path, _SAMPLE)}
+        sample, source_sample = ([by_path[p] for p in paths] for paths in (sample_of(pages, _SAMPLE), sorted(sources)))
         by_title = conventions.links_by_title(sample, [*sample, *source_sample])
         titled = documents if by_title else [*sample, *source_sample]
         pointers = Pointers(self._finder, titled, set(map(folder_of, by_path)))

@@ -11,7 +11,7 @@ from wikiprobe.parse.places import FIELD, Place
 from wikiprobe.text.names import fold, last_segment, stem_of
 from wikiprobe.text.words import words
 from wikiprobe.vault.layout import usual_names
-from wikiprobe.vault.layout.model import NOTE, SOURCE_PAGE
+from wikiprobe.vault.layout.model import NOTE, SOURCE_PAGE, SOURCES
 from wikiprobe.vault.layout.samples import SAMPLE, Folder, SampledFile
 
 _FEW, _HALF, _MOST = 0.2, 0.5, 0.7
@@ -152,6 +152,7 @@ class LinkedReading:
         """Find the places in which many of these files name a source or a source page."""
 
         def places(file: SampledFile) -> Iterable[Place]:
+            yield from [SOURCES] * bool(file.document.field(SOURCES.name))
             for place in {*file.listed, *file.missing, *file.urls}:
                 cited = {self._folder_of[path] for path in file.listed.get(place, ()) if path in self._folder_of}
                 is_named = usual_names.names_sources(place)
@@ -217,10 +218,6 @@ class LinkedReading:
                 found.append(self.wiki_around([seed], rest))
                 rest = [folder for folder in rest if folder not in found[-1]]
         return sorted(filter(self.size, found), key=lambda members: -self.size(members))
-
-    def is_unconnected(self, folder: Folder, wiki: Collection[Folder]) -> bool:
-        """Whether these files name no source, and the rest of the wiki hardly links to them."""
-        return not self.origin_places(folder) and not self.is_wanted(folder, (one for one in wiki if one is not folder))
 
 
 def _names(paths: Iterable[str], *folders: Folder) -> bool:

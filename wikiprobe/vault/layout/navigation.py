@@ -39,11 +39,10 @@ def find_navigation(
 
     def has_a_source(document: Document, places: Sequence[Place]) -> bool:
         """An index may well list the source pages under a heading."""
-        if any(place.kind == FIELD and document.entries_at(place, or_stray=True) for place in places):
+        if any(place.kind == FIELD and document.fields.get(place.name) for place in places):
             return True
-        used = [place for place in places if document.entries_at(place)]
-        is_presented = any(place.kind != SECTION for place in used) or (bool(used) and not is_a_hub(document))
-        return is_presented or document.path in conventions.manifest
+        used = [place for place in places if document.entries_at(place, or_stray=True)]
+        return any(place.kind != SECTION for place in used) or (bool(used) and not is_a_hub(document))
 
     roles = {}
     for documents, places in ((pages, conventions.origins), (source_pages, conventions.note_names)):

@@ -7,32 +7,23 @@ from collections.abc import Callable, Collection, Container, Iterable, Mapping, 
 from typing import NamedTuple
 
 from wikiprobe.parse.document import Document
-from wikiprobe.parse.places import FIELD
+from wikiprobe.parse.places import FIELD, entries
 from wikiprobe.text.names import last_segment, stem_of, without_md
 from wikiprobe.text.paths import folder_of, folders_above, index_by, is_markdown, needs_conversion, prefix
 from wikiprobe.vault.compilers.llmwiki.mark import llmwiki_note_folders
 from wikiprobe.vault.files.store import Store
 from wikiprobe.vault.layout import declared, navigation, set_aside, usual_names
 from wikiprobe.vault.layout.linked import LinkedReading
-from wikiprobe.vault.layout.model import (
-    LLMWIKI,
-    NAVIGATION,
-    NOTE,
-    OTHER,
-    PAGE,
-    SOURCE_PAGE,
-    Conventions,
-    Doubt,
-    FileRole,
-)
+from wikiprobe.vault.layout.model import LLMWIKI, NAVIGATION, NOTE, OTHER, PAGE, SOURCE_PAGE, Conventions, FileRole
 from wikiprobe.vault.layout.pointers import sample_of
 from wikiprobe.vault.layout.stated import IN_THE_TABLE, Stated
 from wikiprobe.vault.sources.note_finder import NoteFinder, form_key
 from wikiprobe.vault.sources.origins import Origins
 
 _MANY = 0.2
-_SAMPLE = 300  # So many pages, and as many source pages, show which folders the wiki cites.
+_SAMPLE = 150  # So many pages, and as many source pages, show which folders the wiki cites.
 _SHORT_README = 1500  # A README of fewer bytes says what its folder is for, and was not saved from elsewhere.
+_ALL_OUTSIDE, _BY_FLAG = "outside the wiki", "--notes"
 _ELSEWHERE = FileRole(OTHER, "outside the wiki and the folders of notes")
 _ANOTHER_FORM = FileRole(OTHER, "another form of a note that is counted")
 _EMPTY = FileRole(OTHER, "an empty file")
@@ -66,24 +57,23 @@ class Wiki(NamedTuple):
     def entries_in_fields(self) -> set[str]:
         """Collect what each file names in its main field of sources, which is quick to read."""
         places = {PAGE: self.conventions.origins, SOURCE_PAGE: self.conventions.note_names}
-        found: set[str] = set()
+        fields = {role: [one.name for one in named if one.kind == FIELD] for role, named in places.items()}
+        values: set[str] = set()
         for document in self.documents:
-            fields = (place for place in places.get(self.roles[document.path].role, ()) if place.kind == FIELD)
-            found.update(entry.text for entry in next(filter(None, map(document.entries_at, fields)), ()))
-        return found
+            values.update(next(filter(None, map(document.field, fields.get(self.roles[document.path].role, ()))), ()))
+        return set(entries(values))
 
 
 class FoundNotes(NamedTuple):
     folders: list[str]
     roles: dict[str, FileRole]
     only_if_cited: set[str]
-    doubts: list[Doubt]
     find_ingested: Callable[[], Collection[str]]
 
 
 def find_notes(store: Store, wiki: Wiki, files: Sequence[str], stated: Stated) -> FoundNotes:
     """`files` are all that lie outside the wiki and may hold text."""
-    entries = wiki.entries_in_fields()
+    in_fields = wiki.entries_in_fields()
     folders, cited = _choose_folders(store, wiki, [p for p in files if stated.role_of(p) in (None, NOTE)], stated)
     roles, folder_of_note = dict.fromkeys(files, _ELSEWHERE), {}
     is_open = not (stated.note_folders or stated.without_notes or wiki.compiler or wiki.is_a_plain_folder)
@@ -95,10 +85,10 @@ def find_notes(store: Store, wiki: Wiki, files: Sequence[str], stated: Stated) -
             roles[path] = FileRole(NOTE, folders[folder])
         if roles[path].role == NOTE:
             folder_of_note[path] = folder or ""
-        elif is_open and not usual_names.is_scaffolding(path) and not entries.isdisjoint((path, without_md(path))):
+        elif is_open and not usual_names.is_scaffolding(path) and not in_fields.isdisjoint((path, without_md(path))):
             roles[path] = roles[path] if line else FileRole(NOTE, "the wiki cites it")
 
-    names = {stem_of(entry) for entry in entries} | set(map(last_segment, entries))
+    names = {stem_of(entry) for entry in in_fields} | set(map(last_segment, in_fields))
     for path in folder_of_note:
         if store.size(path) == 0 and needs_conversion(path):
             roles[path] = _EMPTY
@@ -114,7 +104,7 @@ def find_notes(store: Store, wiki: Wiki, files: Sequence[str], stated: Stated) -
         doubtful = {path for path in notes if not is_markdown(path) or usual_names.is_scaffolding(path)}
     else:
         copies = list(_other_forms(notes))
-        doubtful = set(_doubtful_notes(store, notes, cited | entries))
+        doubtful = set(_doubtful_notes(store, notes, cited | in_fields))
     doubtful.update(path for path in notes if store.size(path) == 0)
     roles.update({path: _ANOTHER_FORM for path in copies if not stated.names_the_file(path)})
     doubtful = {path for path in doubtful if roles[path].role == NOTE and not stated.names_the_file(path)}
@@ -126,10 +116,7 @@ def find_notes(store: Store, wiki: Wiki, files: Sequence[str], stated: Stated) -
             store, [path for path in files if roles[path].role == NOTE], named, len(wiki.documents)
         ).ingested
 
-    return FoundNotes(named, roles, doubtful, [], find_ingested)
-
-
-_ALL_OUTSIDE, _BY_FLAG = "outside the wiki", "--notes"
+    return FoundNotes(named, roles, doubtful, find_ingested)
 
 
 def _lies_in(path: str, folder: str, why: Mapping[str, str]) -> bool:
@@ -190,7 +177,8 @@ def _cited_folders(
     citers = Counter(area for notes in cited for area in {areas[path][0] for path in notes if path in areas})
 
     def holds_notes(area: str, is_widest: bool) -> bool:
-        is_named = is_widest and usual_names.plain(last_segment(area)) in usual_names.NOTE_FOLDERS
+        name = usual_names.plain(last_segment(area))
+        is_named = is_widest and (name in usual_names.NOTE_FOLDERS or (not has_raw and "raw" in name.split()))
         if is_named and (hits[area] or not (has_raw or all_cited)):
             return True
         is_main = citers[area] > (2 * _MANY if hits[area] == 1 else _MANY) * len(cited)

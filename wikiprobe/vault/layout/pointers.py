@@ -10,8 +10,9 @@ from zlib import crc32
 from wikiprobe.parse.document import Document
 from wikiprobe.parse.places import FIELD, LINE, SECTION, URL, Place, Reference, is_file_name
 from wikiprobe.text.names import fold, last_segment
-from wikiprobe.text.paths import folder_of, folders_above, index_by, prefix
+from wikiprobe.text.paths import folder_of, folders_above, index_by, is_attachment, prefix
 from wikiprobe.vault.layout import usual_names
+from wikiprobe.vault.layout.declared import raw_folder
 from wikiprobe.vault.sources.note_finder import NoteFinder
 
 
@@ -60,6 +61,9 @@ class Pointers:
             return Target(others, is_link=entry.is_link)
         # In running text a bare `README.md` is a subject, and names no source.
         names_a_file = is_file_name(entry.text) and (place.kind not in (SECTION, LINE) or "/" in entry.text)
+        names_a_file |= (
+            entry.is_link and raw_folder(folder_of(entry.text)) is not None and not is_attachment(entry.text)
+        )
         is_dead_link = entry.is_link and last_segment(folder_of(entry.text)).lower() in self._wiki_folders
         return Target(missing=entry.text if names_a_file and not is_dead_link else "", is_link=entry.is_link)
 

@@ -11,7 +11,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 
 from wikiprobe.parse.document import Document
 from wikiprobe.parse.places import FIELD
-from wikiprobe.text.paths import prefix, top_folder
+from wikiprobe.text.paths import is_markdown, prefix, top_folder
 from wikiprobe.text.phrases import count, some
 from wikiprobe.vault.layout import declared, usual_names
 from wikiprobe.vault.layout.linked import LinkedReading
@@ -59,6 +59,21 @@ def _is_called_sources(folder: Folder) -> bool:
     return usual_names.plain(folder.path.partition("/")[0]) in usual_names.SOURCE_FOLDERS
 
 
+def left_outside(links: LinkedReading, members: Sequence[Folder], others: Iterable[Folder]) -> list[Doubt]:
+    """Doubt the wiki's bounds if it links to a folder beside it whose files are declared as its own and cite notes."""
+    return [
+        Doubt(
+            "source_pages",
+            f"the files in {folder.path}/ lie outside the wiki, but are written like its {role}s; under [roles] in "
+            f'wikiprobe.toml, write "{folder.path}" = "{role.replace(" ", "-")}s", "notes" or "other"',
+            sorted(filter(is_markdown, folder.files)),
+        )
+        for folder in others
+        if (role := declared_role(folder, "")) in (PAGE, SOURCE_PAGE) and role and folder.path
+        if links.is_wanted(folder, members) and links.names_notes(folder)
+    ]
+
+
 def declared_roles(documents: Sequence[Document], wiki: str, is_compiled: bool) -> dict[str, FileRole]:
     """`is_compiled` says that a known compiler wrote the wiki."""
     roles = {one.path: found for one in documents if (found := declared.role_of_file(one, wiki))}
@@ -66,7 +81,7 @@ def declared_roles(documents: Sequence[Document], wiki: str, is_compiled: bool) 
     by_name = {"sources", "source"} if not wiki else set()
     has_source_pages = any(found.role == SOURCE_PAGE for found in roles.values())
     naming_notes = None if has_source_pages else declared.folder_naming_notes(undeclared, wiki)
-    for document in documents:
+    for document in documents if is_compiled else undeclared:
         top = top_folder(document.path, wiki)
         if is_compiled and top.lower() in usual_names.NOT_PAGE_FOLDERS:
             roles[document.path] = _RECORDS
@@ -115,7 +130,8 @@ class JoinedRoles:
             top_folder(one.path + "/", self._wiki) for one in sourced
         }
         records = {top for top in tops if usual_names.plain(top) in usual_names.RECORD_FOLDERS}
-        self.roles.update({path: _RECORDS for path in self.roles if top_folder(path, self._wiki) in records})
+        starts = tuple(f"{prefix(self._wiki)}{top}/" for top in records)
+        self.roles.update({path: _RECORDS for path in self.roles if path.startswith(starts)})
 
     def _join(self, folder: Folder) -> None:
         links, pages = self._links, self._files(folder, PAGE)
@@ -167,18 +183,19 @@ class JoinedRoles:
 
     def _doubt_unconnected(self, folders: Sequence[Folder]) -> None:
         """Reports, logs and mirrored documents are pages only by lying in the wiki. Many of them change its figures."""
-        apart = [
-            folder
-            for folder in folders
-            if declared_role(folder, self._wiki) is None and self._links.is_unconnected(folder, self._members)
-        ]
-        paths = [path for folder in apart for path in self._files(folder, PAGE)]
-        sourced = sum(len(self._files(one, PAGE)) for one in self._members if self._links.origin_places(one))
-        if sourced > len(paths) / 2 and len(paths) >= max(_FEWEST_UNCONNECTED, sourced / 4):
+        core = [folder for folder in self._members if declared_role(folder, self._wiki) in (PAGE, SOURCE_PAGE)]
+
+        def is_apart(folder: Folder) -> bool:
+            is_like_a_page = self._links.origin_places(folder) and self._links.links_into(folder, core) >= 0.2
+            return not (folder in core or is_like_a_page or self._links.is_wanted(folder, core))
+
+        paths = [path for folder in filter(is_apart, folders) for path in self._files(folder, PAGE)]
+        declared_pages = sum(len(self._files(folder, PAGE)) for folder in core if self._links.origin_places(folder))
+        if declared_pages >= _FEWEST_UNCONNECTED and len(paths) >= max(_FEWEST_UNCONNECTED, declared_pages / 2):
             tops = Counter(prefix(self._wiki) + top_folder(path, self._wiki) for path in paths)
             keys = [key_for_loose_files(self._wiki) if top.endswith(".") else top for top, _ in tops.most_common()]
             text = (
-                f"{count(len(paths), 'file')} in {some(keys, 5)} are read as pages, but name no source and few pages "
-                f'link to them; under [roles] in wikiprobe.toml, write lines such as "{keys[0]}" = "other" or "pages"'
+                f"{count(len(paths), 'file')} in {some(keys, 5)} are read as pages, but have few links to or from the "
+                f'other pages; under [roles] in wikiprobe.toml, write lines such as "{keys[0]}" = "other" or "pages"'
             )
             self.doubts.append(Doubt("pages", text))

@@ -49,8 +49,8 @@ def has_folder(folder: str, names: tuple[str, ...]) -> bool:
 
 def is_navigation(path: str) -> bool:
     """Whether a file in the wiki's root has the name of an index, a log or the like."""
-    stem = stem_of(path).lower().lstrip("_")
-    return stem in _NAVIGATION or stem.startswith(("log-", "lint-report", "lint_report"))
+    stem = stem_of(path).lower()
+    return stem in _NAVIGATION or stem.startswith(("_", "log-", "lint-report", "lint_report"))
 
 
 def is_contents(path: str) -> bool:

@@ -17,10 +17,11 @@ from wikiprobe.parse.document import Document
 from wikiprobe.parse.markdown import citations
 from wikiprobe.parse.markdown.citations import Marker
 from wikiprobe.text.names import fold, last_segment, nfc, without_md
-from wikiprobe.text.paths import Index, PathIndex, index_by, needs_conversion, prefix
+from wikiprobe.text.paths import needs_conversion, prefix
 from wikiprobe.vault.compilers.llmwiki.state import source_hash
 from wikiprobe.vault.files.listing import is_within
 from wikiprobe.vault.model import Vault
+from wikiprobe.vault.sources.note_finder import NoteFinder
 
 _NOTE_NAME = re.compile(r"[^\[]+\.(?:md|markdown|txt|pdf)", re.I)
 _BLANK_LINE = re.compile(r"\n\s*\n")
@@ -83,7 +84,7 @@ class CitedFiles:
 
     def _locate(self, name: str) -> str | None:
         if not self._vault.compiler.cites_by_markers:
-            return min(self._note_paths.from_root(name) or self._note_paths.by_tail(name), default=None)
+            return self._citable.ending_in(name)
         files = self._vault.files
         for folder in map(prefix, self._vault.layout.note_folders):
             if location := files.get(folder + name):
@@ -98,21 +99,19 @@ class CitedFiles:
 
     def meant_by(self, name: str) -> str | None:
         """How to cite the note that a name, which finds none, evidently stands for."""
-        for path in self._notes_by_name.get(fold(without_md(last_segment(name))), ()):
+        for path in self._vault.notes.finder.by_name[0].get(fold(without_md(last_segment(name))), ()):
             folders = [prefix(folder) for folder in self._vault.layout.note_folders if path.startswith(prefix(folder))]
             if self.find(spelling := path.removeprefix(folders[0] if folders else "")):
                 return spelling
         return None
 
     @cached_property
-    def _note_paths(self) -> PathIndex:
-        """Also the files outside the wiki that are not measured as notes."""
+    def _citable(self) -> NoteFinder:
+        """A marker may also cite a file outside the wiki that is not measured as a note."""
         vault, wiki = self._vault, prefix(self._vault.layout.wiki)
-        return PathIndex(path for path in vault.files if path in vault.notes or not path.startswith(wiki))
-
-    @cached_property
-    def _notes_by_name(self) -> Index:
-        return index_by((fold(without_md(last_segment(path))), path) for path in self._vault.notes.paths)
+        return vault.notes.finder.over(
+            [path for path in vault.files if path in vault.notes or not path.startswith(wiki)]
+        )
 
     def _text(self, path: str) -> str | None:
         """With the frontmatter, which line numbers count. None for a file that is not text."""

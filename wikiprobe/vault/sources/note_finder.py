@@ -1,10 +1,11 @@
-"""The note that a path, a name or a URL stands for. No namesake stands in for a file that is gone."""
+"""The one index of notes: what a path, a name or a URL stands for. No namesake stands in for a file that is gone."""
 
 from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
+from difflib import get_close_matches
 from functools import cached_property
 
 from wikiprobe.parse.places import URL, labelled_urls
@@ -20,10 +21,12 @@ from wikiprobe.text.paths import (
     needs_conversion,
     prefix,
 )
+from wikiprobe.text.variants import numbers_in
 from wikiprobe.vault.compilers.plugin.hashes import path_fingerprint
 from wikiprobe.vault.files.store import Store
 
 _LONGEST_TAIL = 64
+_CLOSE_SPELLING, _LONGEST_NAME, _MOST_COMPARED = 0.8, 255, 200
 _SUFFIXES = re.compile(r"(?:\.(?:md|markdown|mdx|txt|text|pdf|html?|docx))+\Z", re.I)
 _SUBTITLES = re.compile(r"(?:\.[a-z]{2}(?:-\w{2,4})?)?\.(?:vtt|srt)\Z", re.I)
 _STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
@@ -33,7 +36,7 @@ _ARXIV_ID = re.compile(r"(?<![\d.])(\d\d[01]\d)[.-](\d{4,5})(?!\d)")
 
 
 def original_of(path: str) -> str:
-    """What `tea.pdf`, `tea.md` and `tea.pdf.txt` in one folder have in common."""
+    """Give what `tea.pdf`, `tea.md` and `tea.pdf.txt` in one folder have in common."""
     return _SUFFIXES.sub("", path).lower()
 
 
@@ -43,7 +46,7 @@ def form_key(path: str) -> str:
 
 
 def address(url: str) -> str:
-    """The same for two spellings of one URL, and for the forms of one arXiv paper."""
+    """Give one key for two spellings of a URL, and for the forms of one arXiv paper."""
     if "arxiv.org/" in url and (ids := arxiv_ids(url)):
         return ids[0]
     return _TRACKING.sub("", url.partition("://")[2].partition("#")[0]).removeprefix("www.").rstrip("/")
@@ -54,13 +57,13 @@ def arxiv_ids(text: str) -> list[str]:
 
 
 def name_keys(name: str) -> tuple[str, str, str]:
-    """From strict to lenient: folded, also without a hash suffix, also without punctuation."""
+    """Give the name folded, then also without a hash suffix, then also without punctuation."""
     plain = without_hash_suffix(name)
     return fold(name), fold(plain), skeleton(plain)
 
 
 def name_indexes(names: Iterable[tuple[str, str]]) -> list[Index]:
-    """From pairs of a name and a path, an index for each of `name_keys`."""
+    """Build an index for each of `name_keys` from pairs of a name and a path."""
     keyed = [(name_keys(name), path) for name, path in names]
     return [index_by((keys[level], path) for keys, path in keyed) for level in range(3)]
 
@@ -74,6 +77,10 @@ class NoteFinder:
         self._store = store
         self._moved: set[str] = set()
         self._fitting: dict[tuple[str, str], list[str]] = {}
+
+    def over(self, files: Sequence[str]) -> NoteFinder:
+        """Make a finder for other files of the same vault."""
+        return NoteFinder(files, self._folders, self._left_out, self._store)
 
     @cached_property
     def _paths(self) -> PathIndex:
@@ -98,6 +105,29 @@ class NoteFinder:
     @cached_property
     def _by_plain_stem(self) -> Index:
         return index_by((fold(without_hash_suffix(stem_of(path))), path) for path in self.files)
+
+    @cached_property
+    def by_stem(self) -> Index:
+        return index_by((fold(stem_of(path)), path) for path in self.files)
+
+    def index_with(self, *declared: Mapping[str, Sequence[str]]) -> Index:
+        """Index the notes by their stems and by the names that they declare, such as aliases."""
+        named = ((path, [name for names in declared for name in names.get(path, ())]) for path in self.files)
+        return index_by((fold(name), path) for path, names in named for name in (stem_of(path), *names))
+
+    def spelled_like(self, stem: str) -> list[str]:
+        """Find the notes whose stem is this one but for a slip, the closest first. Another number is no slip."""
+        key = fold(stem)[:_LONGEST_NAME]
+        alike = self._stems_by_start.get(_start_of(key), [])[:_MOST_COMPARED]
+        return [path for name in get_close_matches(key, alike, cutoff=_CLOSE_SPELLING) for path in self.by_stem[name]]
+
+    @cached_property
+    def _stems_by_start(self) -> Index:
+        return index_by((_start_of(stem), stem) for stem in self.by_stem)
+
+    def ending_in(self, path: str) -> str | None:
+        """Find a file by its path as it is written, from the vault's root or from any folder."""
+        return min(self._paths.from_root(path) or self._paths.by_tail(path), default=None)
 
     def is_left_out(self, entry: str) -> bool:
         """Such a path must not fall back on another note of the same name."""
@@ -176,7 +206,7 @@ class NoteFinder:
         return PathIndex(self._originals)
 
     def with_address(self, key: str) -> str | None:
-        """The only note that was saved from there. `key` is an `address`, or one of `arxiv_ids`."""
+        """Find the only note that was saved from there. `key` is an `address`, or one of `arxiv_ids`."""
         found = self._by_address.get(key) or self._by_address.get("/" + key.partition("/")[2], [])
         return found[0] if len(found) == 1 else None
 
@@ -191,7 +221,7 @@ class NoteFinder:
 
     @cached_property
     def openings(self) -> dict[str, str]:
-        """Note -> the skeleton of its first lines, where its title stands."""
+        """Map each note to the skeleton of its first lines, where its title stands."""
         return {path: opening for path, (_, opening) in self._heads.items()}
 
     @cached_property
@@ -208,7 +238,7 @@ class NoteFinder:
         return heads
 
     def named(self, name: str) -> str | None:
-        """The only note of this name, or the one whose path gave a plugin source page its suffix."""
+        """Find the only note of this name, or the one whose path gave a plugin source page its suffix."""
         for index, key in zip(self.by_name, name_keys(name)):
             found = index.get(key, [])
             if len(found) == 1:
@@ -231,6 +261,10 @@ class NoteFinder:
     @cached_property
     def _by_fingerprint(self) -> dict[tuple[str, str], str]:
         return {(skeleton(without_md(last_segment(path))), path_fingerprint(path)): path for path in self.files}
+
+
+def _start_of(stem: str) -> str:
+    return " ".join([stem[:3], *numbers_in(stem)])
 
 
 def _is_nested(paths: list[str]) -> bool:

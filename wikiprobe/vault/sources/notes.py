@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
-from difflib import get_close_matches
 from functools import cached_property
 
 from wikiprobe.parse.document import Document
 from wikiprobe.progress import progress
-from wikiprobe.text.names import fold, stem_of
-from wikiprobe.text.paths import Index, index_by, needs_conversion
-from wikiprobe.text.variants import numbers_in
+from wikiprobe.text.names import fold
+from wikiprobe.text.paths import Index, needs_conversion
 from wikiprobe.vault.files.store import FileRecord, Store
+from wikiprobe.vault.sources.note_finder import NoteFinder
 
 _KEPT_CHARACTERS = 24_000_000
-_CLOSE_SPELLING, _LONGEST_NAME, _MOST_COMPARED = 0.8, 255, 200
 _TELLING_FIELDS = 120  # characters
 
 
@@ -78,45 +76,28 @@ class Notes:
         return [path for path in self.paths if not needs_conversion(path)]
 
     @cached_property
+    def finder(self) -> NoteFinder:
+        return NoteFinder(self.paths, [], (), self._store)
+
+    @cached_property
     def by_name(self) -> Index:
-        """Folded stem, alias or declared title -> notes."""
+        """Map each folded stem, alias or declared title to the notes that bear it."""
         self.read_all()
-        return index_by(
-            (fold(name), path)
-            for path in self.paths
-            for name in (stem_of(path), *self._aliases.get(path, ()), *self._titles.get(path, ()))
-        )
+        return self.finder.index_with(self._aliases, self._titles)
 
     def named_by(self, name: str) -> list[str]:
         """A dead link may bear the name of a note, or of the source page that ingesting it would make."""
         return self.by_name.get(name) or self.by_name.get(name.removeprefix("source ").removesuffix(" summary"), [])
 
     def called(self, name: str) -> list[str]:
-        """The notes with this stem when folded, else with this alias."""
+        """Find the notes with this stem, or else with this alias."""
         key = fold(name)
-        return self._by_stem.get(key) or self._by_alias.get(key, [])
+        if found := self.finder.by_stem.get(key):
+            return found
+        return [path for path in self.by_name.get(key, []) if key in map(fold, self._aliases.get(path, ()))]
 
     def spelled_like(self, stem: str) -> list[str]:
-        """The notes whose stem is this one but for a slip, the closest first. Another number is no slip."""
-        key = fold(stem)[:_LONGEST_NAME]
-        alike = self._by_start.get((key[:3], *numbers_in(key)), [])[:_MOST_COMPARED]
-        return [path for name in get_close_matches(key, alike, cutoff=_CLOSE_SPELLING) for path in self._by_stem[name]]
-
-    @cached_property
-    def _by_start(self) -> dict[tuple[str, ...], list[str]]:
-        found: dict[tuple[str, ...], list[str]] = {}
-        for name in self._by_stem:
-            found.setdefault((name[:3], *numbers_in(name)), []).append(name)
-        return found
-
-    @cached_property
-    def _by_stem(self) -> Index:
-        return index_by((fold(stem_of(path)), path) for path in self.paths)
-
-    @cached_property
-    def _by_alias(self) -> Index:
-        self.read_all()
-        return index_by((fold(alias), path) for path in self._plain for alias in self._aliases[path])
+        return self.finder.spelled_like(stem)
 
     def lengths(self) -> dict[str, int]:
         """In characters, of the notes that can be read and hold anything."""

@@ -69,12 +69,10 @@ class Origins:
     @cached_property
     def of_page(self) -> dict[str, frozenset[Origin]]:
         found = {path: frozenset([one.origin for one in cited if one.origin]) for path, cited in self.cited_by.items()}
-        if not self._conventions.are_inferred:
-            return found
         with_further = {
             Origin(NOTE, note): {Origin(NOTE, other) for other in self._sources.further_notes[path]}
             for path, note in self.note_of.items()
-            if note and len(self._sources.further_notes[path]) > 1
+            if note and len(self._sources.further_notes.get(path, ())) > 1
         }
         found = {path: own.union(*(with_further.get(one, ()) for one in own)) for path, own in found.items()}
         return {page.path: found[page.path] or self._inherited(page, found) for page in self._pages}

@@ -64,7 +64,7 @@ class SourceNotes:
     @cached_property
     def further_notes(self) -> dict[str, set[str]]:
         """A summary may cover several files."""
-        if not self._conventions.are_inferred:
+        if not self._conventions.are_inferred:  # The plugin's `sources` lists notes that have their own source pages.
             return {}
         found: dict[str, set[str]] = {}
         for path, named in self.named.items():

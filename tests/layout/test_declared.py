@@ -1,0 +1,172 @@
+"""What a vault declares is believed, and where the links say otherwise the layout is unsure."""
+
+import json
+import tempfile
+
+import pytest
+import wikis
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import measure, run, write_files
+from wikis import INGESTED, PAGES, SCAFFOLDING, bullets, drinks, frontmatter
+
+from wikiprobe.api import open_vault
+from wikiprobe.vault.layout import set_aside
+
+PAGE = "wiki/concepts/page.md"
+
+
+@pytest.fixture
+def layout(tmp_path):
+    return lambda files: measure("layout", "--vault", write_files(tmp_path, files))
+
+
+def four_counts(found):
+    assert found["unsure"] == []
+    return tuple(found[key] for key in ("pages", "source_pages", "notes", "ingested"))
+
+
+@pytest.mark.parametrize("kind", ["source", "talk-summary", "Research Paper", "literature"])
+def test_a_type_makes_a_source_page_though_no_page_cites_it(layout, kind):
+    typed = {
+        f"wiki/talks/{n}.md": frontmatter(f"type: {kind}", f"from: raw/{n}-article.md") for n in ("tea", "chicory")
+    }
+    assert four_counts(layout(drinks(summaries=None) | typed)) == (12, 2, 6, 6)
+
+
+def test_among_the_entities_a_paper_is_a_subject(layout):
+    assert four_counts(layout(drinks() | {"wiki/entities/a.md": frontmatter("type: paper")})) == (13, 5, 6, 5)
+
+
+def test_typed_pages_that_name_no_source_are_no_notes(layout):
+    files = drinks(pages="3-Essays", summaries="2-Reading", notes="1-Raw")
+    files |= {f"4-Ideas/{name}.md": frontmatter("type: permanent") + "An idea." for name in "abc"}
+    assert four_counts(layout(files)) == (15, 5, 6, 5)
+
+
+def test_clippings_with_remarks_are_no_source_pages(layout):
+    files = drinks(pages="concepts", summaries=None, notes="_sources/Clippings")
+    clipping = frontmatter("source: https://example.org/{}") + "It bears on [[water]]."
+    files |= {path: clipping.format(path) for path in files if path.startswith("_sources")}
+    assert four_counts(layout(files)) == (12, 0, 6, 5)
+
+
+def test_a_translation_is_neither_a_page_nor_a_note(layout):
+    copies = {f"wiki/fr/{n}.md": frontmatter("type: translation", f"of: raw/{n}-article.md") for n in INGESTED}
+    assert four_counts(layout(drinks() | copies)) == (12, 5, 6, 5)
+
+
+def test_a_cited_form_of_a_note_leads_to_that_note(layout):
+    files = {"raw/subs/Chicory Article.en.srt": "1", PAGE: frontmatter("sources: [raw/subs/Chicory Article.en.srt]")}
+    assert four_counts(layout(drinks() | files)) == (13, 5, 6, 6)
+
+
+def test_one_stray_citation_makes_no_folder_of_notes(layout):
+    files = {path: text for path, text in drinks().items() if not path.startswith("raw/")}
+    files["wiki/sources/on-tea.md"] += "\n**Keeper:** [[me/profile]]\n"
+    assert four_counts(layout(files | {"me/profile.md": "Me.", "me/plans.md": "Plans."})) == (12, 5, 0, None)
+
+
+def test_a_source_page_may_sum_up_a_batch_of_notes(layout):
+    batch = {
+        "raw/a.md": "A.",
+        "wiki/sources/batch.md": "## Read\n" + bullets(["`raw/a.md`", "`raw/chicory-article.md`"]),
+    }
+    assert four_counts(layout(drinks() | batch)) == (12, 6, 7, 7)
+
+
+def test_a_manifest_among_the_notes(layout):
+    made = {note: {"pages": ["wiki/concepts/water.md"]} for note in ("raw/a.md", "raw/chicory-article.md")}
+    assert four_counts(layout(drinks() | {"raw/a.md": "A.", "raw/.manifest.json": json.dumps(made)})) == (12, 5, 7, 7)
+
+
+def test_one_unreadable_file_leaves_a_lower_bound(tmp_path):
+    root = write_files(tmp_path, drinks() | {"wiki/log.md": b"\0\1\2"})
+    assert "5 of 6 (83.3 %), and perhaps more, as 1 file of the wiki could not" in run("layout", "--vault", root).out
+
+
+@pytest.mark.parametrize(
+    ("cited", "note", "text"),
+    [
+        ("https://example.org/teas/sencha/", "raw/x.md", frontmatter("url: teas/sencha")),
+        ("raw/A grower's year.md", "raw/A grower’s year.md", "Text."),
+        ("raw/A grower’s year.md", "raw/A grower's year.md", "Text."),
+    ],
+)
+def test_a_note_is_found_under_another_spelling(tmp_path, cited, note, text):
+    root = write_files(tmp_path, drinks() | {PAGE: frontmatter(f'sources: ["{cited}"]'), note: text})
+    assert open_vault(root).origins.notes_of_page(PAGE) == [note]
+
+
+@pytest.mark.parametrize("field", ["based_on: TBD", "based_on: carried_over", "sources: [TODO]", "sources: n/a"])
+def test_a_placeholder_is_no_origin(layout, field):
+    found = layout(drinks(origins=wikis.as_slugs) | {PAGE: frontmatter(field) + "Text."})
+    assert found["pages_without_origin"] == [PAGE]
+
+
+@pytest.mark.parametrize(
+    "mark", [{}, {".llmwiki/state.json": "{}"}, {".obsidian/plugins/karpathywiki/data.json": "{}"}]
+)
+def test_an_index_that_only_lists_is_navigation_in_every_layout(tmp_path, mark):
+    index = {"wiki/concepts/index.md": bullets(f"[{name}]({name}.md)" for name in PAGES)}
+    assert len(open_vault(write_files(tmp_path, drinks() | index | mark)).pages) == 12
+
+
+@pytest.mark.parametrize(
+    ("files", "figure", "line"),
+    [
+        (drinks(pages="wiki/essays", summaries="wiki/topics"), "source_pages", '"wiki/topics" = "source-pages"'),
+        (drinks(pages="wiki/concepts", summaries=None, notes="wiki/sources"), "notes", '"wiki/sources" = "notes"'),
+        (drinks(summaries="summaries"), "source_pages", '"summaries" = "source-pages"'),
+    ],
+)
+def test_where_the_links_disagree_the_line_in_the_doubt_settles_it(layout, files, figure, line):
+    found = layout(files)
+    assert figure in found["unsure"] and line in found["doubts"][0]
+    assert four_counts(layout({"wikiprobe.toml": f"[roles]\n{line}"})) == (12, 0 if figure == "notes" else 5, 6, 5)
+
+
+def test_many_files_that_have_nothing_to_do_with_the_pages_are_in_doubt(layout):
+    found = layout(drinks() | {f"wiki/mirror/{number}.md": "How to build it." for number in range(12)})
+    assert found["pages"] == 24 and '"wiki/mirror" = "other"' in found["doubts"][0]
+
+
+def test_only_notes_that_nothing_cites_are_opened_to_see_whether_we_wrote_them(tmp_path, monkeypatch):
+    opened = []
+    monkeypatch.setattr(set_aside, "read_opening", lambda location, size: opened.append(location) or b"")
+    open_vault(write_files(tmp_path, drinks() | SCAFFOLDING))
+    assert [location.endswith("chicory-article.md") for location in opened] == [True]
+
+
+SHAPES = [
+    ("wiki/concepts", "wiki/sources", "raw"),
+    ("wiki", "wiki", "raw"),
+    ("concepts", "sources", "raw"),
+    ("kb/ideas", "kb/digests", "inbox"),
+    ("ideas", "digests", "inbox"),
+    ("ideas", None, "material/articles"),
+]
+
+
+def roles_and_doubts(files):
+    with tempfile.TemporaryDirectory() as folder:
+        found = open_vault(write_files(folder, files)).layout
+    return {path: role for path, (role, _) in found.roles.items()}, found.doubts
+
+
+@settings(max_examples=60)
+@given(st.sampled_from(SHAPES), st.sampled_from([wikis.in_a_field, wikis.in_a_section, wikis.as_slugs]), st.data())
+def test_one_file_more_or_less_changes_no_other_role_unless_the_layout_is_unsure(shape, origins, data):
+    files = drinks(origins=origins, pages=shape[0], summaries=shape[1], notes=shape[2]) | SCAFFOLDING
+    before, doubts = roles_and_doubts(files)
+    assert not doubts
+    path = data.draw(st.sampled_from(sorted(files)))
+    if data.draw(st.booleans()):
+        del files[path]
+    else:
+        folder = data.draw(
+            st.sampled_from([*filter(None, shape), "wiki", "wiki/concepts", "concepts", "raw", "misc", "."])
+        )
+        files[f"{folder}/added.md"] = data.draw(st.sampled_from([files[path], "", "Some text on [[water]]."]))
+    after, doubts = roles_and_doubts(files)
+    assert doubts or [path for path in before if after.get(path, before[path]) != before[path]] == []
