@@ -62,6 +62,8 @@ def role_of_file(document: Document, wiki: str) -> FileRole | None:
     """Say what a file of the wiki is by its name, its type or its folder's name, if any of them tells."""
     kind, folder = plain(type_of(document)[1]), folder_of(document.path)
     by_folder = role_of_folder(folder, wiki)
+    if not folder and usual_names.is_about_the_vault(document.path):
+        return FileRole(OTHER, "it is about the vault")
     if kind in usual_names.NAVIGATION_TYPES or (folder == wiki and usual_names.is_navigation(document.path)):
         return FileRole(NAVIGATION, "the name or type")
     if document.stem.lower() == "_template":

@@ -75,6 +75,10 @@ def is_scaffolding(path: str) -> bool:
     return plain(stem_of(path)).partition(" ")[0] in _ABOUT_THE_REPOSITORY or is_contents(path)
 
 
+def is_about_the_vault(path: str) -> bool:
+    return plain(stem_of(path)) in _ABOUT_THE_REPOSITORY
+
+
 def is_about_its_folder(path: str) -> bool:
     """Whether a file holds instructions for an agent, a licence, or a list of the files or sources."""
     return plain(stem_of(path)) in (*_ABOUT_THE_REPOSITORY, *_CONTENTS, *SOURCE_LISTS)

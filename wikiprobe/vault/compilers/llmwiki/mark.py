@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from wikiprobe.parse.document import Document
 from wikiprobe.vault.files.store import Store
 from wikiprobe.vault.layout.folders import existing
-from wikiprobe.vault.layout.usual_names import ROOT_NOTES
+from wikiprobe.vault.layout.usual_names import PAGE_FOLDERS, ROOT_NOTES
 
-_FEWEST_TO_TELL = 5  # pages; with fewer that name no source, the folders' names decide
+_FEWEST_TO_TELL = 5  # With fewer pages, none of which names a source, the folders' names decide.
 
 
 def has_state(store: Store) -> bool:
@@ -25,7 +25,9 @@ def has_llmwiki_mark(store: Store, wiki: str, pages: Sequence[Document], has_sou
         return False
     if any("createdAt" in page.fields or "^[" in page.body for page in pages):
         return True
-    return len(pages) < _FEWEST_TO_TELL and not any(page.field("sources") or "sources/" in page.body for page in pages)
+    if len(pages) >= _FEWEST_TO_TELL or existing(store, PAGE_FOLDERS):
+        return False
+    return not any(page.field("sources") or "sources/" in page.body for page in pages)
 
 
 def llmwiki_note_folders(store: Store) -> list[str]:
