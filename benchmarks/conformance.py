@@ -25,6 +25,7 @@ OUR_OWN_WARNINGS = (
     *("invalid-frontmatter", "unresolved-source", "ambiguous-link", "leaked-reasoning", "stub-page", "near-duplicate"),
     *("fenced-page", "stray-frontmatter", "truncated-page", "repeated-text", "placeholder-text", "unsourced-page"),
     *("odd-language", "malformed-link", "broken-anchor", "broken-footnote", "stale-index"),
+    *("unlinked-page", "missing-field", "odd-spelling", "impossible-date", "garbled-text", "borrowed-alias"),
 )
 _DENOMINATORS = {
     "citation_coverage_percent": "prose paragraphs",

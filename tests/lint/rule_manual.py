@@ -22,12 +22,19 @@ def example_findings(rule, folder):
 
 
 def _row(rule):
-    cells = [f"`{rule.id}`", rule.severity, rule.cost, rule.scope.label, " ".join(rule.explanation.split())]
+    cells = [
+        f"`{rule.id}`",
+        rule.severity,
+        rule.standing,
+        rule.cost,
+        rule.scope.label,
+        " ".join(rule.explanation.split()),
+    ]
     return f"| {' | '.join(map(str, cells))} |\n"
 
 
 def manual():
-    table = "| Rule | Severity | Cost | Runs on | Finds |\n|---|---|--:|---|---|\n"
+    table = "| Rule | Severity | Level | Cost | Runs on | Finds |\n|---|---|---|--:|---|---|\n"
     own_words = MANUAL.read_text("utf-8").partition(START)[0]
     return f"{own_words}{START}\n{table}{''.join(map(_row, RULES.values()))}"
 

@@ -9,7 +9,7 @@ from support import measure, refusal, run, write_files
 
 @pytest.fixture
 def vault(make_vault):
-    return make_vault({"tea.md": f"{LONG}\n[[gone]]\n", "pot.md": "Short."})
+    return make_vault({"tea.md": f"{LONG}\n[[gone]]\n", "pot.md": "# Pot", "_map.md": f"[[tea]] [[pot]] {LONG}"})
 
 
 @pytest.fixture
@@ -23,7 +23,8 @@ def test_findings_print_with_file_and_line_and_an_error_fails(vault):
     assert outcome.code == 1
     assert "\nwiki/concepts/tea.md:2: error broken-wikilink: [[gone]] leads nowhere" in outcome.out
     assert "\nwiki/concepts/pot.md:1: warning empty-page: " in outcome.out
-    assert "not an llmwiki project: pending-target" in outcome.out
+    assert "Not run" not in outcome.out
+    assert "not an llmwiki project: pending-target" in run("lint", "--vault", vault, "-v").out
     result = lint(vault)
     assert result["counts"] == {"error": 1, "warning": 1, "info": 0}
     assert result["rules"]["broken-wikilink"]["worst_file"] == "wiki/concepts/tea.md"
@@ -38,15 +39,16 @@ def test_warnings_pass_unless_required_not_to(vault):
 
 
 def test_a_rule_that_fires_often_does_not_bury_the_rest(make_vault):
-    vault = make_vault({"tea.md": "[[gone]]\n" * 30, "z.md": ""})
+    vault = make_vault({"tea.md": "[[gone]]\n" * 30 + "".join(f"[[lost {n}]]" for n in range(29)), "z.md": ""})
     text = run("lint", "--vault", vault).out
-    assert (text.count("[[gone]]"), "10 more of broken-wikilink" in text, "z.md:1: warning" in text) == (20, True, True)
+    assert (text.count("[[gone]]"), "10 more of broken-wikilink" in text, "z.md:1: warning" in text) == (1, True, True)
+    assert "(30 places in 1 file; -v lists them)" in text
     assert run("lint", "--vault", vault, "-v").out.count("[[gone]]") == 30
 
 
 def test_tiers(make_vault):
     files = {"tea.md": page(f"{LONG} [[gone]]", "confidence: 0.1"), ".llmwiki/pending-embeddings.json": "{"}
-    lines = run("lint", "--vault", make_vault(files), "--tiered").out.split("\n")
+    lines = run("lint", "--vault", make_vault(files), "--tiered", "-v").out.split("\n")
     tiers = {"deterministic": "broken-wikilink", "provider-judgement": "low-confidence", "derived-view": "pending-emb"}
     for tier, rule in tiers.items():
         assert rule in lines[lines.index(f"{tier}: 1 finding") + 1]
@@ -62,7 +64,11 @@ def test_annotations_are_escaped_and_placed_from_the_repositorys_root(make_vault
 
 
 def test_a_baseline_survives_moved_lines_and_a_changed_hint(vault, baseline):
-    changes = {"tea.md": f"New.\n\nNew.\n\n{LONG}\n[[gone]]\n", "pot.md": "Longer.", "x.md": f"# Gone\n{LONG[::-1]}"}
+    changes = {
+        "tea.md": f"New.\n\nNew.\n\n{LONG}\n[[gone]] [[x]]\n",
+        "pot.md": "# A pot",
+        "x.md": f"# Gone\n{LONG[::-1]}",
+    }
     write_files(vault / "wiki/concepts", changes)
     result = measure("lint", "--vault", vault, "--baseline", baseline)
     assert result["baseline"] == {"new": {"error": 0, "warning": 0, "info": 0}, "known": 2, "fixed": 0}

@@ -14,7 +14,7 @@ from benchmarks.conformance_projects import DIFFERENCES, EVERY_RULE
 from wikiprobe.probes.lint.registry import RULES
 from wikiprobe.probes.lint.rule import Rule
 
-NOT_IN_LLMWIKI_1_3 = {*OUR_OWN_WARNINGS, "unreadable-state", "unreadable-file", "quarantined-embeddings"}
+NOT_IN_LLMWIKI_1_3 = {*OUR_OWN_WARNINGS, "unreadable-state", "unreadable-file", "quarantined-embeddings", "house-rule"}
 
 
 @pytest.fixture

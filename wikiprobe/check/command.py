@@ -34,7 +34,7 @@ from wikiprobe.framework.probe import Program
 from wikiprobe.probes.lint.registry import RULES
 from wikiprobe.review.flags import add_review_flags, review_is_wanted
 from wikiprobe.text.phrases import count
-from wikiprobe.vault.layout.settings import _MARKS_OF_A_VAULT as MARKS_OF_A_VAULT
+from wikiprobe.vault.layout.settings import MARKS_OF_A_VAULT
 from wikiprobe.vault.sides import sides_against, sides_since
 
 

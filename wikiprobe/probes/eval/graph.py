@@ -64,7 +64,8 @@ def measure_graph(context: LintContext) -> GraphHealth:
             incoming[target].append(source)
     edges = sum(map(len, outgoing.values()))
     hubs = heapq.nlargest(_HUBS, incoming, key=lambda path: len(incoming[path]) + len(outgoing[path]))
-    unreferenced = [path for path, linkers in incoming.items() if not linkers]
+    linked = set() if context.vault.compiler.has_project else context.linked_pages  # llmwiki counts only pages' links.
+    unreferenced = [path for path, linkers in incoming.items() if not linkers and path not in linked]
     components, dangling = _components(incoming, outgoing), _dangling(context)
     return GraphHealth(
         pages=len(incoming),

@@ -14,6 +14,7 @@ from wikiprobe.probes.eval.graph import GraphHealth, measure_graph
 from wikiprobe.probes.lint.context import LintContext
 from wikiprobe.probes.lint.measure import Lint, by_severity, measure_lint
 from wikiprobe.probes.lint.registry import RULES
+from wikiprobe.probes.lint.rule import Finding
 from wikiprobe.stats import count_each, mean, share
 from wikiprobe.text.names import utf16_length
 from wikiprobe.vault.model import Vault
@@ -32,21 +33,24 @@ class PageHealth(NamedTuple):
 
 def deductions(lint: Lint) -> dict[str, int]:
     """Rule -> the points that it takes from the whole wiki, the most first."""
-    taken = {rule: RULES[rule].cost * tally.findings for rule, tally in lint.rules.items()}
+    taken = dict.fromkeys(lint.rules, 0)
+    for finding in lint.findings:
+        taken[finding.rule] += finding.cost
     return {rule: taken[rule] for rule in sorted(taken, key=lambda rule: -taken[rule]) if taken[rule]}
 
 
 def page_health(lint: Lint) -> list[PageHealth]:
     """The lowest first."""
-    rules: dict[str, list[str]] = {page.path: [] for page in lint.context.pages}
+    found: dict[str, list[Finding]] = {page.path: [] for page in lint.context.pages}
     for finding in lint.findings:
-        if finding.file in rules:
-            rules[finding.file].append(finding.rule)
-    return sorted((_rated(file, its) for file, its in rules.items()), key=attrgetter("score", "file"))
+        if finding.file in found:
+            found[finding.file].append(finding)
+    return sorted((_rated(file, its) for file, its in found.items()), key=attrgetter("score", "file"))
 
 
-def _rated(file: str, rules: list[str]) -> PageHealth:
-    score = max(0, FULL_HEALTH - sum(RULES[rule].cost for rule in rules))
+def _rated(file: str, findings: list[Finding]) -> PageHealth:
+    score = max(0, FULL_HEALTH - sum(finding.cost for finding in findings))
+    rules = [finding.rule for finding in findings]
     tier = next(tier for tier, lowest in LOWEST_OF_TIER.items() if score >= lowest)
     commonest = sorted(Counter(rules).items(), key=lambda item: (-item[1], -RULES[item[0]].cost, item[0]))
     issues = [rule if times == 1 else f"{rule} x{times}" for rule, times in commonest[:_TOP_ISSUES]]
@@ -127,7 +131,7 @@ def measure_health(vault: Vault, lint: Lint | None = None) -> Health:
     return Health(
         counts=by_severity(lint.findings),
         deductions=taken,
-        findings={rule: lint.rules[rule].findings for rule in taken},
+        findings=count_each(taken, [finding.rule for finding in lint.findings if finding.cost]),
         rules_not_run=lint.not_run,
         unreadable=lint.unreadable,
         mean_page_health=mean([page.score for page in pages]),

@@ -11,6 +11,7 @@ from wikiprobe.probes.eval.support import SCORES, Judgement, Support
 from wikiprobe.probes.eval.thresholds import ThresholdCheck
 from wikiprobe.text.phrases import count, figure, not_available, out_of_100, part_of, shorten, some
 
+_FAR_APART = 20  # points
 _RATIOS = {
     COVERAGE: "prose paragraphs cited",
     PRECISION: "citations valid",
@@ -64,6 +65,12 @@ def _show_health(health: Health, change: Change | None, text: Text) -> None:
         for tier, lowest in LOWEST_OF_TIER.items():
             rows.append((f"  {tier.replace('_', ' ')} (from {lowest})", part_of(health.tiers[tier], pages)))
     text.figures(rows)
+    lost = sum(health.deductions.values())
+    if health.mean_page_health is not None and health.mean_page_health - health.health_score >= _FAR_APART:
+        text.wrapped(
+            f"The health score takes all {lost:,} lost points from one 100, so it falls as a wiki grows. "
+            "Page health gives each page its own 100, and is the figure to watch."
+        )
 
 
 def _show_citations(evaluation: Evaluation, text: Text) -> None:
@@ -99,10 +106,10 @@ def _show_graph_and_corpus(health: Health, text: Text) -> None:
     graph, corpus = health.graph, health.corpus
     if graph.pages:
         rows = [
-            ("unreferenced pages", part_of(graph.unreferenced, graph.pages)),
+            ("unlinked pages", part_of(graph.unreferenced, graph.pages)),
             ("components", f"{graph.components:,}, the largest with {count(graph.largest_component, 'page')}"),
             ("mean in-degree", f"{graph.mean_indegree:.2f} ({count(graph.edges, 'edge')})"),
-            ("dangling targets", figure(graph.dangling)),
+            ("targets of dead links", figure(graph.dangling)),
         ]
         text.figures(rows, "Graph")
     rows = [
@@ -145,9 +152,9 @@ def _show_cases(health: Health, text: Text) -> None:
     )
     text.worst("Source warnings", [""], citations.source_warning_list, lambda warning: [warning])
     text.worst("Hubs", ["in", "out", "page"], graph.hubs, lambda hub: [hub.indegree, hub.outdegree, hub.file])
-    text.worst("Unreferenced pages", [""], graph.unreferenced_pages, lambda path: [path])
+    text.worst("Unlinked pages", [""], graph.unreferenced_pages, lambda path: [path])
     text.worst(
-        "Dangling targets",
+        "Targets of dead links",
         ["pages", "name", "first in"],
         graph.dangling_targets,
         lambda target: [target.pages, target.name, target.first],

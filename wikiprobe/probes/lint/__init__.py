@@ -1,7 +1,8 @@
 """What is broken?
 
-Runs every rule that has a meaning on this vault's layout, and names those that do not.
+Runs every rule that has a meaning on this vault's layout; -v names those that do not.
 Findings print as `file:line: severity rule: message`, with the mend where it is known. Any error is exit 1.
+Faults come first: they are plain from the files. Leads follow, and are worth a look.
 
   deterministic       follows from the files alone
   provider-judgement  repeats what the compiling model said of its own page
@@ -14,29 +15,31 @@ It cannot tell whether a page is true, or whether a citation supports its senten
 
 from __future__ import annotations
 
-import os
 import textwrap
-from argparse import ArgumentParser
-from collections import Counter
+from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Sequence
+from datetime import date
 
+from wikiprobe.framework.actions import FAULT, LEAD
+from wikiprobe.framework.annotations import Annotation, annotate
 from wikiprobe.framework.flags import add_vault_flags, some_of
 from wikiprobe.framework.invocation import Invocation
 from wikiprobe.framework.probe import Probe, Program
 from wikiprobe.output.text import Text
 from wikiprobe.probes.lint import report
 from wikiprobe.probes.lint.baseline import parse_baseline
+from wikiprobe.probes.lint.context import LintContext
 from wikiprobe.probes.lint.measure import Lint, by_severity, measure_lint
 from wikiprobe.probes.lint.registry import RULES
-from wikiprobe.probes.lint.rule import ERROR, INFO, SEVERITIES, TIERS, WARNING, Finding
+from wikiprobe.probes.lint.rule import ERROR, INFO, SEVERITIES, TIERS, WARNING, Finding, by_cause
+from wikiprobe.probes.lint.suggestions import Suggestions, suggest_rules
 from wikiprobe.probes.lint.unchecked import unchecked_rules
-from wikiprobe.text.phrases import count, some
+from wikiprobe.text.paths import index_by
+from wikiprobe.text.phrases import count, inflected, some
 
 _SHOWN_OF_A_RULE = 20
-_GITHUB_SHOWS = 10  # in one step
+_LISTED_OF_A_CAUSE = 3
 _GITHUB_LEVELS = {ERROR: "error", WARNING: "warning", INFO: "notice"}
-_GITHUB_DATA = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
-_GITHUB_PROPERTY = {**_GITHUB_DATA, **str.maketrans({":": "%3A", ",": "%2C"})}
 
 
 def _add_arguments(parser: ArgumentParser) -> None:
@@ -52,34 +55,60 @@ def _add_arguments(parser: ArgumentParser) -> None:
         help="do not run this rule (repeatable)",
     )
     add("--baseline", metavar="FILE", help="an earlier run's JSON: show and fail on new findings only")
+    add("--today", metavar="DATE", type=_day, help="the day from which ages are counted, as in 2026-03-31")
+    add("--suggest-rules", action="store_true", help="print the [[house]] tables that the wiki already keeps")
     add("--tiered", action="store_true", help="group the findings by tier")
     add("--format", choices=["text", "github"], default="text", help="github: annotations for GitHub Actions")
 
 
-def _run(invocation: Invocation) -> Lint:
+def _day(text: str) -> str:
+    try:
+        return date.fromisoformat(text).isoformat()
+    except ValueError:
+        raise ArgumentTypeError(f"{text} is no date; write it as 2026-03-31") from None
+
+
+def _suggest(invocation: Invocation) -> Suggestions:
+    suggestions, text = suggest_rules(LintContext(invocation.open_vault())), invocation.text
+    text.block()
+    found = "Copy those that you want into wikiprobe.toml" if suggestions.tables else "There are none"
+    text.line(f"# Rules that nine in ten of the pages keep. {found}.")
+    for table in suggestions.tables:
+        text.block()
+        text.lines += table.lines()
+    return suggestions
+
+
+def _run(invocation: Invocation) -> Lint | Suggestions:
     args, text = invocation.args, invocation.text
+    if args.suggest_rules:
+        return _suggest(invocation)
     baseline = None
     if args.baseline is not None:
         baseline = parse_baseline(invocation.read_text("--baseline", args.baseline), f"--baseline {args.baseline}")
     invocation.settings["ignore"] = sorted(set(args.ignore))
     vault = invocation.open_vault()
-    result = measure_lint(vault, args.ignore, baseline)
+    result = measure_lint(vault, args.ignore, baseline, today=args.today)
+    if args.today or any(house.max_age_days is not None for house, _ in result.context.houses):
+        invocation.settings["today"] = result.context.today.isoformat()
 
-    findings = result.new_findings
+    findings = [finding for finding in result.new_findings if text.verbose or not finding.is_minor]
     if args.format == "github":
-        _annotate(findings, _vault_in_workspace(args.vault), text)
+        _annotate(findings, args.vault, text)
     elif args.tiered:
         for tier in TIERS:
             in_tier = [finding for finding in findings if RULES[finding.rule].tier == tier]
             text.block(f"{tier}: {count(len(in_tier), 'finding')}")
             _list_findings(in_tier, text)
-    elif findings:
-        text.block()
-        _list_findings(findings, text)
+    else:
+        for level, title in ((FAULT, ""), (LEAD, "Leads, which are worth a look")):
+            if at_level := [finding for finding in findings if finding.level == level]:
+                text.block(title)
+                _list_findings(at_level, text)
     _show_summary(result, text)
     failed = [finding for finding in findings if finding.severity == ERROR]
     if failed and args.quiet and args.format == "github":
-        _annotate(failed, _vault_in_workspace(args.vault), invocation.what_failed)
+        _annotate(failed, args.vault, invocation.what_failed)
     elif args.quiet:
         _list_findings(failed, invocation.what_failed)
 
@@ -100,41 +129,37 @@ def _list_findings(findings: Sequence[Finding], text: Text) -> None:
     for finding in findings:
         of_rule.setdefault(finding.rule, []).append(finding)
     for rule in sorted(of_rule, key=lambda rule: (SEVERITIES.index(RULES[rule].severity), rule)):
-        shown = of_rule[rule] if text.verbose else of_rule[rule][:_SHOWN_OF_A_RULE]
-        for finding in shown:
-            text.line(f"{finding.file}:{finding.line}: {finding.severity} {rule}: {finding.message}")
-        if more := len(of_rule[rule]) - len(shown):
+        causes = [] if text.verbose else [one for one in by_cause(of_rule[rule]) if len(one) > _LISTED_OF_A_CAUSE]
+        grouped = {id(finding) for cause in causes for finding in cause}
+        alone = [[finding] for finding in of_rule[rule] if id(finding) not in grouped]
+        groups = [*sorted(causes, key=len, reverse=True), *alone]
+        shown = groups if text.verbose else groups[:_SHOWN_OF_A_RULE]
+        for first, *others in shown:
+            message = first.message
+            if others:
+                files = len({first.file, *(other.file for other in others)})
+                places = (
+                    count(files, "file")
+                    if files > len(others)
+                    else f"{len(others) + 1:,} places in {count(files, 'file')}"
+                )
+                message = f"{first.cause or message} ({places}; -v lists them)"
+            text.line(f"{first.file}:{first.line}: {first.severity} {rule}: {message}")
+        if more := sum(map(len, groups[len(shown) :])):
             text.line(f"  … and {more:,} more of {rule} (-v shows all)")
 
 
-def _vault_in_workspace(vault: str) -> str:
-    """GitHub places an annotation by its path from the repository's root."""
-    root = os.path.realpath(os.environ.get("GITHUB_WORKSPACE") or os.curdir)
-    location = os.path.realpath(os.path.expanduser(vault))
-    return location[len(root) + 1 :].replace(os.sep, "/") + "/" if location.startswith(root + os.sep) else ""
-
-
-def _annotate(findings: Sequence[Finding], folder: str, text: Text) -> None:
+def _annotate(findings: Sequence[Finding], vault: str, text: Text) -> None:
     """Errors come first, as GitHub shows only so many annotations."""
-    text.block()
-    for finding in sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity)):
-        place = f"file={(folder + finding.file).translate(_GITHUB_PROPERTY)},line={finding.line},title={finding.rule}"
-        text.line(f"::{_GITHUB_LEVELS[finding.severity]} {place}::{finding.message.translate(_GITHUB_DATA)}")
-    if any(number > _GITHUB_SHOWS for number in Counter(finding.severity for finding in findings).values()):
-        text.note(f"GitHub shows only the first {_GITHUB_SHOWS} annotations of each level; --format text lists all.")
-
-
-def _show_summary(result: Lint, text: Text) -> None:
-    rows = [
-        [name, RULES[name].severity, tally.findings, tally.files, f"{tally.worst_file} ({tally.worst_file_findings:,})"]
-        for name, tally in result.rules.items()
-        if tally.findings
+    worst_first = sorted(findings, key=lambda one: SEVERITIES.index(one.severity))
+    annotations = [
+        Annotation(_GITHUB_LEVELS[one.severity], one.file, one.line, one.rule, one.message) for one in worst_first
     ]
-    if rows:
-        text.table(["rule", "severity", "findings", "files", "worst file"], rows)
-    skipped: dict[str, list[str]] = {}
-    for name, why in result.not_run.items():
-        skipped.setdefault(why, []).append(name)
+    annotate(annotations, vault, text)
+
+
+def _show_not_run(result: Lint, text: Text) -> None:
+    skipped = index_by((why, name) for name, why in result.not_run.items())
     if unknown := result.freshness_unknown:
         skipped[f"on {count(len(unknown), 'file')} without a hash to check ({some(unknown, 2)})"] = ["stale-page"]
     if skipped:
@@ -142,9 +167,24 @@ def _show_summary(result: Lint, text: Text) -> None:
     for why, names in skipped.items():
         line = f"{why}: {', '.join(names)}"
         text.lines += textwrap.wrap(line, 100, initial_indent="  ", subsequent_indent="    ", break_on_hyphens=False)
+
+
+def _show_summary(result: Lint, text: Text) -> None:
+    shown = {finding.rule for finding in result.findings if text.verbose or not finding.is_minor}
+    rows = [
+        [name, RULES[name].severity, tally.findings, tally.files, f"{tally.worst_file} ({tally.worst_file_findings:,})"]
+        for name, tally in result.rules.items()
+        if name in shown
+    ]
+    if rows:
+        text.table(["rule", "severity", "findings", "files", "worst file"], rows)
+    if text.verbose:
+        _show_not_run(result, text)
     text.block()
     pages = count(len(result.context.vault.pages), "page")
     text.line(f"{_counts(result.findings)} from {count(len(result.rules), 'rule')} on {pages}")
+    if not text.verbose and (minor := sum(finding.is_minor for finding in result.findings)):
+        text.line(f"{minor:,} of them {inflected('[is|are]', minor)} minor, and listed only with -v")
     if others := result.context.not_linted:
         text.wrapped(f"not checked as pages: {some(others, len(others) if text.verbose else 3)}")
     if result.accepted:
@@ -165,7 +205,7 @@ PROBE = Probe(
     measure=measure_lint,
     own_program=Program(_add_arguments, _run),
     unchecked=unchecked_rules,
-    own_settings=["ignore"],
+    own_settings=["ignore", "today"],
     questions=[report.damage_question, report.findings_question],
     actions=report.actions,
     kinds=report.KINDS,

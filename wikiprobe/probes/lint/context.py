@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Container, Sequence
+from datetime import date
 from functools import cache, cached_property
 
 from wikiprobe.framework.basis import ingested_notes
@@ -11,9 +13,15 @@ from wikiprobe.parse.document import Document
 from wikiprobe.parse.markdown.citations import Citation
 from wikiprobe.parse.markdown.sections import OWN_ZONES
 from wikiprobe.parse.prose import prose
+from wikiprobe.probes.lint.commits import History, read_history
+from wikiprobe.probes.lint.dates import earliest_date
 from wikiprobe.probes.lint.freshness import Drift, drift_by_source_pages, drift_by_state
-from wikiprobe.text.names import nfc
-from wikiprobe.text.paths import folder_of, is_markdown
+from wikiprobe.text.languages import language_of, languages_in
+from wikiprobe.text.names import fold, last_segment, nfc, stem_of
+from wikiprobe.text.paths import folder_of, is_markdown, needs_conversion
+from wikiprobe.vault.layout.house import House
+from wikiprobe.vault.layout.set_aside import exclusion
+from wikiprobe.vault.layout.usual_names import is_main_file
 from wikiprobe.vault.links.reader import Link
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.sources.cited_files import CitedFiles
@@ -21,17 +29,27 @@ from wikiprobe.vault.sources.waiting_notes import WaitingNotes
 
 NO_NOTES = "the vault has no notes; see --notes"
 _FEW = 0.2
+_SAMPLED_PAGES = 200
+
+
+def is_front_page(path: str) -> bool:
+    """It stands for its folder, as `tea/index.md` and `tea/tea.md` do."""
+    return is_main_file(path) or fold(stem_of(path)) == fold(last_segment(folder_of(path)))
 
 
 class LintContext:
-    def __init__(self, vault: Vault) -> None:
-        self.vault = vault
+    def __init__(self, vault: Vault, today: date | None = None, only: Container[str] | None = None) -> None:
+        """With `only`, a rule about the whole vault may pass over what can give no finding on these files."""
+        self.vault, self.only = vault, only
+        self.today = today or date.today()
         self.cited = CitedFiles(vault)
         self.pages = vault.compiler.pages
         self.typed_at = {typed.page.path: typed for typed in vault.compiler.typed_pages}
         self.typed_pages = [typed.page for typed in self.typed_at.values()]
         self.drafts = {nfc(draft.slug): draft.id for draft in vault.compiler.candidates if not draft.is_typed}
         self.anchors_of, self.paragraphs = cache(self._anchors_of), cache(self.cited.paragraphs)
+        self._fields_in, self.date_of_note = cache(self._count_fields), cache(self._date_of_note)
+        self.other_language = cache(self._other_language)
 
     @cached_property
     def documents(self) -> list[Document]:
@@ -40,15 +58,91 @@ class LintContext:
         return list({document.path: document for document in written}.values())
 
     @cached_property
+    def asked(self) -> list[Document]:
+        """These are the documents whose findings are wanted."""
+        return [page for page in self.documents if self.only is None or page.path in self.only]
+
+    @cached_property
     def not_linted(self) -> list[str]:
         """The Markdown files of the wiki that are neither checked as pages nor set aside by the owner."""
         linted = {document.path for document in self.documents}
         return [document.path for document in self.vault.other_documents if document.path not in linted]
 
     @cached_property
-    def own_words(self) -> dict[str, str]:
-        """Of each of the documents: its prose, with no heading, code, Related list or quote from a note."""
-        return {document.path: prose(document).strip() for document in self.documents}
+    def houses(self) -> list[tuple[House, set[str]]]:
+        """List each [[house]] table with the files that it is about."""
+        return [(house, self.files_of(house)) for house in (self.vault.settings.houses if self.vault.settings else ())]
+
+    def files_of(self, house: House) -> set[str]:
+        """A table is about source pages only if its `files` names them."""
+        if not house.files:
+            return {page.path for page in self.documents} - {page.path for page in self.vault.source_pages}
+        return set(filter(exclusion([house.files]), (page.path for page in self.documents)))
+
+    @cached_property
+    def language(self) -> str | None:
+        """This is the language of most pages, if there is one."""
+        sample = self.documents[:: len(self.documents) // _SAMPLED_PAGES + 1]
+        languages = Counter(filter(None, (language_of(prose(page).strip()) for page in sample)))
+        return next((name for name, pages in languages.most_common(1) if 2 * pages >= sum(languages.values())), None)
+
+    def _other_language(self, page: Document) -> str | None:
+        """Taking the markup out of every page is slow, so one that starts in the usual language passes at once."""
+        if not self.language or language_of(page.body) == self.language:
+            return None
+        text = prose(page).strip()
+        language = language_of(text)
+        return language if language != self.language and self.language not in languages_in(text) else None
+
+    @cached_property
+    def history(self) -> History | None:
+        """It is None where git knows none of the vault's files."""
+        return read_history(self.vault.root)
+
+    def fields_of_neighbours(self, page: Document) -> tuple[int, Counter[str]]:
+        """Count the other pages of a page's folder and type, and how many of them have each field."""
+        key = self._kind_of(page)
+        pages, fields = self._fields_in(key)
+        if page in pages:
+            return len(pages) - 1, fields - Counter(iter(page.fields))
+        return len(pages), fields
+
+    def _kind_of(self, page: Document) -> tuple[str, str]:
+        return folder_of(page.path), page.text_field("type")
+
+    def _count_fields(self, kind: tuple[str, str]) -> tuple[set[Document], Counter[str]]:
+        """A page without a type is compared with the whole folder, as the type may be the field that it lacks."""
+        folder, page_type = kind
+        pages = {page for page in self._in_folder.get(folder, ()) if page_type in ("", page.text_field("type"))}
+        return pages, Counter(name for page in pages for name in page.fields)
+
+    @cached_property
+    def _in_folder(self) -> dict[str, list[Document]]:
+        found: dict[str, list[Document]] = {}
+        for page in self.documents:
+            if not page.frontmatter_problem:
+                found.setdefault(folder_of(page.path), []).append(page)
+        return found
+
+    def _date_of_note(self, path: str) -> date | None:
+        note = None if needs_conversion(path) else self.vault.notes.read(path)
+        return earliest_date(note) if note else None
+
+    @cached_property
+    def linked_pages(self) -> set[str]:
+        """These are the files that another page or a source page links to, or lists among its sources.
+
+        A link that fits several files counts for each, as any of them may be meant.
+        """
+        vault, linked = self.vault, set()
+        for page in self.documents:
+            found = {link.resolution for link in vault.links(page)}
+            paths = {path for one in found if one.path for path in (one.path, *one.candidates)}
+            for cited in vault.origins.cited_by.get(page.path, ()):
+                if cited.origin is None:
+                    paths.add(vault.resolver.resolve(cited.entry.text, folder_of(page.path)).path or "")
+            linked.update(paths - {page.path})
+        return linked
 
     @cached_property
     def pages_about_the_wiki(self) -> set[str]:
@@ -75,6 +169,12 @@ class LintContext:
     @cached_property
     def folder_names(self) -> set[str]:
         return {folder.rpartition("/")[2] for folder in self.vault.folders}
+
+    def absent_folder(self, path: str) -> str:
+        """Give the path as far as its first folder whose name no folder of the vault bears, or else nothing."""
+        folders = path.split("/")[:-1]
+        absent = (n for n, name in enumerate(folders, 1) if name.strip(".") and name not in self.folder_names)
+        return "/".join(folders[: next(absent, 0)])
 
     @cached_property
     def waiting_notes(self) -> WaitingNotes | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from wikiprobe.framework.actions import LEAD
 from wikiprobe.parse.document import Document
 from wikiprobe.parse.frontmatter import opens_with_another_block, stray_fields
 from wikiprobe.probes.lint.context import LintContext
@@ -67,7 +68,7 @@ def wrapping_fence(document: Document) -> int | None:
 @page_rule(
     "stray-frontmatter",
     WARNING,
-    label="page[s] with frontmatter in the text",
+    label="page[s] whose frontmatter shows as text",
     cost=0,
     example={"wiki/concepts/tea.md": "---\ntype: concept\n---\n---\ntags: [drink]\n---\nA leaf."},
 )
@@ -107,9 +108,12 @@ def _mend(document: Document, block: str, start: int) -> str:
     example={"wiki/concepts/tea.md": "Tea is a leaf.\n\nIt is picked by hand in spring and then left to dry in the"},
 )
 def truncated_page(page: Document, _: LintContext) -> Iterator[Hit]:
-    """The text stops in mid-sentence, or inside a code fence, a link or a table row."""
+    """The text stops in mid-sentence, or inside a code fence, a link or a table row.
+
+    Where only a full stop is missing, or the open fence is empty, it is a lead.
+    """
     if (cut := find_cut(page)) and wrapping_fence(page) is None:
-        yield Hit(page.path, page.line_at(cut.offset), cut.message)
+        yield Hit(page.path, page.line_at(cut.offset), cut.message, standing=None if cut.is_sure else LEAD)
 
 
 @page_rule(
@@ -130,4 +134,10 @@ def repeated_text(page: Document, _: LintContext) -> Iterator[Hit]:
         entries = [entry for entry in listed if isinstance(entry, str)] if isinstance(listed, list) else []
         if len(entries) >= max(2 * (distinct := len(set(entries))), _FEWEST_ENTRIES):
             message = f"`{name}` has {len(entries):,} entries, {distinct:,} of them distinct; keep one of each"
-            yield Hit(page.path, page.line_of_field(name), message, name)
+            yield Hit(
+                page.path,
+                page.line_of_field(name),
+                message,
+                name,
+                cause=f"`{name}` repeats its entries; keep one of each",
+            )

@@ -4,31 +4,30 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
-from itertools import combinations
+from itertools import chain, combinations
 from typing import NamedTuple
 
 from wikiprobe.parse.document import Document
+from wikiprobe.parse.prose import prose, prose_spans
 from wikiprobe.text.names import fold, without_hash_suffix
 from wikiprobe.text.paths import folder_of, prefix
 from wikiprobe.text.variants import initials, numbers_in, root_of, without_gloss
 from wikiprobe.text.words import words
 from wikiprobe.vault.layout import usual_names
+from wikiprobe.vault.model import Vault
 
 SAME_TEXT, LIKE_NAMES = "nearly the same text", "like names and similar text"
 _SENTENCE = re.compile(r"[^\n.!?。！？]{25,}")
-_MOST_SHARING = 8  # a name that more pages bear is a tag; of more that share a sentence, only neighbours are paired
-_NEARLY_THE_SAME, _NEARLY_THE_SAME_IF_SHORT = 0.7, 0.9  # of the word pairs of both
-_SHORT = 100  # words
-# Of the shorter page's telling words. Models give a page its neighbours' names as aliases, so those take more.
-_SIMILAR_BY_OWN_NAME, _SIMILAR_BY_OTHER_NAME = 0.15, 0.4
+_MOST_SHARING = 4  # A name that more pages bear is a tag, and a sentence that more pages hold is a template's.
+_NEARLY_THE_SAME = 0.7  # This share of the word pairs of both pages is in each.
+_SHORT = 60  # With fewer word pairs in common, two pages may be stubs from one template.
+_SIMILAR, _SIMILAR_IF_ABBREVIATED = 0.15, 0.4  # This share of the shorter page's telling words is in both.
 _SHORTEST_ABBREVIATION = 3
-_MOST_ALIASES = 20
-_FEWEST_WORDS = 8
-_FEWEST_TELLING_WORDS = 25  # a shorter page counts as this long, so that a few shared words are not enough
+_FEWEST_TELLING_WORDS = 25  # A shorter page counts as this long, so that a few shared words are not enough.
 _SAMPLED_PAGES = 200
-_COMMON = 0.15  # a word on more of the pages tells nothing
+_COMMON = 0.15  # A word that is on a larger share of the pages tells nothing.
 _LONGEST_COMPARED = 50_000  # characters
 
 _Pair = tuple[int, int]
@@ -40,43 +39,31 @@ class Duplicate(NamedTuple):
     why: str
 
 
-class Groups:
-    """Files that pairs have joined."""
-
-    def __init__(self) -> None:
-        self._groups: dict[str, list[str]] = {}
-
-    def of(self, path: str) -> list[str]:
-        return self._groups.setdefault(path, [path])
-
-    def join(self, one: str, other: str) -> None:
-        smaller, larger = sorted((self.of(one), self.of(other)), key=len)
-        if smaller is not larger:
-            larger += smaller
-            self._groups.update(dict.fromkeys(smaller, larger))
-
-    def listed(self) -> list[list[str]]:
-        return sorted(sorted(group) for path, group in self._groups.items() if group[0] == path)
-
-
-def find_duplicates(documents: Sequence[Document], texts: Mapping[str, str], wiki: str) -> list[Duplicate]:
-    """`texts` has each document's own words. Several pages on one subject give just enough pairs to join them."""
-    written = [document for document in documents if texts[document.path] and not document.is_stub]
-    compared = _Texts([texts[document.path][:_LONGEST_COMPARED] for document in written])
+def find_duplicates(documents: Sequence[Document], vault: Vault) -> list[Duplicate]:
+    """Several pages on one subject are each paired with the first of them, so no chain of pairs joins unlike pages."""
+    written = [document for document in documents if not document.is_stub]
+    compared = _Texts(written)
     named_alike, found = _named_alike(written), []
-    groups = Groups()
-    for pair in sorted(named_alike.keys() | compared.sharing_sentences()):
+    taken: set[int] = set()
+    for pair in sorted(named_alike.keys() | compared.sharing_sentences):
         first, second = (written[number] for number in pair)
-        if groups.of(first.path) is groups.of(second.path) or _stay_apart(first, second, wiki):
+        if not taken.isdisjoint(pair) or _stay_apart(first, second, vault.layout.wiki):
             continue
         is_same = compared.are_nearly_the_same(pair) and not compared.differ_in(pair, first.title, second.title)
         needed = named_alike.get(pair)
-        if needed == _SIMILAR_BY_OTHER_NAME and (f"[[{first.stem}" in second.body or f"[[{second.stem}" in first.body):
-            needed = None  # its writer knew of the other page
-        if is_same or (needed and compared.similarity(pair) >= needed):
+        if is_same or (needed and compared.similarity(pair) >= needed and not _are_kept_apart(first, second, vault)):
             found.append(Duplicate(first, second, SAME_TEXT if is_same else LIKE_NAMES))
-            groups.join(first.path, second.path)
+            taken.add(pair[1])
     return found
+
+
+def _are_kept_apart(first: Document, second: Document, vault: Vault) -> bool:
+    """Whoever links a page to its namesake in another folder knows of both, and means them to be two."""
+    return folder_of(first.path) != folder_of(second.path) and any(
+        link.resolution.path == other.path and not link.resolution.ambiguous
+        for page, other in ((first, second), (second, first))
+        for link in vault.links(page)
+    )
 
 
 def _stay_apart(first: Document, second: Document, wiki: str) -> bool:
@@ -96,7 +83,10 @@ def _stay_apart(first: Document, second: Document, wiki: str) -> bool:
 
 
 def _named_alike(documents: Sequence[Document]) -> dict[_Pair, float]:
-    """Where one's stem or title is the other's too, or its initials, or an alias: how similar the texts have to be."""
+    """Where one's stem or title is the other's too, or its initials: how similar the texts have to be.
+
+    Aliases do not count, because models give a page its neighbours' names as aliases.
+    """
     own: dict[str, set[int]] = {}
     other: dict[str, set[int]] = {}
     for number, document in enumerate(documents):
@@ -104,42 +94,49 @@ def _named_alike(documents: Sequence[Document]) -> dict[_Pair, float]:
         for name in names:
             own.setdefault(root_of(name), set()).add(number)
         short = (letters for letters in map(initials, names) if len(letters) >= _SHORTEST_ABBREVIATION)
-        for key in {*short, *map(root_of, [*without_gloss(document.title), *document.aliases[:_MOST_ALIASES]])}:
+        glossed = without_gloss(document.title)  # It gives two names where one abbreviates the other.
+        for key in {*short, *map(root_of, glossed if len(glossed) > 1 else ())}:
             other.setdefault(key, set()).add(number)
     pairs: dict[_Pair, float] = {}
     for key, owners in own.items():
-        if key and len(bearers := owners | other.get(key, set())) <= _MOST_SHARING:
+        if key and 1 < len(bearers := owners | other.get(key, set())) <= _MOST_SHARING:
             for pair in combinations(sorted(bearers), 2):
                 if owners.issuperset(pair):
-                    pairs[pair] = _SIMILAR_BY_OWN_NAME
+                    pairs[pair] = _SIMILAR
                 elif not owners.isdisjoint(pair):
-                    pairs.setdefault(pair, _SIMILAR_BY_OTHER_NAME)
+                    pairs.setdefault(pair, _SIMILAR_IF_ABBREVIATED)
     return pairs
 
 
 class _Texts:
-    def __init__(self, texts: Sequence[str]) -> None:
-        self._texts = texts
-        self._words = cache(lambda number: words(texts[number]))
+    """The pages' own words, without the sentences that many of them share."""
 
-    def sharing_sentences(self) -> set[_Pair]:
-        """A third of the longer text's."""
-        holders: dict[int, list[int]] = {}
-        sizes = []
-        for number, text in enumerate(self._texts):
-            sentences = set(map(hash, map(str.strip, _SENTENCE.findall(text))))
-            sizes.append(len(sentences))
-            for sentence in sentences:
-                holders.setdefault(sentence, []).append(number)
-        shared = Counter(_pairs(holders.values()))
-        return {pair for pair, times in shared.items() if 3 * times >= max(sizes[pair[0]], sizes[pair[1]])}
+    def __init__(self, documents: Sequence[Document]) -> None:
+        self._documents = documents
+        self._words = cache(self._own_words)
+        sentences = [set(map(hash, _sentences(document))) for document in documents]
+        holders = Counter(chain.from_iterable(sentences))
+        self._of_a_template = {sentence for sentence, pages in holders.items() if pages > _MOST_SHARING}
+        of_a_few = {sentence for sentence, pages in holders.items() if pages > 1} - self._of_a_template
+        sharing: dict[int, list[int]] = {}
+        for number, own in enumerate(sentences):
+            for sentence in own & of_a_few:
+                sharing.setdefault(sentence, []).append(number)
+        shared = Counter(pair for pages in sharing.values() for pair in combinations(pages, 2))
+        self.sharing_sentences = {
+            pair for pair, times in shared.items() if 3 * times >= max(len(sentences[number]) for number in pair)
+        }
+
+    def _own_words(self, number: int) -> list[str]:
+        document = self._documents[number]
+        text = prose(document)[:_LONGEST_COMPARED]
+        return words(
+            _SENTENCE.sub(lambda found: "" if hash(found[0].strip()) in self._of_a_template else found[0], text)
+        )
 
     def are_nearly_the_same(self, pair: _Pair) -> bool:
-        """In a short text a word or two make the subject."""
         one, other = (set(zip(found, found[1:])) for found in map(self._words, pair))
-        shared = len(one & other)
-        needed = _NEARLY_THE_SAME if shared > _SHORT else _NEARLY_THE_SAME_IF_SHORT
-        return shared >= max(_FEWEST_WORDS, needed * len(one | other))
+        return len(one & other) >= max(_SHORT, _NEARLY_THE_SAME * len(one | other))
 
     def differ_in(self, pair: _Pair, first_title: str, second_title: str) -> bool:
         """As pages from one mould do: each names its own subject, and the other does not."""
@@ -152,14 +149,11 @@ class _Texts:
 
     @cached_property
     def _common_words(self) -> set[str]:
-        sample = self._texts[:: len(self._texts) // _SAMPLED_PAGES + 1]
-        pages = Counter(word for text in sample for word in set(words(text[:2000])))
+        sample = self._documents[:: len(self._documents) // _SAMPLED_PAGES + 1]
+        pages = Counter(word for page in sample for word in set(words(prose(page).strip()[:2000])))
         return {word for word, number in pages.items() if number > max(_COMMON * len(sample), 2)}
 
 
-def _pairs(groups: Iterable[list[int]]) -> Iterator[_Pair]:
-    for group in groups:
-        if len(group) > _MOST_SHARING:
-            yield from zip(group, group[1:])
-        elif len(group) > 1:
-            yield from combinations(group, 2)
+def _sentences(document: Document) -> Iterator[str]:
+    spans = prose_spans(document)
+    return map(str.strip, chain.from_iterable(_SENTENCE.findall(document.visible, *span) for span in spans))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from wikiprobe.parse import markdown
 from wikiprobe.parse.document import Document
 from wikiprobe.parse.markdown.sections import MENTIONS, REFERENCE_LISTS, plain_title
+from wikiprobe.text.languages import SCRIPTS
 from wikiprobe.text.names import is_unspaced
 from wikiprobe.text.phrases import shorten
 from wikiprobe.text.words import tokens
@@ -23,6 +24,9 @@ _DANGLING = re.compile(r"(?:[,，、(（]|\s(?:the|a|an|of|and|or|whose|because|
 _OPEN_BOLD = re.compile(r"(?<!\S)\*\*\w[^*]*\Z")
 _NO_WORD = re.compile(r"[/#\\^]|\w\.\w")
 _POINTER = re.compile(r"\W{0,3}(?:See|Sources?|Related|Generated|Last updated)\b")
+# Thai and its neighbours have no full stop, and Korean notes end a sentence on a noun without one.
+_NEEDS_NO_STOP = re.compile(f"{SCRIPTS['Thai'].pattern}|[\uac00-\ud7af]")
+_FORMULA_OR_CREDIT = re.compile(r"^[\[`]|[=→×]| [—–] ")
 _UNESCAPED_PIPE = re.compile(r"(?<!\\)\|")
 _FEWEST_WORDS = 4
 _LINES_LOOKED_AT = 30
@@ -32,6 +36,7 @@ _MOSTLY = 0.9
 class Cut(NamedTuple):
     offset: int
     message: str
+    is_sure: bool = True
 
 
 def find_cut(document: Document) -> Cut | None:
@@ -49,7 +54,7 @@ def find_cut(document: Document) -> Cut | None:
 
 def _in_fence(document: Document, start: int) -> Cut:
     if not document.body[start:].strip().partition("\n")[2]:
-        return Cut(start, "this code fence opens a block that is empty and never closed; delete it")
+        return Cut(start, "this code fence opens a block that is empty and never closed; delete it", is_sure=False)
     return Cut(start, "the text stops inside this code fence; close it where the code ends, and add what is missing")
 
 
@@ -79,14 +84,11 @@ def _in_sentence(document: Document, end: int) -> Cut | None:
     offset, lines = _last_lines(document, end, _LINES_LOOKED_AT)
     last = lines.pop() if lines else ""
     announces_more = last.endswith((":", "：")) and end == len(document.body) and len(tokens(last)) >= _FEWEST_WORDS
-    if not (
-        announces_more
-        or _breaks_off(last)
-        or (_lacks_its_stop(last, lines) and not _is_a_footer(document, last, lines))
-    ):
+    is_sure = _breaks_off(last)
+    if not (is_sure or announces_more or (_lacks_its_stop(last, lines) and not _is_a_footer(document, last, lines))):
         return None
     stop = shorten(document.body[:offset].rpartition("\n")[2][-40:].partition(" ")[2] or last[-20:])
-    return Cut(offset, f'the text stops in mid-sentence, at "…{stop}"; {_COMPILE_AGAIN}')
+    return Cut(offset, f'the text stops in mid-sentence, at "…{stop}"; {_COMPILE_AGAIN}', is_sure)
 
 
 def _breaks_off(line: str) -> bool:
@@ -100,10 +102,12 @@ def _lacks_its_stop(last: str, lines: list[str]) -> bool:
     if not last[-1:].isalpha() or _NO_WORD.search(last.rsplit(None, 1)[-1][-20:]) or len(tokens(last)) < _FEWEST_WORDS:
         return False
     is_item = bool(_ITEM.match(last))
-    if not is_item and _is_markup(last):
+    if _NEEDS_NO_STOP.search(last) or (not is_item and _is_markup(last)):
         return False
     if not is_item and re.search("。" if is_unspaced(last[-1]) else r"[a-z]{2}\. [A-Z]", last):
         return True
+    if not is_item and _FORMULA_OR_CREDIT.search(last):
+        return False
     alike = _items_above(lines) if is_item else [line for line in lines if not _is_markup(line)]
     finished = [bool(_FINISHED.search(line[-200:])) for line in alike if line[-1] not in ":："]
     return sum(finished) >= max(_MOSTLY * len(finished), 2 if is_item else 1)

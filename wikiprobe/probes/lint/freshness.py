@@ -4,14 +4,20 @@ from __future__ import annotations
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from datetime import date
+from functools import cache
 from typing import NamedTuple
 
-from wikiprobe.inputs.files import Unreadable
+from wikiprobe.inputs.files import Unreadable, decode
 from wikiprobe.parse import markdown
 from wikiprobe.parse.document import Document
+from wikiprobe.parse.prose import prose
+from wikiprobe.probes.lint.commits import History, is_blob
 from wikiprobe.text.names import last_segment, stem_of, without_hash_suffix
 from wikiprobe.text.paths import may_be_a_note, needs_conversion, prefix
+from wikiprobe.text.words import tokens
 from wikiprobe.vault.compilers.llmwiki.state import State, source_hash
 from wikiprobe.vault.compilers.plugin.hashes import content_hash
 from wikiprobe.vault.layout.model import NOTE, SOURCE_PAGE, SOURCES
@@ -19,6 +25,8 @@ from wikiprobe.vault.model import Vault
 from wikiprobe.vault.sources.cited_files import CitedFiles
 from wikiprobe.vault.sources.origins import Origin
 
+_A_PASSAGE = 10  # words
+_IN_GIT_LFS = "version https://git-lfs"
 _OUTSIDE_THE_VAULT = re.compile(r"[/~]|\.\./|[A-Za-z][A-Za-z0-9+.-]*:")
 
 
@@ -40,6 +48,64 @@ def drift_by_state(vault: Vault, pages: Sequence[Document], state: State, cited:
         changed = [change for source in owners if (change := changes[source])]
         if changed or deleted:
             yield Drift(page, changed, deleted, len(deleted) == len(owners))
+
+
+class Edit(NamedTuple):
+    """A note whose words have changed since a page's last commit."""
+
+    note: str
+    since: date
+    added: int
+    removed: int
+    bears_on_the_page: bool  # The note has grown by a passage, or has lost a word that the page uses.
+
+
+def edits_by_git(vault: Vault, pages: Sequence[Document], history: History) -> dict[str, list[Edit]]:
+    """A page with changes that are not committed is being worked on, and so is not stale."""
+
+    @cache
+    def differs(path: str, blob: str) -> bool:
+        try:
+            return not is_blob(vault.raw(path), blob)
+        except Unreadable:
+            return False
+
+    suspects = []
+    for page in pages:
+        if written := history.latest(page.path):
+            for note in vault.origins.notes_behind(page.path):
+                then = None if needs_conversion(note) else history.at(note, written.age)
+                if then and differs(note, then.blob):
+                    suspects.append((page, written, note, then.blob))
+    blobs = [blob for *_, blob in suspects] + [one.blob for page, one, *_ in suspects if differs(page.path, one.blob)]
+    contents = history.contents(blobs)
+
+    @cache
+    def words_changed(path: str, blob: str) -> tuple[int, int, set[str]]:
+        """Count the words that came and went, and list those that are gone altogether.
+
+        Fields, line ends, markup and the targets of links are no part of a text's words.
+        """
+        now = vault.document_at(path)
+        try:
+            old = decode(contents[blob]).text
+        except (KeyError, Unreadable):
+            return 0, 0, set()
+        if now is None or old.startswith(_IN_GIT_LFS):
+            return 0, 0, set()
+        before, after = (
+            Counter(tokens(prose(one, code=True, headings=True, link_items=True, left_out=())))
+            for one in (Document(path, old, now.section_titles), now)
+        )
+        return sum((after - before).values()), sum((before - after).values()), before.keys() - after.keys()
+
+    edits: dict[str, list[Edit]] = {}
+    for page, written, note, blob in suspects:
+        added, removed, gone = words_changed(note, blob)
+        if (added or removed) and not any(words_changed(page.path, written.blob)):
+            bears = added - removed >= _A_PASSAGE or not gone.isdisjoint(tokens(page.body))
+            edits.setdefault(page.path, []).append(Edit(note, written.day, added, removed, bears))
+    return edits
 
 
 def unverified(vault: Vault, pages: Sequence[Document], state: State | None) -> list[str]:

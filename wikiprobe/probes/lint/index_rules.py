@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from wikiprobe.framework.actions import Location
+from wikiprobe.framework.actions import LEAD, Location
 from wikiprobe.parse.document import Document
 from wikiprobe.probes.lint.context import LintContext
 from wikiprobe.probes.lint.rule import DERIVED_VIEW, WARNING, Hit, vault_rule
@@ -15,11 +15,13 @@ from wikiprobe.vault.layout import usual_names
 from wikiprobe.vault.links.reader import Link
 from wikiprobe.vault.model import Vault
 
+_MEANT_TO_BE_WHOLE = 0.75
+
 
 @vault_rule(
     "stale-index",
     WARNING,
-    label="way[s] in which the index is out of date",
+    label="missing or dead entr[y|ies] in the index",
     cost=0,
     tier=DERIVED_VIEW,
     example={"wiki/index.md": "- [[tea]]", "wiki/concepts/tea.md": "A leaf.", "wiki/concepts/pot.md": "For tea."},
@@ -28,6 +30,7 @@ def stale_index(context: LintContext) -> Iterator[Hit]:
     """An `index` that lists at least half of the pages in and below its folder has dead entries, or lacks pages.
 
     What a further index or a map of contents lists counts as listed. A folder with no entry at all is left out.
+    An index that lists under three quarters of its pages may be a selection, so what it lacks is a lead.
     """
     vault = context.vault
     for index in vault.other_documents:
@@ -43,12 +46,16 @@ def stale_index(context: LintContext) -> Iterator[Hit]:
             places = [Location(index.path, link.line, link.target) for link in dead]
             names = some(list(dict.fromkeys(f"[[{link.target}]]" for link in dead)))
             message = f"{count(len(dead), 'dead entry', 'dead entries')}: {names}; correct or delete what leads nowhere"
-            yield Hit(index.path, dead[0].line, message, "dead entries", places[1:])
+            yield Hit(index.path, dead[0].line, message, "dead entries", places[1:], size=len(dead))
         if unlisted := [
             path for path in _unlisted(vault, index, below, dead) if path not in context.pages_about_the_wiki
         ]:
             message = f"{count(len(unlisted), 'page')} not listed: {some(unlisted)}; add what is missing"
-            yield Hit(index.path, 1, message, "pages not listed", [Location(path) for path in unlisted])
+            places, standing = (
+                list(map(Location, unlisted)),
+                None if len(listed) >= _MEANT_TO_BE_WHOLE * len(below) else LEAD,
+            )
+            yield Hit(index.path, 1, message, "pages not listed", places, size=len(unlisted), standing=standing)
 
 
 def _unlisted(vault: Vault, index: Document, pages: list[str], dead: list[Link]) -> list[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from wikiprobe.framework.actions import Location
+from wikiprobe.framework.actions import LEAD, Location
 from wikiprobe.parse.document import TO_BE_WRITTEN, Document
 from wikiprobe.parse.markdown import HIDDEN
 from wikiprobe.probes.lint.context import LintContext
@@ -32,6 +32,12 @@ _WORDS_IN_BRACKETS = re.compile(r"\[[\w-]+[ _]")
 _SHORT_SECTION = 120  # characters
 _ENDS_OF_A_SLOT = [re.compile(end + r"[ \t]*$", re.M) for end in (r"\](?<!\]\])", ">", r"\}\]*")]
 _SLOTS_ANYWHERE = [re.compile(r"(\[INSERT [^\[\]\n]{1,60}\])(?!\()"), re.compile(r"(Lorem ipsum dolor sit amet)")]
+_BRACKETED = re.compile(
+    r"(?:#{1,6} |(?:[-*+] )?\*\*[^*\n]{1,30}(?:[:：]\*\*|\*\*[:：]) ?)?(\[[^\W\d_][\w '’/-]{1,80}(?<!\d)\])"
+)
+_UNFILLED = "a template's slots are left unfilled; write the text, or delete the lines"
+_OLD_VERSION = re.compile(r"existing version|(?:现有|已有|原有)的?版本", re.I)
+_NEW_VERSION = re.compile(r"newly generated version|新生成的?版本", re.I)
 
 _REASONING = re.compile(r"</?think(?:ing)?>")
 _CHAT_TOKEN = re.compile(
@@ -65,17 +71,23 @@ _OWN_ACCOUNT = re.compile(
 )
 _CLOSING_REPLY = re.compile(rf"\n[*_]{{0,2}}((?:{'|'.join(_CLOSINGS)}).*)(?:\n+(?:[-*]|\d+[.)]) .*)*\s*\Z")
 _ENDING = 600  # characters
+_WORD_SO_FAR = re.compile(r"\w*\Z")
+# These are the first two bytes of a character in UTF-8, as the encodings of Windows, the Mac and DOS show them.
+_MAY_BE_GARBLED = re.compile("[Â-ôвР‚√Γ├](?:(?<=[Â-ô])[\\x80-¿Œ-žƒˆ˜–-›€™]|(?<=[вР])[Ђ°µѕ]|(?<=[‚√Γ├])[ÄÇ©§∂º⌐])")
 
 
 @page_rule(
     "placeholder-text",
     WARNING,
-    label="page[s] with unfilled slots or conflict markers",
+    label="page[s] with leftovers of a template or a merge",
     cost=0,
     example={"wiki/concepts/tea.md": "# {{title}}\n\n[Describe the concept in one sentence]"},
 )
 def placeholder_text(page: Document, _: LintContext) -> Iterator[Hit]:
-    """A template's slots or instructions are unfilled, or a merge or a sync has left its conflict."""
+    """A template's slots or instructions are unfilled, or a merge has left its conflict or talks of the two versions.
+
+    Words in square brackets that are all that a section or a labelled line says are a lead.
+    """
     path, text, head = page.path, page.head + page.visible, len(page.head)
     if ("<<<<<<<" in text or ">>>>>>>" in text) and (marker := _CONFLICT.search(text)):
         message = "a merge or sync conflict was never settled; keep one side, and delete the markers"
@@ -84,7 +96,33 @@ def placeholder_text(page: Document, _: LintContext) -> Iterator[Hit]:
     if slots:
         more = f" and {len(slots) - 1:,} more" if len(slots) > 1 else ""
         message = f"left unfilled: {slots[0].text}{more}; write the text, or delete the line"
-        yield Hit(path, slots[0].line or 1, message, "slots", slots[1:])
+        yield Hit(path, slots[0].line or 1, message, "slots", slots[1:], cause=_UNFILLED)
+    elif slot := next(_bracketed(page), None):
+        message = f"{shorten(slot[1], 60)} looks like a template's slot; write the text, or delete the line"
+        yield Hit(path, page.line_at(slot.start(1)), message, "slots", cause=_UNFILLED, standing=LEAD)
+    if remark := _talk_of_versions(page):
+        message = f'"{remark[0]}" is left from a model\'s merge of two versions of the page; write one text of them'
+        yield Hit(path, page.line_at(remark.start()), message, "versions")
+
+
+def _bracketed(document: Document) -> Iterator[re.Match[str]]:
+    text = document.visible
+    for end in _ENDS_OF_A_SLOT[0].finditer(text):
+        start = text.rfind("\n", 0, end.start()) + 1
+        if (slot := _BRACKETED.fullmatch(text, start, end.start() + 1)) and f"{slot[1]}:" not in text:
+            above, below = text[max(start - 200, 0) : start].rstrip(), text[end.end() : end.end() + 20].lstrip()
+            is_a_section = above.rpartition("\n")[2].startswith("#") and below[:1] in ("", "#")
+            is_a_phrase = " " in slot[1] or not slot[1].isascii()
+            if "**" in slot[0] or (is_a_phrase and (is_a_section or slot.start(1) > start)):
+                yield slot
+
+
+def _talk_of_versions(document: Document) -> re.Match[str] | None:
+    """A page may be about versions of something, so it has to name both as the model's instructions did."""
+    text = document.visible
+    if not any(sign in text for sign in ("ewly generated", "ewly Generated", "新生成")):
+        return None
+    return _NEW_VERSION.search(text) if _OLD_VERSION.search(text) else None
 
 
 def _slots(document: Document) -> list[tuple[int, str]]:
@@ -147,3 +185,30 @@ def _reply(document: Document) -> re.Match[str] | None:
     ends = {len(text), *(section.start for section in document.sections[:1])}
     closings = (_CLOSING_REPLY.search(text, max(end - _ENDING, 0), end) for end in sorted(ends))
     return _OPENING_REPLY.match(text) or _OWN_ACCOUNT.search(text) or next(filter(None, closings), None)
+
+
+@page_rule(
+    "garbled-text",
+    WARNING,
+    label="page[s] with garbled characters",
+    cost=0,
+    example={"wiki/concepts/tea.md": "It is served in the cafÃ© at four."},
+)
+def garbled_text(page: Document, _: LintContext) -> Iterator[Hit]:
+    """Text outside code was read in the wrong encoding and saved again, as when `é` has become `Ã©`."""
+    text = page.head + page.visible
+    if text.isascii() or not _MAY_BE_GARBLED.search(text):
+        return
+    from ftfy import fix_encoding  # It is slow to import, and seldom needed.
+
+    for number, line in enumerate((page.head + page.masked.text).split("\n"), 1):
+        if _MAY_BE_GARBLED.search(line) and (mended := fix_encoding(line)) != line:
+            start = next((at for at, pair in enumerate(zip(line, mended)) if pair[0] != pair[1]), 0)
+            start -= len(_WORD_SO_FAR.findall(line, max(start - 20, 0), start)[0])
+            wrong, right = (shorten(one[start:].partition(" ")[0].replace(HIDDEN, ""), 30) for one in (line, mended))
+            if right in line:
+                continue  # The line shows both spellings, so it is about this very fault.
+            mend = "restore the text, and have every tool read and write UTF-8"
+            cause = f"the text was saved in the wrong encoding; {mend}"
+            yield Hit(page.path, number, f'"{wrong}" was "{right}" before it was garbled; {mend}', cause=cause)
+            return

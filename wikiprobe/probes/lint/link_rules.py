@@ -5,17 +5,31 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from wikiprobe.framework.actions import LEAD
+from wikiprobe.framework.actions import LEAD, Location
 from wikiprobe.parse.document import Document
 from wikiprobe.parse.markdown.sections import OWN_ZONES
-from wikiprobe.probes.lint.context import LintContext
-from wikiprobe.probes.lint.rule import ERROR, INFO, LLMWIKI, WARNING, Hit, Scope, page_rule, plain_pages
+from wikiprobe.probes.lint.context import LintContext, is_front_page
+from wikiprobe.probes.lint.rule import (
+    ERROR,
+    INFO,
+    LLMWIKI,
+    MINOR,
+    WARNING,
+    Hit,
+    Scope,
+    page_rule,
+    plain_pages,
+    vault_rule,
+)
 from wikiprobe.text.names import llmwiki_slug, stem_of
-from wikiprobe.text.paths import folder_of, path_from
+from wikiprobe.text.paths import folder_of, path_from, prefix
 from wikiprobe.text.phrases import count, some
+from wikiprobe.vault.layout.usual_names import is_a_synthesis, plain
 from wikiprobe.vault.links.lookalikes import BY_PATH, BY_SIMILAR_NAME
 from wikiprobe.vault.links.near import BY_NAME
 from wikiprobe.vault.links.reader import Link, is_citation_number
+
+_FEW_ASKED = 50
 
 
 def _linking(context: LintContext) -> list[Document]:
@@ -38,7 +52,9 @@ def broken_wikilink(page: Document, context: LintContext) -> Iterator[Hit]:
     """
     for link in context.dead_links(page):
         if not context.drafts or llmwiki_slug(link.target) not in context.drafts:
-            yield Hit(link.file, link.line, partial(_message, context, link), link.target)
+            folder = context.absent_folder(link.target) if "/" in link.target else ""
+            cause = folder and f"a link leads into {folder}/, and the vault has no such folder"
+            yield Hit(link.file, link.line, partial(_message, context, link), link.target, cause=cause)
 
 
 def _message(context: LintContext, link: Link) -> str:
@@ -100,20 +116,76 @@ def pending_target(page: Document, context: LintContext) -> Iterator[Hit]:
     WARNING,
     label="link[s] that fit[s|] several files",
     cost=0,
-    level=LEAD,
+    level=MINOR,
     on=_linking,
     example={
-        "wiki/concepts/tea.md": "Some grows on [[java]].",
+        "wiki/people/ada.md": "She grows tea on [[java]].",
         "wiki/concepts/java.md": "A coffee.",
         "wiki/entities/java.md": "An island.",
     },
 )
 def ambiguous_link(page: Document, context: LintContext) -> Iterator[Hit]:
-    """A link fits more than one file."""
-    for link in context.vault.links(page):
-        if (found := link.resolution).ambiguous and link.zone in OWN_ZONES:
-            message = f"[[{link.target}]] opens {found.path} but also fits {some(found.candidates)}; link by path"
+    """A link fits more than one page, and neither its path nor the linking page's own folder settles which."""
+    vault = context.vault
+    for link in vault.links(page):
+        found = link.resolution
+        if not (found.path and found.candidates and link.zone in OWN_ZONES):
+            continue
+        is_near = found.path.startswith(prefix(folder_of(page.path))) and folder_of(page.path) != vault.layout.wiki
+        if is_near or folder_of(found.path) == folder_of(page.path) or vault.resolver.paths.from_root(link.target):
+            continue
+        if others := [path for path in found.candidates if path in vault.page_at and path != page.path]:
+            message = f"[[{link.target}]] opens {found.path} but also fits {some(others)}; link by path"
             yield Hit(link.file, link.line, message, link.target)
+
+
+@vault_rule(
+    "unlinked-page",
+    WARNING,
+    label="page[s] that no other page links to",
+    cost=0,
+    level=LEAD,
+    example={
+        "wiki/concepts/tea.md": "Use a [[pot]].",
+        "wiki/concepts/pot.md": "For [[tea]].",
+        "wiki/concepts/urn.md": "For [[tea]].",
+    },
+)
+def unlinked_page(context: LintContext) -> Iterator[Hit]:
+    """No page or source page links to a page. The finding says whether an index does.
+
+    Where that is most pages, it is one finding. A folder's front page is passed over, and so is a synthesis or a
+    saved answer that an index lists.
+    """
+    vault = context.vault
+    if context.only is not None and len(context.asked) <= _FEW_ASKED:
+        asked = [page for page in context.asked if page.path in vault.page_at]
+        if all(_is_linked_by_name(page, context) for page in asked):
+            return
+    pages = [page for page in context.pages if page.path not in context.pages_about_the_wiki]
+    unlinked = [page for page in pages if page.path not in context.linked_pages and not is_front_page(page.path)]
+    if not unlinked or len(pages) < 2:
+        return
+    lists = [one for one in vault.other_documents if not plain(one.stem).startswith(("log", "changelog"))]
+    listed = {link.resolution.path: one.path for one in reversed(lists) for link in vault.links(one)}
+    paths = [page.path for page in unlinked if not (page.path in listed and is_a_synthesis(page))]
+    mend = "link to it from a page on a related subject"
+    if 2 * len(paths) > len(pages) and len(paths) > 2:
+        message = (
+            f"no other page links to {len(paths):,} of the {len(pages):,} pages, of which an index lists "
+            f"{sum(path in listed for path in paths):,}; have the compiler link related pages"
+        )
+        yield Hit(paths[0], 1, message, "most pages", list(map(Location, paths[1:])), size=len(paths))
+        return
+    for path in paths:
+        index = f"though {listed[path]} lists it" if path in listed else "and no index lists it"
+        yield Hit(path, 1, f"no page links to it, {index}; {mend}")
+
+
+def _is_linked_by_name(page: Document, context: LintContext) -> bool:
+    """For a few pages this spares reading the links of all the others."""
+    naming = (other for other in context.documents if page.stem in other.body and other is not page)
+    return any(link.resolution.path == page.path for other in naming for link in context.vault.links(other))
 
 
 def _without_schema(context: LintContext) -> str | None:

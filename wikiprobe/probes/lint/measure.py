@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Container, Iterable
 from dataclasses import dataclass
+from datetime import date
 from itertools import chain
 from typing import Any, NamedTuple
 
 from wikiprobe.framework.accepted import Accepted, stale_warnings
+from wikiprobe.framework.actions import LEVELS
 from wikiprobe.probes.lint.baseline import Baseline, SinceBaseline, compare
 from wikiprobe.probes.lint.context import LintContext
 from wikiprobe.probes.lint.duplicate_rules import near_duplicate
@@ -23,6 +25,7 @@ from wikiprobe.text.phrases import count, some
 from wikiprobe.vault.layout.settings import Accept
 from wikiprobe.vault.model import Vault
 
+MEND_DAMAGE, MERGE_PAGES, MEND_FINDINGS = "mend-damage", "merge-pages", "mend-findings"
 _OF_ONE_LINK = {rule.id for rule in (broken_wikilink, pending_target, ambiguous_link)}
 
 
@@ -50,13 +53,18 @@ class Lint:
 
     @property
     def caveats(self) -> list[str]:
-        if not (unlisted := self.context.vault.layout.unlisted):
-            return []
-        folders = some(sorted({prefix(folder_of(path)) or path for path in unlisted}), 10)
-        return [
-            f"no rule read {count(len(unlisted), 'file')} in {folders}, which the layout's settings do not list; "
-            "list the folder, or set it aside with --exclude-path"
+        found = [
+            f"the [[house]] table for {house.files} matches no page, so it checks nothing"
+            for house, paths in self.context.houses
+            if not paths
         ]
+        if unlisted := self.context.vault.layout.unlisted:
+            folders = some(sorted({prefix(folder_of(path)) or path for path in unlisted}), 10)
+            found.append(
+                f"no rule read {count(len(unlisted), 'file')} in {folders}, which the layout's settings do not list; "
+                "list the folder, or set it aside with --exclude-path"
+            )
+        return found
 
     @property
     def damaged_pages(self) -> set[str]:
@@ -89,6 +97,7 @@ class Lint:
         return {
             "pages": len(self.context.vault.pages),
             "counts": by_severity(self.findings),
+            "levels": count_each(LEVELS, [finding.level for finding in self.findings]),
             "tiers": {tier: sum(t.findings for r, t in self.rules.items() if RULES[r].tier == tier) for tier in TIERS},
             "rules": {
                 name: {**tally._asdict(), **{key: getattr(RULES[name], key) for key in ("severity", "level", "tier")}}
@@ -111,10 +120,14 @@ def by_severity(findings: Iterable[Finding]) -> dict[str, int]:
 
 
 def measure_lint(
-    vault: Vault, ignore: Collection[str] = (), baseline: Baseline | None = None, only: Container[str] | None = None
+    vault: Vault,
+    ignore: Collection[str] = (),
+    baseline: Baseline | None = None,
+    only: Container[str] | None = None,
+    today: str | None = None,
 ) -> Lint:
     """With `only`, the findings are exactly those that these files have in a run on all."""
-    context, accepted = LintContext(vault), Accepted(vault.settings)
+    context, accepted = LintContext(vault, date.fromisoformat(today) if today else None, only), Accepted(vault.settings)
     accepted.require_known("rule", RULES)
     ignore = {name.strip() for names in ([ignore] if isinstance(ignore, str) else ignore) for name in names.split(",")}
     set_aside: list[Finding] = []
@@ -124,7 +137,7 @@ def measure_lint(
     for name in progress([name for name in RULES if name not in not_run], "rules"):
         found[name] = []
         for finding in RULES[name].findings(context, only):
-            (set_aside if vault.settings and _is_accepted(finding, accepted) else found[name]).append(finding)
+            (set_aside if vault.settings and is_accepted(finding, accepted) else found[name]).append(finding)
     # On one line, what concerns the whole page comes before what concerns a link in it.
     findings = sorted(chain.from_iterable(found.values()), key=lambda f: (f.file, f.line, f.rule in _OF_ONE_LINK))
     tallies = {name: _tally(found[name]) for name in sorted(found, key=lambda name: (-len(found[name]), name))}
@@ -133,10 +146,18 @@ def measure_lint(
     return Lint(context, findings, tallies, not_run, since, unreadable, set_aside, accepted.stale(found))
 
 
-def _is_accepted(finding: Finding, accepted: Accepted) -> bool:
-    """Either page of a pair may be named."""
-    rule, file, subject = finding.rule, finding.file, finding.subject
-    return accepted.covers(rule, file, subject) or (rule == near_duplicate.id and accepted.covers(rule, subject, file))
+def kind_of_action(rule: str) -> str | None:
+    """Name the kind of the report's action that a rule's findings lead to. Dead links have actions of their own."""
+    if rule in (broken_wikilink.id, pending_target.id):
+        return None
+    return MERGE_PAGES if rule == near_duplicate.id else MEND_DAMAGE if rule in DAMAGE else MEND_FINDINGS
+
+
+def is_accepted(finding: Finding, accepted: Accepted) -> bool:
+    """The settings may name its rule or its kind of action, and either page of a pair."""
+    about = [(finding.file, finding.subject)] + [(finding.subject, finding.file)] * (finding.rule == near_duplicate.id)
+    names = filter(None, (finding.rule, kind_of_action(finding.rule)))
+    return any(accepted.covers(name, file, subject) for name in names for file, subject in about)
 
 
 def _tally(findings: list[Finding]) -> RuleTally:

@@ -8,10 +8,10 @@ from functools import cache
 
 from wikiprobe.framework.actions import LEAD
 from wikiprobe.parse.document import Document
-from wikiprobe.parse.markdown.sections import MENTIONS
-from wikiprobe.probes.lint.context import LintContext
-from wikiprobe.probes.lint.rule import WARNING, Hit, vault_rule
-from wikiprobe.text.languages import language_of, languages_in
+from wikiprobe.parse.markdown.sections import LABELLED_LINE, MENTIONS, SOURCE_LISTS, plain_title
+from wikiprobe.probes.lint.context import LintContext, is_front_page
+from wikiprobe.probes.lint.rule import WARNING, Hit, page_rule, vault_rule
+from wikiprobe.text.languages import languages_in
 from wikiprobe.text.paths import folder_of, needs_conversion
 from wikiprobe.text.phrases import some
 from wikiprobe.vault.layout.model import NAVIGATION, NOTE
@@ -27,7 +27,7 @@ _SOURCED = "---\nsources: [leaves.md]\n---\n"
 @vault_rule(
     "unsourced-page",
     WARNING,
-    label="page[s] with no source",
+    label="page[s] that name[s|] no source",
     cost=0,
     level=LEAD,
     example={"wiki/concepts/tea.md": f"{_SOURCED}Tea came to Bremen in 1673.", "Notes/leaves.md": ""},
@@ -63,7 +63,16 @@ def _should_name_a_source(context: LintContext, page: Document) -> bool:
     """Unreadable frontmatter may hide its sources, and a quote's credit names one."""
     if page.frontmatter_problem or is_a_synthesis(page) or page.path in context.pages_about_the_wiki:
         return False
+    if is_front_page(page.path) or "://" in page.head or _has_a_list_of_sources(context, page):
+        return False
     return not any(link.zone == MENTIONS for link in context.vault.links(page))
+
+
+def _has_a_list_of_sources(context: LintContext, page: Document) -> bool:
+    """What it lists may be no note at all, but code, a book or a conversation."""
+    titles = {*SOURCE_LISTS, *(place.name for place in context.vault.layout.conventions.origins)}
+    labels = [label["label"] for label in LABELLED_LINE.finditer(page.visible)]
+    return any(plain_title(title) in titles for title in (*labels, *(heading.title for heading in page.headings)))
 
 
 def _file_of(vault: Vault, page: Document, cited: Cited) -> str:
@@ -89,7 +98,7 @@ def _why_hollow(vault: Vault, path: str) -> str:
     return f"the empty note {path}" if note and is_empty_note(note) else ""
 
 
-@vault_rule(
+@page_rule(
     "odd-language",
     WARNING,
     label="page[s] in the wrong language",
@@ -97,32 +106,20 @@ def _why_hollow(vault: Vault, path: str) -> str:
     level=LEAD,
     example={
         "wiki/concepts/tea.md": f"{_SOURCED}Der Tee ist ein Blatt.",
-        "wiki/concepts/pot.md": "It is the home of tea.",
-        "wiki/concepts/cup.md": "It is the end of tea.",
+        "wiki/concepts/pot.md": "It is the home of the tea that we make.",
+        "wiki/concepts/cup.md": "It is the end of the tea that we make.",
         "Notes/leaves.md": "It is the leaf of a shrub.",
     },
 )
-def odd_language(context: LintContext) -> Iterator[Hit]:
+def odd_language(page: Document, context: LintContext) -> Iterator[Hit]:
     """A page is in another language than both its notes and most of the wiki. Without its notes nothing is said."""
     vault = context.vault
-
-    @cache
-    def languages_of_note(path: str) -> set[str]:
-        note = None if needs_conversion(path) else vault.notes.read(path)
-        return set(languages_in(note.body)) if note else set()
-
-    for document, language, usual in pages_in_another_language(context):
-        of_notes = [languages_of_note(note) for note in vault.origins.notes_behind(document.path)]
-        if of_notes and all(found and language not in found for found in of_notes):
-            message = f"is in {language}, unlike its notes, and most of the wiki is in {usual}; compile it again"
-            yield Hit(document.path, document.line_at(len(document.body) - len(document.body.lstrip())), message)
-
-
-def pages_in_another_language(context: LintContext) -> Iterator[tuple[Document, str, str]]:
-    """Yield each page that is not in the language of most of the wiki, with its own language and the usual one."""
-    languages = {path: language for path, text in context.own_words.items() if (language := language_of(text))}
-    usual, pages = next(iter(Counter(languages.values()).most_common(1)), ("", 0))
-    for document in context.documents if 2 * pages >= len(languages) else ():
-        language = languages.get(document.path, usual)
-        if language != usual and usual not in languages_in(context.own_words[document.path]):
-            yield document, language, usual
+    if language := context.other_language(page):
+        notes = [
+            None if needs_conversion(path) else vault.notes.read(path) for path in vault.origins.notes_behind(page.path)
+        ]
+        if notes and all(note and (found := languages_in(note.body)) and language not in found for note in notes):
+            message = (
+                f"is in {language}, unlike its notes, and most of the wiki is in {context.language}; compile it again"
+            )
+            yield Hit(page.path, page.line_at(len(page.body) - len(page.body.lstrip())), message)

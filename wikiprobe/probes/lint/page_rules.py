@@ -7,10 +7,12 @@ from collections.abc import Iterator
 from wikiprobe.framework.actions import LEAD
 from wikiprobe.parse.document import Document
 from wikiprobe.parse.typed_yaml import typed_field
-from wikiprobe.probes.lint.context import LintContext
+from wikiprobe.probes.lint.context import LintContext, is_front_page
+from wikiprobe.probes.lint.damage_rules import wrapping_fence
 from wikiprobe.probes.lint.rule import (
     ERROR,
     LLMWIKI,
+    MINOR,
     PROVIDER_JUDGEMENT,
     WARNING,
     Hit,
@@ -36,10 +38,13 @@ _SHORTEST_BODY = 50
 def duplicate_concept(context: LintContext) -> Iterator[Hit]:
     """Two pages have the same title, ignoring case.
 
-    Each of them is a finding. In an llmwiki project only the `title` field is a title.
+    Each of them is a finding. In an llmwiki project only the `title` field is a title. Elsewhere a folder's
+    front page is passed over.
     """
     titles = {page.path: context.vault.compiler.title_of(page) for page in context.pages}
     for title, paths in index_by((title.lower(), path) for path, title in titles.items()).items():
+        if len(paths) > 1 and not context.vault.compiler.has_project:
+            paths = [path for path in paths if not is_front_page(path)]
         if len(paths) < 2:
             continue
         for path in paths:
@@ -48,7 +53,8 @@ def duplicate_concept(context: LintContext) -> Iterator[Hit]:
             heading = None if "title" in page.fields else page.title_heading
             line = page.line_at(heading.start) if heading else page.line_of_field("title")
             message = f'"{shorten(titles[path])}" is also the title of {other}{more}; give each its own title'
-            yield Hit(path, line, message, title)
+            cause = f'"{shorten(titles[paths[0]])}" is the title of several pages; give each its own title'
+            yield Hit(path, line, message, title, cause=cause)
 
 
 def _with_a_body(context: LintContext) -> list[Document]:
@@ -69,17 +75,20 @@ def _with_a_body(context: LintContext) -> list[Document]:
 def empty_page(page: Document, _: LintContext) -> Iterator[Hit]:
     """The body is under 50 characters.
 
-    A typed page without a `title` may consist of fields alone.
+    That is a fault if it holds nothing but headings, and otherwise a minor lead. A typed page without a `title` may
+    consist of fields alone.
     """
     length = utf16_length(page.body.strip()[:_SHORTEST_BODY])
     if length < _SHORTEST_BODY:
-        yield Hit(page.path, 1, f"the body has {count(length, 'character')}; write the page or delete it")
+        message = f"the body has {count(length, 'character')}; write the page or delete it"
+        cause = "the page is empty, or nearly so; write it or delete it"
+        yield Hit(page.path, 1, message, cause=cause, standing=None if page.is_blank else MINOR)
 
 
 @page_rule(
     "stub-page",
     WARNING,
-    label="stub page[s]",
+    label="page[s] that [is|are] only a placeholder",
     cost=0,
     level=LEAD,
     on=lambda context: context.vault.pages,
@@ -125,7 +134,7 @@ def _without_confidence(context: LintContext) -> str | None:
     WARNING,
     label="page[s] marked as low in confidence",
     cost=1,
-    level=LEAD,
+    level=MINOR,
     scope=Scope("llmwiki, or pages with the field", _without_confidence),
     tier=PROVIDER_JUDGEMENT,
     on=_with_confidence,
@@ -146,7 +155,7 @@ def low_confidence(page: Document, context: LintContext) -> Iterator[Hit]:
 @page_rule(
     "invalid-frontmatter",
     WARNING,
-    label="page[s] with unreadable frontmatter",
+    label="page[s] whose frontmatter cannot be read",
     cost=0,
     example={"wiki/concepts/tea.md": "---\nsummary: Tea: a history\n---\nA leaf."},
 )
@@ -155,8 +164,10 @@ def invalid_frontmatter(page: Document, _: LintContext) -> Iterator[Hit]:
 
     The other rules see the fields that could be recovered. Obsidian and llmwiki see none.
     """
-    if problem := page.frontmatter_problem:
+    if (problem := page.frontmatter_problem) and wrapping_fence(page) is None:
         from wikiprobe.parse.frontmatter.faults import locate_fault  # the YAML parser is slow to import
 
         line, mend = locate_fault(page.head, problem)
+        if page.text.startswith("---\n```"):
+            line, mend = 2, "delete this code fence and the line above it"
         yield Hit(page.path, line, f"Obsidian and other tools cannot read the frontmatter; {mend} (YAML: {problem})")

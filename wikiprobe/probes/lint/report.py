@@ -5,73 +5,68 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from wikiprobe.framework.actions import Action, ActionKind, Location
+from wikiprobe.framework.actions import FAULT, LEAD, Action, ActionKind, Location
 from wikiprobe.framework.answers import BAD, GOOD, Answer, question
 from wikiprobe.framework.evidence import Table, table
 from wikiprobe.framework.probe import Results
 from wikiprobe.probes.lint.duplicate_rules import near_duplicate
-from wikiprobe.probes.lint.duplicates import Groups
 from wikiprobe.probes.lint.link_rules import broken_wikilink
-from wikiprobe.probes.lint.measure import Lint
+from wikiprobe.probes.lint.measure import MEND_DAMAGE, MEND_FINDINGS, MERGE_PAGES, Lint, is_accepted, kind_of_action
 from wikiprobe.probes.lint.page_rules import duplicate_concept
 from wikiprobe.probes.lint.registry import DAMAGE, RULES
-from wikiprobe.probes.lint.rule import INFO, SEVERITIES, Finding
+from wikiprobe.probes.lint.rule import MINOR, SEVERITIES, Finding, by_cause
 from wikiprobe.text.names import stem_of
+from wikiprobe.text.paths import index_by
 from wikiprobe.text.phrases import count, inflected, joined, some
 
-MEND_DAMAGE = ActionKind(
-    "mend-damage", "Mend damaged pages", "{1} in all", "kind", "fault",
-    "Each names its line, and what to do there.", rank=18,
-)  # fmt: skip
-MERGE = ActionKind(
-    "merge-pages", "Merge duplicates", "{1} could become {0}", "page", "page",
+_EACH = "Each names its line, and what to do there."
+_DAMAGE = ActionKind(MEND_DAMAGE, "Mend damaged pages", "{1} in all", "kind", "fault", _EACH, rank=18, level=FAULT)
+_FAULTS = ActionKind(MEND_FINDINGS, "Mend other faults", "{1} in all", "kind", "fault", _EACH, rank=50, level=FAULT)
+_MERGE = ActionKind(
+    MERGE_PAGES, "Merge duplicates", "{1} could become {0}", "page", "page",
     "Keep one page of each group, move in what the others add, and keep their names as aliases.", rank=60,
 )  # fmt: skip
-MEND = ActionKind(
-    "mend-findings",
-    "Mend what lint found",
-    "{1} in all",
-    "kind",
-    "fault",
-    "Each names its line, and what to do there.",
-    rank=70,
-)
-KINDS = (MEND_DAMAGE, MERGE, MEND)
+_DOUBTS = _DAMAGE._replace(title="Look at pages that may be damaged", unit="lead", rank=65, level=LEAD)
+_LEADS = _FAULTS._replace(title="Look at what may be wrong", unit="lead", rank=70, level=LEAD)
+_MINOR = _LEADS._replace(title="Look at smaller things", rank=900, is_minor=True)
+_KIND_OF = {
+    (MEND_DAMAGE, FAULT): _DAMAGE,
+    (MEND_DAMAGE, LEAD): _DOUBTS,
+    (MEND_DAMAGE, MINOR): _MINOR._replace(id=MEND_DAMAGE, title="Look at very short pages"),
+    (MEND_FINDINGS, FAULT): _FAULTS,
+    (MEND_FINDINGS, LEAD): _LEADS,
+    (MEND_FINDINGS, MINOR): _MINOR,
+}
+KINDS = (_MERGE, *_KIND_OF.values())
 
 
 def actions(result: Lint, results: Results) -> Iterator[Action]:
-    """Dead links have actions of their own. A title that two duplicates share goes with their merge."""
-    covers, duplicates = results.accepted.covers, Groups()
-    for pair in (finding for finding in result.findings if finding.rule == near_duplicate.id):
-        if not (covers(MERGE.id, pair.file, pair.subject) or covers(MERGE.id, pair.subject, pair.file)):
-            duplicates.join(pair.file, pair.subject)
-    groups = duplicates.listed()
-    yield from map(_merge, groups)
-    merged = {path for group in groups for path in group}
-    by_rule: dict[str, list[Finding]] = {}
-    for finding in result.findings:
-        rule, file = finding.rule, finding.file
-        is_elsewhere = rule in (broken_wikilink.id, near_duplicate.id) or (
-            rule == duplicate_concept.id and file in merged
-        )
-        if not is_elsewhere and finding.severity != INFO and not covers(_kind_of(rule).id, file, finding.subject):
-            by_rule.setdefault(rule, []).append(finding)
-    for rule, findings in by_rule.items():
+    """A title that two duplicates share goes with their merge."""
+    for finding in result.accepted:
+        is_accepted(finding, results.accepted)  # The report names the entries that have covered nothing.
+    groups = index_by((one.file, one.subject) for one in result.findings if one.rule == near_duplicate.id)
+    yield from (_merge([first, *others]) for first, others in groups.items())
+    merged = {path for first, others in groups.items() for path in (first, *others)}
+    by_rule: dict[tuple[str, ActionKind], list[Finding]] = {}
+    for one in result.findings:
+        kind = _KIND_OF.get((kind_of_action(one.rule) or "", one.standing))
+        if kind and not (one.rule == duplicate_concept.id and one.file in merged):
+            by_rule.setdefault((one.rule, kind), []).append(one)
+    for (rule, kind), findings in by_rule.items():
+        findings = [one for group in sorted(by_cause(findings), key=len, reverse=True) for one in group]
         places = [place for one in findings for place in (Location(one.file, one.line, one.message), *one.also)]
-        title = f"Mend {RULES[rule].counted(len(findings))}"
-        files = len({finding.file for finding in findings})
+        size, files = sum(one.size for one in findings), len({one.file for one in findings})
+        title = f"{'Mend' if kind.level == FAULT else 'Look at'} {RULES[rule].counted(size)}"
         effect = f"rule {rule}" + f", in {count(files, 'file')}" * (files < len(findings))
-        yield Action(_kind_of(rule), title, len(findings), effect, places, {"rule": rule})
-
-
-def _kind_of(rule: str) -> ActionKind:
-    return MEND_DAMAGE if rule in DAMAGE else MEND
+        yield Action(kind, title, size, effect, places, {"rule": rule})
 
 
 def _merge(files: list[str]) -> Action:
     title = f"Merge {joined(files) if len(files) <= 3 else some(files)}"
     details = {"names": list(dict.fromkeys(map(stem_of, files)))}
-    return Action(MERGE, title, len(files), f"{len(files):,} pages on one subject", list(map(Location, files)), details)
+    return Action(
+        _MERGE, title, len(files), f"{len(files):,} pages on one subject", list(map(Location, files)), details
+    )
 
 
 def _listed(title: str, findings: Iterable[Finding]) -> Table:
@@ -81,17 +76,19 @@ def _listed(title: str, findings: Iterable[Finding]) -> Table:
 
 
 def _by_kind(findings: Iterable[Finding]) -> list[str]:
-    commonest = Counter(finding.rule for finding in findings).most_common()
-    return [RULES[rule].counted(number) for rule, number in commonest]
+    sizes: Counter[str] = Counter()
+    for finding in findings:
+        sizes[finding.rule] += finding.size
+    return [RULES[rule].counted(number) for rule, number in sizes.most_common()]
 
 
 def _damage(result: Lint) -> list[Finding]:
-    return [finding for finding in result.findings if finding.rule in DAMAGE]
+    return [finding for finding in result.findings if finding.rule in DAMAGE and finding.level == FAULT]
 
 
 def _others(result: Lint) -> list[Finding]:
     apart = {broken_wikilink.id, *DAMAGE}
-    return [finding for finding in result.findings if finding.rule not in apart and finding.severity != INFO]
+    return [finding for finding in result.findings if finding.rule not in apart and finding.level == FAULT]
 
 
 def _pages(result: Lint) -> tuple[int, str]:
@@ -105,20 +102,24 @@ def _damage_tables(result: Lint) -> Iterator[Table]:
 
 @question("damage", "Are the pages intact?", tables=_damage_tables, rank=15)
 def damage_question(result: Lint) -> Answer:
-    """A page is damaged if it is empty, cut off, wrapped in a code fence, repeated or in the wrong language, or has
+    """A page is damaged if it is empty, cut off, wrapped in a code fence, repeated or garbled, or has
     broken frontmatter, unfilled slots, conflict markers or a model's chat in it.
+    Only what is plain from the file counts.
     """
-    damaged, (pages, plural) = len(result.damaged_pages), _pages(result)
+    damaged, (pages, plural) = len({finding.file for finding in _damage(result)}), _pages(result)
     reading = f"we found {joined(_by_kind(_damage(result)))}" if damaged else ""
     answer = Answer.of_share(damaged, pages, "page", "[is|are] damaged", reading, plural)
     if damaged:
-        return answer._replace(verdict=BAD, gist=f"{count(damaged, 'page')} {answer.word}")
+        return answer._replace(verdict=BAD)
+    if doubtful := len(result.damaged_pages):
+        return answer._replace(figure=f"No page is plainly damaged, and {doubtful:,} may be")
     figure = "No page is empty, cut off, repeated or otherwise damaged"
-    return answer._replace(figure=figure, verdict=GOOD, gist="no page is damaged")
+    return answer._replace(figure=figure, verdict=GOOD)
 
 
 def _tables(result: Lint) -> Iterator[Table]:
     yield _listed("Faults besides dead links and damage", _others(result))
+    yield _listed("Leads", (finding for finding in result.findings if finding.level == LEAD))
     yield _listed("Accepted in the settings", result.accepted)._replace(json_key="accepted_findings")
     rules = (
         [rule, inflected(RULES[rule].label, 2), tally.findings, tally.files] for rule, tally in result.rules.items()
@@ -128,9 +129,10 @@ def _tables(result: Lint) -> Iterator[Table]:
 
 @question("findings", "Are there other faults?", tables=_tables, rank=110)
 def findings_question(result: Lint) -> Answer:
-    """A fault is an error or a warning of `wikiprobe lint`. Rules meant for another compiler did not run."""
+    """A fault is a finding of `wikiprobe lint` that is plain from the files.
+    Rules meant for another compiler did not run."""
     pages, plural = _pages(result)
-    files = {finding.file for finding in result.findings if finding.severity != INFO}
+    files = {finding.file for finding in result.findings if finding.level == FAULT}
     faulty = sum(document.path in files for document in result.context.documents)
     kinds, readings = _by_kind(_others(result)), []
     if kinds:
@@ -143,4 +145,4 @@ def findings_question(result: Lint) -> Answer:
         if faulty
         else "No page has a fault that we can see"
     )
-    return answer._replace(figure=figure, gist=f"we found {kinds[0]}" if kinds else "")
+    return answer._replace(figure=figure)

@@ -6,41 +6,69 @@ import inspect
 from collections.abc import Container, Iterable, Sequence
 from typing import Any, Callable, NamedTuple
 
-from wikiprobe.framework.actions import FAULT, Location
+from wikiprobe.framework.actions import FAULT, LEAD, Location
 from wikiprobe.parse.document import Document
 from wikiprobe.probes.lint.context import LintContext
 from wikiprobe.text.phrases import inflected
 
 ERROR, WARNING, INFO = SEVERITIES = ("error", "warning", "info")
 DETERMINISTIC, PROVIDER_JUDGEMENT, DERIVED_VIEW = TIERS = ("deterministic", "provider-judgement", "derived-view")
+# This is a lead that is too seldom worth an owner's time, so only -v and the JSON list it.
+MINOR = "minor"
 
 
 class Hit(NamedTuple):
     file: str
     line: int
-    message: str | Callable[[], str]  # a function where the wording is costly, as few messages are ever read
-    subject: str = ""  # what it is about within the file, free of lines and counts: a baseline goes by it
-    also: Sequence[Location] = ()  # the other places of a finding that stands for several
+    message: str | Callable[[], str]  # It is a function where the wording is costly, as few messages are ever read.
+    subject: str = ""  # This is what it is about within the file, free of lines and counts. A baseline goes by it.
+    also: Sequence[Location] = ()  # These are the other places of a finding that stands for several.
+    cause: str = ""  # This words what it shares with findings in other files, where their messages differ.
+    size: int = 1  # It stands for so many of the things that its rule's label counts.
+    standing: str | None = None  # It is FAULT, LEAD or MINOR, where that differs from its rule's.
+    cost: int | None = None
 
 
 class Finding(NamedTuple):
     file: str
     line: int
-    rule: str
-    severity: str
     wording: str | Callable[[], str]
     subject: str
     also: Sequence[Location]
-    level: str
+    cause: str
+    size: int
+    standing: str
+    cost: int
+    rule: str
+    severity: str
 
     @property
     def message(self) -> str:
         return self.wording if isinstance(self.wording, str) else self.wording()
 
+    @property
+    def level(self) -> str:
+        return FAULT if self.standing == FAULT else LEAD
+
+    @property
+    def is_minor(self) -> bool:
+        return self.standing == MINOR
+
     def to_json(self) -> dict[str, Any]:
-        named = {"rule": self.rule, "severity": self.severity, "level": self.level}
-        also = {"also": [place.to_json() for place in self.also]} if self.also else {}
-        return {**named, "file": self.file, "line": self.line, "message": self.message, "subject": self.subject, **also}
+        named = {"rule": self.rule, "severity": self.severity, "level": self.level, "file": self.file}
+        also = [place.to_json() for place in self.also]
+        further = {"minor": self.is_minor, "count": self.size > 1 and self.size, "cause": self.cause, "also": also}
+        stated = {key: value for key, value in further.items() if value}
+        return {**named, "line": self.line, "message": self.message, "subject": self.subject, **stated}
+
+
+def by_cause(findings: Iterable[Finding]) -> list[list[Finding]]:
+    """Put together the findings of one rule that name the same cause, or else say the same."""
+    groups: dict[tuple[str, str, str], list[Finding]] = {}
+    for one in findings:
+        cause = one.cause or (one.wording if isinstance(one.wording, str) else one.subject)
+        groups.setdefault((one.rule, one.standing, cause), []).append(one)
+    return list(groups.values())
 
 
 class Scope(NamedTuple):
@@ -73,8 +101,15 @@ class Rule(NamedTuple):
     example: dict[str, str]  # A small vault on which the rule finds something, as path -> text.
     check: Callable[..., Iterable[Hit]]
     pages: Pages | None  # A rule about one page takes each of these in turn. A rule about the whole vault has none.
-    level: str
-    is_minor: bool  # Its findings are too seldom worth an owner's time, so only -v and the JSON list them.
+    standing: str  # It is FAULT, LEAD or MINOR. A hit may have another.
+
+    @property
+    def level(self) -> str:
+        return FAULT if self.standing == FAULT else LEAD
+
+    @property
+    def is_minor(self) -> bool:
+        return self.standing == MINOR
 
     @property
     def explanation(self) -> str:
@@ -90,10 +125,12 @@ class Rule(NamedTuple):
             hits = [hit for page in pages for hit in self.check(page, context)]
         else:
             hits = [hit for hit in self.check(context) if only is None or hit.file in only]
-        return [
-            Finding(hit.file, hit.line, self.id, self.severity, hit.message, hit.subject, hit.also, self.level)
-            for hit in hits
-        ]
+        return [self._finding(hit) for hit in hits]
+
+    def _finding(self, hit: Hit) -> Finding:
+        file, line, message, subject, also, cause, size, standing, cost = hit
+        standing, cost = standing or self.standing, self.cost if cost is None else cost
+        return Finding(file, line, message, subject, also, cause, size, standing, cost, self.id, self.severity)
 
 
 def page_rule(
@@ -106,11 +143,10 @@ def page_rule(
     scope: Scope = ANY_VAULT,
     tier: str = DETERMINISTIC,
     level: str = FAULT,
-    is_minor: bool = False,
     on: Pages = all_documents,
 ) -> Callable[[Callable[[Document, LintContext], Iterable[Hit]]], Rule]:
     """Declare a rule that takes one page. What it finds there does not shift when an unrelated page is added."""
-    return lambda check: Rule(name, label, severity, cost, tier, scope, example, check, on, level, is_minor)
+    return lambda check: Rule(name, label, severity, cost, tier, scope, example, check, on, level)
 
 
 def vault_rule(
@@ -123,7 +159,6 @@ def vault_rule(
     scope: Scope = ANY_VAULT,
     tier: str = DETERMINISTIC,
     level: str = FAULT,
-    is_minor: bool = False,
 ) -> Callable[[Callable[[LintContext], Iterable[Hit]]], Rule]:
     """Declare a rule that compares pages with each other, or is about a file that is no page."""
-    return lambda check: Rule(name, label, severity, cost, tier, scope, example, check, None, level, is_minor)
+    return lambda check: Rule(name, label, severity, cost, tier, scope, example, check, None, level)

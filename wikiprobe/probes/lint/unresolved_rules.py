@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from wikiprobe.framework.actions import Location
+from wikiprobe.framework.actions import FAULT, Location
 from wikiprobe.parse import markdown
 from wikiprobe.parse.document import Document
 from wikiprobe.parse.markdown.sections import MENTIONS
@@ -14,8 +14,8 @@ from wikiprobe.parse.places import FIELD, MARKERS, is_file_name
 from wikiprobe.parse.quotes import mention_quotes
 from wikiprobe.probes.lint.context import NO_NOTES, LintContext
 from wikiprobe.probes.lint.freshness import missing_note, note_meant_by
-from wikiprobe.probes.lint.rule import WARNING, Hit, Scope, vault_rule
-from wikiprobe.text.paths import folder_of, index_by
+from wikiprobe.probes.lint.rule import MINOR, WARNING, Hit, Scope, vault_rule
+from wikiprobe.text.paths import folder_of, index_by, is_markdown
 from wikiprobe.text.phrases import count, shorten
 from wikiprobe.vault.layout.model import SOURCE_PAGE
 from wikiprobe.vault.sources.origins import UNRESOLVED, Cited
@@ -46,7 +46,8 @@ def unresolved_source(context: LintContext) -> Iterator[Hit]:
     """One of a page's sources is neither a source page, a note nor a URL. Or a source page's note, or a quote's
     credit, names no file while the other notes are there.
 
-    A folder of notes that is not in the vault at all, as when git ignores it, is one finding.
+    It is a fault where a link or the name of a Markdown file leads nowhere. A book, a PDF or code may well be kept
+    elsewhere, so that is a minor lead, and a whole folder that is not in the vault is one such finding.
     """
     yield from _listed_sources(context)
     if context.vault.ingested:
@@ -61,8 +62,12 @@ def _notes_of_source_pages(context: LintContext) -> Iterator[Hit]:
     for page in vault.source_pages:
         name = None if vault.origins.note_of[page.path] or page.path in orphaned else missing_note(vault, page)
         if name and (place := vault.origins.named_by(page)[0]):
-            message = f"its note {shorten(name)} is no file; {_mend(note_meant_by(vault, name, page.stem))}"
-            yield Hit(page.path, page.line_of_field(place.name), message, name)
+            meant = note_meant_by(vault, name, page.stem)
+            message, standing = (
+                f"its note {shorten(name)} is no file; {_mend(meant)}",
+                None if meant else _standing(context, name, True),
+            )
+            yield Hit(page.path, page.line_of_field(place.name), message, name, standing=standing)
 
 
 def _credits(context: LintContext) -> Iterator[Hit]:
@@ -83,6 +88,12 @@ def _credits(context: LintContext) -> Iterator[Hit]:
         yield Hit(first.file, first.line or 1, message, name, others)
 
 
+def _standing(context: LintContext, entry: str, is_link: bool) -> str:
+    if context.absent_folder(entry):
+        return MINOR
+    return FAULT if is_markdown(entry) or (is_link and not is_file_name(entry)) else MINOR
+
+
 def _mend(meant: str | None) -> str:
     return f"did you mean {meant}?" if meant else "correct the name, or restore the note"
 
@@ -97,13 +108,14 @@ def _listed_sources(context: LintContext) -> Iterator[Hit]:
         folder = _absent_folder(context, entry)
         if folder not in absent:
             message = f"{where} lists {shorten(entry)}, which leads to no source page or note; "
-            message += _mend(note_meant_by(context.vault, entry))
-            yield Hit(page.path, cited.line_in(page), message, entry)
+            meant = note_meant_by(context.vault, entry)
+            standing = None if meant and is_file_name(entry) else _standing(context, entry, cited.entry.is_link)
+            yield Hit(page.path, cited.line_in(page), message + _mend(meant), entry, standing=standing)
         elif folder not in reported:
             reported.add(folder)
             files = count(len(set(absent[folder])), "file")
             message = f"this page and others cite {files} in {shorten(folder)}/, which is not in the vault; see --notes"
-            yield Hit(page.path, cited.line_in(page), message, folder)
+            yield Hit(page.path, cited.line_in(page), message, folder, size=len(set(absent[folder])), standing=MINOR)
 
 
 def _unresolved(context: LintContext, page: Document) -> list[Cited]:

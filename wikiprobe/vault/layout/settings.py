@@ -14,6 +14,7 @@ from wikiprobe.inputs.files import Unreadable, decode, read_bytes
 from wikiprobe.registry import COMMANDS
 from wikiprobe.text.phrases import did_you_mean
 from wikiprobe.vault.files.listing import is_within
+from wikiprobe.vault.layout.house import HOUSE_KEYS, House, house_value
 from wikiprobe.vault.layout.options import FLAGS, ROLE_WORDS, VaultOptions
 
 FILE_NAME = "wikiprobe.toml"
@@ -21,7 +22,7 @@ LAYOUT_KEYS = {name.replace("_", "-"): name for name in FLAGS} | {
     "folders": "page_folders",
     "sections": "related",
 }
-_MARKS_OF_A_VAULT = (FILE_NAME, ".obsidian", ".llmwiki")
+MARKS_OF_A_VAULT = (FILE_NAME, ".obsidian", ".llmwiki")
 _ABOVE_THE_TABLES = "the layout's keys stand at the top of the file, under no heading"
 _COMMA_LISTS = ("page-folders", "folders", "sections")
 _MOST_WILDCARDS = 6  # A glob with more could take for ever to fail.
@@ -50,6 +51,8 @@ class SettingsFile(NamedTuple):
     tables: dict[str, dict[str, Any]]  # by command
     accepts: list[Accept]
     roles: dict[str, str]
+    houses: list[House]
+    immutable: list[str]  # It names what an ingest may add to and never rewrite: "notes", "log", or both.
 
     def problem(self, key: str, cause: str) -> CannotMeasure:
         return CannotMeasure(f"{self.name}: {key}: {cause}")
@@ -93,9 +96,9 @@ class SettingsFile(NamedTuple):
 def nearest_vault() -> str:
     """For a run without --vault."""
     folder = os.getcwd()
-    while not any(os.path.exists(os.path.join(folder, mark)) for mark in _MARKS_OF_A_VAULT):
+    while not any(os.path.exists(os.path.join(folder, mark)) for mark in MARKS_OF_A_VAULT):
         if folder == (folder := os.path.dirname(folder)):
-            marks = ", ".join(_MARKS_OF_A_VAULT)
+            marks = ", ".join(MARKS_OF_A_VAULT)
             raise CannotMeasure(f"give --vault DIR: neither this folder nor one above it holds any of {marks}")
     return os.path.relpath(folder)
 
@@ -115,12 +118,18 @@ def read_settings(root: str | None, config: str | bool) -> SettingsFile | None:
         raise CannotMeasure(f"{name}: {error}") from None
     is_the_vaults = root and (config is True or is_within(os.path.realpath(location), os.path.realpath(root)))
     digest = hashlib.sha256(text.encode("utf-8")).hexdigest()
-    settings = SettingsFile(name, location, digest, root if is_the_vaults else None, {}, {}, [], {})
+    settings = SettingsFile(name, location, digest, root if is_the_vaults else None, {}, {}, [], {}, [], [])
     for key, value in _parse(name, text).items():
         if key == "accept":
             settings.accepts.extend(_accepts(settings, value))
         elif key == "roles":
             settings.roles.update(_roles(settings, value))
+        elif key == "house":
+            settings.houses.extend(_houses(settings, value))
+        elif key == "immutable":
+            if not isinstance(value, list) or not all(name in ("notes", "log") for name in value):
+                raise settings.problem(key, 'expected a list that holds "notes", "log" or both')
+            settings.immutable.extend(value)
         elif isinstance(value, dict):
             command = key.removesuffix("-probe")  # TOML allows no table [related] beside the key `related`
             if command not in COMMANDS:
@@ -133,7 +142,7 @@ def read_settings(root: str | None, config: str | bool) -> SettingsFile | None:
         elif key in LAYOUT_KEYS:
             settings.keys[key] = value
         else:
-            raise settings.unknown(key, [*LAYOUT_KEYS, "accept"])
+            raise settings.unknown(key, [*LAYOUT_KEYS, "accept", "house", "immutable"])
     return settings
 
 
@@ -174,6 +183,25 @@ def _accepts(settings: SettingsFile, tables: Any) -> Iterator[Accept]:
         if not accept.why:
             raise settings.problem(where, "say `why`, for whoever reads this next")
         yield accept
+
+
+def _houses(settings: SettingsFile, tables: Any) -> Iterator[House]:
+    if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
+        raise settings.problem("house", "head each table [[house]], with two brackets")
+    for number, table in enumerate(tables, 1):
+        where, values = f"[[house]] number {number}", {}
+        for key, value in table.items():
+            if key not in HOUSE_KEYS:
+                if key in (*LAYOUT_KEYS, "immutable"):
+                    raise settings.problem(f"{where}: {key}", _ABOVE_THE_TABLES)
+                raise settings.unknown(key, HOUSE_KEYS, "[house]")
+            try:
+                values[HOUSE_KEYS[key]] = house_value(key, value)
+            except ValueError as error:
+                raise settings.problem(f"{where}: {key}", str(error)) from None
+        if not table.keys() - {"files"}:
+            raise settings.problem(where, f"it sets no rule; there are {', '.join(list(HOUSE_KEYS)[1:])}")
+        yield House(**values)
 
 
 def _parse(name: str, text: str) -> dict[str, Any]:
