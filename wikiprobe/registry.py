@@ -8,10 +8,12 @@ from __future__ import annotations
 from enum import Enum
 from importlib import import_module
 from importlib.util import find_spec
+from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
 VAULT = "VAULT"  # stands for the vault in `on_a_vault`
+_SOME_QUESTIONS = str(Path(__file__).parent.parent / "examples" / "questions.csv")  # Tests and benchmarks ask them.
 
 START, SOUND, TRUE, SHAPE, RATING, MORE = PURPOSES = (
     "Start here", "Is it sound?", "Is it true to its notes?", "What shape is the graph?", "Rate the graph blind",
@@ -82,6 +84,8 @@ _LISTED = (
             purpose=TRUE, reads=Reads.ALL),
     Command("omission-probe.py", "probes.omission", "What did the wiki leave out of its notes?",
             purpose=TRUE, reads=Reads.ALL),
+    Command("question-probe.py", "probes.question", "Can the wiki answer my questions?",
+            ("--vault", VAULT, "--questions", _SOME_QUESTIONS), purpose=TRUE, reads=Reads.ALL),
     Command("conflict-probe.py", "probes.conflict", "Where do two pages give different figures?", purpose=TRUE),
     Command("lint-probe.py", "probes.lint", "What is broken?", purpose=SOUND),
     Command("eval-probe.py", "probes.eval", "How healthy, and better or worse than last time?", purpose=SOUND),

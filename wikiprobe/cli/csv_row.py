@@ -26,6 +26,7 @@ _MORE_HEADLINES = {
     "graph-yield": ("edges",),
     "fidelity": ("fidelity",),
     "omission": ("control_share", "sections", "counts.dropped"),
+    "question": ("questions", "found.wiki", "found.notes", "found.control", "counts.not_in_the_wiki"),
     "conflict": ("figures", "compared"),
 }  # fmt: skip
 
