@@ -67,6 +67,15 @@ def test_one_stray_citation_makes_no_folder_of_notes(layout):
     assert four_counts(layout(files | {"me/profile.md": "Me.", "me/plans.md": "Plans."})) == (12, 5, 0, None)
 
 
+def test_notes_may_be_hidden_from_obsidian(layout):
+    assert four_counts(layout(drinks(notes=".raw") | {".raw/_plan.md": "To read next."})) == (12, 5, 6, 5)
+
+
+def test_a_date_does_not_cite_the_note_of_that_day(layout):
+    found = layout(drinks() | {"Daily/2026-01-02.md": "Rain.", PAGE: frontmatter("created: 2026-01-02") + "Text."})
+    assert (found["notes"], found["pages_without_origin"]) == (6, [PAGE])
+
+
 def test_a_source_page_may_sum_up_a_batch_of_notes(layout):
     batch = {
         "raw/a.md": "A.",
@@ -127,8 +136,8 @@ def test_where_the_links_disagree_the_line_in_the_doubt_settles_it(layout, files
 
 
 def test_many_files_that_have_nothing_to_do_with_the_pages_are_in_doubt(layout):
-    found = layout(drinks() | {f"wiki/mirror/{number}.md": "How to build it." for number in range(12)})
-    assert found["pages"] == 24 and '"wiki/mirror" = "other"' in found["doubts"][0]
+    found = layout(drinks() | {f"wiki/mirror/{number}.md": "How to build it." for number in range(30)})
+    assert found["pages"] == 42 and '"wiki/mirror" = "other"' in found["doubts"][0]
 
 
 def test_only_notes_that_nothing_cites_are_opened_to_see_whether_we_wrote_them(tmp_path, monkeypatch):

@@ -92,7 +92,8 @@ def is_within(location: str, folder: str) -> bool:
 
 
 def is_left_out(name: str) -> bool:
-    return name.startswith(".") or name == "node_modules"
+    # Some owners keep their notes in `.raw`, so that Obsidian does not show them.
+    return (name.startswith(".") and name != ".raw") or name == "node_modules"
 
 
 def listed_name(name: str) -> str:

@@ -21,7 +21,7 @@ from wikiprobe.vault.files.repository import SUBMODULE, SYMLINK, Entry, Reposito
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.model import Vault
 
-_LEFT_OUT = re.compile(r"(?:^|/)(?:\.[^/]*|node_modules)/")
+_LEFT_OUT = re.compile(r"(?:^|/)(?:\.(?!raw/)[^/]*|node_modules)/")
 
 
 class Revision(NamedTuple):

@@ -193,7 +193,7 @@ def _is_about_the_folder(path: str, folder: str) -> bool:
     """Whether a file is the README of a folder of notes, or a text among its pictures."""
     inner = path.removeprefix(prefix(folder))
     if "/" not in inner:
-        return usual_names.is_scaffolding(inner)
+        return usual_names.is_scaffolding(inner) or inner.startswith("_")
     return is_markdown(path) and usual_names.has_folder(folder_of(inner), usual_names.ATTACHMENT_FOLDERS)
 
 

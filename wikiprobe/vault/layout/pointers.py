@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from heapq import nsmallest
 from typing import NamedTuple
@@ -14,6 +15,8 @@ from wikiprobe.text.paths import folder_of, folders_above, index_by, is_attachme
 from wikiprobe.vault.layout import usual_names
 from wikiprobe.vault.layout.declared import raw_folder
 from wikiprobe.vault.sources.note_finder import NoteFinder
+
+_DATE = re.compile(r"\d{4}-\d\d(?:-\d\d)?")
 
 
 class Target(NamedTuple):
@@ -51,6 +54,8 @@ class Pointers:
     def target(self, entry: Reference, place: Place, path: str) -> Target:
         if URL.match(entry.text):
             return Target(url=entry.text)
+        if not entry.is_link and _DATE.fullmatch(entry.text):  # `created: 2026-01-02` does not cite that day's note.
+            return Target()
         fitting = self._finder.fitting(entry.text, folder_of(path))
         if entry.is_link and not fitting:
             fitting = self._by_title.get(fold(entry.text), [])

@@ -22,7 +22,7 @@ from wikiprobe.vault.layout.stated import key_for_loose_files
 IN_THE_WIKI = FileRole(PAGE, "in the wiki, and nothing shows another role")
 _RECORDS = FileRole(OTHER, "templates, tests or the compiler's own records")
 _LOOSE = FileRole(OTHER, "it lies in the vault's root, and is not written like a page")
-_FEWEST_UNCONNECTED = 10
+_FEWEST_DECLARED, _FEWEST_UNCONNECTED = 10, 30
 
 
 def declared_role(folder: Folder, wiki: str) -> str | None:
@@ -191,7 +191,7 @@ class JoinedRoles:
 
         paths = [path for folder in filter(is_apart, folders) for path in self._files(folder, PAGE)]
         declared_pages = sum(len(self._files(folder, PAGE)) for folder in core if self._links.origin_places(folder))
-        if declared_pages >= _FEWEST_UNCONNECTED and len(paths) >= max(_FEWEST_UNCONNECTED, declared_pages / 2):
+        if declared_pages >= _FEWEST_DECLARED and len(paths) >= max(_FEWEST_UNCONNECTED, declared_pages / 2):
             tops = Counter(prefix(self._wiki) + top_folder(path, self._wiki) for path in paths)
             keys = [key_for_loose_files(self._wiki) if top.endswith(".") else top for top, _ in tops.most_common()]
             text = (

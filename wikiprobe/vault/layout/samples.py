@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import median
@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 
 from wikiprobe.parse.document import Document
 from wikiprobe.parse.places import FIELD, SECTION, Place
-from wikiprobe.text.paths import folder_of, index_by, is_markdown
+from wikiprobe.text.paths import folder_of, index_by, is_markdown, prefix
 from wikiprobe.vault.files.store import Store
 from wikiprobe.vault.layout import usual_names
 from wikiprobe.vault.layout.pointers import Pointers, sample_of
@@ -60,7 +60,7 @@ def sample_folders(
     paths: Sequence[str], wiki: str, store: Store, finder: NoteFinder, read: Callable[[str], Document | None]
 ) -> list[Folder]:
     """An index or a README links to everything, so those are left out."""
-    grouped = _grouped([path for path in paths if not usual_names.is_navigation(path)], {"", wiki})
+    grouped = _grouped([path for path in paths if not usual_names.is_navigation(path)], wiki)
     samples = {
         folder: list(filter(None, map(read, sample_of(filter(is_markdown, files), SAMPLE))))
         for folder, files in grouped.items()
@@ -98,12 +98,14 @@ def _sampled(document: Document, pointers: Pointers, store: Store) -> SampledFil
     return file
 
 
-def _grouped(paths: Sequence[str], roots: Collection[str]) -> dict[str, list[str]]:
-    """A folder that stands directly in one of `roots` keeps to itself, however small it is."""
+def _grouped(paths: Sequence[str], wiki: str) -> dict[str, list[str]]:
+    """A small folder counts with its parent, as does a deep one outside the wiki. Top folders keep to themselves."""
+    roots = ("", wiki)
     held = defaultdict(list, index_by((folder_of(path) + "/", path) for path in paths))
     for depth in range(max((key.count("/") for key in held), default=0), 1, -1):
         for key in [key for key in held if key.count("/") == depth]:
             parent = folder_of(key[:-1])
-            if len(held[key]) < _SMALLEST_FOLDER and parent not in roots and key[:-1] not in roots:
+            is_minor = len(held[key]) < _SMALLEST_FOLDER or (depth > 2 and not key.startswith(prefix(wiki)))
+            if is_minor and parent not in roots and key[:-1] not in roots:
                 held[parent + "/"] += held.pop(key)
     return {key[:-1]: files for key, files in held.items()}

@@ -115,7 +115,10 @@ class Origins:
 
     @property
     def cited_by_path(self) -> frozenset[str]:
-        names = {last_segment(without_md(text)) for text in self._texts if "/" in text or is_file_name(text)}
+        """The notes that a list of sources names by a path or a file name. A link in passing does not count."""
+        presented = (one for cited in self.cited_by.values() for one in cited if one.place.kind != LINKS)
+        texts = self._sources.entries.union(one.entry.text for one in presented)
+        names = {last_segment(without_md(text)) for text in texts if "/" in text or is_file_name(text)}
         return frozenset(note for note in self.cited_first if last_segment(without_md(note)) in names)
 
     @property
