@@ -47,6 +47,7 @@ def _add_arguments(parser: ArgumentParser) -> None:
     add("--ignore", metavar="KIND", type=kinds, action="extend", default=[], help="leave these findings out")
     formats = "github: annotations for GitHub Actions; hook: the answer to an agent's Stop hook"
     add("--format", choices=["text", "github", "hook"], default="text", help=formats)
+    add("--html", metavar="FILE", help="also write one self-contained page, with each changed page beside its notes")
     add_review_flags(parser)
     add_vault_flags(parser, without=["--at"])
     parser.set_defaults(find_vault=_find_vault, hook_input=cache(read_hook_input))
@@ -73,6 +74,8 @@ def _run(invocation: Invocation) -> Result:
     args = invocation.args
     if args.against is not None and (args.since is not None or args.staged):
         raise CannotMeasure("--against takes the place of git, so leave out --since and --staged")
+    if args.html == "-":
+        raise CannotMeasure("--html takes the name of a file")
     if args.format == "hook" and args.hook_input().is_repeated:
         invocation.instead_of_text = ""
         return _Nothing()
@@ -88,6 +91,10 @@ def _run(invocation: Invocation) -> Result:
     invocation.only_about = result.change.touched
     invocation.note_unchecked(lambda: result.unchecked)
     invocation.caveat(*result.warnings)
+    if args.html is not None:
+        from wikiprobe.check.html import change_html  # jinja2 is slow to import
+
+        invocation.write({invocation.claim_output("--html", args.html): change_html(result, invocation)})
     if args.format == "hook":
         invocation.instead_of_text = hook_answer(result)
         invocation.caveat(*(f"not checked: {one.what}" for one in result.unchecked))

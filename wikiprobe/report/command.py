@@ -6,7 +6,7 @@ them the leads, which are only worth a look. The figures that you can act on com
   --full                   also the figures of graph shape, coverage and omissions
   --patch fix.patch        the sure link repairs; apply them in the vault's root with `git apply fix.patch`
   --markdown todo.md -v    a work list that a person or an agent can follow without wikiprobe
-  --page NAME              all that is known of one page
+  --page NAME              all that is known of one page; --html FILE sets it beside its notes
 
 There is no overall grade: the numbers have no common scale, and none of them can tell whether a page is true or useful.
 It never edits the vault. Keep the --json of a build, and compare.py shows what the next one changed.
@@ -77,13 +77,20 @@ def _run(invocation: Invocation) -> Result:
         raise CannotMeasure("only one of --json, --html, --markdown and --patch can be -")
     if args.page is None:
         return _report(invocation, named)
-    if named or args.numbers_only:
-        raise CannotMeasure(
-            f"--page gives text or --json, so it does not go with {some(list(named)) or '--numbers-only'}"
-        )
+    if refused := [flag for flag in named if flag != "--html"] + ["--numbers-only"] * args.numbers_only:
+        raise CannotMeasure(f"--page gives text, --json or --html, so it does not go with {some(refused)}")
     invocation.reads = Reads.NOTES
-    page = measure_page(invocation.open_vault(), args.page)
+    vault = invocation.open_vault()
+    page = measure_page(vault, args.page)
     show_page(page, invocation.text)
+    if args.html is not None:
+        from wikiprobe.report.page_html import page_html  # jinja2 is slow to import
+
+        document = page_html(page, vault, invocation)
+        if args.html == "-":
+            invocation.instead_of_text = document
+        else:
+            invocation.write({invocation.claim_output("--html", args.html): document})
     return page
 
 

@@ -16,6 +16,9 @@ from wikiprobe.output.text import Text
 from wikiprobe.parse.document import Document
 from wikiprobe.probes import claim, lint
 from wikiprobe.probes.claim.doubts import doubts_by_page
+from wikiprobe.probes.claim.quotes import ABSENT, ALTERED, ELSEWHERE, QuoteVerdict
+from wikiprobe.probes.claim.sentences import Unsupported
+from wikiprobe.probes.claim.vault import VaultClaims
 from wikiprobe.probes.lint.duplicate_rules import near_duplicate
 from wikiprobe.probes.lint.rule import Finding
 from wikiprobe.report.surroundings import Surroundings
@@ -27,6 +30,11 @@ from wikiprobe.vault.model import Vault
 from wikiprobe.vault.sources.origins import UNRESOLVED
 
 _SHOWN = 20
+_OF_A_QUOTE = {
+    ABSENT: "this quote stands in no note",
+    ALTERED: "the note words this quote otherwise",
+    ELSEWHERE: "this quote stands in another note than the one it is given for",
+}
 
 
 class PageDoubt(NamedTuple):
@@ -34,6 +42,7 @@ class PageDoubt(NamedTuple):
     text: str | None
     sentence: str
     passage: Location | None
+    message: str
 
     def to_json(self) -> Json:
         return {**self._asdict(), "passage": self.passage and self.passage.to_json()}
@@ -120,11 +129,17 @@ def _doubts(results: Results, page: Document) -> list[PageDoubt] | None:
         claims = results.measure(claim.PROBE, only=[page.path])
         if any(checked.file == page.path for checked in (*claims.pages, *claims.source_pages)):
             surroundings, places = Surroundings(results.vault), doubts_by_page(claims).get(page.path, [])
-            return [
-                PageDoubt(place.line, place.text, sentence, surroundings.in_the_notes(place, sentence))
-                for place, sentence in zip(places, map(surroundings.sentence, places))
-            ]
+            return [_explained(place, claims, surroundings) for place in places]
     return None
+
+
+def _explained(place: Location, claims: VaultClaims, surroundings: Surroundings) -> PageDoubt:
+    sentence, key = surroundings.sentence(place), (place.line, place.sentence or place.text)
+    found: list[Unsupported | QuoteVerdict] = [*claims.unsupported, *claims.quotes]
+    one = next(one for one in found if (one.line, one.text) == key)
+    message = one.doubt if isinstance(one, Unsupported) else _OF_A_QUOTE[one.verdict]
+    passage = Location(one.note, one.note_line, one.passage or one.text) if one.note else None
+    return PageDoubt(place.line, place.text, sentence, passage or surroundings.in_the_notes(place, sentence), message)
 
 
 def _lookalikes(vault: Vault, page: Document, pairs: list[Finding]) -> dict[str, str]:

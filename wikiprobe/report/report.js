@@ -57,6 +57,25 @@ function showLinksOf(dot) {
   for (const line of map.querySelectorAll(`[data-ends~="${number}"]`)) line.classList.add("near");
 }
 
+function showPassage(button, isChosen) {
+  const notes = button.closest(".beside").querySelector("aside");
+  const note = Array.from(notes.children).find((one) => one.dataset.note === button.dataset.note);
+  const line = `[data-line="${button.value}"]`;
+  const row = note?.querySelector(`${line}:has(mark)`) ?? note?.querySelector(line);
+  if (!row) return;
+  note.open = true;
+  notes.scrollTop += row.getBoundingClientRect().top - notes.getBoundingClientRect().top - notes.clientHeight / 3;
+  if (!isChosen) return;
+  notes.querySelector(".chosen")?.classList.remove("chosen");
+  row.classList.add("chosen");
+  row.scrollIntoView({ block: "nearest" });
+}
+
+for (const sheet of document.querySelectorAll(".sheet")) {
+  const buttons = sheet.querySelectorAll(".remark button");
+  for (const button of buttons) button.addEventListener("click", () => showPassage(button, true));
+  if (buttons.length) showPassage(buttons[0], false);
+}
 document.querySelector(".dots")?.addEventListener("pointerover", (event) => showLinksOf(event.target));
 document.querySelector(".dots")?.addEventListener("pointerout", () => showLinksOf(null));
 for (const heading of document.querySelectorAll("th")) heading.addEventListener("click", () => sortBy(heading));
