@@ -65,12 +65,19 @@ class Excerpt:
         self.spans += [Span(*match.span(), style) for match in found]
 
     def rows(self, most: int, lines: Collection[int] = ()) -> list[Row]:
-        """Give a file of at most so many characters whole, and of a longer one what is near its spans and `lines`."""
+        """Give a file of at most so many characters whole, and of a longer one what is near its spans and `lines`.
+
+        Frontmatter in which nothing is to be seen is left out.
+        """
         pieces = list(self._pieces())
         kept = set(range(len(pieces)))
+        fields = {number for number in kept if pieces[number][1] < len(self.document.head)}
+        wanted = [n for n, (line, start, end) in enumerate(pieces) if line in lines or self._spans_in(start, end)]
+        if fields.isdisjoint(wanted) and self.document.body.strip():
+            kept -= fields
         if len(self.text) > most:
-            wanted = [n for n, (line, start, end) in enumerate(pieces) if line in lines or self._spans_in(start, end)]
-            kept &= {number + step for number in wanted or [_CONTEXT] for step in range(-_CONTEXT, _CONTEXT + 1)}
+            near = range(-_CONTEXT, _CONTEXT + 1)
+            kept &= {number + step for number in wanted or [min(kept) + _CONTEXT] for step in near}
         return [self._row(*pieces[number], number > 0 and number - 1 not in kept) for number in sorted(kept)]
 
     def _pieces(self) -> Iterator[tuple[int, int, int]]:

@@ -96,7 +96,9 @@ def _sheet(vault: Vault, path: str, marks: list[Mark], added: Collection[int], m
     marks_after: dict[int, list[Mark]] = {}
     for mark, place in zip(shown, places):
         row = next((row for row in rows if place and row.start <= place.end <= row.end), None)
-        marks_after.setdefault(row.start if row else -1, []).append(mark)
+        alike = marks_after.setdefault(row.start if row else -1, [])
+        if not any((one.message, one.evidence) == (mark.message, mark.evidence) for one in alike):
+            alike.append(mark)
 
     cited = vault.origins.notes_behind(path)
     quoted = [one.file for mark in shown for one in mark.evidence[:_MOST_PASSAGES] if one.file != path]
