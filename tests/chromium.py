@@ -1,5 +1,6 @@
 """Headless Chromium that keeps off the network and logs what a page does."""
 
+import json
 import os
 import shutil
 
@@ -27,3 +28,23 @@ def emulate(browser, width, height=900, scheme="light", scale=1):
     browser.execute_cdp_cmd(
         "Emulation.setEmulatedMedia", {"features": [{"name": "prefers-color-scheme", "value": scheme}]}
     )
+
+
+def visit(browser, file):
+    browser.get("about:blank")
+    browser.get_log("performance")
+    browser.get(file.as_uri())
+
+
+def assert_quiet(browser):
+    """The page has asked for nothing but itself, and has logged no error."""
+    events = [json.loads(entry["message"])["message"] for entry in browser.get_log("performance")]
+    requests = {event["params"]["request"]["url"] for event in events if event["method"] == "Network.requestWillBeSent"}
+    assert {url for url in requests if not url.startswith("data:")} == {browser.current_url}
+    assert browser.get_log("browser") == []
+
+
+def texts(browser, selector):
+    """Give the text of each element that matches and can be seen."""
+    found = "[...document.querySelectorAll(arguments[0])]"
+    return browser.execute_script(f"return {found}.filter(e => e.checkVisibility()).map(e => e.textContent)", selector)

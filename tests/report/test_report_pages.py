@@ -1,7 +1,6 @@
 """The report as Markdown and as HTML."""
 
 import html
-import json
 import re
 
 import chromium
@@ -63,29 +62,11 @@ def test_a_long_table_is_cut_and_says_so(make_vault, tmp_path):
     assert len(page) < 800_000
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium.BROWSER and chromium.DRIVER):
-        pytest.skip("needs chromium and chromedriver")
-    started = chromium.start()
-    yield started
-    started.quit()
-
-
 def visit(browser, vault, tmp_path, unfold=True):
     report(vault, tmp_path)
-    browser.get("about:blank")
-    browser.get_log("performance")
-    browser.get((tmp_path / "report.html").as_uri())
+    chromium.visit(browser, tmp_path / "report.html")
     if unfold:
         browser.execute_script("document.querySelectorAll('details').forEach(part => part.open = true)")
-
-
-def assert_quiet(browser, tmp_path):
-    events = [json.loads(entry["message"])["message"] for entry in browser.get_log("performance")]
-    requests = {event["params"]["request"]["url"] for event in events if event["method"] == "Network.requestWillBeSent"}
-    assert {url for url in requests if not url.startswith("data:")} == {(tmp_path / "report.html").as_uri()}
-    assert browser.get_log("browser") == []
 
 
 def test_a_table_sorts_with_no_error_and_no_request(browser, tmp_path):
@@ -105,7 +86,7 @@ def test_a_table_sorts_with_no_error_and_no_request(browser, tmp_path):
         assert [int(cell) for cell in column(3)] == sorted(unsorted, reverse=descending)
     by_name.click()
     assert column(1)[0] == "concepts/acidity"
-    assert_quiet(browser, tmp_path)
+    chromium.assert_quiet(browser)
 
 
 def test_the_search_box_narrows_every_table_and_lets_go_again(browser, tmp_path):
@@ -124,7 +105,7 @@ def test_the_search_box_narrows_every_table_and_lets_go_again(browser, tmp_path)
     assert (shown(), browser.find_element("tag name", "output").text) == ([], "0 rows match.")
     box.send_keys("\b" * 14)
     assert shown() == before != []
-    assert_quiet(browser, tmp_path)
+    chromium.assert_quiet(browser)
 
 
 def test_the_page_bears_the_vaults_name_and_its_files_open_in_obsidian(tmp_path):
@@ -157,7 +138,7 @@ def test_markup_in_a_name_stays_text_in_html(browser, make_vault, tmp_path):
     shown = browser.execute_script("return document.body.textContent")
     assert MARKUP in shown
     assert "<img src=y onerror=alert(3)>" in shown
-    assert_quiet(browser, tmp_path)
+    chromium.assert_quiet(browser)
 
 
 def test_it_fits_a_phone_in_light_and_dark(browser, tmp_path):

@@ -17,7 +17,8 @@ def change_html(result: Check, invocation: Invocation) -> str:
         for one in result.findings
     ]
     added = {page.after.path: _new_lines(page.before, page.after) for page in result.change.pages if page.after}
-    summary = " ".join([f"{totals(result)}.", *([result.review.summary] if result.review else [])])
+    of_meaning = "Words alone cannot show a changed meaning." * bool(result.change.added_sentences)
+    summary = f"{totals(result)}. {result.review.summary if result.review else of_meaning}"
     unchecked = [one.what for one in result.unchecked]
     return marked_html(
         invocation, result.change.after, "What did this change get wrong?", summary, marks, added, unchecked

@@ -13,7 +13,7 @@ from wikiprobe.parse.document import Document
 from wikiprobe.text.passages import cut_into_spans
 
 _LONGEST_ROW = 1500  # characters; a transcript may be one line
-_CONTEXT = 3  # rows
+_CONTEXT, _MOST_ROWS = 4, 2000  # rows
 _SHORTEST_MATCH, _LEAST_SHARE = 4, 0.6
 
 
@@ -30,6 +30,7 @@ class Row(NamedTuple):
     style: str
     parts: list[tuple[str, str]]  # Each is a text with its styles.
     follows_a_gap: bool
+    precedes_a_gap: bool = False  # Only the last row has this.
 
 
 class Excerpt:
@@ -78,7 +79,8 @@ class Excerpt:
         if len(self.text) > most:
             near = range(-_CONTEXT, _CONTEXT + 1)
             kept &= {number + step for number in wanted or [min(kept) + _CONTEXT] for step in near}
-        return [self._row(*pieces[number], number > 0 and number - 1 not in kept) for number in sorted(kept)]
+        rows = [self._row(*pieces[n], n > 0 and n - 1 not in kept) for n in sorted(kept)[:_MOST_ROWS]]
+        return rows[:-1] + [last._replace(precedes_a_gap=bool(self.text[last.end :].strip())) for last in rows[-1:]]
 
     def _pieces(self) -> Iterator[tuple[int, int, int]]:
         for number, (start, line) in enumerate(zip(self._starts, self.text.removesuffix("\n").split("\n")), 1):

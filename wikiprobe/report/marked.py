@@ -16,8 +16,8 @@ from wikiprobe.vault.model import Vault
 
 # The pages that do not fit in the room are only counted, which keeps the file under 8 MB.
 _ROOM, _BYTES_OF_MARKUP = 3_000_000, 60
-_WHOLE_FILES = 600_000  # characters, which the pages that are shown share with their notes
-_MOST_ROWS, _MOST_MARKS, _MOST_NOTES, _MOST_PASSAGES = 3000, 200, 12, 10
+_WHOLE_FILES = 300_000  # So many characters are shared among the notes. A note that is longer is cut.
+_MOST_MARKS, _MOST_NOTES, _MOST_PASSAGES = 200, 12, 10
 
 
 class Mark(NamedTuple):
@@ -35,14 +35,12 @@ class Note(NamedTuple):
     is_cited: bool
     has_passages: bool
     rows: list[Row]
-    is_cut: bool
 
 
 class Sheet(NamedTuple):
     path: str
     marks: list[Mark]
     rows: list[Row]
-    is_cut: bool
     marks_after: dict[int, list[Mark]]  # By the start of a row. Those that have no row are under -1.
     added: Collection[int]
     notes: list[Note]
@@ -67,7 +65,9 @@ def marked_html(
     )
     sheets, room = [], _ROOM
     for path in paths:
-        sheets.append(_sheet(vault, path, by_file[path], added.get(path, ()), _WHOLE_FILES // len(paths)))
+        new = added.get(path, ())
+        is_whole = len(paths) == 1 and not new  # Of a change, only the surroundings are shown, as in a diff.
+        sheets.append(_sheet(vault, path, by_file[path], new, _WHOLE_FILES // len(paths), is_whole))
         room -= _size(sheets[-1])
         if room < 0:
             break
@@ -87,12 +87,12 @@ def marked_html(
     )
 
 
-def _sheet(vault: Vault, path: str, marks: list[Mark], added: Collection[int], most: int) -> Sheet:
+def _sheet(vault: Vault, path: str, marks: list[Mark], added: Collection[int], most: int, is_whole: bool) -> Sheet:
     shown = marks[:_MOST_MARKS]
     document = vault.document_at(path)
     page = Excerpt(document) if document else None
     places = [_highlight(page, mark) if page else None for mark in shown]
-    rows = page.rows(most, {*added, *(mark.line for mark in shown)})[:_MOST_ROWS] if page else []
+    rows = page.rows(most if is_whole else 0, {*added, *(mark.line for mark in shown)}) if page else []
     marks_after: dict[int, list[Mark]] = {}
     for mark, place in zip(shown, places):
         row = next((row for row in rows if place and row.start <= place.end <= row.end), None)
@@ -105,20 +105,18 @@ def _sheet(vault: Vault, path: str, marks: list[Mark], added: Collection[int], m
     files = list(dict.fromkeys([*quoted, *cited]))
     chosen = files[:_MOST_NOTES]
     notes = [_note(vault, file, file in cited, shown, most // len(chosen)) for file in chosen]
-    is_cut = bool(page and len(page.text) > most) or len(rows) == _MOST_ROWS
-    return Sheet(path, marks, rows, is_cut, marks_after, added, notes, len(files) - len(chosen))
+    return Sheet(path, marks, rows, marks_after, added, notes, len(files) - len(chosen))
 
 
 def _note(vault: Vault, path: str, is_cited: bool, marks: list[Mark], most: int) -> Note:
     if not (document := vault.document_at(path)):
-        return Note(path, is_cited, False, [], False)
+        return Note(path, is_cited, False, [])
     note = Excerpt(document)
     for mark in marks:
         for passage in mark.evidence[:_MOST_PASSAGES]:
             if passage.file == path:
                 _highlight_passage(note, passage.line, passage.text, mark.message, "found")
-    rows = note.rows(most)
-    return Note(path, is_cited, bool(note.spans), rows[:_MOST_ROWS], len(note.text) > most or len(rows) > _MOST_ROWS)
+    return Note(path, is_cited, bool(note.spans), note.rows(most))
 
 
 def _highlight(page: Excerpt, mark: Mark) -> Span:
