@@ -1,6 +1,6 @@
 import pickle
 
-from support import PROJECT, measure, run, run_script
+from support import PROJECT, measure, refusal, run, run_script, write_files
 
 from wikiprobe.api import open_vault
 from wikiprobe.probes.claim.vault import measure_claims
@@ -52,6 +52,8 @@ def test_nothing_to_check_is_no_score(make_vault):
     alone = measure("claim", "--vault", make_vault({"notes/tea.md": TEA, "a.md": page("tea", "In Uji.")}))
     assert (alone["score"], alone["control_score"]) == (100, None)
     vault = make_vault({"a.md": page("a-summary", "In Uji."), "wiki/sources/a-summary.md": "In Uji."})
+    assert "name their folder with --notes" in refusal("claim", "--vault", vault)
+    write_files(vault, {"raw/other.md": TEA})
     assert measure("claim", "--vault", vault)["score"] is None
     assert "n/a (nothing leads to a note" in run("claim", "--vault", vault).out
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import measure, run, write_files
+from support import measure, refusal, run, write_files
 
 TOOLS = ("anvil", "bellows", "chisel", "drift", "file", "gauge", "hammer", "punch")
 QUOTE = "keeps its edge when it is dried after use"
@@ -76,6 +76,9 @@ def test_a_gate_with_room_for_all_that_is_unchecked_passes(tmp_path):
 
 def test_no_faults_are_counted_where_nothing_was_checked(tmp_path):
     vault = write_files(tmp_path, {path: text for path, text in forge().items() if path.startswith("wiki/")})
+    for gate in CLAIM_GATES:
+        assert "--notes" in refusal("claim", "--vault", vault, "--require", gate, "--allow-unchecked")
+    write_files(vault, {"raw/other.md": "No page cites this note."})
     found = measure("claim", "--vault", vault)
     assert (found["quotes"]["absent"], found["sentences_by_stake"]["figure"]) == (None, None)
     for gate in CLAIM_GATES:

@@ -160,3 +160,24 @@ def test_what_at_cannot_measure_is_exit_2_without_the_temporary_path(tmp_path):
     assert "--staged" in refusal("rebuild", "--vault", vault, "--at", "HEAD", "--staged")
     assert "wikiprobe-" not in refusal("rebuild", "--vault", vault, "--at", "HEAD", "--exclude-path", "**")
     assert "does not read" in refusal("compare", vault, vault, "--at", "HEAD")
+
+
+def test_two_builds_as_one_table_that_names_no_page(make_vault, tmp_path):
+    def page(note, text):
+        return f"---\nsources: [Notes/{note}.md]\n---\n{text}"
+
+    files = {
+        "secrettea.md": page("a", "[[secretmilk]] [[secretcup]] [[secret-gone]]"),
+        "secretmilk.md": page("a", "Milk."),
+        "secretcup.md": page("b", "A cup."),
+        "Notes/a.md": "secrettea with secretmilk",
+        "Notes/b.md": "secretcup",
+    }
+    builds = make_vault(files), make_vault({**files, "secrettea.md": page("a", "[[secretmilk]]")})
+    assert "secret-gone" in run("compare", *builds, "--markdown", "-").out
+    assert "secret" not in "".join(run("compare", *builds, "--numbers-only")[1:])
+    table = run("compare", *builds, "--markdown", "-", "--numbers-only").out
+    assert "secret" not in table and table.startswith("    # wikiprobe") and table.count("\n") < 22
+    assert "| Dead links | 1 | 0 |" in table
+    assert "| Cross-source links among them | 1 | 0 |" in table
+    assert "that co-occurrence finds | 50.0 % | 100.0 % |" in table

@@ -20,7 +20,7 @@ _IN_THE_TABLE = {
     "dead_links": "Dead links",
     "edges": "Links between pages, each pair and direction once",
     "cross_source_edges": "Cross-source links among them",
-    "cooccurrence_share": "Linked pairs that co-occurrence finds",
+    "cooccurrence_share": "Related links (without any, all links) that co-occurrence finds",
     "no_incoming": "Pages that no page links to",
     "lint_errors": "Lint errors",
     "claim_score": "Names, numbers and dates found in their notes",

@@ -134,6 +134,7 @@ def _read_source(invocation: Invocation, path: str) -> str:
 def _vault(invocation: Invocation, is_reviewed: bool) -> VaultClaims:
     args = invocation.args
     vault = invocation.open_vault()
+    vault.require_notes()
     result = measure_claims(vault)
     if is_reviewed:
         if not result.pages:

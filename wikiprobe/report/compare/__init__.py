@@ -29,6 +29,7 @@ from wikiprobe.report.compare.comparison import Comparison, Metric, compare_buil
 from wikiprobe.report.compare.dead_links import NEW, REMOVED, REPAIRED, STUBBED, UNCHANGED, DeadLink
 from wikiprobe.report.compare.sides import named_sides, sides_since
 from wikiprobe.report.compare.worse import DAMAGED, SHRUNK, UNSUPPORTED
+from wikiprobe.report.headlines import numbers_table
 from wikiprobe.report.losses import KINDS, Loss
 from wikiprobe.text.phrases import count, figure, part_of, percent, shorten
 
@@ -49,6 +50,7 @@ _LABELS = {  # where the JSON's name would say too little
     "recorded_share": "mentions that are sources",
     "spanning": "names shared across folders",
     "within_folder": "names shared in one folder",
+    "cooccurrence_share": "links that co-occurrence finds",
     "neither_share": "links that no search finds",
     "specifics": "names, numbers and dates",
     "claim_score": "  per cent in their notes",
@@ -60,11 +62,16 @@ def _add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("old", metavar="OLD", nargs="?", help="the earlier build: a vault or a saved report")
     parser.add_argument("new", metavar="NEW", nargs="?", help="the later one")
     parser.add_argument("--since", metavar="REV", help="with --vault: the commit, tag or branch of the earlier build")
+    parser.add_argument("--markdown", metavar="FILE", help="also write Markdown, for an issue; - prints only that")
+    parser.add_argument("--numbers-only", action="store_true", help="name no page; Markdown becomes one table")
     add_vault_flags(parser, needed=lambda args: args.since is not None and args.old is None)
 
 
 def _run(invocation: Invocation) -> Comparison:
     args = invocation.args
+    if args.json == args.markdown == "-":
+        raise CannotMeasure("only one of --json and --markdown can be -")
+    invocation.may_name_pages = not args.numbers_only
     given = [name for name in ("old", "new", "vault", "since") if getattr(args, name) is not None]
     if given == ["old", "new"]:
         sides = named_sides(invocation, args.old, args.new)
@@ -76,8 +83,28 @@ def _run(invocation: Invocation) -> Comparison:
     invocation.note_unchecked(lambda: result.unchecked)
     _show_metrics(result, invocation.text)
     _show_counts(result, invocation.text)
-    _show_cases(result, invocation.text)
+    if not args.numbers_only:
+        _show_cases(result, invocation.text)
+    if args.markdown == "-":
+        invocation.instead_of_text = _markdown(result, invocation)
+    elif args.markdown is not None:
+        invocation.write({invocation.claim_output("--markdown", args.markdown): _markdown(result, invocation)})
     return result
+
+
+def _markdown(result: Comparison, invocation: Invocation) -> str:
+    """The cases follow the table as a block of code, in which no page's name is markup."""
+    old, new = ({name: metric[side] for name, metric in result.metrics.items()} for side in (0, 1))
+    table = numbers_table(
+        invocation.stamp().lines(),
+        {"Old": old, "New": new},
+        lambda name: any(one.bears_on(f"metrics.{name}") for one in result.unchecked),
+    )
+    cases = Text(verbose=invocation.args.verbose)
+    if invocation.may_name_pages:
+        _show_counts(result, cases)
+        _show_cases(result, cases)
+    return table + "".join(f"    {line}".rstrip() + "\n" for line in cases.lines)
 
 
 def _show_metrics(result: Comparison, text: Text) -> None:

@@ -18,7 +18,7 @@ from wikiprobe.text.phrases import count, some
 
 _FROM_THE_NOTES = (
     "claim_score", "verbatim_quotes", "altered_quotes", "absent_quotes", "recorded_share", "neither_share",
-    "reached_share",
+    "reached_share", "cooccurrence_share",
 )  # fmt: skip
 
 

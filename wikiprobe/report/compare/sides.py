@@ -17,7 +17,8 @@ from wikiprobe.output.json_text import FORMAT, Json, json_text
 from wikiprobe.output.migration import as_today, spelling_of
 from wikiprobe.report.compare.comparison import Side
 from wikiprobe.report.conditions import read_conditions
-from wikiprobe.report.measure import measure_report, report_probes
+from wikiprobe.report.headlines import headline_numbers
+from wikiprobe.report.measure import measure_report
 from wikiprobe.report.snapshot import SNAPSHOT_FORMAT, read_snapshot
 from wikiprobe.text.paths import index_by
 from wikiprobe.text.phrases import count, joined, some
@@ -102,17 +103,7 @@ def _side(invocation: Invocation, label: str, probes: Json, snapshot: Json) -> S
     for error, names in index_by(errors).items():
         invocation.warn(f"{label}: {joined(names)} could not measure, so those numbers are n/a: {error}")
     build = read_snapshot(snapshot)
-    return Side(build, _headlines(probes), read_conditions(snapshot.get("conditions"), len(build.pages)))
-
-
-def _headlines(probes: Json) -> dict[str, float | None]:
-    """None where a probe could not measure, or an older report lacks the number. `_share` names run from 0 to 1."""
-    values = {
-        headline: value_at(probes, name, *key.split("."))
-        for name, probe in report_probes().items()
-        for headline, key in probe.headlines.items()
-    }
-    return {headline: value if isinstance(value, (int, float)) else None for headline, value in values.items()}
+    return Side(build, headline_numbers(probes), read_conditions(snapshot.get("conditions"), len(build.pages)))
 
 
 def _read_report(invocation: Invocation, label: str, path: str) -> tuple[Side, _Maker]:
