@@ -10,6 +10,7 @@ from wikiprobe.probes.claim.figures import changed_figure, differing_figure
 NOTES = {
     "raw/hive.md": "The hive by the orchard gave 42 kg of honey. Of the 80 frames in the shed, 20 were mouldy.",
     "raw/mites.md": "# Mites\n\nIn the autumn count 12.5% of the sampled bees carried mites. Ada Lorn counted them.",
+    "raw/swarms.md": "The orchard hive swarmed 27 times during the cold spring.",
 }
 PAGE = "wiki/concepts/hive.md"
 MITES = "In the autumn count 12.5% of the bees carried mites."
@@ -39,6 +40,7 @@ def actions(vault):
         ("Улей дал 24 кг мёда.", "Осенью улей дал 42 кг мёда.", ("24 кг", "42 кг")),
         ("The hive gave 42 kg of honey.", "The hive gave 41.8 kg of honey.", None),
         ("The hive gave about 24 kg of honey.", "The hive gave 42 kg of honey.", None),
+        ("One dose kills about 59 % of the mites.", "One dose kills about 95 % of the mites.", ("59 %", "95 %")),
         ("The hive gave 93 lb of honey.", "The hive gave 42 kg of honey.", None),
         ("The hive gave over 30 kg of honey.", "The hive gave 42 kg of honey.", None),
         ("The hive at Orby gave 24 kg of honey.", "The hive at Selm gave 42 kg of honey.", None),
@@ -116,6 +118,7 @@ def test_a_note_that_is_only_an_address_was_not_read(vault_with):
         ("A frame weighs 9 kg when it is full.", "raw/hive.md", "figure-differs"),
         ("The honey was bought by Selm Foods in bulk.", "raw/hive.md", "not-in-notes"),
         ("The honey was bought by Selm Foods in bulk.", "raw/hive.md, https://example.org", "unchecked"),
+        ("The orchard hive swarmed 27 times during the cold spring.", "raw/hive.md", "add-source"),
         (MITES, "raw/hive.md", "add-source"),
         ("The mites on the bees were counted by Ada Lorn.", "raw/hive.md", "add-source"),
     ],

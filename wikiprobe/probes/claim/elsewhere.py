@@ -16,7 +16,7 @@ from wikiprobe.text.terms import absent_terms, size_in_words, terms
 
 _REACH = 300  # characters on each side
 _PLACES_IN_A_NOTE = 20
-_SAME_SUBJECT, _SAME_WORDING = 0.5, 0.7  # of a sentence's terms
+_SAME_SUBJECT, _SAME_WORDING = 0.5, 0.8  # of a sentence's terms
 _FEWEST_SHARED = 2  # words
 
 
@@ -34,8 +34,6 @@ def find_elsewhere(sought: Sequence[Sought], notes: Iterable[tuple[str, str]]) -
     by_clue: dict[str, list[int]] = {}
     for number, one in enumerate(sought):
         telling = terms(one.lacking[0].text if one.lacking else one.sentence)
-        if one.lacking and all(claim.text.isdigit() and is_small(claim.text) for claim in one.lacking):
-            continue  # A small number stands near any subject by chance.
         for clue in sorted(telling, key=lambda term: (-len(term), term))[: 1 if one.lacking else 3]:
             by_clue.setdefault(clue, []).append(number)
     subjects = list(map(_subject, sought))
@@ -45,10 +43,16 @@ def find_elsewhere(sought: Sequence[Sought], notes: Iterable[tuple[str, str]]) -
             held = terms(around)
             for number in by_clue[clue]:
                 one, share = sought[number], _share_held(subjects[number], held, around)
-                is_alike = share >= (_SAME_SUBJECT if one.lacking else _SAME_WORDING) and path not in one.cited
+                is_alike = share >= _least_share(one) and path not in one.cited
                 if is_alike and share > found.get(number, (0,))[0] and (passage := _passage_with(one, path, around)):
                     found[number] = share, passage._replace(line=passage.line + text.count("\n", 0, start))
     return [found[number][1] if number in found else None for number in range(len(sought))]
+
+
+def _least_share(one: Sought) -> float:
+    """A small number stands near any subject by chance, so with nothing else lacking the wording must be the same."""
+    is_telling = any(not (claim.text.isdigit() and is_small(claim.text)) for claim in one.lacking)
+    return _SAME_SUBJECT if is_telling else _SAME_WORDING
 
 
 def _subject(one: Sought) -> set[str]:

@@ -24,21 +24,28 @@ def figures_of_sentence(sentence: str) -> list[Figure]:
 def differing_figure(sentence: str, passage: str) -> tuple[Figure, Figure] | None:
     """Where a sentence closely follows a passage but for one value, give that value and the passage's.
 
-    A rough figure is the page's own estimate, and what a cell of a table measures stands in the head of its column.
+    A rough figure is the page's own estimate, unless the passage opens alike and is rough too. What a cell of a table
+    measures stands in the head of its column.
     """
     ours, theirs = figures_of_sentence(sentence), figures_of_sentence(passage)
     new = [one for one in ours if not any(map(one.agrees_with, theirs))]
-    if len(new) != 1 or " | " in sentence or ROUGHLY.search(sentence.partition(new[0].written)[0]):
+    if len(new) != 1 or " | " in sentence:
         return None
     (one,) = new
     rivals = [other for other in theirs if _takes_its_place(one, other) and not any(map(other.agrees_with, ours))]
     if len(rivals) != 1:
+        return None
+    if _is_rough(one) and not (_is_rough(rivals[0]) and one.before == rivals[0].before):
         return None
     wanted, held = {*one.before, *one.after}, {*rivals[0].before, *rivals[0].after}
     absent = absent_terms(wanted, wanted - held)
     is_close = len(absent) <= (1 - _CLOSE) * len(wanted) and one.names <= held
     is_enough = size_in_words(wanted & held) + bool(one.unit) >= (2 * _FEWEST_SHARED if absent else _FEWEST_SHARED)
     return (one, rivals[0]) if is_close and is_enough else None
+
+
+def _is_rough(figure: Figure) -> bool:
+    return bool(ROUGHLY.search(figure.text.partition(figure.written)[0]))
 
 
 def _takes_its_place(one: Figure, other: Figure) -> bool:
