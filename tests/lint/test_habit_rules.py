@@ -171,3 +171,11 @@ def test_an_accepted_kind_of_action_leaves_the_counts_and_the_gate(make_vault):
     vault = make_vault({"a.md": f"# Tea\n{LONG}", "b.md": f"# Tea\n{LONG[::-1]}", "./wikiprobe.toml": accept})
     assert measure("lint", "--vault", vault)["counts"]["error"] == 0
     assert not [warning for warning in measure("report", "--vault", vault)["warnings"] if "match nothing" in warning]
+
+
+def test_each_subfolder_may_have_its_own_plan(make_vault):
+    files = {f"wiki/concepts/{name}.md": f"# Plan\n{LONG}" for name in ("a/plan", "b/plan", "scheme", "outline")}
+    assert found(make_vault(files), "duplicate-concept", "file") == [
+        "wiki/concepts/outline.md",
+        "wiki/concepts/scheme.md",
+    ]

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Container, Sequence
 from datetime import date
 from functools import cache, cached_property
+from itertools import chain
 
 from wikiprobe.framework.basis import ingested_notes
 from wikiprobe.parse.anchors import Anchors
@@ -49,6 +50,7 @@ class LintContext:
         self.drafts = {nfc(draft.slug): draft.id for draft in vault.compiler.candidates if not draft.is_typed}
         self.anchors_of, self.paragraphs = cache(self._anchors_of), cache(self.cited.paragraphs)
         self._fields_in, self.date_of_note = cache(self._count_fields), cache(self._date_of_note)
+        self._fields_besides = cache(self._count_fields_besides)
         self.other_language = cache(self._other_language)
 
     @cached_property
@@ -101,20 +103,20 @@ class LintContext:
 
     def fields_of_neighbours(self, page: Document) -> tuple[int, Counter[str]]:
         """Count the other pages of a page's folder and type, and how many of them have each field."""
-        key = self._kind_of(page)
-        pages, fields = self._fields_in(key)
+        kind = folder_of(page.path), page.text_field("type")
+        pages, fields = self._fields_in(kind)
         if page in pages:
-            return len(pages) - 1, fields - Counter(iter(page.fields))
+            return len(pages) - 1, self._fields_besides(kind, tuple(page.fields))
         return len(pages), fields
 
-    def _kind_of(self, page: Document) -> tuple[str, str]:
-        return folder_of(page.path), page.text_field("type")
+    def _count_fields_besides(self, kind: tuple[str, str], own: tuple[str, ...]) -> Counter[str]:
+        return self._fields_in(kind)[1] - Counter(own)
 
     def _count_fields(self, kind: tuple[str, str]) -> tuple[set[Document], Counter[str]]:
         """A page without a type is compared with the whole folder, as the type may be the field that it lacks."""
         folder, page_type = kind
         pages = {page for page in self._in_folder.get(folder, ()) if page_type in ("", page.text_field("type"))}
-        return pages, Counter(name for page in pages for name in page.fields)
+        return pages, Counter(chain.from_iterable(page.fields for page in pages))
 
     @cached_property
     def _in_folder(self) -> dict[str, list[Document]]:

@@ -179,7 +179,8 @@ def unlinked_page(context: LintContext) -> Iterator[Hit]:
         return
     for path in paths:
         index = f"though {listed[path]} lists it" if path in listed else "and no index lists it"
-        yield Hit(path, 1, f"no page links to it, {index}; {mend}")
+        cause = f"no page links to it, though an index lists it; {mend}" if path in listed else ""
+        yield Hit(path, 1, f"no page links to it, {index}; {mend}", cause=cause)
 
 
 def _is_linked_by_name(page: Document, context: LintContext) -> bool:

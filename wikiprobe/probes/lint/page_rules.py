@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 
 from wikiprobe.framework.actions import LEAD
@@ -21,8 +22,8 @@ from wikiprobe.probes.lint.rule import (
     plain_pages,
     vault_rule,
 )
-from wikiprobe.text.names import utf16_length
-from wikiprobe.text.paths import index_by
+from wikiprobe.text.names import last_segment, utf16_length
+from wikiprobe.text.paths import index_by, prefix
 from wikiprobe.text.phrases import count, shorten
 
 _SHORTEST_BODY = 50
@@ -39,12 +40,12 @@ def duplicate_concept(context: LintContext) -> Iterator[Hit]:
     """Two pages have the same title, ignoring case.
 
     Each of them is a finding. In an llmwiki project only the `title` field is a title. Elsewhere a folder's
-    front page is passed over.
+    front page is passed over, and so are the like-named files of subfolders (`projects/a/plan.md`).
     """
     titles = {page.path: context.vault.compiler.title_of(page) for page in context.pages}
     for title, paths in index_by((title.lower(), path) for path, title in titles.items()).items():
         if len(paths) > 1 and not context.vault.compiler.has_project:
-            paths = [path for path in paths if not is_front_page(path)]
+            paths = _without_each_folders_own(paths, context.vault.layout.wiki)
         if len(paths) < 2:
             continue
         for path in paths:
@@ -55,6 +56,12 @@ def duplicate_concept(context: LintContext) -> Iterator[Hit]:
             message = f'"{shorten(titles[path])}" is also the title of {other}{more}; give each its own title'
             cause = f'"{shorten(titles[paths[0]])}" is the title of several pages; give each its own title'
             yield Hit(path, line, message, title, cause=cause)
+
+
+def _without_each_folders_own(paths: list[str], wiki: str) -> list[str]:
+    deep = {path for path in paths if path.removeprefix(prefix(wiki)).count("/") > 1}
+    names = Counter(map(last_segment, deep))
+    return [path for path in paths if not (is_front_page(path) or (path in deep and names[last_segment(path)] > 1))]
 
 
 def _with_a_body(context: LintContext) -> list[Document]:

@@ -128,7 +128,8 @@ def orphaned_page(context: LintContext) -> Iterator[Hit]:
     """All of a page's sources are gone, or it has `orphaned: true`.
 
     A page that no link leads to is not orphaned: that is `unlinked-page`. Outside llmwiki projects this is a lead,
-    and a minor one where the note is a PDF or the like, or its whole folder is absent: those are often kept elsewhere.
+    and a minor one where the note is a PDF or the like, or is in no folder of the vault: those are often kept
+    elsewhere.
     """
     for page in filter(_is_marked_orphaned, context.pages):
         yield Hit(page.path, page.line_of_field("orphaned"), "is marked as orphaned; delete it, or restore its sources")
@@ -137,7 +138,9 @@ def orphaned_page(context: LintContext) -> Iterator[Hit]:
             if context.vault.compiler.has_project:
                 yield Hit(page.path, 1, f"all its sources are gone ({some(deleted)}); restore them, or else delete it")
                 continue
-            is_elsewhere = all(needs_conversion(name) or context.absent_folder(name) for name in deleted)
+            is_elsewhere = all(
+                needs_conversion(name) or context.absent_folder(name) or "/" not in name for name in deleted
+            )
             mend = "restore them, correct their names, or see --notes"
             message = f"all its sources are gone ({some(deleted)}); {mend}"
             cause = f"the notes that it rests on are not in the vault; {mend}"

@@ -109,8 +109,10 @@ def _listed_sources(context: LintContext) -> Iterator[Hit]:
         if folder not in absent:
             message = f"{where} lists {shorten(entry)}, which leads to no source page or note; "
             meant = note_meant_by(context.vault, entry)
+            lost = f"{where} lists files that are not in {shorten(folder_of(entry))}/; {_mend(None)}"
+            cause = lost if "/" in entry and not meant else ""
             standing = None if meant and is_file_name(entry) else _standing(context, entry, cited.entry.is_link)
-            yield Hit(page.path, cited.line_in(page), message + _mend(meant), entry, standing=standing)
+            yield Hit(page.path, cited.line_in(page), message + _mend(meant), entry, cause=cause, standing=standing)
         elif folder not in reported:
             reported.add(folder)
             files = count(len(set(absent[folder])), "file")
