@@ -1,12 +1,14 @@
 """Unlinked and stale pages, odd fields, leftovers, and what is done with one cause and with an accepted finding."""
 
 import os
+import random
 import subprocess
 
 import pytest
 from lint_support import LONG, found, lint, page
 from support import measure, run, write_files
 
+from wikiprobe.probes.lint.commits import read_history
 from wikiprobe.probes.lint.measure import measure_lint
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.reader import read_vault
@@ -70,6 +72,25 @@ def test_a_shallow_clone_says_only_what_it_can_see(make_vault, tmp_path, depth, 
     commit(vault, {"raw/leaves.md": NOTE.replace("14", "16")})
     git(tmp_path, "clone", "--depth", depth, vault.as_uri(), "clone")
     assert found(tmp_path / "clone", "stale-page", "file") == stale
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_history_follows_each_file_through_edits_and_renames(tmp_path, seed):
+    chance, names, texts = random.Random(seed), ["a.md", "b c.md", "茶.md", "d/é.md"], {}
+    for step in range(10):
+        name = chance.choice(names)
+        if texts and name not in texts and chance.random() < 0.5:
+            old = chance.choice(sorted(texts))
+            (tmp_path / old).unlink()
+            texts[name] = texts.pop(old)
+        else:
+            texts.setdefault(name, []).insert(0, f"step {step}")
+        commit(tmp_path, {name: texts[name][0]})
+    history = read_history(str(tmp_path))
+    for name, expected in texts.items():
+        blobs = [version.blob for version in history.versions[name]]
+        contents = history.contents(blobs)
+        assert [contents[blob].decode() for blob in blobs] == expected
 
 
 def test_an_age_comes_from_git_unless_the_clone_is_too_shallow(make_vault, tmp_path):
