@@ -1,4 +1,6 @@
 import pytest
+from scripted import chat
+from support import measure
 
 from wikiprobe.api import open_vault
 from wikiprobe.review.change import review_of_change
@@ -59,3 +61,27 @@ def test_a_verdict_counts_only_with_a_quotation_from_before_the_change(review, n
 def test_a_fault_says_where_its_quotation_stands(review):
     [finding] = Outcome.of(review, {review.items[1].id: Answer("contradicts", RULE)}).findings
     assert finding.found == (OLD, 4, RULE)
+
+
+def test_a_model_answers_added_and_removed_sentences(make_vault, scripted_server):
+    def reply(request):
+        asked = request.json["messages"][-1]["content"]
+        verdict = ("distorts", "did not approve") if ADDED[0] in asked.split("<sentence")[1] else ("loses", "")
+        return chat({"verdict": verdict[0], "quote": verdict[1], "why": ""})
+
+    old, new = (
+        make_vault({"raw/new.md": NOTE, PAGE: f"---\nsources: [raw/new.md]\n---\n{body}"}) for body in (LOST, ADDED[0])
+    )
+    model = ("--llm-judge", "--llm-url", scripted_server(reply).url, "--llm-model", "m")
+    answers = measure("check", "--vault", new, "--against", old, *model, code=1)["review"]["answers"]
+    assert [(one["text"], one["verdict"], one["status"]) for one in answers] == [
+        (ADDED[0], "distorts", "accepted"),
+        (LOST, "loses", "accepted"),
+    ]
+
+
+def test_of_many_new_notes_a_page_gets_only_its_own_in_full(make_vault):
+    notes = {f"raw/{name}.md": f"{NOTE}\n\n" + "It rained all day.\n\n" * 200 + f"End of {name}." for name in "vwxyz"}
+    vault = open_vault(make_vault({**notes, PAGE: f"---\nsources: [raw/z.md]\n---\n{ADDED[0]}"}))
+    [sheet] = sheet_parts(review_of_change(vault, list(notes), [Passage(PAGE, 4, ADDED[0])], []))
+    assert [name for name in "vwxyz" if f"End of {name}." in sheet] == ["z"]

@@ -41,14 +41,15 @@ def review_of_change(
         before = {one: earlier_one.text for earlier_one, one in zip(now[path], now[path][1:])}
         for item in items_of(ADDED, pages[path], sentences, ()):
             item = replace(item, before=before.get(Passage(path, item.line, item.text), ""))
-            items.append(replace(item, notes=notes.behind(item), others=wiki.closest(item)))
+            items.append(notes.behind(replace(item, others=wiki.closest(item))))
+    items.sort(key=lambda item: item.in_full)  # A note is shown again in every part that needs it.
     # What other pages said all along does not make up for a page's loss.
     wiki = _Wiki({**added_to, **{path: now.get(path, []) for path in removed_from}}, removed)
     for file, line, text in removed:
         if is_a_statement(text):
             item = Item(REMOVED, file, line, text, ())
-            items.append(replace(item, notes=notes.new_for(text), others=wiki.closest(item)))
-    return review_of(items, texts, new_notes)
+            items.append(replace(item, notes=notes.new_for(text), in_full=notes.few, others=wiki.closest(item)))
+    return review_of(items, texts)
 
 
 def _on_their_lines(sentences: Sequence[Passage]) -> str:
@@ -59,20 +60,20 @@ def _on_their_lines(sentences: Sequence[Passage]) -> str:
 class _NotesOfAChange:
     def __init__(self, vault: Vault, new_notes: Sequence[str], texts: Texts) -> None:
         self._vault = vault
-        self._new = tuple(note for note in new_notes if texts.read(note).strip())
-        many = self._new if len(self._new) > _MOST_NEW_NOTES else ()
+        self._new = dict.fromkeys(note for note in new_notes if texts.read(note).strip())
+        self.few = tuple(self._new) if len(self._new) <= _MOST_NEW_NOTES else ()
+        many = () if self.few else self._new
         self._index = PassageIndex(one for note in many for one in as_paragraphs(note, texts.read(note)))
 
     def new_for(self, sentence: str) -> tuple[str, ...]:
         """Of many new notes, give only the likeliest."""
-        if len(self._new) <= _MOST_NEW_NOTES:
-            return self._new
-        return tuple(dict.fromkeys(passage.file for passage in self._index.best(sentence, _MOST_NEW_NOTES)))
+        return self.few or tuple(dict.fromkeys(one.file for one in self._index.best(sentence, _MOST_NEW_NOTES)))
 
-    def behind(self, item: Item) -> tuple[str, ...]:
-        """A page may have used a new note without citing it."""
-        cited = filter(self._vault.notes.has_text, self._vault.origins.notes_behind(item.file))
-        return tuple(dict.fromkeys([*self.new_for(item.text), *cited]))
+    def behind(self, item: Item) -> Item:
+        """Give the item its notes. A page may have used a new note without citing it."""
+        cited = list(filter(self._vault.notes.has_text, self._vault.origins.notes_behind(item.file)))
+        in_full = self.few or tuple(note for note in cited if note in self._new)
+        return replace(item, notes=tuple(dict.fromkeys([*in_full, *self.new_for(item.text), *cited])), in_full=in_full)
 
 
 class _Wiki:

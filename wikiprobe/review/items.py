@@ -81,6 +81,7 @@ class Item:
     heading: str = ""
     before: str = ""  # The sentence before it, which a pronoun may refer to.
     others: tuple[Passage, ...] = ()  # The closest statements of the wiki.
+    in_full: tuple[str, ...] = ()  # Those of its notes that a sheet shows whole, if they are short.
     language: Language | None = None  # That of its page. Without one, its evidence need share no word with it.
 
     @cached_property
@@ -107,16 +108,15 @@ class Answer(NamedTuple):
 class Review(NamedTuple):
     items: Sequence[Item]  # They are all different.
     texts: Texts
-    new_notes: frozenset[str] = frozenset()
 
 
-def review_of(items: Sequence[Item], texts: Texts, new_notes: Sequence[str] = ()) -> Review:
+def review_of(items: Sequence[Item], texts: Texts) -> Review:
     """Ask about each item once, and not at all about a sentence that stands word for word in one of its notes."""
     distinct: dict[str, Item] = {}
     for item in items:
         if item.question not in (CLAIM, ADDED) or not texts.have_the_sentence(item.text, item.notes):
             distinct.setdefault(item.id, item)
-    return Review(list(distinct.values()), texts, frozenset(new_notes))
+    return Review(list(distinct.values()), texts)
 
 
 _CAPTION = re.compile(r"\*\*[^\s*.。]{1,16}(?: [^\s*.]+){0,2}\*\*:?")

@@ -81,7 +81,7 @@ def _data(label: str, text: str) -> str:
 
 class _Layout:
     def __init__(self, review: Review) -> None:
-        self._review, self._texts = review, review.texts
+        self._texts = review.texts
         self._size_of = cache(lambda note: _size(self._texts.read(note)))
         self._room_for_passages: Counter[str] = Counter()
         for item in review.items:
@@ -99,7 +99,7 @@ class _Layout:
         room, whole = _WHOLE_NOTES_IN_ANOTHER_LANGUAGE if self._is_foreign(item) else _WHOLE_NOTES, []
         for note in item.notes:
             is_no_longer = item.question is CLAIM and len(self._texts.read(note)) <= self._room_for_passages[note]
-            if (note in self._review.new_notes or is_no_longer) and self._size_of(note) <= room:
+            if (note in item.in_full or is_no_longer) and self._size_of(note) <= room:
                 whole.append(note)
                 room -= self._size_of(note)
         return whole

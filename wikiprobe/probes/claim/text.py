@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Callable, NamedTuple
+from typing import Any, NamedTuple
 
 from wikiprobe.probes.claim.wording import WordedText, check_wording
 from wikiprobe.text.specifics.extract import find_specifics
@@ -15,7 +15,7 @@ DEFAULT_THRESHOLD = 85.0  # chosen on WiCE's tuning half; see benchmarks/labelle
 
 
 class Claim(NamedTuple):
-    """A specific, or a statement that a judge listed."""
+    """A specific, or a sentence that a judge read."""
 
     text: str
     kind: str
@@ -69,9 +69,6 @@ class Checked:
             "unverified": [claim.to_json() for claim in self.unverified],
             "unchecked": [claim.to_json() for claim in self.unchecked],
         }
-
-
-Check = Callable[[str, Sequence[str]], Checked]  # of a text and its sources
 
 
 def score_of(verified: int, total: int) -> float | None:
