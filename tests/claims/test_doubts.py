@@ -128,3 +128,10 @@ def test_the_added_sentences_alone_are_checked(vault_with, added, sources, kind)
     assert sentences_of_page(vault.page_at[PAGE])[-1] == (added, 6)
     found = doubts_in(vault, {PAGE: [added]}, {PAGE: ["A frame weighs 3 kg when it is full."]})
     assert [(doubt.kind, doubt.line) for doubt in found] == [(kind, 6)] * bool(kind)
+
+
+@pytest.mark.parametrize("gate", ["score>=100", "sentences_by_stake.figure==0"])
+def test_an_accepted_doubt_leaves_the_gates(vault_with, gate):
+    accept = {"./wikiprobe.toml": f'[[accept]]\nkind = "check-page"\nfile = "{PAGE}"\nwhy = "Weighed again."\n'}
+    vaults = [vault_with("The hive by the orchard gave 24 kg of honey.", **files) for files in ({}, accept)]
+    assert [run("claim", "--vault", vault, "--require", gate).code for vault in vaults] == [1, 0]
