@@ -122,3 +122,31 @@ def test_an_accepted_finding_is_counted_apart(vault):
     assert len(found(vault)) == 2
     write_files(vault, {"wikiprobe.toml": settings})
     assert found(vault) == []
+
+
+def test_the_settings_make_an_edit_of_a_note_or_of_the_log_a_fault(vault):
+    write_files(vault, {"raw/garden.md": f"---\nstatus: done\n---\n{GARDEN}", "wiki/log.md": "# Log\n"})
+    assert found(vault) == [("lead", "log-rewritten", "wiki/log.md")]
+    write_files(vault, {"wikiprobe.toml": 'immutable = ["notes", "log"]'})
+    assert found(vault) == [("fault", "note-changed", "raw/garden.md"), ("fault", "log-rewritten", "wiki/log.md")]
+
+
+def test_a_new_page_that_lacks_the_field_of_all_its_neighbours_is_a_fault(vault):
+    write_files(vault, {f"wiki/concepts/bed-{number}.md": page(f"Bed {number}", "[[tomato]]") for number in range(9)})
+    commit(vault)
+    write_files(vault, {"wiki/concepts/blight.md": page("Blight", BLIGHT, fields="")})
+    assert ("fault", "missing-field", "wiki/concepts/blight.md") in found(vault)
+
+
+def test_a_page_is_unlinked_if_it_is_new_or_the_change_took_its_last_link(vault):
+    edit(vault, TOMATO_PAGE, "[[basil]]", "basil")
+    assert found(vault) == [("lead", "unlinked-page", BASIL_PAGE)]
+    commit(vault)
+    edit(vault, BASIL_PAGE, "# Basil", "# Basil\n")
+    assert found(vault) == []
+
+
+def test_two_pages_on_one_subject_are_told_once_on_the_new_one(vault):
+    write_files(vault, {"wiki/concepts/a-basil.md": VAULT[BASIL_PAGE], "wiki/concepts/z-tomato.md": VAULT[TOMATO_PAGE]})
+    doubles = [file for _, kind, file in found(vault) if "duplicate" in kind]
+    assert doubles == ["wiki/concepts/a-basil.md", "wiki/concepts/z-tomato.md"]

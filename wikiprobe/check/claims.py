@@ -1,19 +1,49 @@
-"""What a change says that the notes do not bear out, and what it left out of a new note."""
+"""What a change says that the notes do not bear out, and what it left out of a new note.
+
+An agent adds much that is merely well known, so the claim check finds far more than is worth an owner's time. The
+weaker of its doubts are minor here, and a page with many is told once.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from wikiprobe.check.change import Change
 from wikiprobe.check.finding import Finding
 from wikiprobe.framework.actions import FAULT, LEAD
-from wikiprobe.framework.unchecked import Unchecked, with_unread_sources
+from wikiprobe.framework.unchecked import Unchecked, unread_sources
 from wikiprobe.parse.document import Document
-from wikiprobe.probes.claim.added import FIGURE_DIFFERS, UNCHECKED, Doubt, doubts_in, sentences_of_page
+from wikiprobe.parse.prose import language_of_page
+from wikiprobe.probes.claim.added import (
+    ADD_SOURCE,
+    FIGURE_DIFFERS,
+    NOT_IN_NOTES,
+    UNCHECKED,
+    Doubt,
+    doubts_in,
+    sentences_of_page,
+)
+from wikiprobe.probes.claim.figures import changed_figure
+from wikiprobe.probes.claim.stakes import FIGURE, NAMED, STAKES, WORDING
 from wikiprobe.probes.omission.measure import dropped_sections
+from wikiprobe.review.texts import grouped
+from wikiprobe.text.languages import Language
 from wikiprobe.text.passages import Passage
 from wikiprobe.text.phrases import count, shorten, some
-from wikiprobe.text.terms import terms
+from wikiprobe.text.terms import size_in_words, terms
+from wikiprobe.vault.layout.usual_names import is_a_synthesis
+
+_TOLD_SINGLY = 2  # A page with more doubts than this gets one finding for all of them.
+_STANDING_OUT = 4  # In a change with more sentences of its own wording than this, that is how its writer works.
+_LONGEST_ABBREVIATION = 5  # letters
+_FEWEST_WORDS = 6
+_SHORT_FIGURE = 4  # A figure of so few characters stands on a page by chance.
+_LARGEST_STEP = 5  # One ingest moves a count that a page keeps by no more than this.
+_LABEL = re.compile(r"[^:：]{1,60}[:：]")  # It is written with capitals, as a name is.
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 class Claims:
@@ -25,27 +55,106 @@ class Claims:
                 added[page.after.path] = _as_claims(page.after, page.added, page.before)
             if page.before and page.after and page.removed:
                 removed[page.before.path] = _as_claims(page.before, page.removed, page.after)
-        # These are the removed sentences that their notes did not bear out.
-        self.earlier = doubts_in(change.before, removed) if change.before and removed else []
-        earlier: dict[str, list[Doubt]] = {}
-        for doubt in self.earlier:
-            earlier.setdefault(change.new_path(doubt.file), []).append(doubt)
-        by_new_path = {change.new_path(path): sentences for path, sentences in removed.items()}
-        doubts = doubts_in(change.after, added, by_new_path) if added else []
-        self._doubts = [one for one in doubts if not any(_is_reworded(one, old) for old in earlier.get(one.file, ()))]
+        earlier = doubts_in(change.before, removed) if change.before and removed else []
+        # These removed sentences had no support in their notes.
+        self.unfounded = {doubt.sentence for doubt in earlier if doubt.kind in (NOT_IN_NOTES, FIGURE_DIFFERS)}
+        by_page = grouped((change.new_path(doubt.file), doubt) for doubt in earlier)
+        doubts = doubts_in(change.after, added, {change.new_path(path): old for path, old in removed.items()})
+        self._doubts = [one for one in doubts if not any(_is_reworded(one, old) for old in by_page.get(one.file, ()))]
 
     def findings(self) -> Iterator[Finding]:
-        for kind, file, line, sentence, message, evidence in self._doubts:
-            if kind != UNCHECKED:
-                level = FAULT if kind == FIGURE_DIFFERS else LEAD
-                yield Finding(level, kind, file, line, message, sentence, [evidence] if evidence else [], sentence)
+        telling = []
+        for doubt in self._doubts:
+            if doubt.kind == FIGURE_DIFFERS:
+                yield _finding(doubt)._replace(level=LEAD if _may_be_upkeep(doubt) else FAULT)
+            elif doubt.kind != UNCHECKED and self._is_telling(doubt):
+                telling.append(doubt)
+            elif doubt.kind != UNCHECKED:
+                yield _finding(doubt)._replace(is_minor=True)
+        to_cite = [one for one in telling if one.kind == ADD_SOURCE and one.evidence]
+        for first, *_ in grouped(((one.file, one.evidence and one.evidence.file), one) for one in to_cite).values():
+            yield _finding(first)
+        is_a_habit = sum(one.kind == NOT_IN_NOTES and one.stake == WORDING for one in self._doubts) > _STANDING_OUT
+        for doubts in grouped((one.file, one) for one in telling if one.kind == NOT_IN_NOTES).values():
+            if len(doubts) > _TOLD_SINGLY:
+                yield _told_once(doubts)
+            else:
+                yield from (_finding(one)._replace(is_minor=is_a_habit and one.stake == WORDING) for one in doubts)
 
     def unchecked(self) -> Iterator[Unchecked]:
-        if doubts := [doubt for doubt in self._doubts if doubt.kind == UNCHECKED]:
-            pages = with_unread_sources(self._change.after, list(dict.fromkeys(doubt.file for doubt in doubts)))
-            has_figures = any(character.isdigit() for doubt in doubts for character in doubt.message)
-            what = f"{count(len(doubts), 'added sentence')} on {pages}"
-            yield Unchecked(what, ["leads", "faults"] if has_figures else ["leads"])
+        """Only a figure from a source that was not read could hide a fault."""
+        vault, by_page = self._change.after, grouped((one.file, one) for one in self._doubts if one.kind == UNCHECKED)
+        unread, sourceless, translated = Counter[str](), Counter[str](), Counter[str]()
+        for _, page, added, _ in self._change.pages:
+            stated = sum(size_in_words(terms(sentence.text)) >= _FEWEST_WORDS for sentence in added)
+            if not page or not (stated or page.path in by_page):
+                continue
+            notes = list(filter(None, map(vault.notes.read, vault.origins.notes_behind(page.path))))
+            if page.path in by_page or (not notes and unread_sources(vault, page.path)):
+                unread[page.path] = max(0 if notes else stated, len(by_page.get(page.path, ())))
+            elif not notes and not self._change.new_notes:
+                sourceless[page.path] = stated
+            elif notes and not language_of_page(page).can_be_compared({Language.of(note.body) for note in notes}):
+                translated[page.path] = stated
+        if unread:
+            has_a_figure = any(doubt.stake == FIGURE for doubts in by_page.values() for doubt in doubts)
+            pages = [f"{path} ({shorten(unread_sources(vault, path)[0], 60)})" for path in unread]
+            what = f"{_sentences(unread)} may come from a source that was not read, on {some(pages)}"
+            yield Unchecked(what, ["leads", *["faults"] * has_a_figure])
+        if sourceless:
+            yield Unchecked(f"no note is cited for {_sentences(sourceless)} on {some(list(sourceless))}", ["leads"])
+        if translated:
+            what = f"the wording of {_sentences(translated)} in another language than the notes"
+            yield Unchecked(f"{what}, on {some(list(translated))}", ["leads"])
+
+    def _is_telling(self, doubt: Doubt) -> bool:
+        page = self._change.after.document_at(doubt.file)
+        if page is None or page.stem.startswith("_"):
+            return False
+        is_a_statement = doubt.sentence.endswith((".", "。")) and size_in_words(terms(doubt.sentence)) >= _FEWEST_WORDS
+        if doubt.kind == ADD_SOURCE and doubt.evidence:
+            if doubt.stake == WORDING:
+                return is_a_statement and _is_near(doubt, 0.6)
+            return doubt.evidence.file in self._change.added or _is_near(doubt, 0.3 if doubt.stake == FIGURE else 0.6)
+        if not (self._change.after.origins.notes_behind(page.path) or self._change.new_notes):
+            return False
+        linked = self._linked_from(page, doubt)
+        if doubt.stake == FIGURE:
+            return not any(
+                all(len(text) > _SHORT_FIGURE and text in one.body for text in doubt.missing) for one in linked
+            )
+        if doubt.stake == NAMED:
+            label = _LABEL.match(doubt.sentence)
+            words = [word for name in doubt.missing if not (label and name in label[0]) for word in name.split()]
+            return " | " not in doubt.sentence and any(self._is_a_new_word(word, doubt.file) for word in words)
+        # A synthesis is there to say something new, and a sentence with a link most often only points to a page.
+        return is_a_statement and not is_a_synthesis(page) and not linked
+
+    def _linked_from(self, page: Document, doubt: Doubt) -> list[Document]:
+        """List the pages that a sentence links to, as they were before the change."""
+        links = self._change.after.links_in_prose(page)
+        paths = [
+            link.resolution.path or "" for link in links if link.line == doubt.line and link.label in doubt.sentence
+        ]
+        return list(filter(None, map(self._change.before.document_at, paths))) if self._change.before else []
+
+    def _is_a_new_word(self, word: str, path: str) -> bool:
+        """A name is not made up if the wiki knew it before, or if the notes have its words in another order."""
+        if len(word) <= _LONGEST_ABBREVIATION and word[1:] != word[1:].lower():
+            return False
+        vault = self._change.after
+        notes = filter(None, map(vault.notes.read, vault.origins.notes_behind(path)))
+        texts = [*(note.text.casefold() for note in notes), self._earlier_wiki]
+        return any(all(part not in text for text in texts) for part in word.casefold().split("-"))
+
+    @cached_property
+    def _earlier_wiki(self) -> str:
+        before = self._change.before
+        return "\n".join(page.text for page in (*before.pages, *before.source_pages)).casefold() if before else ""
+
+
+def _sentences(by_page: Counter[str]) -> str:
+    return count(sum(by_page.values()), "added sentence")
 
 
 def _as_claims(page: Document, sentences: list[Passage], other: Document | None) -> list[str]:
@@ -56,8 +165,38 @@ def _as_claims(page: Document, sentences: list[Passage], other: Document | None)
 
 def _is_reworded(doubt: Doubt, old: Doubt) -> bool:
     """A sentence that had the same doubt before a few of its words changed is not this change's doing."""
-    words = terms(old.sentence)
-    return doubt.message == old.message and 2 * len(words & terms(doubt.sentence)) > len(words)
+    earlier = terms(old.sentence)
+    return doubt.message == old.message and 2 * len(earlier & terms(doubt.sentence)) > len(earlier)
+
+
+def _may_be_upkeep(doubt: Doubt) -> bool:
+    """A page keeps its own dates and counts up to date, such as that of its sources, and no note has those."""
+    is_edited = doubt.evidence and doubt.evidence.file == doubt.file
+    if not (doubt.evidence and is_edited and (changed := changed_figure(doubt.sentence, doubt.evidence.text))):
+        return False
+    new, old = changed
+    is_a_count = new.isdecimal() and old.isdecimal() and 0 < abs(int(new) - int(old)) <= _LARGEST_STEP
+    return is_a_count or bool(_ISO_DATE.search(doubt.missing[0]))
+
+
+def _is_near(doubt: Doubt, share: float) -> bool:
+    wanted = terms(doubt.sentence)
+    return bool(doubt.evidence and len(wanted & terms(doubt.evidence.text)) >= share * len(wanted))
+
+
+def _finding(doubt: Doubt) -> Finding:
+    """The nearest passage of the notes is no evidence if it is about something else."""
+    evidence = [doubt.evidence] if doubt.evidence and (doubt.kind != NOT_IN_NOTES or _is_near(doubt, 0.4)) else []
+    subject = doubt.missing[0] if doubt.missing else doubt.sentence
+    return Finding(LEAD, doubt.kind, doubt.file, doubt.line, doubt.message, subject, evidence, doubt.sentence)
+
+
+def _told_once(doubts: Sequence[Doubt]) -> Finding:
+    worst_first = sorted(doubts, key=lambda doubt: STAKES.index(doubt.stake))
+    missing = list(dict.fromkeys(shorten(text, 40) for doubt in worst_first for text in doubt.missing))
+    message = f"{len(doubts):,} added sentences are in no note" + f"; not found: {some(missing, 8)}" * bool(missing)
+    sentences = [Passage(doubt.file, doubt.line, doubt.sentence) for doubt in worst_first]
+    return Finding(LEAD, NOT_IN_NOTES, sentences[0].file, sentences[0].line, message, sentences=sentences)
 
 
 def dropped_from_new_notes(change: Change) -> Iterator[Finding]:

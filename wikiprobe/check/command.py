@@ -85,9 +85,11 @@ def _run(invocation: Invocation) -> Result:
     invocation.settings.update(since=sides.commit[:7] or None, strict=args.strict, ignore=sorted(set(args.ignore)))
     result = measure_change(sides._replace(unversioned=()) if args.staged else sides, args.ignore)
     if not args.verbose:
-        result = replace(result, findings=[finding for finding in result.findings if not finding.is_minor])
+        major = [finding for finding in result.findings if not finding.is_minor]
+        result = replace(result, findings=major, minor=len(result.findings) - len(major))
     if wants_a_review:
         result = reviewed(result, invocation)
+    invocation.headlines = {"faults": "faults", "leads": "leads"}
     invocation.only_about = result.change.touched
     invocation.note_unchecked(lambda: result.unchecked)
     invocation.caveat(*result.warnings)
@@ -114,6 +116,8 @@ def _show(result: Check, invocation: Invocation) -> None:
             show.annotate_findings(findings, args.vault, into)
         else:
             show.list_findings(findings, into)
+    if result.minor:
+        text.line(f"-v shows {count(result.minor, 'weaker doubt')} too.")
     show.list_unchecked(result, text)
     if result.review:
         text.note(result.review.summary)

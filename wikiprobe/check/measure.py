@@ -15,7 +15,6 @@ from wikiprobe.check.removed import lost_fields, removed_text
 from wikiprobe.framework.accepted import Accepted
 from wikiprobe.framework.actions import FAULT, LEAD
 from wikiprobe.framework.unchecked import Unchecked
-from wikiprobe.probes.claim.added import NOT_IN_NOTES
 from wikiprobe.review.outcome import Outcome
 from wikiprobe.text.paths import index_by
 from wikiprobe.text.phrases import count, some
@@ -31,6 +30,7 @@ class Check:
     unchecked: list[Unchecked]  # Each bears on `leads`, and on `faults` too if it could hide one.
     warnings: list[str]
     review: Outcome | None = None
+    minor: int = 0  # So many minor findings are left out.
 
     def count(self, level: str) -> int:
         return sum(finding.level == level for finding in self.findings)
@@ -42,6 +42,7 @@ class Check:
             "leads": self.count(LEAD),
             "findings": [finding.to_json() for finding in self.findings],
             "accepted": self.accepted,
+            "minor": self.minor,
             "unchecked": [one.what for one in self.unchecked],
             "review": self.review and self.review.to_json(),
         }
@@ -49,7 +50,7 @@ class Check:
 
 def measure_change(sides: Sides, ignore: Collection[str] = ()) -> Check:
     change, settings = Change(sides.before, sides.after), sides.after.settings
-    immutable = getattr(settings, "immutable", ())
+    immutable = settings.immutable if settings else ()
     claims = Claims(change)
     findings = [
         *claims.findings(),
@@ -57,7 +58,7 @@ def measure_change(sides: Sides, ignore: Collection[str] = ()) -> Check:
         *new_lint_findings(change, ignore),
         *changed_notes(change, immutable),
         *rewritten_logs(change, immutable),
-        *removed_text(change, {doubt.sentence for doubt in claims.earlier if doubt.kind == NOT_IN_NOTES}),
+        *removed_text(change, claims.unfounded),
         *lost_fields(change),
     ]
     unchecked = [*_out_of_sight(sides), *claims.unchecked()]

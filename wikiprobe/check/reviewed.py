@@ -24,7 +24,11 @@ def reviewed(result: Check, invocation: Invocation) -> Check:
     if outcome is None:
         return result
     theirs = list(_findings(outcome))
-    result = replace(result, findings=list(_left_to_say(result.findings, theirs, outcome)), review=outcome)
+    # A reader checks the wording that words could not, but cannot stand in for a source that was not read.
+    unchecked = [one for one in result.unchecked if one.bears_on("faults")]
+    result = replace(
+        result, findings=list(_left_to_say(result.findings, theirs, outcome)), unchecked=unchecked, review=outcome
+    )
     return with_findings(result, theirs, invocation.args.ignore)
 
 

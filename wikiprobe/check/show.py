@@ -35,7 +35,7 @@ def list_findings(findings: Sequence[Finding], text: Text) -> None:
     alike: dict[object, list[Finding]] = {}
     for one in findings:
         alike.setdefault(
-            len(alike) if text.verbose else (one.kind, one.message, one.subject, *one.evidence), []
+            len(alike) if text.verbose else (one.kind, one.message, one.subject, *one.evidence, *one.sentences), []
         ).append(one)
     shown: Counter[str] = Counter()
     left_out: Counter[str] = Counter()
@@ -52,6 +52,8 @@ def list_findings(findings: Sequence[Finding], text: Text) -> None:
 def _list_finding(finding: Finding, others: Sequence[Finding], text: Text) -> None:
     text.line(f"{finding.file}:{finding.line}: {finding.level} {finding.kind}: {finding.message}")
     quoted = [("page", finding.sentence)] if finding.sentence else []
+    for passage in finding.sentences if text.verbose else finding.sentences[: _SHOWN_PASSAGES + 1]:
+        quoted.append((f"line {passage.line}", passage.text))
     for passage in finding.evidence if text.verbose else finding.evidence[:_SHOWN_PASSAGES]:
         quoted.append(("was" if passage.file == finding.file else f"{passage.file}:{passage.line}", passage.text))
     for where, words in quoted:

@@ -30,6 +30,8 @@ class Doubt(NamedTuple):
     sentence: str
     message: str
     evidence: Passage | None  # from a note, or the sentence's earlier wording
+    stake: str
+    missing: list[str]
 
 
 def sentences_of_page(page: Document) -> list[tuple[str, int]]:
@@ -83,7 +85,16 @@ def _doubt(vault: Vault, one: Unsupported) -> Doubt:
     where = one.file, one.line, one.text
     if one.note == one.file:
         message = f"{one.note_value} became {one.missing[0]}, which no note bears out"
-        return Doubt(FIGURE_DIFFERS, *where, message, evidence)
+        return Doubt(FIGURE_DIFFERS, *where, message, evidence, one.stake, one.missing)
     if one.note_value or one.elsewhere:
-        return Doubt(ADD_SOURCE if one.elsewhere else FIGURE_DIFFERS, *where, one.doubt, evidence)
-    return Doubt(UNCHECKED if unread_sources(vault, one.file) else NOT_IN_NOTES, *where, one.doubt, evidence)
+        return Doubt(
+            ADD_SOURCE if one.elsewhere else FIGURE_DIFFERS, *where, one.doubt, evidence, one.stake, one.missing
+        )
+    return Doubt(
+        UNCHECKED if unread_sources(vault, one.file) else NOT_IN_NOTES,
+        *where,
+        one.doubt,
+        evidence,
+        one.stake,
+        one.missing,
+    )
