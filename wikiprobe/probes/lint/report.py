@@ -56,7 +56,8 @@ def actions(result: Lint, results: Results) -> Iterator[Action]:
         findings = [one for group in sorted(by_cause(findings), key=len, reverse=True) for one in group]
         places = [place for one in findings for place in (Location(one.file, one.line, one.message), *one.also)]
         size, files = sum(one.size for one in findings), len({one.file for one in findings})
-        title = f"{'Mend' if kind.level == FAULT else 'Look at'} {RULES[rule].counted(size)}"
+        label = RULES[rule].label.replace("[is|are]", "may be") if kind is _DOUBTS else RULES[rule].label
+        title = f"{'Mend' if kind.level == FAULT else 'Look at'} {size:,} {inflected(label, size)}"
         effect = f"rule {rule}" + f", in {count(files, 'file')}" * (files < len(findings))
         yield Action(kind, title, size, effect, places, {"rule": rule})
 
