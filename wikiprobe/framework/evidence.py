@@ -13,8 +13,8 @@ from wikiprobe.text.phrases import percent, shorten
 Cell = Union[str, int, float, None, list[str]]
 FILE_AT_START = re.compile(r"(?P<file>.{1,300}?\.\w{1,8})(?::\d+)?(?= · | \(|\Z)")  # in a cell, where it becomes a link
 
-# With some twenty tables, this keeps the file under 8 MB whatever the size of the vault.
-_BYTES_A_TABLE = 300_000
+# With some thirty tables and a map of up to 2 MB, this keeps the file under 8 MB whatever the size of the vault.
+_BYTES_A_TABLE = 180_000
 _BYTES_OF_A_LINK = 70
 _BYTES_OF_MARKUP = 14
 _LONGEST_CELL = 300

@@ -76,7 +76,7 @@ def _obsidian_address(vault: Vault | None, text: str) -> tuple[str, str, str]:
 
 def _step_table(step: Step) -> Table:
     rows = ([action.title, action.effect, [place.where_and_what for place in action.files]] for action in step.actions)
-    return table("Where", "actions", ["what", "how much", "where"], rows)
+    return table("The list", "actions", ["what", "how much", "where"], rows)
 
 
 def _charts(answered: Answered, view: View) -> list[Chart]:

@@ -24,6 +24,7 @@ _MOST_WIDTH, _MOST_HEIGHT, _MARGIN = 1040, 680, 20 + 20j
 _LARGEST_SCALE = 26  # It stops a wiki of three pages from filling the screen.
 _RIM, _GAP = 0.45, 0.5  # A page has a disc of radius 1 to itself.
 _SMALLEST_NAMED, _LETTER_WIDTH = 36, 6.5  # pixels
+_NAMELESS = re.compile(r"/(?:readme|index)(?:\.\w+)?$|/$", re.I)  # Its folder says more.
 _OPENING_DATE = re.compile(r"^[\d_ -]{8,}")
 _Edge = tuple[int, int, str]
 
@@ -49,7 +50,8 @@ class Circle(NamedTuple):
         """As much of its name as fits above it. A small circle has none."""
         if self.radius < _SMALLEST_NAMED:
             return ""
-        name = without_md(last_segment(self.group.name.rstrip("/"))) if self.group.has_source else "no known source"
+        path = _NAMELESS.sub("", self.group.name) if self.group.has_source else "no known source"
+        name = without_md(last_segment(path))
         name = _OPENING_DATE.sub("", name) or name
         letter_width = 2 * _LETTER_WIDTH if "W" in map(east_asian_width, name) else _LETTER_WIDTH
         return shorten(name, round(2.4 * self.radius / letter_width))
