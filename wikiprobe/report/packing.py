@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 Point = complex  # x is its real part, and y its imaginary part.
 
 _WIDTH_TO_HEIGHT = 1.7
-_FILLED = 0.72  # It is the share of the picture that the circles cover.
+_FILLED = 0.64  # It is the share of the picture that the circles cover.
 _ROUNDS = 120
 _SPOTS_ACROSS = 200
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
