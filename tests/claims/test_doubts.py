@@ -41,6 +41,13 @@ def actions(vault):
         ("The hive gave 42 kg of honey.", "The hive gave 41.8 kg of honey.", None),
         ("The hive gave about 24 kg of honey.", "The hive gave 42 kg of honey.", None),
         ("One dose kills about 59 % of the mites.", "One dose kills about 95 % of the mites.", ("59 %", "95 %")),
+        (
+            "Comb sags on hot summer days, at about 36 °C, when wax loses its firm shape.",
+            "At about 63 °C wax loses its firm shape.",
+            ("36 °C", "63 °C"),
+        ),
+        ("The hive gave about 39 kg of honey.", "The hive gave about 42 kg of honey.", ("39 kg", "42 kg")),
+        ("The hive gave about 40 kg of honey.", "The hive gave about 42 kg of honey.", None),
         ("The hive gave 93 lb of honey.", "The hive gave 42 kg of honey.", None),
         ("The hive gave over 30 kg of honey.", "The hive gave 42 kg of honey.", None),
         ("The hive at Orby gave 24 kg of honey.", "The hive at Selm gave 42 kg of honey.", None),

@@ -13,6 +13,7 @@ from wikiprobe.text.terms import absent_terms, size_in_words
 
 _DIGITS = re.compile(r"[\d.,]+")
 _CLOSE = 0.6  # of a sentence's terms
+_CLAUSE = 4  # terms in a row
 _FEWEST_SHARED = 2  # words, of which a unit is one
 _MOST_FIGURES = 6  # in one sentence; among more, some two always give any result
 
@@ -24,24 +25,36 @@ def figures_of_sentence(sentence: str) -> list[Figure]:
 def differing_figure(sentence: str, passage: str) -> tuple[Figure, Figure] | None:
     """Where a sentence closely follows a passage but for one value, give that value and the passage's.
 
-    A rough figure is the page's own estimate, unless the passage opens alike and is rough too. What a cell of a table
-    measures stands in the head of its column.
+    A rough figure is the page's own estimate, unless the passage is worded alike and is rough too. What a cell of a
+    table measures stands in the head of its column.
     """
     ours, theirs = figures_of_sentence(sentence), figures_of_sentence(passage)
-    new = [one for one in ours if not any(map(one.agrees_with, theirs))]
+    new = [one for one in ours if not any(_agrees(one, other) for other in theirs)]
     if len(new) != 1 or " | " in sentence:
         return None
     (one,) = new
-    rivals = [other for other in theirs if _takes_its_place(one, other) and not any(map(other.agrees_with, ours))]
+    rivals = [
+        other for other in theirs if _takes_its_place(one, other) and not any(_agrees(own, other) for own in ours)
+    ]
     if len(rivals) != 1:
         return None
-    if _is_rough(one) and not (_is_rough(rivals[0]) and one.before == rivals[0].before):
+    (other,) = rivals
+    wanted, held = {*one.before, *one.after}, {*other.before, *other.after}
+    goes_on_alike = len(one.after) >= _CLAUSE and one.after[:_CLAUSE] == other.after[:_CLAUSE]
+    repeats_a_clause = goes_on_alike and wanted.issuperset(other.before)
+    if _is_rough(one) and not (_is_rough(other) and (one.before == other.before or repeats_a_clause)):
         return None
-    wanted, held = {*one.before, *one.after}, {*rivals[0].before, *rivals[0].after}
     absent = absent_terms(wanted, wanted - held)
-    is_close = len(absent) <= (1 - _CLOSE) * len(wanted) and one.names <= held
+    is_close = (repeats_a_clause or len(absent) <= (1 - _CLOSE) * len(wanted)) and one.names <= held
     is_enough = size_in_words(wanted & held) + bool(one.unit) >= (2 * _FEWEST_SHARED if absent else _FEWEST_SHARED)
-    return (one, rivals[0]) if is_close and is_enough else None
+    return (one, other) if is_close and is_enough else None
+
+
+def _agrees(one: Figure, other: Figure) -> bool:
+    """`About 169` is no rounding of `about 196`: the hedge was copied, and the figure should have been too."""
+    if one.value and other.value and one.value % 5 and _is_rough(one) and _is_rough(other):
+        return abs(one.value - other.value) < 1
+    return one.agrees_with(other)
 
 
 def _is_rough(figure: Figure) -> bool:
