@@ -18,9 +18,7 @@ from wikiprobe.registry import COMMANDS
 
 EXAMPLE = PROJECT / "examples" / "vault"
 PROVENANCE = ["time", "vault", "revision", "revision_time", "code", "input"]
-MEASURING = [
-    name for name, command in COMMANDS.items() if command.on_a_vault and name not in ("rules", "check", "report")
-]
+MEASURING = [name for name, command in COMMANDS.items() if command.on_a_vault and name not in ("rules", "check")]
 TWO_PAGES = {"wiki/concepts/tea.md": "See [[milk]] and [[sugar]].", "wiki/concepts/milk.md": "See [[tea]]."}
 
 
@@ -181,3 +179,13 @@ def test_two_builds_as_one_table_that_names_no_page(make_vault, tmp_path):
     assert "| Dead links | 1 | 0 |" in table
     assert "| Cross-source links among them | 1 | 0 |" in table
     assert "that co-occurrence finds | 50.0 % | 100.0 % |" in table
+
+
+def test_the_row_of_a_check_counts_its_faults(tmp_path):
+    vault = tmp_path / "vault"
+    commit(vault, TWO_PAGES)
+    write_files(vault, {"wiki/concepts/milk.md": "See [[tea]] and [[cream]]."})
+    run("check", "--vault", vault, "--csv", tmp_path / "rows.csv")
+    found = run("check", "--vault", vault, "--json", "-").json
+    (row,) = rows_of(tmp_path / "rows.csv")
+    assert int(row["faults"]) + int(row["leads"]) == len(found["findings"]) > 0

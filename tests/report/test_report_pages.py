@@ -48,11 +48,14 @@ def test_numbers_only_leaves_out_every_name_and_quote(make_vault, tmp_path):
     }
     flags = make_vault(files), tmp_path, "--exclude-path", "**/secret-c.md"
     assert all("secret-gone" in text for text in report(*flags))
-    for text in report(*flags, "--numbers-only", "-v"):
+    terminal, markdown, html = report(*flags, "--numbers-only", "-v")
+    for text in (terminal, markdown, html):
         assert "secret" not in text.lower()
         assert flags[0].name not in text
+    for text in (terminal, html):
         assert "2 of 4 links lead nowhere" in text
         assert "1 replacement would make 1 dead link work" in " ".join(text.split())
+    assert "| Links | 4 |\n| Dead links | 2 |" in markdown
 
 
 def test_a_long_table_is_cut_and_says_so(make_vault, tmp_path):

@@ -19,6 +19,7 @@ _MORE_HEADLINES = {
         "pages.added", "pages.removed", "pages.renamed", "dead_links.new", "dead_links.repaired", "dead_links.stubbed",
         "dead_links.removed", "worse.pages",
     ),
+    "check": ("faults", "leads"),
     "picker": ("notes", "top_hits_ingested", "top_hits_chance"),
     "related": ("sections", "order_kept", "order_chance"),
     "coverage": ("control_share", "mentions", "recorded"),

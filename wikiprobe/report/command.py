@@ -25,6 +25,7 @@ from wikiprobe.framework.flags import add_vault_flags, some_of, whole_number
 from wikiprobe.framework.invocation import Invocation, Result
 from wikiprobe.framework.probe import Program
 from wikiprobe.registry import Reads
+from wikiprobe.report.headlines import headline_keys, headline_numbers, numbers_table
 from wikiprobe.report.markdown import report_markdown
 from wikiprobe.report.measure import ONLY_IN_FULL, Report, action_kinds, measure_report, report_probes
 from wikiprobe.report.one_page import measure_page, show_page
@@ -56,7 +57,7 @@ def _add_arguments(parser: ArgumentParser) -> None:
     add("--full", action="store_true", help="also the figures of graph shape, coverage and omissions")
     add("--limit", metavar="N", type=whole_number(1), help="give only the first N actions")
     add("--page", metavar="NAME", help="show one page: its sources, faults, doubts, look-alikes and links")
-    add("--numbers-only", action="store_true", help="no page name and no quote in the text, Markdown or HTML")
+    add("--numbers-only", action="store_true", help="name no page and quote nothing; Markdown becomes one table")
     add_vault_flags(parser)
     parser.set_defaults(gates_of_probes=_gates_of_probes)
 
@@ -109,6 +110,7 @@ def _report(invocation: Invocation, named: dict[str, str]) -> Report:
     allowed = [name for name, table in tables.items() if table.get("allow-unchecked")]
     invocation.accepted.update(result.accepted_shares())
     invocation.note_unchecked(lambda: result.unchecked(but_for=allowed))
+    invocation.headlines = {name: f"probes.{key}" for name, key in headline_keys().items()} if args.csv else {}
     if args.require:
         invocation.gate(*vault.compiler.faults)
     stamp, warnings = invocation.stamp().lines(), [*invocation.warnings(), *result.warnings]
@@ -116,7 +118,9 @@ def _report(invocation: Invocation, named: dict[str, str]) -> Report:
     view = view_with(full=args.full or args.numbers_only)
     show_report(view, invocation.text)
     rendered = {}
-    if "--markdown" in named:
+    if "--markdown" in named and args.numbers_only:
+        rendered["--markdown"] = _numbers_only(invocation, result, stamp)
+    elif "--markdown" in named:
         rendered["--markdown"] = report_markdown(view, as_work_list=args.verbose)
     if "--html" in named:
         from wikiprobe.report.html import report_html  # jinja2 is slow to import
@@ -131,6 +135,14 @@ def _report(invocation: Invocation, named: dict[str, str]) -> Report:
     return result
 
 
+def _numbers_only(invocation: Invocation, report: Report, stamp: list[str]) -> str:
+    numbers, keys = headline_numbers({name: one.to_json() for name, one in report.measured.items()}), headline_keys()
+    unchecked = list(report.unchecked(but_for=()))
+    return numbers_table(
+        stamp, {"Value": numbers}, lambda name: any(one.bears_on(f"probes.{keys[name]}") for one in unchecked)
+    )
+
+
 def _top_keys(args: Namespace) -> set[str]:
     """Give what --get and --require name: a probe as `probes.NAME`, and all else by its first key."""
     keys = (_TOP_KEY.match(key.strip()) for key in (*(args.get or ()), *args.require))
@@ -140,7 +152,8 @@ def _top_keys(args: Namespace) -> set[str]:
 def _probes_needed(args: Namespace) -> set[str]:
     """What is not shown is not computed."""
     keys, every = _top_keys(args), set(report_probes())
-    if args.full or args.json or args.html or args.numbers_only or keys & {"answers", "probes", "snapshot"}:
+    shows_all = args.full or args.json or args.html or args.numbers_only or (args.csv and not args.get)
+    if shows_all or keys & {"answers", "probes", "snapshot"}:
         return every
     named = {name for name in every if f"probes.{name}" in keys}
     is_all_that_is_shown = args.get and len(named) == len(keys) and not (args.markdown or args.patch)
