@@ -84,6 +84,27 @@ def test_a_source_page_may_sum_up_a_batch_of_notes(layout):
     assert four_counts(layout(drinks() | batch)) == (12, 6, 7, 7)
 
 
+def test_a_source_page_may_sum_up_a_folder(layout):
+    docs = {f"raw/repos/kettle/{name}.md": "Docs." for name in ("a", "b", "c", "deep/d")}
+    docs["wiki/sources/kettle.md"] = frontmatter("raw: raw/repos/kettle/")
+    assert four_counts(layout(drinks() | docs)) == (12, 6, 10, 9)
+
+
+def test_logs_and_a_folders_readme_are_no_pages(layout):
+    log = frontmatter("sources: [raw/tea-article.md]") + "Wrote [[water]]."
+    files = drinks(origins=lambda _: ("", "")) | {
+        "wiki/Logs/tea.md": log,
+        "wiki/concepts/README.md": "One idea a page.",
+    }
+    assert four_counts(layout(files))[0] == 12
+
+
+def test_in_the_root_the_name_sources_alone_is_in_doubt(layout):
+    files = {f"sources/{number}.md": frontmatter("title: A", "created: 2026-01-02") + "Text." for number in range(10)}
+    found = layout(drinks(pages="concepts", summaries=None) | files)
+    assert '"sources" = "notes"' in found["doubts"][0]
+
+
 def test_a_manifest_among_the_notes(layout):
     made = {note: {"pages": ["wiki/concepts/water.md"]} for note in ("raw/a.md", "raw/chicory-article.md")}
     assert four_counts(layout(drinks() | {"raw/a.md": "A.", "raw/.manifest.json": json.dumps(made)})) == (12, 5, 7, 7)

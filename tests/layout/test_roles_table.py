@@ -73,6 +73,12 @@ def test_source_pages_among_pages_are_pinned_by_their_type(tmp_path):
     )
 
 
+def test_a_folder_of_mixed_roles_gets_one_line_and_its_exceptions(tmp_path):
+    files = drinks(pages="wiki/hot/a", summaries="wiki/hot/sources") | {"wiki/hot/b/c.md": "Text."}
+    table = pinned_options(open_vault(write_files(tmp_path, files))).roles
+    assert table == {"raw": "notes", "wiki/hot": "pages", "wiki/hot/sources": "source-pages"}
+
+
 def test_an_older_copy_is_read_under_the_same_layout(tmp_path):
     files = drinks(pages="kb/ideas", summaries="kb/digests", notes="inbox")
     pinned = pinned_options(open_vault(write_files(tmp_path / "new", files)))

@@ -46,11 +46,23 @@ def _lines(vault: Vault, roles: dict[str, str], folder: str, paths: Sequence[str
     for child, held in inner.items():
         kinds = {(roles[path], folder_of(path)) for path in held if _is_telling(vault, roles[path], path)}
         is_mixed = len({role for role, _ in kinds}) > 1 and any(holder != child for _, holder in kinds)
-        holds_more = any(prefix(one).startswith(child + "/") for one in (vault.layout.wiki, *vault.layout.note_folders))
-        if is_mixed or child == vault.layout.wiki or (holds_more and child not in vault.layout.note_folders):
+        holds_notes = any(one.startswith(child + "/") for one in vault.layout.note_folders)
+        if prefix(vault.layout.wiki).startswith(child + "/") or (holds_notes and not is_mixed):
             yield from _lines(vault, roles, child, held)
+        elif is_mixed:
+            # The folder gets one line for most of its files, so that one word still corrects them all.
+            inner_lines = list(_lines(vault, roles, child, held))
+            usual = Counter(roles[path] for path in held if _is_telling(vault, roles[path], path)).most_common(1)[0][0]
+            others = tuple(key.removesuffix("*.*") for key, role in inner_lines if role != usual)
+            yield child, usual
+            yield from ((key, role) for key, role in inner_lines if role != usual or _is_within_any(key, others))
         else:
             yield from _with_exceptions(vault, roles, child, held)
+
+
+def _is_within_any(key: str, others: Sequence[str]) -> bool:
+    """Whether one of the other keys would take this key's files if it had no line. `folder/` stands for loose files."""
+    return any(key.startswith(other + "/") or folder_of(key) + "/" == other for other in others) or ": " in key
 
 
 def _is_telling(vault: Vault, role: str, path: str) -> bool:

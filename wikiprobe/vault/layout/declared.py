@@ -66,6 +66,8 @@ def role_of_file(document: Document, wiki: str) -> FileRole | None:
         return FileRole(OTHER, "it is about the vault")
     if kind in usual_names.NAVIGATION_TYPES or (folder == wiki and usual_names.is_navigation(document.path)):
         return FileRole(NAVIGATION, "the name or type")
+    if plain(top_folder(document.path, wiki)) == "logs":
+        return FileRole(NAVIGATION, BY_NAME)
     if document.stem.lower() == "_template":
         return FileRole(OTHER, "a template")
     if kind == "translation":

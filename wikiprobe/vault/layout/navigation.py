@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 
 from wikiprobe.parse.document import Document
@@ -44,7 +45,7 @@ def find_navigation(
         used = [place for place in places if document.entries_at(place, or_stray=True)]
         return any(place.kind != SECTION for place in used) or (bool(used) and not is_a_hub(document))
 
-    roles = {}
+    roles, sizes = {}, Counter(folder_of(document.path) for document in (*pages, *source_pages))
     for documents, places in ((pages, conventions.origins), (source_pages, conventions.note_names)):
         without = [document for document in documents if not has_a_source(document, places)]
         most_have_one = len(documents) - len(without) >= max(_FEWEST_WITH_ORIGIN, len(without))
@@ -54,7 +55,7 @@ def find_navigation(
                 roles[document.path] = LISTS
             elif most_have_one and documents is pages and _is_a_log(document):
                 roles[document.path] = _LOG
-            elif most_have_one and is_index:
+            elif is_index and (most_have_one or sizes[folder_of(document.path)] > 1):
                 roles[document.path] = _CONTENTS
     return roles
 

@@ -60,10 +60,9 @@ class Pointers:
         if entry.is_link and not fitting:
             fitting = self._by_title.get(fold(entry.text), [])
         if fitting:
-            others = [file for file in fitting if file != path]
-            if entry.is_link and len(others) > 1:
-                others = [max(others, key=lambda other: _shared_depth(other, path))]
-            return Target(others, is_link=entry.is_link)
+            if entry.is_link and len(fitting) > 1:
+                fitting = [max(fitting, key=lambda one: (not raw_folder(folder_of(one)), _shared_depth(one, path)))]
+            return Target([file for file in fitting if file != path], is_link=entry.is_link)
         # In running text a bare `README.md` is a subject, and names no source.
         names_a_file = is_file_name(entry.text) and (place.kind not in (SECTION, LINE) or "/" in entry.text)
         names_a_file |= (

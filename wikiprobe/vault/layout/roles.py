@@ -118,6 +118,8 @@ class JoinedRoles:
         for folder in open_folders:
             self._join(folder)
         self._doubt_unconnected(open_folders)
+        if not wiki:
+            self._doubt_sources_in_the_root(open_folders)
 
     def _files(self, folder: Folder, *roles: str) -> set[str]:
         wanted = roles or (PAGE, SOURCE_PAGE)
@@ -180,6 +182,14 @@ class JoinedRoles:
 
     def _key(self, folder: Folder) -> str:
         return key_for_loose_files(folder.path) if folder.path == self._wiki else folder.path
+
+    def _doubt_sources_in_the_root(self, folders: Sequence[Folder]) -> None:
+        """In the vault's root, `sources` holds notes as often as source pages, so its name alone is not enough."""
+        untyped = (one for one in folders if _is_called_sources(one) and declared_role(one, "") is None)
+        unproven = [one for one in untyped if not (self._links.own_sources(one) or self._links.names_notes(one))]
+        if sum(len(self._files(one)) for one in unproven) >= _FEWEST_DECLARED:
+            top = Folder(unproven[0].path.partition("/")[0], frozenset().union(*(one.files for one in unproven)), [])
+            self._doubt(top, "notes", "name no source of their own", "notes")
 
     def _doubt_unconnected(self, folders: Sequence[Folder]) -> None:
         """Reports, logs and mirrored documents are pages only by lying in the wiki. Many of them change its figures."""

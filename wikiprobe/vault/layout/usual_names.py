@@ -33,7 +33,7 @@ _NAVIGATION = ("index", "log", "moc", "overview", "hot", "readme", "schema", "ag
 _CONTENTS = ("index", "readme", "log", "changelog")
 _ABOUT_THE_REPOSITORY = ("readme", "agents", "claude", "gemini", "schema", "contributing", "changelog", "license")
 _SCAFFOLDING_FOLDERS = ("templates", "template", "tests", "test", "fixtures")
-RECORD_FOLDERS = (*NOT_PAGE_FOLDERS, *_SCAFFOLDING_FOLDERS, "meta", "logs")
+RECORD_FOLDERS = (*NOT_PAGE_FOLDERS, *_SCAFFOLDING_FOLDERS, "meta")
 _NUMBERING = re.compile(r"(?:\d+[a-z] )?[\d. ]*")
 
 

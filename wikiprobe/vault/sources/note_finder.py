@@ -16,6 +16,7 @@ from wikiprobe.text.paths import (
     PathIndex,
     SmallFolders,
     folder_of,
+    folders_above,
     index_by,
     is_markdown,
     needs_conversion,
@@ -196,6 +197,15 @@ class NoteFinder:
     @cached_property
     def small_folders(self) -> SmallFolders:
         return SmallFolders(self.files)
+
+    def in_folder(self, entry: str) -> list[str]:
+        """List the notes in the folder that a path names. A whole folder of notes is too wide to be one source."""
+        folder = entry.strip("/")
+        return [] if folder in self._folders or "/" not in folder else self._by_folder.get(folder, [])
+
+    @cached_property
+    def _by_folder(self) -> Index:
+        return index_by((folder, path) for path in self.files for folder in folders_above(path))
 
     @cached_property
     def _originals(self) -> dict[str, str]:

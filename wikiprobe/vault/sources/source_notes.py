@@ -71,7 +71,16 @@ class SourceNotes:
             local = [entry for _, entries in named for entry in entries if not URL.match(entry)]
             found[path] = {note for entry in local if (note := self._notes.at(entry, folder_of(path)))}
             found[path].update(note for entry in local for note in self._notes.small_folders.files_in(entry))
+            found[path].update(note for entry in local for note in self._in_own_folder(entry))
         return found
+
+    def _in_own_folder(self, entry: str) -> list[str]:
+        """A source page may sum up a folder, such as a repository's docs. One that several name is a category."""
+        return self._notes.in_folder(entry) if self._times_named[entry] == 1 else []
+
+    @cached_property
+    def _times_named(self) -> Counter[str]:
+        return Counter(one for named in self.named.values() for one in {e for _, entries in named for e in entries})
 
     def _find(self, page: Document) -> str | None:
         own, names_a_path = skeleton(without_hash_suffix(page.stem)), False
@@ -81,7 +90,7 @@ class SourceNotes:
                 continue
             by_name = None if "/" in entry else self._notes.named(without_md(entry))
             note = None if self._notes.is_left_out(entry) else self._notes.at(entry, folder_of(page.path)) or by_name
-            if note:
+            if note := note or min(self._in_own_folder(entry), key=len, default=None):
                 if names_a_path:
                     self.stand_ins.add(note)
                 return note
