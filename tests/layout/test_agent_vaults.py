@@ -46,4 +46,6 @@ def test_the_counts_without_flags_and_under_the_printed_settings(real_data, tmp_
 @pytest.mark.parametrize("name", ["ai-econ", "appsec", "exam-topics", "korean", "numbered", "robotics"])
 def test_the_counts_under_nonsense_names(real_data, tmp_path, name):
     root = in_nonsense(real_data / "vaults" / name, tmp_path)
-    assert out_of_range(real_data, name, measure("layout", "--vault", root)) == {}
+    found = measure("layout", "--vault", root)
+    # Each topic of that vault has a source of its own, so only the name `topics` shows that they are pages.
+    assert "source_pages" in found["unsure"] if name == "exam-topics" else out_of_range(real_data, name, found) == {}
