@@ -18,7 +18,7 @@ from wikiprobe.vault.compilers.llmwiki.mark import has_llmwiki_mark, has_state
 from wikiprobe.vault.compilers.plugin.mark import has_plugin_mark, plugin_settings, wiki_folder_setting
 from wikiprobe.vault.files.store import Store
 from wikiprobe.vault.layout import conventions, declared, folders, navigation, roles, set_aside, usual_names
-from wikiprobe.vault.layout.linked import LinkedReading
+from wikiprobe.vault.layout.linked import FolderLinks
 from wikiprobe.vault.layout.manifests import read_manifests
 from wikiprobe.vault.layout.model import (
     LLMWIKI,
@@ -120,10 +120,10 @@ class Inference:
         role = self._stated.role_of(path)
         return role == NOTE or (role is None and declared.raw_folder(folder_of(path)) is not None)
 
-    def _links(self, wiki: str) -> LinkedReading:
+    def _links(self, wiki: str) -> FolderLinks:
         raw = set(filter(self._is_a_known_note, self._texts))
         paths = [path for path in self._texts if path not in raw and self._stated.role_of(path) != OTHER]
-        return LinkedReading(sample_folders(paths, wiki, self._store, self._finder, self._read), raw)
+        return FolderLinks(sample_folders(paths, wiki, self._store, self._finder, self._read), raw)
 
     def _documents(self, files: Collection[str], known: Iterable[Document] = ()) -> list[Document]:
         found = {document.path: document for document in known if document.path in files}
@@ -196,7 +196,7 @@ class Inference:
             apart = folders.existing(self._store, [*usual_names.ROOT_NOTES, *["sources"] * has_state(self._store)])
         return self._files(wiki, dict.fromkeys(apart, False), is_plain)
 
-    def _files_by_links(self, wiki: str, links: LinkedReading, members: Collection[Folder]) -> frozenset[str]:
+    def _files_by_links(self, wiki: str, links: FolderLinks, members: Collection[Folder]) -> frozenset[str]:
         belongs = {folder.path: folder in members for folder in links.folders if folder.path != wiki}
         if not wiki:
             tops = {top_folder(folder.path + "/", "") for folder in members}

@@ -24,7 +24,7 @@ class Finding(NamedTuple):
     is_clear: bool  # Only a clear finding may question what the vault declares.
 
 
-class LinkedReading:
+class FolderLinks:
     def __init__(self, folders: Sequence[Folder], raw: Collection[str]) -> None:
         """`raw` are the files that are known to be notes, which were not sampled."""
         self.folders = folders
@@ -145,7 +145,7 @@ class LinkedReading:
             Folder(folder.path, files, [file for file in folder.sample if file.document.path in files])
             for files in (folder.files.intersection(files_with), folder.files.difference(files_with))
         ]
-        apart = LinkedReading([*parts, *(other for other in self.folders if other is not folder)], self._raw)
+        apart = FolderLinks([*parts, *(other for other in self.folders if other is not folder)], self._raw)
         return apart.as_source_pages(parts[0], parts[1:]) if all(part.sample for part in parts) else None
 
     def _origin_places(self, folder: Folder) -> set[Place]:

@@ -13,7 +13,7 @@ from wikiprobe.text.paths import folder_of, folders_above, index_by, is_markdown
 from wikiprobe.vault.compilers.llmwiki.mark import llmwiki_note_folders
 from wikiprobe.vault.files.store import Store
 from wikiprobe.vault.layout import declared, navigation, set_aside, usual_names
-from wikiprobe.vault.layout.linked import LinkedReading
+from wikiprobe.vault.layout.linked import FolderLinks
 from wikiprobe.vault.layout.model import LLMWIKI, NAVIGATION, NOTE, OTHER, PAGE, SOURCE_PAGE, Conventions, FileRole
 from wikiprobe.vault.layout.pointers import sample_of
 from wikiprobe.vault.layout.stated import IN_THE_TABLE, Stated
@@ -37,7 +37,7 @@ class Wiki(NamedTuple):
     documents: Sequence[Document]
     roles: Mapping[str, FileRole]
     conventions: Conventions
-    links: LinkedReading | None
+    links: FolderLinks | None
     is_a_plain_folder: bool
 
     def origins(self, store: Store, notes: Sequence[str], folders: Sequence[str], most: int) -> Origins:

@@ -14,7 +14,7 @@ from wikiprobe.parse.places import FIELD
 from wikiprobe.text.paths import is_markdown, prefix, top_folder
 from wikiprobe.text.phrases import count, some
 from wikiprobe.vault.layout import declared, usual_names
-from wikiprobe.vault.layout.linked import LinkedReading
+from wikiprobe.vault.layout.linked import FolderLinks
 from wikiprobe.vault.layout.model import OTHER, PAGE, SOURCE_PAGE, SOURCES, Doubt, FileRole
 from wikiprobe.vault.layout.samples import Folder
 from wikiprobe.vault.layout.stated import key_for_loose_files
@@ -31,7 +31,7 @@ def declared_role(folder: Folder, wiki: str) -> str | None:
     return next((role for role, number in roles.items() if 2 * number > len(folder.sample)), None)
 
 
-def folders_of_the_wiki(links: LinkedReading, wiki: str, is_stated: Callable[[Folder], bool]) -> list[Folder]:
+def folders_of_the_wiki(links: FolderLinks, wiki: str, is_stated: Callable[[Folder], bool]) -> list[Folder]:
     """A wiki's own folder holds little else. In the vault's root, a folder must show that it belongs."""
     inside = [folder for folder in links.folders if prefix(folder.path).startswith(prefix(wiki))]
     if wiki:
@@ -59,7 +59,7 @@ def _is_called_sources(folder: Folder) -> bool:
     return usual_names.plain(folder.path.partition("/")[0]) in usual_names.SOURCE_FOLDERS
 
 
-def left_outside(links: LinkedReading, members: Sequence[Folder], others: Iterable[Folder]) -> list[Doubt]:
+def left_outside(links: FolderLinks, members: Sequence[Folder], others: Iterable[Folder]) -> list[Doubt]:
     """Doubt the wiki's bounds if it links to a folder beside it whose files are declared as its own and cite notes."""
     return [
         Doubt(
@@ -99,7 +99,7 @@ class JoinedRoles:
         self,
         documents: Sequence[Document],
         wiki: str,
-        links: LinkedReading,
+        links: FolderLinks,
         members: Sequence[Folder],
         stated: Collection[str],
     ) -> None:

@@ -10,7 +10,7 @@ from wikiprobe.errors import CannotMeasure
 from wikiprobe.text.paths import folder_of, is_markdown, prefix
 from wikiprobe.text.phrases import count, some
 from wikiprobe.vault.layout import usual_names
-from wikiprobe.vault.layout.linked import LinkedReading
+from wikiprobe.vault.layout.linked import FolderLinks
 from wikiprobe.vault.layout.model import Doubt
 from wikiprobe.vault.layout.samples import Folder
 
@@ -35,7 +35,7 @@ def several_wikis(sizes: Iterable[tuple[str, int]]) -> CannotMeasure:
     return CannotMeasure(f"this vault holds more than one wiki; choose with --wiki: {some(choices, 8)}")
 
 
-def wiki_by_links(links: LinkedReading) -> WikiFolder | None:
+def wiki_by_links(links: FolderLinks) -> WikiFolder | None:
     """Take the largest group of folders that link to each other. A rival of half its size is a choice to be made."""
     usual = [folder for folder in links.folders if not usual_names.is_in_scaffolding(folder.path)]
     found = links.wikis(usual) or links.wikis(links.folders)
@@ -48,7 +48,7 @@ def wiki_by_links(links: LinkedReading) -> WikiFolder | None:
     return WikiFolder(home, "its files link to each other and name sources")
 
 
-def rival_wikis(links: LinkedReading, wiki: Collection[Folder], others: Sequence[Folder]) -> list[Doubt]:
+def rival_wikis(links: FolderLinks, wiki: Collection[Folder], others: Sequence[Folder]) -> list[Doubt]:
     """Doubt the declared wiki if the links show another among `others` that has at least half as many files."""
     others = [folder for folder in others if not usual_names.is_in_scaffolding(folder.path)]
     size = _file_count([folder for folder in wiki if not links.as_notes(folder)])
@@ -65,7 +65,7 @@ def rival_wikis(links: LinkedReading, wiki: Collection[Folder], others: Sequence
     return [Doubt("pages", text, files)]
 
 
-def _is_a_rival(links: LinkedReading, members: Sequence[Folder], size: float) -> bool:
+def _is_a_rival(links: FolderLinks, members: Sequence[Folder], size: float) -> bool:
     is_woven = any(links.origin_places(one) and links.links_into(one, members) >= 0.5 for one in members)
     return is_woven and 2 * links.size(members) >= size
 
@@ -74,7 +74,7 @@ def _file_count(folders: Iterable[Folder]) -> int:
     return sum(len(folder.files) for folder in folders)
 
 
-def _home(links: LinkedReading, members: Sequence[Folder]) -> str:
+def _home(links: FolderLinks, members: Sequence[Folder]) -> str:
     """A single folder such as `kb/topics` is only a part of its wiki, unless notes lie beside it."""
     members = [one for one in members if links.is_wanted(one, members)] or members
     home = common_folder(folder.path for folder in members)
