@@ -135,11 +135,12 @@ def _lost_a_link(change: Change) -> set[str]:
     def opened(vault: Vault, document: Document | None) -> set[str]:
         return {link.resolution.path or "" for link in vault.links(document)} if document else set()
 
-    return {
-        path
-        for before, then, now in _earlier_files(change)
-        for path in opened(before, then) - opened(change.after, now)
-    }
+    lost: set[str] = set()
+    for before, then, now in _earlier_files(change):
+        gone = set(then.text.split("\n")).difference(now.text.split("\n") if now else ())
+        if any("[" in line or line in then.head for line in gone):  # The earlier side's links are costly to resolve.
+            lost |= opened(before, then) - opened(change.after, now)
+    return lost
 
 
 def _lost_names(change: Change) -> set[str]:

@@ -12,7 +12,7 @@ from wikiprobe.parse.document import Document
 from wikiprobe.parse.statements import statements
 from wikiprobe.report.losses import Loss, find_losses
 from wikiprobe.report.page_map import PageMap, map_pages
-from wikiprobe.report.snapshot import Build, build_of
+from wikiprobe.report.snapshot import build_of
 from wikiprobe.text.names import stem_of
 from wikiprobe.text.passages import Passage, as_sentences
 from wikiprobe.text.paths import index_by, needs_conversion
@@ -39,15 +39,8 @@ class Change:
         gone = then - after.files.keys()
         common = (then | now) - come - gone
         self.edited = {path for path in common if before and _differs(before, after, path)}
-        self._builds: tuple[Build, Build, PageMap] | None = None
-        self.renamed: dict[str, str] = {}  # Each old path has its new one.
-        if before:
-            old = build_of(before, _pages_among(before, gone.union(self.edited)))
-            new = build_of(after, _pages_among(after, come.union(self.edited)))
-            self._builds = old, new, (pages := map_pages(old, new))
-            heirs = {old.files[number]: new.files[heir] for number, heir in pages.successors.items()}
-            self.renamed = {path: heir for path, heir in heirs.items() if path in gone and heir in come}
-            self.renamed.update(_moved_notes(before, after, gone, come))
+        # Each old path has its new one.
+        self.renamed = dict(_renamed(before, after, gone, come)) if before else {}
         self.added = come.difference(self.renamed.values())
         self.removed = gone.difference(self.renamed)
 
@@ -66,9 +59,16 @@ class Change:
     def new_path(self, path: str) -> str:
         return self.renamed.get(path, path)
 
-    @property
-    def losses(self) -> list[Loss]:
-        return find_losses(*self._builds) if self._builds else []
+    def lost_origins(self) -> list[Loss]:
+        """Only the pages that have lost a source as it was spelled are compared closely."""
+        if not (before := self.before):
+            return []
+        then, now = before.origins.of_page, self.after.origins.of_page
+        pairs = [(page.before, page.after) for page in self.pages if page.before and page.after]
+        pairs = [(old, new) for old, new in pairs if not then.get(old.path, set()) <= now.get(new.path, set())]
+        old, new = build_of(before, [old for old, _ in pairs]), build_of(self.after, [new for _, new in pairs])
+        pages = PageMap({number: number for number in range(len(pairs))}, {}, [], {}, [], frozenset())
+        return [loss for loss in find_losses(old, new, pages) if loss.kind == "origins"]
 
     @cached_property
     def new_notes(self) -> list[str]:
@@ -145,6 +145,15 @@ def _content(vault: Vault, path: str) -> bytes:
         return vault.raw(path) if needs_conversion(path) else decode(vault.raw(path)).text.encode("utf-8", "replace")
     except Unreadable:
         return b""
+
+
+def _renamed(before: Vault, after: Vault, gone: set[str], come: set[str]) -> Iterator[tuple[str, str]]:
+    if gone and come:
+        old, new = build_of(before, _pages_among(before, gone)), build_of(after, _pages_among(after, come))
+        for number, heir in map_pages(old, new).successors.items():
+            if old.is_page(number) and new.is_page(heir):
+                yield old.files[number], new.files[heir]
+        yield from _moved_notes(before, after, gone, come)
 
 
 def _moved_notes(before: Vault, after: Vault, gone: set[str], come: set[str]) -> Iterator[tuple[str, str]]:

@@ -33,6 +33,7 @@ from wikiprobe.review.texts import grouped
 from wikiprobe.text.languages import Language
 from wikiprobe.text.passages import Passage
 from wikiprobe.text.phrases import count, shorten, some
+from wikiprobe.text.specifics.finder import Finder
 from wikiprobe.text.terms import size_in_words, terms
 from wikiprobe.vault.layout.usual_names import is_a_synthesis
 
@@ -40,6 +41,7 @@ _TOLD_SINGLY = 2  # A page with more doubts than this gets one finding for all o
 _STANDING_OUT = 4  # In a change with more sentences of its own wording than this, that is how its writer works.
 _LONGEST_ABBREVIATION = 5  # letters
 _FEWEST_WORDS = 6
+_FEW_NOTES = 5
 _SHORT_FIGURE = 4  # A figure of so few characters stands on a page by chance.
 _LARGEST_STEP = 5  # One ingest moves a count that a page keeps by no more than this.
 _LABEL = re.compile(r"[^:：]{1,60}[:：]")  # It is written with capitals, as a name is.
@@ -144,13 +146,24 @@ class Claims:
             return False
         vault = self._change.after
         notes = filter(None, map(vault.notes.read, vault.origins.notes_behind(path)))
-        texts = [*(note.text.casefold() for note in notes), self._earlier_wiki]
-        return any(all(part not in text for text in texts) for part in word.casefold().split("-"))
+        texts = [note.text.casefold() for note in notes]
+        new = [part for part in _parts(word) if part not in self._known_to_the_wiki]
+        return any(all(part not in text for text in texts) for part in new)
 
     @cached_property
-    def _earlier_wiki(self) -> str:
-        before = self._change.before
-        return "\n".join(page.text for page in (*before.pages, *before.source_pages)).casefold() if before else ""
+    def _known_to_the_wiki(self) -> set[str]:
+        """These words of the doubted names stood in the wiki before the change."""
+        before, names = (
+            self._change.before,
+            [name for one in self._doubts if one.stake == NAMED for name in one.missing],
+        )
+        finder = Finder({part for name in names for part in _parts(name)})
+        pages = (*before.pages, *before.source_pages) if before else ()
+        return {part for page in pages for part in finder.offsets(page.text.casefold(), 1)}
+
+
+def _parts(name: str) -> list[str]:
+    return name.casefold().replace("-", " ").split()
 
 
 def _sentences(by_page: Counter[str]) -> str:
@@ -200,8 +213,10 @@ def _told_once(doubts: Sequence[Doubt]) -> Finding:
 
 
 def dropped_from_new_notes(change: Change) -> Iterator[Finding]:
+    """Among many ingests at once, each note is looked for only on the pages that cite it."""
+    also = change.touched if len(change.new_notes) <= _FEW_NOTES else ()
     for note in change.new_notes:
-        for section in dropped_sections(change.after, note, change.touched):
+        for section in dropped_sections(change.after, note, also):
             heading = f'the section "{shorten(section.heading, 60)}"' if section.heading else "the passage here"
             message = f"{heading} left no trace in the wiki: no {some(section.words, 5)}"
             yield Finding(

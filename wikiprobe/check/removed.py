@@ -81,9 +81,9 @@ def _places_after(before: Document, after: Document) -> dict[int, tuple[int, boo
 
 def lost_fields(change: Change) -> Iterator[Finding]:
     sources: dict[str, list[str]] = {}
-    for loss in change.losses:
+    for loss in change.lost_origins():
         # A source that is no longer there, or never was, is rightly dropped.
-        if loss.kind == "origins" and (loss.what in change.after.files or URL.match(loss.what)):
+        if loss.what in change.after.files or URL.match(loss.what):
             sources.setdefault(loss.file, []).append(loss.what)
     for before, after, _, _ in change.pages:
         if before and after:
