@@ -41,3 +41,18 @@ def test_a_page_that_was_mended_is_no_worse(make_vault, damaged):
 )
 def test_a_page_that_says_only_todo_repairs_nothing(make_vault, page, fate):
     assert measure("compare", make_vault(OLD), make_vault({**OLD, "pot.md": page}))["dead_links"][fate] == 1
+
+
+def test_neither_an_untouched_page_nor_a_reworded_doubt_is_worse(make_vault):
+    assert measure("compare", make_vault(OLD), make_vault({**OLD, "Notes/a.md": "Tea."}))["worse"]["cases"] == []
+    doubt = "Monks carried pressed bricks across frozen mountain passes toward distant markets."
+    old, new = ({**OLD, "tea.md": HEAD + TEXT + text} for text in (doubt, doubt.replace("carried", "hauled")))
+    assert measure("compare", make_vault(OLD), make_vault(old))["worse"]["unsupported"] == 1
+    assert measure("compare", make_vault(old), make_vault(new))["worse"]["cases"] == []
+
+
+def test_an_accepted_dead_link_leaves_the_gate(make_vault):
+    old, new = make_vault(OLD), make_vault({**OLD, "tea.md": OLD["tea.md"] + " [[cup]]"})
+    assert run("compare", old, new, "--require", "dead_links.new==0").code == 1
+    (new / "wikiprobe.toml").write_text('[[accept]]\nrule = "broken-wikilink"\nfile = "*"\nwhy = "To be written."')
+    assert run("compare", old, new, "--require", "dead_links.new==0").code == 0

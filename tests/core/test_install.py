@@ -44,8 +44,8 @@ def test_an_installed_copy_is_the_same_program(tmp_path, origin):
 def test_the_hook_stops_a_commit_with_a_dead_link(tmp_path, monkeypatch):
     monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "hooks"))
     checkout = commit_copy(tmp_path / "checkout")
-    hook = {"id": "wikiprobe-lint", "args": ["--vault", "my vault"]}
-    config = {"repos": [{"repo": str(checkout), "rev": git(checkout, "rev-parse", "HEAD"), "hooks": [hook]}]}
+    hooks = [{"id": f"wikiprobe-{name}", "args": ["--vault", "my vault"]} for name in ("lint", "check")]
+    config = {"repos": [{"repo": str(checkout), "rev": git(checkout, "rev-parse", "HEAD"), "hooks": hooks}]}
     pages = {"my vault/wiki/concepts/tea.md": "[[pot]]", "my vault/wiki/concepts/pot.md": "[[tea]]"}
     owner = write_files(tmp_path / "owner", {".pre-commit-config.yaml": json.dumps(config), **pages})
     output(sys.executable, "-m", "venv", "env", cwd=tmp_path)
@@ -59,3 +59,4 @@ def test_the_hook_stops_a_commit_with_a_dead_link(tmp_path, monkeypatch):
     with pytest.raises(subprocess.CalledProcessError) as refused:
         git(owner, "commit", "-m", "One page")
     assert "wiki/concepts/tea.md:1: error broken-wikilink" in refused.value.stderr
+    assert "wiki/concepts/tea.md:1: fault broken-wikilink" in refused.value.stderr

@@ -29,6 +29,7 @@ from wikiprobe.probes.claim.added import (
 from wikiprobe.probes.claim.figures import changed_figure
 from wikiprobe.probes.claim.stakes import FIGURE, NAMED, STAKES, WORDING
 from wikiprobe.probes.omission.measure import dropped_sections
+from wikiprobe.report.page_map import is_reworded
 from wikiprobe.review.texts import grouped
 from wikiprobe.text.languages import Language
 from wikiprobe.text.passages import Passage
@@ -62,7 +63,7 @@ class Claims:
         self.unfounded = {doubt.sentence for doubt in earlier if doubt.kind in (NOT_IN_NOTES, FIGURE_DIFFERS)}
         by_page = grouped((change.new_path(doubt.file), doubt) for doubt in earlier)
         doubts = doubts_in(change.after, added, {change.new_path(path): old for path, old in removed.items()})
-        self._doubts = [one for one in doubts if not any(_is_reworded(one, old) for old in by_page.get(one.file, ()))]
+        self._doubts = [one for one in doubts if not any(_was_there(one, old) for old in by_page.get(one.file, ()))]
 
     def findings(self) -> Iterator[Finding]:
         telling = []
@@ -176,10 +177,8 @@ def _as_claims(page: Document, sentences: list[Passage], other: Document | None)
     return [text for text, line in sentences_of_page(page) if line in lines and text not in known]
 
 
-def _is_reworded(doubt: Doubt, old: Doubt) -> bool:
-    """A sentence that had the same doubt before a few of its words changed is not this change's doing."""
-    earlier = terms(old.sentence)
-    return doubt.message == old.message and 2 * len(earlier & terms(doubt.sentence)) > len(earlier)
+def _was_there(doubt: Doubt, old: Doubt) -> bool:
+    return doubt.message == old.message and is_reworded(doubt.sentence, old.sentence)
 
 
 def _may_be_upkeep(doubt: Doubt) -> bool:

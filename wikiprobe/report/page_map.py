@@ -1,4 +1,4 @@
-"""Which page of the new build is which page of the old."""
+"""Which page of the new build is which page of the old, and which sentence."""
 
 from __future__ import annotations
 
@@ -8,10 +8,12 @@ from typing import Callable, NamedTuple
 
 from wikiprobe.report.snapshot import SKETCH_SIZE, Build
 from wikiprobe.text.names import fold, skeleton, stem_of
+from wikiprobe.text.terms import terms
 from wikiprobe.vault.links.reader import target_name
 
 _LEAST_OVERLAP = 0.5
 _FEWEST_CLAUSES = 2
+_FEWEST_TERMS = 4
 _BOILERPLATE = 20  # a clause on more pages than this identifies none
 
 _Keys = Callable[[Build, int], Iterable[Hashable]]
@@ -100,6 +102,12 @@ class _Renames:
                 if overlap >= _LEAST_OVERLAP:
                     scored.append((-overlap, _stem(self._old, before) != _stem(self._new, after), before, after))
         return [(before, after) for *_, before, after in sorted(scored)]
+
+
+def is_reworded(sentence: str, earlier: str) -> bool:
+    """Say whether a sentence has kept most words of an earlier one, so that an old doubt about it is no new one."""
+    words = terms(earlier)
+    return sentence == earlier or (len(words) >= _FEWEST_TERMS and 2 * len(words & terms(sentence)) > len(words))
 
 
 def _overlap(one: Sequence[int], other: Sequence[int]) -> float:

@@ -21,10 +21,12 @@ from __future__ import annotations
 from argparse import ArgumentParser
 
 from wikiprobe.errors import CannotMeasure
+from wikiprobe.framework.accepted import Accepted
 from wikiprobe.framework.flags import add_vault_flags
 from wikiprobe.framework.invocation import Invocation
 from wikiprobe.framework.probe import Program
 from wikiprobe.output.text import Text
+from wikiprobe.probes.lint.link_rules import broken_wikilink
 from wikiprobe.report.compare.comparison import Comparison, Metric, compare_builds
 from wikiprobe.report.compare.dead_links import NEW, REMOVED, REPAIRED, STUBBED, UNCHANGED, DeadLink
 from wikiprobe.report.compare.sides import named_sides, sides_since
@@ -81,6 +83,9 @@ def _run(invocation: Invocation) -> Comparison:
         raise CannotMeasure("name two builds: either OLD NEW, or --vault DIR --since REV (see --help)")
     result = compare_builds(*sides)
     invocation.note_unchecked(lambda: result.unchecked)
+    covers = Accepted(sides[1].settings).covers
+    accepted = [link.fate for link in result.dead_links if covers(broken_wikilink.id, link.file, link.target)]
+    invocation.accepted.update({f"dead_links.{fate}": accepted.count(fate) for fate in (NEW, UNCHANGED)})
     _show_metrics(result, invocation.text)
     _show_counts(result, invocation.text)
     if not args.numbers_only:

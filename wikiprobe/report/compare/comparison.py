@@ -15,6 +15,7 @@ from wikiprobe.report.page_map import map_pages
 from wikiprobe.report.snapshot import Build
 from wikiprobe.stats import count_each
 from wikiprobe.text.phrases import count, some
+from wikiprobe.vault.layout.settings import SettingsFile
 
 _FROM_THE_NOTES = (
     "claim_score", "verbatim_quotes", "altered_quotes", "absent_quotes", "recorded_share", "neither_share",
@@ -26,6 +27,7 @@ class Side(NamedTuple):
     build: Build
     numbers: Mapping[str, float | None]
     conditions: Sequence[Condition] | None = None
+    settings: SettingsFile | None = None  # A saved report has none.
 
 
 class Metric(NamedTuple):
@@ -114,7 +116,7 @@ def compare_builds(before: Side, after: Side) -> Comparison:
         warnings.append("the two builds have no page in common: are they of the same wiki?")
     worse = None
     if before.conditions is not None and after.conditions is not None:
-        worse = find_worse(before.conditions, after.conditions, new, pages)
+        worse = find_worse(before.conditions, after.conditions, (old, new), pages)
     return Comparison(
         metrics={name: Metric(number, after.numbers[name]) for name, number in before.numbers.items()},
         dead_links=dead_link_fates(old, new, pages),

@@ -84,7 +84,10 @@ def _is_folder(path: str) -> bool:
 
 
 def _measure(invocation: Invocation, vaults: Mapping[str, Vault]) -> dict[str, Side]:
-    return {label: _side(invocation, label, *_as_saved(vault)) for label, vault in vaults.items()}
+    return {
+        label: _side(invocation, label, *_as_saved(vault))._replace(settings=vault.settings)
+        for label, vault in vaults.items()
+    }
 
 
 def _as_saved(vault: Vault) -> tuple[Json, Json]:

@@ -9,7 +9,7 @@ from wikiprobe.probes.lint.damage_rules import fenced_page, repeated_text, stray
 from wikiprobe.probes.lint.leftover_rules import leaked_reasoning, placeholder_text
 from wikiprobe.probes.lint.registry import RULES
 from wikiprobe.report.conditions import Condition, Lines
-from wikiprobe.report.page_map import PageMap
+from wikiprobe.report.page_map import PageMap, is_reworded
 from wikiprobe.report.snapshot import Build
 from wikiprobe.text.phrases import count, inflected, percent, shorten, some
 
@@ -26,14 +26,17 @@ class Worse(NamedTuple):
     what: str
 
 
-def find_worse(old: Sequence[Condition], new: Sequence[Condition], build: Build, pages: PageMap) -> list[Worse]:
-    """`build` is the new one."""
-    found = [
-        Worse(way, build.files[pages.successors[number]], line, what)
-        for number, before in enumerate(old)
-        if number in pages.successors
-        for way, line, what in _changes(before, new[pages.successors[number]])
-    ]
+def find_worse(
+    old: Sequence[Condition], new: Sequence[Condition], builds: tuple[Build, Build], pages: PageMap
+) -> list[Worse]:
+    found = []
+    for number, before in enumerate(old):
+        if (heir := pages.successors.get(number)) is not None:
+            then, now = builds[0].pages[number], builds[1].pages[heir]
+            # A page with its old text and sources has gained nothing, even if a note or our own code has changed.
+            if then.digest == now.digest and [one.entry for one in then.origins] == [one.entry for one in now.origins]:
+                before = before._replace(doubts=None)
+            found += [Worse(way, builds[1].files[heir], line, what) for way, line, what in _changes(before, new[heir])]
     return sorted(found, key=lambda worse: WAYS.index(worse.way))
 
 
@@ -60,4 +63,5 @@ def _gained(before: Lines | None, after: Lines | None) -> Lines:
     if before is None or after is None:
         return []
     known = {text for _, text in before}
-    return [(line, text) for line, text in after if text not in known]
+    gone = known.difference(text for _, text in after)
+    return [(line, text) for line, text in after if not (text in known or any(is_reworded(text, old) for old in gone))]
