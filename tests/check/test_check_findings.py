@@ -1,5 +1,9 @@
 """Each kind of finding on a planted mistake, beside the harmless change that looks like it."""
 
+import random
+import re
+import shutil
+
 import pytest
 from check_support import GARDEN, LOG, TOMATO, VAULT, checked, commit, edit, found, page, repository
 from support import write_files
@@ -150,3 +154,34 @@ def test_two_pages_on_one_subject_are_told_once_on_the_new_one(vault):
     write_files(vault, {"wiki/concepts/a-basil.md": VAULT[BASIL_PAGE], "wiki/concepts/z-tomato.md": VAULT[TOMATO_PAGE]})
     doubles = [file for _, kind, file in found(vault) if "duplicate" in kind]
     assert doubles == ["wiki/concepts/a-basil.md", "wiki/concepts/z-tomato.md"]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_dead_links_that_it_names_are_those_that_a_random_change_brought(tmp_path, seed):
+    chance, names = random.Random(seed), [f"bed-{letter}" for letter in "abcdefghijkl"]
+
+    def some_links():
+        return set(chance.sample(names, 3))
+
+    def files(links):
+        spellings = "[[{0}]]", "[[concepts/{0}|it]]", "[it]({0}.md)"
+        return {
+            f"wiki/concepts/{name}.md": page(
+                name, " ".join(spellings[ord(to[-1]) % 3].format(to) for to in sorted(targets))
+            )
+            for name, targets in links.items()
+        }
+
+    def dead(links):
+        return {(f"wiki/concepts/{name}.md", to) for name, targets in links.items() for to in targets - links.keys()}
+
+    old = {name: some_links() for name in names[:9]}
+    new = {name: old[name] for name in chance.sample(names[:9], 7)}
+    new.update((name, some_links()) for name in [chance.choice(names[9:]), chance.choice(sorted(new))])
+    vault = repository(tmp_path, {"raw/garden.md": GARDEN, **files(old)})
+    shutil.rmtree(vault / "wiki")
+    findings = checked(write_files(vault, files(new)))["findings"]
+    named = {
+        (one["file"], re.findall(r"bed-.", one["subject"])[0]) for one in findings if one["kind"] == "broken-wikilink"
+    }
+    assert named == dead(new) - dead(old)

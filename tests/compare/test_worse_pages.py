@@ -44,7 +44,9 @@ def test_a_page_that_says_only_todo_repairs_nothing(make_vault, page, fate):
 
 
 def test_neither_an_untouched_page_nor_a_reworded_doubt_is_worse(make_vault):
-    assert measure("compare", make_vault(OLD), make_vault({**OLD, "Notes/a.md": "Tea."}))["worse"]["cases"] == []
+    result = measure("compare", make_vault(OLD), make_vault({**OLD, "Notes/a.md": "Tea."}))
+    assert result["worse"]["cases"] == []
+    assert any("cited note changed" in warning and "Notes/a.md" in warning for warning in result["warnings"])
     doubt = "Monks carried pressed bricks across frozen mountain passes toward distant markets."
     old, new = ({**OLD, "tea.md": HEAD + TEXT + text} for text in (doubt, doubt.replace("carried", "hauled")))
     assert measure("compare", make_vault(OLD), make_vault(old))["worse"]["unsupported"] == 1

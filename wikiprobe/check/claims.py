@@ -39,7 +39,7 @@ from wikiprobe.text.terms import size_in_words, terms
 from wikiprobe.vault.layout.usual_names import is_a_synthesis
 
 _TOLD_SINGLY = 2  # A page with more doubts than this gets one finding for all of them.
-_STANDING_OUT = 4  # In a change with more sentences of its own wording than this, that is how its writer works.
+_STANDING_OUT = 4  # If a change has more names or sentences from elsewhere than this, that is how its writer works.
 _LONGEST_ABBREVIATION = 5  # letters
 _FEWEST_WORDS = 6
 _FEW_NOTES = 5
@@ -77,12 +77,15 @@ class Claims:
         to_cite = [one for one in telling if one.kind == ADD_SOURCE and one.evidence]
         for first, *_ in grouped(((one.file, one.evidence and one.evidence.file), one) for one in to_cite).values():
             yield _finding(first)
-        is_a_habit = sum(one.kind == NOT_IN_NOTES and one.stake == WORDING for one in self._doubts) > _STANDING_OUT
-        for doubts in grouped((one.file, one) for one in telling if one.kind == NOT_IN_NOTES).values():
+        stakes = Counter(one.stake for one in self._doubts if one.kind == NOT_IN_NOTES)
+        habits = {stake for stake in (NAMED, WORDING) if stakes[stake] > _STANDING_OUT}
+        habits.update([NAMED, WORDING] if stakes[NAMED] + stakes[WORDING] > 2 * _STANDING_OUT else [])
+        by_sentence = grouped((one.sentence, one) for one in telling if one.kind == NOT_IN_NOTES)
+        for doubts in grouped((first.file, first) for first, *_ in by_sentence.values()).values():
             if len(doubts) > _TOLD_SINGLY:
                 yield _told_once(doubts)
             else:
-                yield from (_finding(one)._replace(is_minor=is_a_habit and one.stake == WORDING) for one in doubts)
+                yield from (_finding(one)._replace(is_minor=one.stake in habits) for one in doubts)
 
     def unchecked(self) -> Iterator[Unchecked]:
         """Only a figure from a source that was not read could hide a fault."""
@@ -215,9 +218,10 @@ def dropped_from_new_notes(change: Change) -> Iterator[Finding]:
     """Among many ingests at once, each note is looked for only on the pages that cite it."""
     also = change.touched if len(change.new_notes) <= _FEW_NOTES else ()
     for note in change.new_notes:
-        for section in dropped_sections(change.after, note, also):
-            heading = f'the section "{shorten(section.heading, 60)}"' if section.heading else "the passage here"
-            message = f"{heading} left no trace in the wiki: no {some(section.words, 5)}"
-            yield Finding(
-                LEAD, "section-dropped", note, section.line, message, section.heading, is_minor=not section.is_sure
-            )
+        dropped = dropped_sections(change.after, note, also)
+        if sections := [one for one in dropped if one.is_sure] or dropped:
+            first = sections[0]
+            names = [f'"{shorten(one.heading, 50)}"' if one.heading else f"line {one.line}" for one in sections]
+            message = f"{count(len(sections), 'section')} of the new note left no trace in the wiki: {some(names, 5)}"
+            message += f" (no {some(first.words, 5)})" * (len(sections) == 1)
+            yield Finding(LEAD, "section-dropped", note, first.line, message, first.heading, is_minor=not first.is_sure)

@@ -9,12 +9,14 @@ from wikiprobe.check.show import totals
 from wikiprobe.framework.invocation import Invocation
 from wikiprobe.parse.document import Document
 from wikiprobe.report.marked import Mark, marked_html
+from wikiprobe.text.passages import Passage
 
 
 def change_html(result: Check, invocation: Invocation) -> str:
     marks = [
-        Mark(one.file, one.line, one.level, one.message, one.sentence, one.subject, one.evidence)
+        Mark(one.file, line, one.level, one.message, sentence, one.subject, one.evidence)
         for one in result.findings
+        for _, line, sentence in one.sentences or [Passage(one.file, one.line, one.sentence)]
     ]
     added = {page.after.path: _new_lines(page.before, page.after) for page in result.change.pages if page.after}
     of_meaning = "Words alone cannot show a changed meaning." * bool(result.change.added_sentences)

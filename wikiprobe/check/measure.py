@@ -18,7 +18,7 @@ from wikiprobe.framework.unchecked import Unchecked
 from wikiprobe.review.outcome import Outcome
 from wikiprobe.text.paths import index_by
 from wikiprobe.text.phrases import count, some
-from wikiprobe.vault.layout.model import PAGE, SOURCE_PAGE
+from wikiprobe.vault.layout.model import NAVIGATION, PAGE, SOURCE_PAGE
 from wikiprobe.vault.sides import Sides
 
 
@@ -78,14 +78,16 @@ def _out_of_sight(sides: Sides) -> Iterator[Unchecked]:
     if paths := list(sides.unversioned):
         yield Unchecked(f"git does not keep {count(len(paths), 'page')}, so no change shows there: {some(paths)}")
     written = (PAGE, SOURCE_PAGE)
-    if paths := [path for path, (old, new) in sides.recast.items() if old in written and new not in written]:
+    if paths := [
+        path for path, (old, new) in sides.recast.items() if old in written and new not in (*written, NAVIGATION)
+    ]:
         yield Unchecked(f"{count(len(paths), 'page')} would no longer be read as part of the wiki: {some(paths)}")
 
 
 def _layout_changes(sides: Sides) -> Iterator[str]:
     by_roles = index_by((f"from {old} to {new}", path) for path, (old, new) in sides.recast.items())
-    for roles, paths in by_roles.items():
+    if moves := [f"{count(len(paths), 'file')} {roles} ({some(paths, 2)})" for roles, paths in by_roles.items()]:
         yield (
-            f"this change alters the layout: {count(len(paths), 'file')} {roles} ({some(paths)}). "
-            "Both sides were read with the new one; `wikiprobe layout` shows it, and how to pin it"
+            f"this change alters the layout: {'; '.join(moves)}. Both sides were read with the new one, "
+            "which `wikiprobe layout` shows and can pin"
         )

@@ -12,6 +12,7 @@ from wikiprobe.parse.document import Document
 from wikiprobe.text.passages import Passage
 from wikiprobe.text.paths import index_by
 from wikiprobe.text.phrases import count, some
+from wikiprobe.text.sentences import sentences
 from wikiprobe.vault.layout.usual_names import plain
 
 _LOGS = ("log", "changelog")
@@ -39,12 +40,13 @@ def changed_notes(change: Change, immutable: Collection[str]) -> Iterator[Findin
             if pages or is_a_fault:
                 yield Finding(level, "note-changed", path, 1, f"the note was removed, with {rest}")
         elif then and now:
-            lost, gained = _lines_only_in(then, now), _lines_only_in(now, then)
+            lost, gained = _sentences_only_in(then, now), _sentences_only_in(now, then)
             # A note that has only grown, and is ingested again, has taken nothing from under its pages.
             is_harmless = not lost and (not gained or not change.touched.isdisjoint(pages))
             if not is_harmless or (is_a_fault and then.text != now.text):
-                line = gained[0].line if gained else 1
-                yield Finding(level, "note-changed", now_at, line, f"the note was edited, with {rest}", "", lost)
+                line, sentence = (gained[0].line, gained[0].text) if gained else (1, "")
+                message = f"the note was edited, with {rest}"
+                yield Finding(level, "note-changed", now_at, line, message, "", lost, sentence)
         elif path == now_at:
             yield Finding(level, "note-changed", path, 1, f"the note was replaced, with {rest}")
 
@@ -73,6 +75,10 @@ def _lines(document: Document) -> list[Passage]:
     return [Passage(document.path, number, " ".join(line.split())) for number, line in numbered if line.strip(" \t-=*")]
 
 
-def _lines_only_in(one: Document, other: Document) -> list[Passage]:
-    known = {line.text for line in _lines(other)}
-    return [line for line in _lines(one) if line.text not in known]
+def _sentences_only_in(one: Document, other: Document) -> list[Passage]:
+    known, first_line = {text for text, _ in sentences(other.body)}, one.line_at(0)
+    return [
+        Passage(one.path, first_line + line - 1, text)
+        for text, line in sentences(one.body)
+        if text and text not in known
+    ]

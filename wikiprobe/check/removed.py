@@ -10,6 +10,7 @@ from wikiprobe.check.finding import Finding
 from wikiprobe.framework.actions import LEAD
 from wikiprobe.parse.document import Document
 from wikiprobe.parse.places import URL
+from wikiprobe.parse.statements import plain_statements
 from wikiprobe.text.names import skeleton
 from wikiprobe.text.passages import Passage, PassageIndex
 from wikiprobe.text.phrases import count, some
@@ -19,6 +20,7 @@ from wikiprobe.text.terms import size_in_words, terms
 _REWORDED = 0.5  # A sentence was only reworded if a few new sentences of its page hold this share of its words.
 _SAID_AGAIN = 0.75  # It was a repeat, or has moved, if any one sentence of the changed pages holds this share.
 _FEWEST_WORDS = 5  # Less than this is a label, not a statement.
+_LABEL_WORDS = 3
 _NEAREST = 5
 _FRAGMENT = 20  # characters
 
@@ -46,9 +48,13 @@ def removed_text(change: Change, unfounded: Collection[str]) -> Iterator[Finding
 
 def _gone(page: PageChange, kept: PassageIndex) -> Iterator[Passage]:
     added = PassageIndex(page.added if page.removed else ())
+    own_words = plain_statements(page.before, link_text=False).split("\n") if page.before and page.removed else []
     for sentence in page.removed:
         wanted = terms(sentence.text)
-        if size_in_words(wanted) >= _FEWEST_WORDS and added.cover(wanted).share < _REWORDED:
+        # A line of links with a label states nothing. The sentence may go on in the next line.
+        unlinked = wanted & terms(" ".join(own_words[sentence.line - 1 : sentence.line + 1]))
+        is_a_statement = size_in_words(wanted) >= _FEWEST_WORDS and size_in_words(unlinked) > _LABEL_WORDS
+        if is_a_statement and added.cover(wanted).share < _REWORDED:
             nearest = (terms(one.text) for one in kept.best(sentence.text, _NEAREST))
             if not any(len(wanted & held) >= _SAID_AGAIN * len(wanted) for held in nearest):
                 yield sentence

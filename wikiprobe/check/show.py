@@ -51,7 +51,7 @@ def list_findings(findings: Sequence[Finding], text: Text) -> None:
 
 def _list_finding(finding: Finding, others: Sequence[Finding], text: Text) -> None:
     text.line(f"{finding.file}:{finding.line}: {finding.level} {finding.kind}: {finding.message}")
-    quoted = [("page", finding.sentence)] if finding.sentence else []
+    quoted = [("says", finding.sentence)] if finding.sentence else []
     for passage in finding.sentences if text.verbose else finding.sentences[: _SHOWN_PASSAGES + 1]:
         quoted.append((f"line {passage.line}", passage.text))
     for passage in finding.evidence if text.verbose else finding.evidence[:_SHOWN_PASSAGES]:

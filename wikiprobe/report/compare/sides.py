@@ -84,10 +84,22 @@ def _is_folder(path: str) -> bool:
 
 
 def _measure(invocation: Invocation, vaults: Mapping[str, Vault]) -> dict[str, Side]:
+    if len(vaults) > 1 and (notes := _edited_notes(vaults["old"], vaults["new"])):
+        invocation.warn(f"{count(len(notes), 'cited note')} changed too, which `wikiprobe check` shows: {some(notes)}")
     return {
         label: _side(invocation, label, *_as_saved(vault))._replace(settings=vault.settings)
         for label, vault in vaults.items()
     }
+
+
+def _edited_notes(old: Vault, new: Vault) -> list[str]:
+    """A page looks true to a note that was overwritten to fit it."""
+    versions = (
+        (old.notes.read(path), new.notes.read(path))
+        for path in sorted(old.ingested)
+        if path in old.notes and path in new.notes
+    )
+    return [then.path for then, now in versions if then and now and then.body != now.body]
 
 
 def _as_saved(vault: Vault) -> tuple[Json, Json]:
