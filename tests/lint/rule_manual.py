@@ -21,22 +21,24 @@ def example_findings(rule, folder):
     return [finding for finding in findings if finding.rule == rule.id]
 
 
-def _row(rule):
-    cells = [
-        f"`{rule.id}`",
-        rule.severity,
-        rule.standing,
-        rule.cost,
-        rule.scope.label,
-        " ".join(rule.explanation.split()),
-    ]
-    return f"| {' | '.join(map(str, cells))} |\n"
+def _entry(rule):
+    """Only the first paragraph of a rule's docstring is for the manual."""
+    traits = [rule.standing]
+    if rule.severity != "warning":
+        traits.append(rule.severity)
+    if rule.cost:
+        traits.append(f"costs {rule.cost}")
+    summary = " ".join(rule.explanation.split("\n\n")[0].split())
+    return f"- `{rule.id}` ({', '.join(traits)}): {summary}\n"
 
 
 def manual():
-    table = "| Rule | Severity | Level | Cost | Runs on | Finds |\n|---|---|---|--:|---|---|\n"
+    of_llmwiki = [rule for rule in RULES.values() if rule.scope.label in ("llmwiki", "llmwiki with a profile")]
+    others = [rule for rule in RULES.values() if rule not in of_llmwiki]
     own_words = MANUAL.read_text("utf-8").partition(START)[0]
-    return f"{own_words}{START}\n{table}{''.join(map(_row, RULES.values()))}"
+    return "".join(
+        [own_words, START, "\n", *map(_entry, others), "\n### In llmwiki projects only\n\n", *map(_entry, of_llmwiki)]
+    )
 
 
 if __name__ == "__main__":
