@@ -46,6 +46,7 @@ _FEW_NOTES = 5
 _SHORT_FIGURE = 4  # A figure of so few characters stands on a page by chance.
 _LARGEST_STEP = 5  # One ingest moves a count that a page keeps by no more than this.
 _LABEL = re.compile(r"[^:：]{1,60}[:：]")  # It is written with capitals, as a name is.
+_ROUND = re.compile(r"[15]00+")  # Without a unit, it is a rule of thumb or an example.
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
@@ -125,6 +126,8 @@ class Claims:
         if not (self._change.after.origins.notes_behind(page.path) or self._change.new_notes):
             return False
         linked = self._linked_from(page, doubt)
+        if doubt.stake == FIGURE and all(map(_ROUND.fullmatch, doubt.missing)):
+            return False
         if doubt.stake == FIGURE:
             return not any(
                 all(len(text) > _SHORT_FIGURE and text in one.body for text in doubt.missing) for one in linked
