@@ -24,6 +24,5 @@ def _with_late_bar(items: Iterator[T], label: str, total: int | None) -> Iterato
         if time.monotonic() - started > QUIET_SECONDS:
             from tqdm import tqdm  # not sooner: the import takes longer than most runs
 
-            tqdm.monitor_interval = 0  # its thread would rule out a fork
             yield from tqdm(items, desc=label, total=total, initial=done, leave=False)
             return

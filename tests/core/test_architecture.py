@@ -17,7 +17,7 @@ PACKAGE = PROJECT / "wikiprobe"
 EXAMPLE = PROJECT / "examples" / "vault"
 # Each imports only from those before it.
 ORDER = [
-    *("errors", "progress", "stats", "user_folders", "registry"),
+    *("errors", "progress", "second_core", "stats", "user_folders", "registry"),
     *(
         "text",
         "inputs",
@@ -84,7 +84,7 @@ def test_no_files_import_each_other():
         ("requests", {"models"}),
         ("yaml", {"parse"}),
         ("bs4", {"inputs"}),
-        ("subprocess", {"inputs"}),
+        ("subprocess", {"inputs", "second_core"}),
     ],
 )
 def test_a_job_is_done_in_one_place(imported, only_in):

@@ -22,7 +22,6 @@ class Answer(NamedTuple):
     reading: str  # a further sentence, without its capital and its full stop; may be empty
     share: float | None = None
     verdict: str | None = None  # GOOD or BAD, only where the figure has a plain right value
-    gist: str = ""  # a clause for the report's opening answer
 
     @classmethod
     def unknown(cls, why: str) -> Answer:

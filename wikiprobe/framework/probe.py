@@ -49,7 +49,6 @@ class Probe(Generic[R]):
     headlines: Mapping[str, str] = field(default_factory=dict)  # for compare: name -> JSON key, as reports store it
     in_a_report: Mapping[str, Any] = field(default_factory=dict)  # further keywords for `measure`
     in_brief: Mapping[str, Any] = field(default_factory=dict)  # likewise, where only its answers and actions are read
-    is_slow: bool = False  # so a report gives it the second core. Its result must be plain data
 
     def __post_init__(self) -> None:
         if (self.show is None) == (self.own_program is None):

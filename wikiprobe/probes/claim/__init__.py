@@ -178,6 +178,7 @@ PROBE = Probe(
     actions=check_actions,
     kinds=[CHECK],
     accepted=accepted_shares,
+    in_brief={"only_figures": True},
     headlines={
         "specifics": "specifics",
         "claim_score": "score",

@@ -3,13 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping
+from functools import partial
 from typing import NamedTuple
 
 from wikiprobe.framework.unchecked import unread_sources
 from wikiprobe.parse.document import Document
 from wikiprobe.parse.statements import statements
 from wikiprobe.probes.claim.figures import changed_figure
-from wikiprobe.probes.claim.pages import page_specifics, page_text, read_again, readable_origins, text_of_note
+from wikiprobe.probes.claim.pages import (
+    entity_labels,
+    page_specifics,
+    page_text,
+    read_again,
+    readable_origins,
+    text_of_note,
+)
 from wikiprobe.probes.claim.sentences import Unsupported, rank_sentences
 from wikiprobe.probes.claim.stakes import FIGURE, NAMED, WORDING
 from wikiprobe.probes.claim.text import Claim, best_answers, check_specifics, sort_specifics
@@ -53,16 +61,23 @@ def doubts_in(
         edited = _edited_figures(path, new, (removed or {}).get(path, ()), texts)
         earlier.update({(path, one.text): one for one in edited})
         stated = page_text(page, notes, _unverified(vault, page, new, texts))
-        found = rank_sentences([stated], lambda note: read_again(vault, note).text, only=added[path]).listed
+        found = rank_sentences(
+            [stated], lambda note: read_again(vault, note).text, partial(_is_among, added[path])
+        ).listed
         listed += [one for one in found if one.stake in _WORTH_TELLING and (path, one.text) not in earlier]
     marked = look_elsewhere(vault, [*listed, *earlier.values()], _WORTH_TELLING)
     return sorted((_doubt(vault, one) for one in marked), key=lambda doubt: (doubt.file, doubt.line))
 
 
+def _is_among(added: Collection[str], sentence: str, _: object) -> bool:
+    return sentence in added
+
+
 def _unverified(vault: Vault, page: Document, new: list[tuple[str, int]], notes: list[str]) -> list[Claim]:
     starts = sorted({line for _, line in sentences_of_page(page)})
     ends = dict(zip(starts, [*starts[1:], page.line_at(len(page.body))]))
-    specifics = page_specifics(vault, page, {number for _, line in new for number in range(line, ends[line] + 1)})
+    lines = {number for _, line in new for number in range(line, ends[line] + 1)}
+    specifics = page_specifics(page, entity_labels(vault, page), lines)
     answers = [Source(note).look_up(specific.meaning for specific in specifics) for note in notes or [""]]
     return sort_specifics(specifics, best_answers(specifics, answers)).unverified
 

@@ -18,6 +18,7 @@ from wikiprobe.text.specifics.model import Specific
 from wikiprobe.vault.links.reader import Link
 from wikiprobe.vault.model import Vault
 
+Labels = dict[int, list[str]]  # by line, counted from 0
 _ENTITY_TYPES = ("entity", "person", "organization", "organisation", "company", "place", "product")
 
 
@@ -57,15 +58,17 @@ def page_text(page: Document, notes: Sequence[str], unverified: Sequence[Claim])
     return PageText(page.path, language_of_page(page), statements(page), notes, unverified, examples)
 
 
-def page_specifics(vault: Vault, page: Document, only: Collection[int] | None = None) -> list[Specific]:
-    """Find them on all lines, or on those in `only`.
-
-    A link's label counts if it names an entity. That of a concept has its capitals for being a title.
-    """
-    labels: dict[int, list[str]] = {}
+def entity_labels(vault: Vault, page: Document) -> Labels:
+    """A link's label is a specific if it names an entity. That of a concept has its capitals for being a title."""
+    labels: Labels = {}
     for link in vault.links_in_prose(page):
         if _leads_to_an_entity(vault, link):
             labels.setdefault(link.line - 1, []).append(link.label)
+    return labels
+
+
+def page_specifics(page: Document, labels: Labels, only: Collection[int] | None = None) -> list[Specific]:
+    """Find them on all lines, or on those in `only`."""
     lines = plain_statements(page, link_text=False).split("\n")
     for number, found in labels.items():
         if GAP in lines[number]:

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from wikiprobe.framework.actions import Location
 from wikiprobe.framework.answers import BAD, GOOD, Answer, question
 from wikiprobe.framework.evidence import Bar, Chart, Table, count_chart, table
+from wikiprobe.probes.claim.batch import PageClaims
 from wikiprobe.probes.claim.doubts import DOUBTFUL
 from wikiprobe.probes.claim.quotes import ABSENT, ALTERED, ELSEWHERE, UNCHECKED, VERBATIM, QuoteVerdict
 from wikiprobe.probes.claim.sentences import Unsupported
 from wikiprobe.probes.claim.text import score_of
-from wikiprobe.probes.claim.vault import PageClaims, VaultClaims
+from wikiprobe.probes.claim.vault import VaultClaims
 from wikiprobe.text.phrases import joined, percent
 
 _IN_WORDS = {

@@ -34,6 +34,7 @@ from wikiprobe.text.terms import absent_terms, stemmed_as, terms
 
 _NOTES_A_SENTENCE = 3
 _LONGEST = 600  # characters, as shown
+_Choice = Callable[[str, Sequence[Claim]], bool]  # of a sentence, and the specifics in it that the notes lack
 
 
 class PageText(NamedTuple):
@@ -133,9 +134,9 @@ class _Note:
 
 
 def rank_sentences(
-    pages: Iterable[PageText], text_of: Callable[[str], str], only: Collection[str] | None = None
+    pages: Iterable[PageText], text_of: Callable[[str], str], only: _Choice | None = None
 ) -> RankedSentences:
-    """List each sentence, or each in `only`, of which the notes lack a specific or most of the words.
+    """List each sentence, or each that `only` chooses, of which the notes lack a specific or most of the words.
 
     `text_of` gives a note's text.
     """
@@ -149,9 +150,7 @@ def rank_sentences(
         if not (is_compared := page.language.can_be_compared(languages)):
             other_language.append(page.file)
         name = stemmed_as(page.language.name)
-        for candidate in _candidates(page, notes, name, languages if is_compared else None):
-            if only is not None and candidate.text not in only:
-                continue
+        for candidate in _candidates(page, notes, name, languages if is_compared else None, only):
             candidates.append(candidate)
             for note in nlargest(_NOTES_A_SENTENCE, notes, key=lambda note: len(candidate.terms & note.terms(name))):
                 by_note.setdefault((note.path, name), []).append(candidate)
@@ -166,7 +165,7 @@ def rank_sentences(
 
 
 def _candidates(
-    page: PageText, notes: Sequence[_Note], language: str, of_notes: set[Language] | None
+    page: PageText, notes: Sequence[_Note], language: str, of_notes: set[Language] | None, only: _Choice | None
 ) -> Iterator[_Candidate]:
     """`of_notes` are the languages of the notes, or None if the page's wording cannot be compared with them."""
     stated = list(sentences(page.text)) if page.unverified or of_notes is not None else []
@@ -177,7 +176,9 @@ def _candidates(
         is_kept_up=any(is_a_dated_remark(text) for text, _ in stated),
     )
     wanted = {
-        number: terms(stated[number][0], language) for number in (lacking if of_notes is None else range(len(stated)))
+        number: terms(stated[number][0], language)
+        for number in (lacking if of_notes is None else range(len(stated)))
+        if only is None or only(stated[number][0], lacking.get(number, ()))
     }
     unheld = {term for found in wanted.values() for term in found}
     for note in notes:

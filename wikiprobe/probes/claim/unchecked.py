@@ -9,7 +9,7 @@ from itertools import accumulate
 from wikiprobe.framework.unchecked import Unchecked, with_unread_sources
 from wikiprobe.parse.document import Document
 from wikiprobe.probes.claim.doubts import DOUBTFUL
-from wikiprobe.probes.claim.pages import page_specifics, page_text
+from wikiprobe.probes.claim.pages import entity_labels, page_specifics, page_text
 from wikiprobe.probes.claim.quotes import UNCHECKED, VERBATIM
 from wikiprobe.probes.claim.sentences import rank_sentences
 from wikiprobe.probes.claim.stakes import STAKES
@@ -52,7 +52,8 @@ def unjudged_claims(key: str, texts: list[Checked]) -> Iterator[Unchecked]:
 
 
 def _nothing_verified(vault: Vault, page: Document) -> Checked:
-    return Checked([], [Claim(one.text, one.kind, one.line) for one in page_specifics(vault, page)], [])
+    specifics = page_specifics(page, entity_labels(vault, page))
+    return Checked([], [Claim(one.text, one.kind, one.line) for one in specifics], [])
 
 
 def _score_bounds(verified: int, total: int, open_pages: list[Checked]) -> tuple[float, float]:

@@ -4,62 +4,33 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import chain
+from typing import Any
 
 from wikiprobe.framework.basis import Basis, remedy_for_notes
 from wikiprobe.framework.controls import Controls
-from wikiprobe.parse.document import Document
+from wikiprobe.probes.claim.batch import PageClaims, PageToCheck, check_copies, check_pages
 from wikiprobe.probes.claim.elsewhere import Sought, find_elsewhere
 from wikiprobe.probes.claim.pages import (
-    page_specifics,
-    page_text,
+    entity_labels,
     read_again,
     readable_origins,
-    text_of_note,
     unread_origins,
 )
 from wikiprobe.probes.claim.quotes import ABSENT, ALTERED, ELSEWHERE, UNCHECKED, VERDICTS, QuoteVerdict, check_quotes
 from wikiprobe.probes.claim.sample import JudgedSample
-from wikiprobe.probes.claim.sentences import RankedSentences, Unsupported, rank_sentences
+from wikiprobe.probes.claim.sentences import RankedSentences, Unsupported
 from wikiprobe.probes.claim.stakes import FIGURE, STAKES, TERM
-from wikiprobe.probes.claim.text import Checked, best_answers, score_of, sort_specifics
-from wikiprobe.progress import progress
+from wikiprobe.probes.claim.text import score_of
+from wikiprobe.second_core import SecondCore, has_second_core
 from wikiprobe.stats import count_each
 from wikiprobe.text.phrases import count, shorten, some
-from wikiprobe.text.specifics.model import Meaning, Specific, Status
-from wikiprobe.text.specifics.source import Source
 from wikiprobe.vault.model import Vault
 
-_MANY_ORIGINS = 200  # from which they are searched as one text
+_MANY_PAGES, _RUNS = 1000, 16
 _PLACEHOLDER = 10  # times that one absent quote is repeated
-
-_Answers = Mapping[Meaning, Status]
-_Notes = tuple[str, ...]
-
-
-class PageClaims(NamedTuple):
-    file: str
-    checked: Checked
-    origins: list[str]
-    unread_origins: int
-    control_notes: list[str]
-    control_verified: int
-    control_total: int
-
-    def to_json(self) -> dict[str, Any]:
-        """What is not in the notes that were read may be in the other sources, so then the page has no score."""
-        found = self.checked
-        partly = replace(found, unverified=[], unchecked=[*found.unverified, *found.unchecked])
-        return {
-            "file": self.file,
-            **({**partly.to_json(), "score": None} if self.unread_origins else found.to_json()),
-            "origins": self.origins,
-            "unread_origins": self.unread_origins,
-            "control_score": score_of(self.control_verified, self.control_total),
-            "control_notes": self.control_notes,
-        }
 
 
 @dataclass(frozen=True)
@@ -177,29 +148,68 @@ class VaultClaims:
         }
 
 
-def measure_claims(vault: Vault, *, only: Collection[str] | None = None) -> VaultClaims:
+def measure_claims(vault: Vault, *, only: Collection[str] | None = None, only_figures: bool = False) -> VaultClaims:
     """Check the pages and source pages at the paths in `only`, or all of them.
 
-    The control is chosen among all the notes, so it is left out where only some pages are checked.
+    The control is chosen among all the notes, so it is left out where only some pages are checked. `only_figures`
+    lists only the sentences that can lead to advice, unless the settings accept things, which are all counted.
     """
     origins = readable_origins(vault, None if only is None else set(only))
-    documents = {path: read_again(vault, path) for path in origins if origins[path]}
-    checked = _check_specifics(vault, documents, origins, Controls(vault.notes.lengths() if only is None else {}))
-    texts = (
-        page_text(documents[file], notes, found.unverified)
-        for file, found, notes, *_ in progress(checked, "reading sentences")
-    )
-    sentences = rank_sentences(texts, lambda note: read_again(vault, note).text)
-    pages, quotes = [page for page in checked if page.file in vault.page_at], check_quotes(vault, origins)
+    lengths = vault.notes.lengths() if only is None else {}
+    chooser = Controls(lengths)
+    to_check = [
+        PageToCheck(
+            path,
+            entity_labels(vault, read_again(vault, path)),
+            notes,
+            unread_origins(vault, path, notes),
+            chooser.instead_of(notes) if path in vault.page_at else [],
+        )
+        for path, notes in origins.items()
+        if notes
+    ]
+    only_figures = only_figures and not (vault.settings and vault.settings.accepts)
+    ours, theirs = _shares(to_check, lengths)
+    with SecondCore() as second_core:
+        if theirs:
+            titles = read_again(vault, theirs[0].file).section_titles
+            second_core.start(check_copies, theirs, _texts(vault, theirs), titles, only_figures)
+        quotes = check_quotes(vault, origins)
+        parts = [check_pages(ours, partial(read_again, vault), only_figures)]
+        parts += [second_core.value()] if theirs else []
+    at = {page.file: page for part, _ in parts for page in part}
+    checked = sorted((at[page.file] for page in to_check), key=_worst_first)
+    pages, listed = [page for page in checked if page.file in vault.page_at], [part.listed for _, part in parts]
     return VaultClaims(
         pages,
         [page for page in checked if page.file not in vault.page_at],
-        [path for path in origins if path in vault.page_at and path not in documents],
-        sentences._replace(listed=look_elsewhere(vault, sentences.listed, [FIGURE])),
+        [path for path in origins if path in vault.page_at and path not in at],
+        RankedSentences(
+            look_elsewhere(vault, sorted(chain(*listed), key=lambda one: one.rank), [FIGURE]),
+            sorted(file for _, part in parts for file in part.other_language),
+        ),
         quotes,
         _warnings(pages, quotes),
         remedy_for_notes(vault),
     )
+
+
+def _shares(pages: list[PageToCheck], lengths: Mapping[str, int]) -> tuple[list[PageToCheck], list[PageToCheck]]:
+    """Divide many pages between two processes, so that few notes have to be indexed by both.
+
+    The control of a note is the next in length, so the pages are put in that order and dealt out in long runs.
+    """
+    if len(pages) < _MANY_PAGES or not has_second_core():
+        return pages, []
+    shares: tuple[list[PageToCheck], list[PageToCheck]] = [], []
+    for number, page in enumerate(sorted(pages, key=lambda one: (lengths.get(one.origins[0], 0), one.origins[0]))):
+        shares[_RUNS * number // len(pages) % 2].append(page)
+    return shares
+
+
+def _texts(vault: Vault, pages: Sequence[PageToCheck]) -> dict[str, str]:
+    paths = {path for page in pages for path in (page.file, *page.origins, *page.control_notes)}
+    return {path: read_again(vault, path).text for path in paths}
 
 
 def look_elsewhere(vault: Vault, sentences: Sequence[Unsupported], stakes: Collection[str]) -> list[Unsupported]:
@@ -217,49 +227,9 @@ def look_elsewhere(vault: Vault, sentences: Sequence[Unsupported], stakes: Colle
     return sorted(marked, key=lambda one: one.rank)
 
 
-def _check_specifics(
-    vault: Vault, pages: Mapping[str, Document], origins: Mapping[str, list[str]], chooser: Controls
-) -> list[PageClaims]:
-    """Each note is indexed once, for its own pages and for those whose control it is."""
-    specifics = {path: page_specifics(vault, pages[path]) for path in progress(list(pages), "finding specifics")}
-    controls = {path: chooser.instead_of(origins[path]) if path in vault.page_at else [] for path in pages}
-    asked: dict[_Notes, list[Meaning]] = {}
-    for path, found in specifics.items():
-        for notes in (*_searched(origins[path]), *_searched(controls[path])):
-            asked.setdefault(notes, []).extend([specific.meaning for specific in found])
-    answers = {
-        notes: Source("\n\n".join(text_of_note(read_again(vault, path)) for path in notes)).look_up(asked[notes])
-        for notes in progress(sorted(asked), "looking up")
-    }
-    checked = (_page(vault, path, specifics[path], origins[path], controls[path], answers) for path in pages)
-    return sorted(checked, key=_worst_first)
-
-
 def _worst_first(page: PageClaims) -> tuple[bool, float, int]:
     score = page.checked.score
     return score is None or bool(page.unread_origins), score or 0, -len(page.checked.unverified)
-
-
-def _searched(notes: Sequence[str]) -> list[_Notes]:
-    """Each note by itself. Very many together, or the work would grow with the notes times the specifics."""
-    return [tuple(notes)] if len(notes) >= _MANY_ORIGINS else [(note,) for note in notes]
-
-
-def _page(
-    vault: Vault,
-    path: str,
-    specifics: list[Specific],
-    origins: list[str],
-    controls: list[str],
-    answers: Mapping[_Notes, _Answers],
-) -> PageClaims:
-    statuses = best_answers(specifics, [answers[notes] for notes in _searched(origins)])
-    checked = sort_specifics(specifics, statuses)
-    counted = [specific for specific, status in zip(specifics, statuses) if status in (Status.HELD, Status.MISSING)]
-    of_controls = [answers[notes] for notes in _searched(controls)]
-    by_chance = sum([status >= Status.HELD for status in best_answers(counted, of_controls)])
-    unread = unread_origins(vault, path, origins)
-    return PageClaims(path, checked, origins, unread, controls, by_chance, checked.total if controls else 0)
 
 
 def _warnings(pages: list[PageClaims], quotes: list[QuoteVerdict]) -> list[str]:
