@@ -45,6 +45,6 @@ def serve() -> None:
     """The task is pickled twice, so that the first process need not wait while this one imports what it names."""
     gc.disable()
     work, arguments = pickle.loads(pickle.load(sys.stdin.buffer))
-    pickle.dump(work(*arguments), sys.stdout.buffer)
+    sys.stdout.buffer.write(pickle.dumps(work(*arguments)))
     sys.stdout.flush()
     os._exit(0)  # Freeing a million objects would only keep the first process waiting.

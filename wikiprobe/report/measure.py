@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Container, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -170,7 +170,7 @@ def measure_report(
     results = Results(vault)
     results.accepted.require_known("rule", RULES)
     results.accepted.require_known("kind", [*action_kinds(), *CHECK_KINDS])
-    measured = {name: _attempt(probes[name], results, with_evidence) for name in progress(list(probes), "probes")}
+    measured = _measure_all(probes, results, with_evidence)
     actions = [
         action
         for name, probe in probes.items()
@@ -187,8 +187,20 @@ def _steps(actions: list[Action]) -> list[Step]:
     return [Step(kind, kind.effect(of_kind), of_kind) for kind, of_kind in by_kind]
 
 
-def _attempt(probe: Probe[Any], results: Results, with_evidence: bool) -> Measured:
-    try:
-        return Measured(results.measure(probe, **probe.in_a_report, **({} if with_evidence else probe.in_brief)))
-    except CannotMeasure as error:
-        return Measured(None, str(error))
+def _measure_all(probes: dict[str, Probe[Any]], results: Results, with_evidence: bool) -> dict[str, Measured]:
+    """The other probes run while the claim check, which takes longest, waits for its second process."""
+
+    def attempt(probe: Probe[Any], **more: object) -> Measured:
+        try:
+            return Measured(
+                results.measure(probe, **probe.in_a_report, **({} if with_evidence else probe.in_brief), **more)
+            )
+        except CannotMeasure as error:
+            return Measured(None, str(error))
+
+    @cache
+    def others() -> dict[str, Measured]:
+        return {name: attempt(probes[name]) for name in progress(list(probes), "probes") if name != "claim"}
+
+    claims = {"claim": attempt(probes["claim"], meanwhile=others)} if "claim" in probes else {}
+    return {name: (claims | others())[name] for name in probes}

@@ -47,6 +47,7 @@ FUNCTION_WORDS = {language: frozenset(words.split()) for language, words in _FUN
 # In these languages names, numbers and dates are read. The others' words are names too often: Dan, Yang, Pro.
 READ_LANGUAGES = tuple(FUNCTION_WORDS)[:7]
 ANY_FUNCTION_WORD = frozenset(word for language in READ_LANGUAGES for word in FUNCTION_WORDS[language])
+_OF_ALL_LANGUAGES = ANY_FUNCTION_WORD.union(*FUNCTION_WORDS.values())
 _GERMAN_AND_ENGLISH = frozenset(["den", "des", "er", "es", "hat", "mit", "um", "von", "war"])
 
 # Latin letters turn up in all of these. Thai stands for Lao, Burmese and Khmer too.
@@ -126,7 +127,9 @@ def _most_spoken(words: frozenset[str], languages: Iterable[str]) -> list[str]:
 
 def _by_function_words(text: str) -> str | None:
     """Name the language that has far more words of its own in the text than the next one has."""
-    words = frozenset(text.lower().split())
+    words = _OF_ALL_LANGUAGES.intersection(text.lower().split())
+    if len(words) < _FEWEST_WORDS:
+        return None
     best, second, *_ = _most_spoken(words, FUNCTION_WORDS)
     ours, theirs = words & FUNCTION_WORDS[best], words & FUNCTION_WORDS[second]
     return best if len(ours - theirs) >= max(_FEWEST_WORDS, _LEAD * len(theirs - ours)) else None

@@ -10,7 +10,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import cache
-from operator import add
 
 import Stemmer
 
@@ -19,6 +18,7 @@ from wikiprobe.text.names import is_unspaced
 from wikiprobe.text.words import spaced_words, unspaced_runs
 
 _CHINESE_FUNCTION_WORD = re.compile("[的了是在和与或及等也都这那其被把从而但则为将个之于以]")
+_PAIR = re.compile("(?=([^ ][^ ]))")
 _STEMMER_OF_SCRIPT = {"Cyrillic": "russian", "Greek": "greek", "Arabic": "arabic", "Hindi": "hindi"}
 
 
@@ -60,8 +60,7 @@ def each_term(text: str, language: str | None = None) -> list[str]:
     """List the stems with their repeats, and then the character pairs of scripts that are written without spaces."""
     found = list(filter(None, map(_terms_of(language).__getitem__, spaced_words(text.replace("°", " deg")))))
     if runs := unspaced_runs(text):
-        for run in _CHINESE_FUNCTION_WORD.sub(" ", " ".join(runs)).split():
-            found += map(add, run, run[1:])
+        found += _PAIR.findall(_CHINESE_FUNCTION_WORD.sub(" ", " ".join(runs)))
     return found
 
 

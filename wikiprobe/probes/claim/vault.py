@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import chain
@@ -148,11 +148,18 @@ class VaultClaims:
         }
 
 
-def measure_claims(vault: Vault, *, only: Collection[str] | None = None, only_figures: bool = False) -> VaultClaims:
+def measure_claims(
+    vault: Vault,
+    *,
+    only: Collection[str] | None = None,
+    only_figures: bool = False,
+    meanwhile: Callable[[], object] | None = None,
+) -> VaultClaims:
     """Check the pages and source pages at the paths in `only`, or all of them.
 
     The control is chosen among all the notes, so it is left out where only some pages are checked. `only_figures`
     lists only the sentences that can lead to advice, unless the settings accept things, which are all counted.
+    `meanwhile` is other work for this process, so that a second one can check all the pages of a large wiki.
     """
     origins = readable_origins(vault, None if only is None else set(only))
     lengths = vault.notes.lengths() if only is None else {}
@@ -169,12 +176,16 @@ def measure_claims(vault: Vault, *, only: Collection[str] | None = None, only_fi
         if notes
     ]
     only_figures = only_figures and not (vault.settings and vault.settings.accepts)
-    ours, theirs = _shares(to_check, lengths)
+    ours, theirs = to_check, list[PageToCheck]()
+    if len(to_check) >= _MANY_PAGES and has_second_core():
+        ours, theirs = ([], to_check) if meanwhile else _halves(to_check, lengths)
     with SecondCore() as second_core:
         if theirs:
             titles = read_again(vault, theirs[0].file).section_titles
             second_core.start(check_copies, theirs, _texts(vault, theirs), titles, only_figures)
         quotes = check_quotes(vault, origins)
+        if meanwhile:
+            meanwhile()
         parts = [check_pages(ours, partial(read_again, vault), only_figures)]
         parts += [second_core.value()] if theirs else []
     at = {page.file: page for part, _ in parts for page in part}
@@ -194,13 +205,11 @@ def measure_claims(vault: Vault, *, only: Collection[str] | None = None, only_fi
     )
 
 
-def _shares(pages: list[PageToCheck], lengths: Mapping[str, int]) -> tuple[list[PageToCheck], list[PageToCheck]]:
-    """Divide many pages between two processes, so that few notes have to be indexed by both.
+def _halves(pages: list[PageToCheck], lengths: Mapping[str, int]) -> tuple[list[PageToCheck], list[PageToCheck]]:
+    """Divide the pages between two processes, so that few notes have to be indexed by both.
 
     The control of a note is the next in length, so the pages are put in that order and dealt out in long runs.
     """
-    if len(pages) < _MANY_PAGES or not has_second_core():
-        return pages, []
     shares: tuple[list[PageToCheck], list[PageToCheck]] = [], []
     for number, page in enumerate(sorted(pages, key=lambda one: (lengths.get(one.origins[0], 0), one.origins[0]))):
         shares[_RUNS * number // len(pages) % 2].append(page)
