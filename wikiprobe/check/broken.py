@@ -45,7 +45,8 @@ def new_lint_findings(change: Change, ignore: Collection[str]) -> list[Finding]:
     new = []
     # Of several alike, those on lines that the file had before are the known ones.
     for one in sorted(found, key=lambda one: not _is_on_an_old_line(change, one.place)):
-        if known[key := _key(one, change)]:
+        key = _key(one, change)
+        if known[key]:
             known[key] -= 1
         else:
             new.append(_as_finding(one, change, earlier))
