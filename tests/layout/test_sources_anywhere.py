@@ -118,7 +118,8 @@ def test_whatever_a_place_holds_stands_there_in_the_text(text):
     pointers = document.references.entries
     assert all(0 <= one.start < one.end <= len(document.body) for one in pointers)
     assert all(document.body[one.start : one.end] == one.text for one in pointers if not one.is_link)
-    for listed in document.references.places.values():
+    for place, listed in document.references.places.items():
+        assert document.entries_at(place) == listed.entries
         assert all(one.text in document.body for one in listed.entries)
         assert listed.shape.led <= listed.shape.items <= listed.shape.lines
     edges = [edge for section in document.sections for edge in section[1:]]
@@ -144,7 +145,10 @@ def test_planted_paths_are_found_in_each_form_and_not_in_code(paths, data):
     }
 
 
-@pytest.mark.parametrize("block", ["---\nsources: []\n---\n\n{}---\n", "```yaml\n---\n{}---\n```\n", "{}---\n"])
+@pytest.mark.parametrize(
+    "block",
+    ["---\nsources: []\n---\n\n{}---\n", "```yaml\n---\n{}---\n```\n", "---\n```markdown\n---\n{}---\n", "{}---\n"],
+)
 def test_a_block_of_fields_that_slipped_into_the_text_still_names_the_sources(tmp_path, block):
     text = block.format("title: Page\nsources: [on-tea]\n") + "# Page\nOn [[water]]."
     assert open_vault(write_files(tmp_path, {**drinks(), PAGE: text})).origins.notes_of_page(PAGE) == [

@@ -17,7 +17,7 @@ LATE_OPENING, NOT_CLOSED = "the opening --- is not the first line", "the closing
 _OPENING = re.compile(r"---[ \t]*\n")
 _AFTER_BLANK_LINES = re.compile(r"\s+---[ \t]*\n(?=[\w-]+:\s)")
 _SECOND_BLOCK = re.compile(r"\s{0,99}(?:```\w{0,20}\n)?---[ \t]*\n[a-z_]{1,40}:\s")
-_STRAY_BLOCK = re.compile(r"\s{0,99}(?:```\w{0,20}\n)?(?:---[ \t]*\n)?(?=[a-z_]{1,40}:\s)")
+_STRAY_BLOCK = re.compile(r"\s{0,99}(?:(?:---\n)?```\w{0,20}\n)?(?:---[ \t]*\n)?(?=[a-z_]{1,40}:\s)")
 _LONGEST_STRAY_BLOCK = 20_000
 _CLOSING = re.compile(r"\n(?:---+|\.\.\.)[ \t]*(?:\n|\Z)")
 
