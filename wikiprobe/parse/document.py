@@ -198,8 +198,7 @@ class Document:
         if place.kind == FIELD:
             entries = in_field(lookup(self.fields, place.name))
             return entries if entries or not or_stray else self._in_stray_block.get(place, PlaceEntries([])).entries
-        listed = self.references.places.get(place)
-        return listed.entries if listed else []
+        return self.references.at(place)
 
     @cached_property
     def _line_starts(self) -> list[int]:

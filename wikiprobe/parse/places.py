@@ -7,8 +7,8 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
@@ -62,9 +62,9 @@ class Shape(NamedTuple):
     """How much of a stretch of text is a list of what it points at."""
 
     lines: int = 0
-    items: int = 0  # lines that point somewhere, and are list items or hold little else
-    led: int = 0  # of those, the ones that open with what they point at
-    words: int = 0  # the characters of the items besides that
+    items: int = 0  # These lines point somewhere, and are list items or hold little else.
+    led: int = 0  # These items open with what they point at.
+    words: int = 0  # The items hold so many characters besides what they point at.
 
     def plus(self, other: Shape) -> Shape:
         return Shape(*map(sum, zip(self, other)))
@@ -133,7 +133,7 @@ def links_in(body: str, visible: str) -> list[Reference]:
 
 
 class _Line(NamedTuple):
-    """One that points somewhere."""
+    """A line that points somewhere."""
 
     start: int
     entries: list[Reference]
@@ -145,96 +145,131 @@ class _Line(NamedTuple):
 class BodyReferences:
     """What a file's text points at, and from where."""
 
-    def __init__(self, body: str, visible: str, headings: list[markdown.Heading]) -> None:
+    def __init__(self, body: str, visible: str, headings: Sequence[markdown.Heading] = ()) -> None:
         """`headings` are those that open a section."""
-        self._body, self._visible = body, visible
-        self.entries = self._references()
-        self.places: dict[Place, PlaceEntries] = {}
-        self._lines = list(self._pointing_lines())
-        self._starts = [line.start for line in self._lines]
-        self._add_labelled_lines()
-        self.sections = list(self._sections(headings))
-        for place, start, end in self.sections:
-            self._add(place, start, end)
-        self._add_inline_citations()
-        if "^[" in visible:
-            files = [c.file for marker in citations.markers(visible) for c in marker.citations if is_file_name(c.file)]
-            if files:
-                self.places[Place(MARKERS)] = PlaceEntries([Reference(file, False) for file in dict.fromkeys(files)])
+        self._body, self._visible, self._headings = body, visible, headings
+
+    @cached_property
+    def places(self) -> dict[Place, PlaceEntries]:
+        """List every place, which is needed only for the files from which the layout is learnt."""
+        found: dict[Place, PlaceEntries] = {}
+
+        def add(place: Place, entries: list[Reference], shape: Shape) -> None:
+            earlier = found.get(place) or PlaceEntries([])
+            earlier.entries.extend(entries)
+            found[place] = PlaceEntries(earlier.entries, earlier.shape.plus(shape))
+
+        for place, start, end in (*self._labelled(), *self.sections):
+            entries = self._listed(place, start, end)
+            if entries or place.kind == SECTION:
+                add(place, entries, self.shape(start, end) if entries else Shape())
+        for kind in (FOOTNOTES, INLINE, MARKERS):
+            for place, entry in self._citations(kind):
+                add(place, [entry], Shape())
+        return found
+
+    def at(self, wanted: Place) -> list[Reference]:
+        """Give the entries of one place, and read no more of the text than that takes."""
+        if wanted.kind not in (SECTION, LINE):
+            return [entry for place, entry in self._citations(wanted.kind) if place == wanted]
+        if wanted.kind == LINE and wanted.name.partition(" ")[0] not in self._visible.casefold():
+            return []
+        found = []
+        for place, start, end in self.sections if wanted.kind == SECTION else self._labelled():
+            if place == wanted:
+                part = BodyReferences(self._body[start:end], self._visible[start:end])
+                entries = part._listed(place, 0, end - start)
+                found += [Reference(text, is_link, start + a, start + b) for text, is_link, a, b in entries]
+        return found
 
     def shape(self, start: int, end: int) -> Shape:
         items = [line for line in self._between(start, end) if line.is_item]
         lines = max(len(_TEXT_LINE.findall("\n" + self._visible[start:end])), len(items))
         return Shape(lines, len(items), sum(line.is_led for line in items), sum(line.words for line in items))
 
-    def _between(self, start: int, end: int) -> list[_Line]:
-        return self._lines[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
-
-    def _add(self, place: Place, start: int, end: int) -> None:
-        found = [entry for line in self._between(start, end) for entry in line.entries]
-        self._join(place, PlaceEntries(found, self.shape(start, end) if found else Shape()))
-
-    def _join(self, place: Place, listed: PlaceEntries) -> None:
-        if earlier := self.places.get(place):
-            earlier.entries.extend(listed.entries)
-            listed = PlaceEntries(earlier.entries, earlier.shape.plus(listed.shape))
-        self.places[place] = listed
-
-    def _sections(self, headings: list[markdown.Heading]) -> Iterator[tuple[Place, int, int]]:
-        ends = dict.fromkeys(range(1, 7), len(self._body))  # where the next heading of each level or a higher one is
+    @property
+    def sections(self) -> list[tuple[Place, int, int]]:
+        ends = [len(self._body)] * 7  # For each level, this is where the next heading of that or a higher one is.
         found = []
-        for heading in reversed(headings):
-            found.append((Place(SECTION, plain_title(heading.title)), heading.end, ends[heading.level]))
-            ends.update(dict.fromkeys(range(heading.level, 7), heading.start))
-        return reversed(found)
+        for start, end, level, title in reversed(self._headings):
+            found.append((Place(SECTION, plain_title(title)), end, ends[level]))
+            ends[level:] = [start] * (7 - level)
+        return found[::-1]
 
-    def _add_labelled_lines(self) -> None:
-        """A label stands on a line that points somewhere, or above a list of such lines."""
+    def _labelled(self) -> Iterator[tuple[Place, int, int]]:
+        """A label is about its own line, or else about the list below it."""
         visible, listed_to = self._visible, 0
-        for line in self._lines:
-            if line.start >= listed_to and line.is_item:
-                above = visible.rfind("\n", 0, max(line.start - 2, 0)) + 1
-                if above < line.start and (label := LABELLED_LINE.match(visible, above)):
-                    start, end = labelled_span(visible, label)
-                    if end > line.start:
-                        self._add(Place(LINE, plain_title(label["label"])), start, listed_to := end)
-            if label := LABELLED_LINE.match(visible, line.start):
-                shape = Shape(1, 1, line.is_led, line.words) if line.is_item else Shape(1)
-                self._join(Place(LINE, plain_title(label["label"])), PlaceEntries(list(line.entries), shape))
+        for label in LABELLED_LINE.finditer(visible):
+            if label["callout"] and label.start() < listed_to:
+                continue
+            start, end = labelled_span(visible, label)
+            if visible.find("\n", start, end) < 0:
+                start = label.start()
+            listed_to = max(listed_to, end)
+            yield Place(LINE, plain_title(label["label"])), start, end
 
-    def _add_inline_citations(self) -> None:
-        """`(source: tea.pdf, p. 3)`."""
-        for citation in _INLINE_CITATION.finditer(self._visible):
-            names = (name.strip(" `") for name in _BETWEEN_NAMES.split(self._body[slice(*citation.span(2))]))
-            if files := [
-                Reference(name, False, *citation.span(2))
-                for name in names
-                if is_file_name(name) and not URL.match(name)
-            ]:
-                self._join(Place(INLINE, plain_title(citation[1])), PlaceEntries(files))
+    def _listed(self, place: Place, start: int, end: int) -> list[Reference]:
+        """The list below a label counts only if its first item points somewhere."""
+        lines = self._between(start, end)
+        if lines and place.kind == LINE and lines[0].start > start:
+            above = self._visible[start : lines[0].start]
+            lines = lines if lines[0].is_item and not above.strip() else []
+        return [entry for line in lines for entry in line.entries]
 
-    def _pointing_lines(self) -> Iterator[_Line]:
-        """Footnotes are filed on the way, and belong to no section."""
-        body, number = self._body, 0
-        while number < len(self.entries):
-            first = self.entries[number]
-            start, end = body.rfind("\n", 0, first.start) + 1, body.find("\n", first.start)
-            end = len(body) if end < 0 else end
-            last = number
-            while last < len(self.entries) and self.entries[last].start < end:
-                last += 1
-            found, number = self.entries[number:last], last
+    def _citations(self, kind: str) -> Iterator[tuple[Place, Reference]]:
+        """Yield what footnotes name, or citations like `(source: tea.pdf, p. 3)`, or markers like `^[tea.md]`."""
+        body, visible = self._body, self._visible
+        if kind == FOOTNOTES and "[^" in body:
+            for start, entries in self.by_line():
+                yield from ((Place(FOOTNOTES), entry) for entry in entries if _FOOTNOTE.match(body, start))
+        elif kind == INLINE:
+            for citation in _INLINE_CITATION.finditer(visible):
+                for name in (name.strip(" `") for name in _BETWEEN_NAMES.split(body[slice(*citation.span(2))])):
+                    if is_file_name(name) and not URL.match(name):
+                        yield Place(INLINE, plain_title(citation[1])), Reference(name, False, *citation.span(2))
+        elif kind == MARKERS and "^[" in visible:
+            files = dict.fromkeys(one.file for marker in citations.markers(visible) for one in marker.citations)
+            yield from ((Place(MARKERS), Reference(file, False)) for file in files if is_file_name(file))
+
+    def by_line(self) -> Iterator[tuple[int, list[Reference]]]:
+        """Yield where each line that points somewhere starts, with its entries."""
+        found: list[Reference] = []
+        start = end = 0
+        for entry in self.entries:
+            if entry.start >= end:
+                if found:
+                    yield start, found
+                start, found = self._body.rfind("\n", 0, entry.start) + 1, []
+                end = self._end_of_line(entry.start)
+            found.append(entry)
+        if found:
+            yield start, found
+
+    def _end_of_line(self, position: int) -> int:
+        end = self._body.find("\n", position)
+        return len(self._body) if end < 0 else end
+
+    def _between(self, start: int, end: int) -> list[_Line]:
+        return self._lines[bisect_left(self._lines, (start,)) : bisect_left(self._lines, (end,))]
+
+    @cached_property
+    def _lines(self) -> list[_Line]:
+        """Footnotes are left out, as they belong to no section."""
+        body, lines = self._body, []
+        for start, found in self.by_line():
             if _FOOTNOTE.match(body, start):
-                self._join(Place(FOOTNOTES), PlaceEntries(found))
                 continue
             after = "".join(body[one.end : other.start] for one, other in zip(found, found[1:]))
-            after += body[found[-1].end : end]
+            after += body[found[-1].end : self._end_of_line(found[0].start)]
             words = len(after) if LETTER_OR_DIGIT.search(after) else 0
-            is_led = first.start - start <= _LONGEST_LEAD
+            is_led = found[0].start - start <= _LONGEST_LEAD
             is_item = bool(_ITEM.match(body, start)) or (is_led and words <= _LONGEST_LEAD * len(found))
-            yield _Line(start, found, is_item, is_led, words)
+            lines.append(_Line(start, found, is_item, is_led, words))
+        return lines
 
-    def _references(self) -> list[Reference]:
+    @cached_property
+    def entries(self) -> list[Reference]:
+        """List the links, URLs and paths in their order."""
         body, visible = self._body, self._visible
         found = links_in(body, visible)
         if "://" in visible:

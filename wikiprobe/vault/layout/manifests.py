@@ -6,7 +6,6 @@ import os
 from collections import defaultdict
 from collections.abc import Collection, Container, Iterator
 from contextlib import suppress
-from itertools import groupby
 from typing import Any
 
 from wikiprobe.inputs.files import Unreadable, decode, read_bytes
@@ -74,7 +73,6 @@ def _records(value: Any, key: str, depth: int = 0) -> Iterator[list[str]]:
 
 
 def _rows(document: Document) -> Iterator[list[str]]:
-    body = document.body
-    for start, entries in groupby(document.references.entries, key=lambda entry: body.rfind("\n", 0, entry.start) + 1):
-        if body.startswith("|", start):
+    for start, entries in document.references.by_line():
+        if document.body.startswith("|", start):
             yield [entry.text for entry in entries]

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from wikiprobe.parse.document import TO_BE_WRITTEN, Document
-from wikiprobe.parse.places import FIELD, LINKS, MANIFEST, URL, Place, Reference, is_file_name
+from wikiprobe.parse.places import FIELD, LINKS, MANIFEST, URL, Place, Reference, is_file_name, links_in
 from wikiprobe.text.names import fold, last_segment, without_md
 from wikiprobe.text.paths import Index, PathIndex, folder_of, index_by, is_attachment, may_be_a_note
 from wikiprobe.vault.layout.model import NOTE, SOURCE_PAGE, Conventions
@@ -192,9 +192,7 @@ class Origins:
             found += cited
         if found or not self._conventions.are_inferred:
             return found
-        links = (
-            entry for entry in page.references.entries if entry.is_link and not self._is_a_page(entry.text, folder)
-        )
+        links = (entry for entry in links_in(page.body, page.visible) if not self._is_a_page(entry.text, folder))
         return list(_leading_to_files(Cited(Place(LINKS), entry, self._origin(entry.text, folder)) for entry in links))
 
     def _is_a_page(self, target: str, folder: str) -> bool:
