@@ -85,3 +85,19 @@ def test_of_many_new_notes_a_page_gets_only_its_own_in_full(make_vault):
     vault = open_vault(make_vault({**notes, PAGE: f"---\nsources: [raw/z.md]\n---\n{ADDED[0]}"}))
     [sheet] = sheet_parts(review_of_change(vault, list(notes), [Passage(PAGE, 4, ADDED[0])], []))
     assert [name for name in "vwxyz" if f"End of {name}." in sheet] == ["z"]
+
+
+def test_a_finding_names_its_sentence_only_if_that_is_gone(review):
+    added, removed = review.items[0], review.items[4]
+    answers = {added.id: Answer("distorts", "did not approve", "Reversed."), removed.id: Answer("loses")}
+    assert [one.message for one in Outcome.of(review, answers).findings] == [
+        "the reader: Reversed.",
+        f'the reader, of the removed "{LOST}": no reason given',
+    ]
+
+
+def test_the_line_that_cites_a_note_is_no_item(make_vault):
+    lines = ["File: board-minutes.md", "File: other-minutes.md", "The kiln was praised in: board-minutes.md"]
+    vault = open_vault(make_vault({"raw/board-minutes.md": NOTE, PAGE: "\n\n".join(lines)}))
+    added = [Passage(PAGE, 2 * number + 1, text) for number, text in enumerate(lines)]
+    assert [item.text for item in review_of_change(vault, ["raw/board-minutes.md"], added, []).items] == lines[1:]

@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from wikiprobe.review.items import ADDED, CLAIM, CONTRADICTS, DISTORTS, FINE, NO_FACT, Answer, Item
+from wikiprobe.review.items import ADDED, CLAIM, CONTRADICTS, DISTORTS, FINE, NO_FACT, REMOVED, Answer, Item
 from wikiprobe.review.texts import Texts, grouped
 from wikiprobe.text.negation import has_negation, negated_terms
 from wikiprobe.text.passages import Passage
@@ -45,7 +45,9 @@ class Judged(NamedTuple):
 
     @property
     def message(self) -> str:
-        return f'the reader, of "{shorten(self.item.text)}": {shorten(self.why, 300) or self.verdict}'
+        """An added sentence is printed beneath its finding. A removed one is on the page no more, so it is named."""
+        of_what = f', of the removed "{shorten(self.item.text)}"' if self.item.question is REMOVED else ""
+        return f"the reader{of_what}: {shorten(self.why, 300) or 'no reason given'}"
 
     def to_json(self) -> dict[str, Any]:
         item, found = self.item, self.found
@@ -94,11 +96,11 @@ def _needs_a_quote(item: Item, answer: Answer) -> bool:
 
 def _fault_of_quote(answer: Answer, found: Sequence[Passage | None]) -> str:
     if not found:
-        return "the judge gave no quotation"
+        return "the answer has no quotation"
     if not all(found):
-        return "the judge's quotation is not in the source"
+        return "the answer's quotation is not in the source"
     if all(len(part.encode()) < _FEWEST_BYTES for part in Quoted(answer.quote).parts):
-        return "the judge's quotation is too short to show anything"
+        return "the answer's quotation is too short to show anything"
     return ""
 
 
@@ -107,9 +109,9 @@ def _bearing(item: Item, found: Sequence[Passage], texts: Texts) -> tuple[str, s
     around = " ".join(map(texts.sentence_around, found))
     shared = terms(item.text) & terms(around)
     if not shared and item.language and item.language.can_be_compared(texts.language(one.file) for one in found):
-        return REJECTED, "the passage that the judge quotes has no word of the sentence"
+        return REJECTED, "the quoted passage has no word of the sentence"
     if has_negation(item.text) != has_negation(around) and shared & (negated_terms(item.text) | negated_terms(around)):
-        return OVERRULED, "the sentence and the passage that the judge quotes differ in a negation"
+        return OVERRULED, "the sentence and the quoted passage differ in a negation"
     return ACCEPTED, ""
 
 

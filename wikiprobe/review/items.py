@@ -13,6 +13,7 @@ from wikiprobe.models.cache import cache_key
 from wikiprobe.parse.document import Document
 from wikiprobe.review.texts import Texts
 from wikiprobe.text.languages import Language
+from wikiprobe.text.names import last_segment
 from wikiprobe.text.passages import Passage
 from wikiprobe.text.terms import terms
 
@@ -114,9 +115,18 @@ def review_of(items: Sequence[Item], texts: Texts) -> Review:
     """Ask about each item once, and not at all about a sentence that stands word for word in one of its notes."""
     distinct: dict[str, Item] = {}
     for item in items:
-        if item.question not in (CLAIM, ADDED) or not texts.have_the_sentence(item.text, item.notes):
+        is_settled = item.question in (CLAIM, ADDED) and (
+            _only_names_a_note(item) or texts.have_the_sentence(item.text, item.notes)
+        )
+        if not is_settled:
             distinct.setdefault(item.id, item)
     return Review(list(distinct.values()), texts)
+
+
+def _only_names_a_note(item: Item) -> bool:
+    """A line such as `File: tea.pdf` cites a note, and no words of that note could be quoted for it."""
+    label, _, value = item.text.partition(": ")
+    return len(label.split()) <= 2 and last_segment(value) in map(last_segment, item.notes)
 
 
 _CAPTION = re.compile(r"\*\*[^\s*.。]{1,16}(?: [^\s*.]+){0,2}\*\*:?")
