@@ -8,6 +8,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from typing import Any, Callable, NamedTuple
 
+from wikiprobe.errors import CannotMeasure
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.layout.settings import nearest_vault
 
@@ -93,7 +94,7 @@ def add_vault_flags(
     add = parser.add_argument_group(
         "vault", "The layout is detected; `wikiprobe layout` shows it, and why."
     ).add_argument
-    add("--vault", metavar="DIR", help="its root (default: the nearest folder upward that is marked as a vault)")
+    add("--vault", metavar="DIR", help="its root (default: the nearest marked as a vault, or . if it holds wiki/)")
     if "--at" not in without:
         add("--at", metavar="REV", help="measure this git commit, tag or branch, without a checkout")
     if "--staged" not in without:
@@ -125,8 +126,15 @@ def add_vault_flags(
 
 
 def _default_vault(args: Namespace) -> str:
-    """Git runs its hooks in the repository's root, which need bear no mark of a vault."""
-    return os.curdir if args.staged and os.path.exists(".git") else nearest_vault()
+    """Git runs its hooks in the repository's root, and most vaults that an agent keeps bear no mark at all."""
+    if args.staged and os.path.exists(".git"):
+        return os.curdir
+    try:
+        return nearest_vault()
+    except CannotMeasure:
+        if os.path.isdir("wiki"):
+            return os.curdir
+        raise
 
 
 def vault_options(args: Namespace) -> VaultOptions:
