@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from wikiprobe.parse.prose import is_only_an_address
-from wikiprobe.text.phrases import count, shorten, some
+from wikiprobe.text.phrases import count, inflected, shorten, some
 from wikiprobe.vault.layout.model import NOTE
 from wikiprobe.vault.model import Vault
 
@@ -45,10 +45,10 @@ def unread_sources(vault: Vault, path: str) -> list[str]:
     return unread + sorted(written.get(one, one.name) for one in origins.of_page[path] if one.kind != NOTE)
 
 
-def with_unread_sources(vault: Vault, paths: Sequence[str]) -> str:
+def with_unread_sources(vault: Vault, paths: Sequence[str], what: str = "could not be checked against a source") -> str:
     """Name these pages, each with the first of its sources that was not read."""
     named = [f"{path} ({shorten(next(iter(unread_sources(vault, path)), 'no source'), 60)})" for path in paths]
-    return f"{count(len(paths), 'page')} could not be checked against a source: {some(named, 5)}"
+    return f"{count(len(paths), 'page')} {inflected(what, len(paths))}: {some(named, 5)}"
 
 
 def rests_on_the_notes(*keys: str) -> Callable[[object, Vault], Iterator[Unchecked]]:
@@ -56,6 +56,6 @@ def rests_on_the_notes(*keys: str) -> Callable[[object, Vault], Iterator[Uncheck
 
     def unchecked(_: object, vault: Vault) -> Iterator[Unchecked]:
         if paths := [page.path for page in (*vault.pages, *vault.source_pages) if unread_sources(vault, page.path)]:
-            yield Unchecked(with_unread_sources(vault, paths), keys)
+            yield Unchecked(with_unread_sources(vault, paths, "cite[s|] a source that could not be read"), keys)
 
     return unchecked
