@@ -216,7 +216,7 @@ def test_one_page_shows_all_that_is_known_of_it(make_vault):
     assert (page["page"], page["origins"]) == ("wiki/concepts/Green Tea.md", [{"kind": "note", "name": "raw/a.md"}])
     assert page["links_in"] == [{"file": "wiki/concepts/pot.md", "line": 1}]
     assert [link["opens"] for link in page["links_out"]] == ["wiki/concepts/pot.md", None]
-    assert {finding["subject"] for finding in page["findings"]} == {"pot", "urn"}
+    assert {finding["subject"] for finding in page["findings"]} == {"urn"}  # The page's own folder settles [[pot]].
     assert [doubt["text"] for doubt in page["doubts"]] == ["95 °C", LONG]
     assert page["doubts"][0]["passage"]["text"] == "Steep it at 80 °C."
     assert [like["page"] for like in page["lookalikes"]] == ["wiki/concepts/green-teas.md"]
@@ -224,3 +224,34 @@ def test_one_page_shows_all_that_is_known_of_it(make_vault):
         assert "line 5: [[urn]] leads nowhere" in run("report", "--vault", vault, "--page", name).out
     assert "fits several pages" in refusal("report", "--vault", vault, "--page", "pot")
     assert "did you mean wiki/concepts/Green Tea.md" in refusal("report", "--vault", vault, "--page", "gren tea")
+
+
+def test_a_link_to_a_folder_asks_for_no_page(make_vault):
+    vault = make_vault({**BASE, "tea.md": TEA + "[[wiki/entities]]", "wiki/entities/urn.md": TEA})
+    assert link_advice(vault) == ["Correct or remove [[wiki/entities]]"]
+
+
+def test_a_note_that_no_page_asks_for_is_advised_only_on_request(make_vault):
+    notes = {
+        "raw/cocoa.md": "Cocoa is a bean.",
+        "raw/On green tea.md": "It is steamed.",
+        "raw/linked.md": "/Users/ada/Clippings/linked.md",
+        "wiki/log.md": "Read `On green tea.md`, and left it out.",
+    }
+    vault = make_vault({**BASE, **notes})
+    assert titles(vault, "ingest-note") == ["Ingest raw/cocoa.md"]
+    assert "cocoa" not in run("report", "--vault", vault).out
+    assert "Ingest raw/cocoa.md" in run("report", "--vault", vault, "-v").out
+    assert "symbolic link" in run("report", "--vault", vault).err
+
+
+def test_one_list_of_links_under_two_headings_is_no_damage(make_vault):
+    links = "".join(f"- [{LONG} {number}](https://example.org/{number})\n" for number in range(6))
+    vault = make_vault({**BASE, "tea.md": f"{TEA}## Further\n{links}## Sources\n{links}"})
+    assert titles(vault, "mend-damage") == []
+
+
+def test_an_index_need_not_list_a_folder_that_only_shares_a_name_with_one_that_it_lists(make_vault):
+    pages = {f"wiki/concepts/hot/{name}.md": TEA for name in ("cocoa", "mate", "grog")}
+    index = {"wiki/index.md": "- [[tea]]\n- [[cocoa]]\n- [[mate]]\n- [[grog]]", "wiki/entities/hot/urn.md": TEA}
+    assert "stale-index" not in {one["rule"] for one in lint(make_vault({**BASE, **pages, **index}))["findings"]}

@@ -28,8 +28,8 @@ OF_THE_JUDGE = {"citation_support", "citation_support_mean", "citation_judge_err
 
 FROM_LEAVES = "---\nsources: [Notes/leaves.md]\n---\n"
 PLANTED = {
-    "tea.md": f"{FROM_LEAVES}Grown at 900 m. [[entities/kettle]] [[entities/Kettle|it]] [[saucer]]\n"
-    "[[entities/boiler]] [[water]] [[entities/tea]] [[...]] [[entities/c#]] ![[cup.png]]\n",
+    "tea.md": f"{FROM_LEAVES}[[entities/kettle]] [[entities/Kettle|it]] [[saucer]]\n"
+    "[[entities/boiler]] [[water]] [[entities/tea]] [[...]] [[entities/c#]] ![[cup.png]]\n\nTea is grown at 900 m.\n",
     "cup.md": f"{FROM_LEAVES}[[entities/kettle]]\n[[saucer]] [[concepts/urn]] [[tea]]\n",
     "kettle.md": "---\nsources: [Notes/leaves.md]\naliases: [Boiler, Samovar]\n---\n"
     "Boils the water for [[tea]], then fills a [[cup]].\n",
@@ -73,8 +73,8 @@ def test_each_planted_fault_becomes_one_action(make_vault):
         ("Restore the file cup.png, or remove its links", 1),
         ("For [[entities/boiler]], did you mean [[concepts/kettle]]?", 1),
         ("Ingest Notes/water.md", 2),
-        ("Ingest Notes/unasked.md", 0),
         ("Check wiki/concepts/tea.md", 1),
+        ("Ingest Notes/unasked.md", 0),
     ]
     assert [(place["file"], place["line"]) for place in actions[0]["files"]] == [
         ("wiki/concepts/cup.md", 4),

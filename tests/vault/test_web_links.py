@@ -130,3 +130,9 @@ def test_html_code_is_masked_in_place_and_the_shortcut_agrees(text):
     assert not re.search(r"<(code|pre)>[^<\0]*</\1>", masked)
     if markdown.hides_nothing(text):
         assert markdown.links(text, text) == markdown.links(text, masked)
+
+
+def test_a_site_serves_a_page_without_its_suffix(make_vault):
+    links = ["/tools/urn", "/tools/urn/", "/concepts/cup#uses", "/tools/Urn", "/urn"]
+    vault = make_vault({**FILES, "tea.md": " ".join(f"[it]({link})" for link in links)})
+    assert dead(vault, links="web") == ["/tools/Urn", "/urn"]

@@ -14,6 +14,8 @@ MAX_FILE_BYTES = 32 * 1024 * 1024
 ICLOUD_SUFFIX = ".icloud"  # `.tea.md.icloud` stands where iCloud has evicted `tea.md`
 LONGEST_POINTER = 200  # bytes
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
+# Where git may not make symbolic links, as is usual on Windows, it writes the link's target into a file instead.
+_LINK_AS_TEXT = re.compile(rb"\.{0,2}/[^\n]{1,900}\.[a-z]{2,4}")
 # Without O_NONBLOCK, opening a named pipe would wait for a writer.
 _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 _CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
@@ -47,6 +49,8 @@ def read_bytes(location: str) -> bytes:
             data += more
         if data.startswith(_LFS_POINTER) and len(data) <= LONGEST_POINTER:
             raise Unreadable("a Git LFS pointer; run `git lfs pull`")
+        if _LINK_AS_TEXT.fullmatch(data):
+            raise Unreadable("only the path of another file, as git leaves of a symbolic link")
         return data
     except OSError as error:
         raise Unreadable(reason(error)) from None

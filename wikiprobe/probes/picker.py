@@ -34,6 +34,8 @@ INGEST = ActionKind(
     "ingest-note", "Ingest next", "{0} not in the wiki yet", "note", "link",
     "Give each to whatever writes your wiki, or accept it in wikiprobe.toml.", rank=40,
 )  # fmt: skip
+# A note that no page asks for has most often been left out on purpose.
+_UNASKED = INGEST._replace(title="Ingest or set aside the other notes", is_minor=True)
 _MOST_ONE_BY_ONE = 10
 
 
@@ -200,7 +202,7 @@ def _actions(result: Picker, results: Results) -> Iterator[Action]:
         if len(paths) > _MOST_ONE_BY_ONE:
             title = f"Ingest or set aside {count(len(paths), 'note')} in {folder}/"
             yield Action(
-                INGEST, title, 0, "no page cites them", list(map(Location, paths)), {"folder": folder}, len(paths)
+                _UNASKED, title, 0, "no page cites them", list(map(Location, paths)), {"folder": folder}, len(paths)
             )
         else:
             few += paths
@@ -209,7 +211,7 @@ def _actions(result: Picker, results: Results) -> Iterator[Action]:
     for note in sorted(few, key=lambda note: -len(mentioned.get(note, ()))):
         subjects = len(mentioned.get(note, ()))
         effect = f"it mentions the subjects of {count(subjects, 'page')}" if subjects else "no page cites it"
-        yield Action(INGEST, f"Ingest {note}", 0, effect, [Location(note)], {"note": note})
+        yield Action(_UNASKED, f"Ingest {note}", 0, effect, [Location(note)], {"note": note})
 
 
 def _by_folder(paths: list[str]) -> Index:

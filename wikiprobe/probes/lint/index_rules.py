@@ -60,10 +60,12 @@ def stale_index(context: LintContext) -> Iterator[Hit]:
 
 def _unlisted(vault: Vault, index: Document, pages: list[str], dead: list[Link]) -> list[str]:
     reached = _reached(vault, index)
-    folders = {last_segment(folder_of(path)) for path in [*reached, *(link.target for link in dead)]}
+    folders = set(map(folder_of, reached))
+    folder_names = {last_segment(folder_of(link.target)) for link in dead}
     reached.update(path for link in dead for path in link.resolution.candidates[:1])
     reached.update(path for path in pages if "#" in path and stem_of(path) in index.body)  # no link can name these
-    return [path for path in pages if path not in reached and last_segment(folder_of(path)) in folders]
+    covered = (path for path in pages if folder_of(path) in folders or last_segment(folder_of(path)) in folder_names)
+    return [path for path in covered if path not in reached]
 
 
 def _reached(vault: Vault, index: Document) -> set[str]:

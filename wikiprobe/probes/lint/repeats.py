@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 from wikiprobe.parse.document import Document
 from wikiprobe.parse.markdown import HIDDEN
 
+_LISTED_LINK = re.compile(r"[-*+] \[.*[\])]")
 _LONG_PASSAGE = 300  # characters
 _SHORTEST_BODY = 60
 _PART_OF_A_LONG_PAGE = 0.01  # a book may say a thing twice
@@ -33,17 +35,20 @@ def find_repeat(document: Document) -> Repeat | None:
 
 
 def _among_lines(document: Document) -> Repeat | None:
+    """One list of links may well stand under two headings, so links alone make no repeat."""
     seen: dict[str, int] = {}
     longest = run = Repeat(0, 0, 0)
-    offset = 0
+    offset, has_text = 0, False
     for line in document.without_mentions.split("\n"):
         written = document.body[offset : offset + len(line)].strip()
         if line.strip(HIDDEN + " \t"):
             if (first := seen.setdefault(written, offset)) == offset:
-                run = Repeat(0, 0, 0)
+                run, has_text = Repeat(0, 0, 0), False
             else:
                 run = run._replace(size=run.size + len(written)) if run.size else Repeat(first, offset, len(written))
-                longest = max(longest, run, key=lambda repeat: repeat.size)
+                has_text = has_text or not _LISTED_LINK.fullmatch(written)
+                if has_text and run.size > longest.size:
+                    longest = run
         offset += len(line) + 1
     whole = sum(map(len, seen)) + longest.size
     enough = max(min(_LONG_PASSAGE, _PART_OF_THE_BODY * whole), _SHORTEST_BODY, _PART_OF_A_LONG_PAGE * whole)

@@ -37,6 +37,8 @@ _KIND_OF = {
     (MEND_FINDINGS, LEAD): _LEADS,
     (MEND_FINDINGS, MINOR): _MINOR,
 }
+# On unseen wikis, most leads of these rules were true but not worth an owner's time. They stay in lint's own output.
+_SELDOM_WORTH_IT = ("stale-page", "odd-spelling", "borrowed-alias")
 KINDS = (_MERGE, *_KIND_OF.values())
 
 
@@ -49,7 +51,8 @@ def actions(result: Lint, results: Results) -> Iterator[Action]:
     merged = {path for first, others in groups.items() for path in (first, *others)}
     by_rule: dict[tuple[str, ActionKind], list[Finding]] = {}
     for one in result.findings:
-        kind = _KIND_OF.get((kind_of_action(one.rule) or "", one.standing))
+        standing = MINOR if one.standing == LEAD and one.rule in _SELDOM_WORTH_IT else one.standing
+        kind = _KIND_OF.get((kind_of_action(one.rule) or "", standing))
         if kind and not (one.rule == duplicate_concept.id and one.file in merged):
             by_rule.setdefault((one.rule, kind), []).append(one)
     for (rule, kind), findings in by_rule.items():

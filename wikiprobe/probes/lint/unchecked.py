@@ -20,18 +20,18 @@ def unchecked_rules(result: Lint, vault: Vault) -> Iterator[Unchecked]:
         for name in (name for name, why in result.not_run.items() if why == NO_NOTES):
             cited = context.cited_names
             files = f" ({some(cited)})" if cited else ""
-            keys = [f"counts.{RULES[name].severity}", f"baseline.new.{RULES[name].severity}", "tiers"]
+            keys = [f"counts.{RULES[name].severity}", f"baseline.new.{RULES[name].severity}", "tiers", "levels"]
             yield Unchecked(f"{name} did not run, as the cited notes are not in the vault{files}", keys)
     if house_rule.id in result.rules and (undated := pages_of_unknown_age(context)):
         what = (
             f"max-age-days could not be checked on {count(len(undated), 'page')} "
             f"with no `updated` date and no full git history ({some(undated)})"
         )
-        yield Unchecked(what, ["counts.error", "baseline.new.error", f"rules.{house_rule.id}"])
+        yield Unchecked(what, ["counts.error", "baseline.new.error", "levels.fault", f"rules.{house_rule.id}"])
     if odd_language.id in result.rules:
         found = {finding.file for finding in (*result.findings, *result.accepted) if finding.rule == odd_language.id}
         odd = [page.path for page in context.documents if context.other_language(page) and page.path not in found]
         notes = {path: vault.origins.notes_behind(path) for path in odd}
         if paths := [path for path in odd if not (notes[path] and all(map(vault.notes.has_text, notes[path])))]:
             what = f"in another language than the wiki, {with_unread_sources(vault, paths)}"
-            yield Unchecked(what, ["damaged_pages", "counts.warning", f"rules.{odd_language.id}"])
+            yield Unchecked(what, ["damaged_pages", "counts.warning", "levels", f"rules.{odd_language.id}"])

@@ -25,9 +25,11 @@ class Addresses:
         self.roots = list(dict.fromkeys([wiki, "", "/".join([".."] * self._levels)]))
 
     def open(self, target: str, folder: str) -> str | None:
-        """What a browser would reach from a file in `folder`."""
-        starts = self.roots if target.startswith("/") else [folder]
-        return next(filter(None, (self.at(prefix(start) + target.lstrip("/")) for start in starts)), None)
+        """Find what a browser would reach from a file in `folder`. A site serves `/tea.md` as `/tea`."""
+        if not target.startswith("/"):
+            return self.at(prefix(folder) + target)
+        names = (target.lstrip("/"), target.strip("/") + ".md")
+        return next(filter(None, (self.at(prefix(root) + name) for name in names for root in self.roots)), None)
 
     def may_be_unlisted(self, target: str) -> bool:
         """Tell whether a path that names no listed file could be a folder, a hidden file or one outside the vault."""

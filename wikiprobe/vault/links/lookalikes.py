@@ -78,9 +78,11 @@ class Lookalikes:
         return path != link.file and not (is_a_neighbour and via in (BY_ALIAS, BY_SIMILAR_NAME))
 
     def asks_for_a_page(self, link: Link) -> bool:
-        """Not a picture, a note, a source page, a citation number, or a word that stands where an address should."""
+        """Rule out a picture, a note, a folder, a citation number, and a word that stands where an address should."""
         target, name = link.target, last_segment(link.target)
         if is_citation_number(target) or not skeleton(name) or link.name in _EXAMPLES or "://" in target:
+            return False
+        if target.strip("/") in self._folders and "/" in target:
             return False
         folder = last_segment(folder_of(target)).lower()
         may_be_a_file = not link.is_wikilink and folder not in self._page_folders

@@ -124,9 +124,10 @@ def _named_in_the_text(vault: Vault, waiting: Collection[str]) -> Iterator[str]:
         for suffix in _SUFFIX.finditer(text):
             before, _, name = text[max(suffix.end() - _LONGEST_NAME, 0) : suffix.end()].rpartition("/")
             yield from (path for path in by_name.get(name, ()) if before.endswith(last_segment(folder_of(path))))
-            name = _BEFORE_A_NAME.split(name)[-1]
-            if namesakes[name] == 1:
-                yield from by_name.get(name, ())
+            for ending in (name, *(name[mark.end() :] for mark in _BEFORE_A_NAME.finditer(name))):
+                if namesakes[ending]:
+                    yield from by_name.get(ending, ()) if namesakes[ending] == 1 else ()
+                    break
 
 
 def _like_an_unmatched_source(vault: Vault, waiting: Collection[str]) -> Iterator[str]:
