@@ -1,1 +1,1 @@
-"""Sheets, keys and marks. What the scorers and forced-choice use runs on a Python without packages."""
+"""Sheets, keys and marks. The scorers and forced-choice must run on a Python without packages."""

@@ -65,8 +65,8 @@ def pools(items: Sequence[Item], arms: Sequence[str], seen: set[Ends]) -> list[P
 
 
 def deal(both: Sequence[Pool], most: int, seed: int) -> list[tuple[Item, Item]]:
-    """Each pair once, and sides by coin flip."""
-    # Not Random(seed) itself: a blind list shuffled by the same seed would have drawn the same numbers.
+    """Use each pair once, and let a coin decide the sides."""
+    # With the bare seed, a blind list that was shuffled by the same one would have drawn the same numbers.
     chance = random.Random(f"duels {seed}")
     size = min(most, *(len(pool.fresh) for pool in both))
     hands = [[Item(pool.arm, pair) for pair in chance.sample(pool.fresh, size)] for pool in both]
@@ -86,7 +86,7 @@ def _two_names(text: str) -> tuple[str, str] | None:
 
 
 def _is_mark(text: str) -> bool:
-    return any(text.lower() in scale.words for scale in (scales.RATINGS, scales.CHOICES))
+    return text.lower() in scales.RATINGS.words or text.lower() in scales.CHOICES.words
 
 
 def _without_mark(name: str) -> str:

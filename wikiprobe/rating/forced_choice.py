@@ -47,7 +47,7 @@ class Dealt:
         return sum(len(pool.excluded) for pool in self.pools)
 
     def to_json(self) -> dict[str, Any]:
-        """Counts only: lists of pairs by arm would be a second key."""
+        """Give only counts, since lists of pairs by arm would be a second key."""
         arms = {
             pool.arm: {"available": len(pool.fresh), "excluded": len(pool.excluded), "repeated": len(pool.repeated)}
             for pool in self.pools
@@ -115,12 +115,8 @@ def _chosen_arms(typed: Sequence[str], known: Sequence[str]) -> list[str]:
 
 def _show(result: Dealt, text: Text) -> None:
     rows = [
-        [
-            pool.arm,
-            len(pool.fresh + pool.excluded + pool.repeated),
-            *map(len, (pool.excluded, pool.repeated, pool.fresh)),
-        ]
-        for pool in result.pools
+        [arm, len(fresh + excluded + repeated), len(excluded), len(repeated), len(fresh)]
+        for arm, fresh, excluded, repeated in result.pools
     ]
     text.table(["arm", "pairs", "excluded", "repeated", "available"], rows)
     text.figures(

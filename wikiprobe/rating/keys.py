@@ -43,7 +43,7 @@ def key_path(sheet: str) -> str:
 
 
 def sheet_path(key: str) -> str:
-    """A guess, for use in a hint."""
+    """Guess the sheet's name from its key's, for use in a hint."""
     return key.removesuffix(_KEY_SUFFIX) + ".md" if key.endswith(_KEY_SUFFIX) else "blind-pairs.md"
 
 
@@ -52,7 +52,7 @@ def key_text(entries: Sequence[Mapping[str, object]]) -> str:
 
 
 def sheet_id(key: Mapping[int, str] | Mapping[int, Sides]) -> str:
-    """Printed on a sheet, so that the key of another round, whose numbers would fit just as well, is noticed."""
+    """A sheet shows this id, so that another round's key is noticed although its numbers would fit."""
     return hashlib.sha256(json.dumps(sorted(key.items())).encode()).hexdigest()[:8]
 
 

@@ -8,8 +8,8 @@ from typing import Callable
 
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.rating.marks import MODEL_LABEL
-from wikiprobe.rating.scales import UnreadableMark, numbered_marks
 from wikiprobe.rating.sheet_reader import Sheet, numbered_lines
+from wikiprobe.rating.typed_marks import marks_on
 
 _SHEET_LABEL = "# Marks for "
 _METHOD_LABEL = "# asked with "
@@ -34,14 +34,11 @@ class MarkFile:
         _check_heading(text, heading, name)
         on_sheet = {entry.number for entry in sheet.entries}
         for line in numbered_lines(text):
-            try:
-                found = numbered_marks(line.text, sheet.scale)
-            except UnreadableMark:
-                found = None
-            if found is None or len(found) > 1 or any(number not in on_sheet for number, _ in found):
+            found = marks_on(line, sheet.scale)
+            if found is None or len(found) > 1 or any(mark.number not in on_sheet for mark in found):
                 raise CannotMeasure(f"{name}, line {line.number} is no mark for this sheet: mend it, {_START_OVER}")
-            self.marks.update((number, mark) for number, mark in found if mark)
-            self._lines.append((found[0][0] if found and found[0][1] else None, line.text))
+            self.marks.update((mark.number, mark.value) for mark in found if mark.value)
+            self._lines.append((found[0].number if found and found[0].value else None, line.text))
 
     def add(self, number: int, mark: str) -> None:
         self._store([*self._lines, (number, f"{number} {mark}")])
@@ -57,7 +54,7 @@ class MarkFile:
 
 
 def _check_heading(text: str, heading: Sequence[str], name: str) -> None:
-    """A file that a person typed has none, and a person may go on with it."""
+    """A file that a person typed has no heading, and a person may go on with it."""
 
     def labelled(lines: Sequence[str], label: str) -> list[str]:
         return [line.removeprefix(label).strip() for line in lines if line.startswith(label)]

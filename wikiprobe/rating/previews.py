@@ -25,9 +25,9 @@ class Preview(NamedTuple):
 
     @property
     def label(self) -> str:
-        """The title too, where it says more than the name."""
-        is_news = self.title and skeleton(self.title) != skeleton(last_segment(self.name))
-        return f"{self.name} ({self.title})" if is_news else self.name
+        """The title is added where it says more than the name."""
+        says_more = self.title and skeleton(self.title) != skeleton(last_segment(self.name))
+        return f"{self.name} ({self.title})" if says_more else self.name
 
 
 class Previews:
@@ -42,7 +42,7 @@ class Previews:
         return f"wiki sha256:{self._vault.sha256[:8]}" if self._vault else "names only"
 
     def of(self, pair: Pair) -> tuple[Preview, Preview, Preview]:
-        """The first page, the connecting one and the second."""
+        """Give the first page, the connecting one and the second."""
         via = self._page(pair.via)
         if self.has_vault and not via.found:  # an older sheet may name two connecting pages
             via = self._page(_BETWEEN_TWO_PAGES.split(pair.via)[0].strip())._replace(name=pair.via)

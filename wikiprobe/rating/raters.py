@@ -55,7 +55,7 @@ def agreement_json(found: Sequence[Agreement]) -> dict[str, Any]:
 
 
 def check_marks(marks: Marks, key: Key[Any], source: str) -> list[str]:
-    """Refuses marks that are not for this key. Returns warnings."""
+    """Refuse marks that are not for this key, and give the warnings."""
     _check_identity(marks.identity, key, source)
     for number, mark in marks.by_number.items():
         if number not in key.arms:
@@ -68,7 +68,7 @@ def check_marks(marks: Marks, key: Key[Any], source: str) -> list[str]:
 
 
 def check_sheet(sheet: Sheet, key: Key[Any], source: str) -> list[str]:
-    """Refuses a sheet that is not this key's. Returns warnings."""
+    """Refuse a sheet that is not this key's, and give the warnings."""
     _check_identity(sheet.identity, key, source)
     for entry in sheet.entries:
         where = f"{source}, line {entry.line}"
@@ -123,7 +123,7 @@ def show_agreement(agreements: Sequence[Agreement], text: Text) -> None:
 
 
 def _distinct_names(paths: Sequence[str]) -> list[str]:
-    """Never a whole path, which may hold a user's name."""
+    """A whole path is never shown, since it may hold a user's name."""
     names = ["standard input" if path == "-" else Path(path).name for path in paths]
     times = Counter(names)
     return [name if times[name] == 1 else f"{name} ({place})" for place, name in enumerate(names, 1)]

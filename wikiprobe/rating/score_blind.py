@@ -32,7 +32,7 @@ from wikiprobe.rating.scales import NO, RATINGS, UNSURE, YES
 from wikiprobe.rating.sheet_files import as_typed, command_line
 from wikiprobe.text.phrases import interval, not_available, percent
 
-_PAIRS_FOR_DUELS = 90  # an arm: enough for 60 duels after the 30 that were rated are left out
+_PAIRS_AN_ARM = 90  # So many an arm are enough for 60 duels once the 30 that were rated are left out.
 
 
 class ArmScore(NamedTuple):
@@ -175,7 +175,7 @@ def _show_next_round(result: BlindScores, key: Key[str], key_file: str, text: Te
         return
 
     def interest(case: tuple[RaterScore, Difference]) -> tuple[bool, float]:
-        """The graph against its strongest rival, if that is still open."""
+        """Prefer the graph against its strongest rival, if that is still undecided."""
         score, gap = case
         return GRAPH in gap.arms, sum(score.arms[arm].share or 0 for arm in gap.arms)
 
@@ -189,7 +189,7 @@ def _show_next_round(result: BlindScores, key: Key[str], key_file: str, text: Te
     )
     text.block()
     for command in (
-        ["graph-yield", "--vault", "VAULT", "--seed", str(seed), "--per-arm", str(_PAIRS_FOR_DUELS), "--blind", fresh],
+        ["graph-yield", "--vault", "VAULT", "--seed", str(seed), "--per-arm", str(_PAIRS_AN_ARM), "--blind", fresh],
         ["forced-choice", "--blind", fresh, "--key", key_path(fresh), "--arms", *arms, "--exclude", rated],
     ):
         text.line(f"  {command_line(*command)}")

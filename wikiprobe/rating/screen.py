@@ -35,7 +35,7 @@ def item_screen(
 
 
 def wrap(text: str, columns: int, most: int | None = None) -> list[str]:
-    """By terminal cells, of which a Chinese character takes two. Text past `most` lines becomes `…`."""
+    """Wrap by terminal cells, of which a Chinese character takes two. Text past `most` lines becomes `…`."""
     lines, used = [""], 0
     for word in _UNBROKEN.findall(neutralise(text)):
         for piece in [word] if width(word) <= columns else word:
@@ -66,7 +66,7 @@ def _pairs(pairs: Sequence[Pair], previews: Previews, columns: int, height: int)
 
 
 def _pair(pair: Pair, previews: Previews, columns: int, height: int) -> list[Span]:
-    """The names always; of the openings as much as fits, and less of the connecting page's."""
+    """The names always show. The openings share the rest of the height, and the connecting page's gets less."""
     first, via, second = previews.of(pair)
     pages = [(first, "", BOLD, PLAIN), (via, "via ", PLAIN, FAINT), (second, "", BOLD, PLAIN)]
     names = [wrap(lead + page.label, columns, 2) for page, lead, _, _ in pages]

@@ -44,7 +44,7 @@ class Session:
             self._status = "Every item has its mark. u takes back the last one."
 
     def run(self, terminal: Terminal) -> None:
-        """Until the last item is passed, or the rater quits."""
+        """Take keys until the last item is passed or the rater quits."""
         self._draw(terminal)
         for pressed in terminal.keys:
             key = unicodedata.normalize("NFKC", pressed).lower()

@@ -42,7 +42,7 @@ def claim_sheet(invocation: Invocation, flag: str, path: str | None, default: st
 
 
 def write_sheet(invocation: Invocation, files: SheetFiles, contents: SheetAndKey) -> None:
-    """Both files or neither."""
+    """Write both files or neither."""
     wanted = {files.key: contents.key, files.sheet: contents.sheet}
     if not invocation.args.force:
         for location, text in reversed(wanted.items()):
@@ -55,12 +55,12 @@ def write_sheet(invocation: Invocation, files: SheetFiles, contents: SheetAndKey
 
 
 def as_typed(path: str) -> str:
-    """For a command that the user can paste. An absolute path may hold their name."""
+    """Give a path for a command that the user can paste. An absolute one may hold their name."""
     return os.path.basename(path) if os.path.isabs(path) else path
 
 
 def command_line(name: str, *arguments: str) -> str:
-    """Started in the way that this command was: a checkout has no `wikiprobe` on the path."""
+    """The command is started as this one was, since a checkout has no `wikiprobe` on the path."""
     folder, script = os.path.split(as_typed(sys.argv[0]))
     if any(script == command.script for command in COMMANDS.values()):
         python = "python" if sys.platform == "win32" else "python3"

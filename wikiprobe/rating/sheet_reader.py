@@ -27,6 +27,12 @@ class Line(NamedTuple):
     text: str
 
 
+class Mark(NamedTuple):
+    number: int
+    value: str | None  # None if the item is listed but unmarked
+    line: Line
+
+
 class PairLine(NamedTuple):
     number: int | None
     side: str  # L or R in a duel
@@ -53,13 +59,25 @@ def numbered_lines(text: str) -> list[Line]:
 
 
 def named_sheet(text: str) -> str | None:
-    """The id in a sheet's title, or at the head of the marks that were saved for it."""
+    """Find the id in a sheet's title, or at the head of the marks that were saved for it."""
     match = _SHEET_ID.search(text)
     return match[1] if match else None
 
 
 def bad_line(source: str, line: Line, problem: str) -> CannotMeasure:
     return CannotMeasure(f'{source}, line {line.number}: "{shorten(line.text, 80)}": {problem}')
+
+
+def unreadable_mark(source: str, line: Line, expected: str) -> CannotMeasure:
+    return bad_line(source, line, f"expected {expected}; a remark goes after #")
+
+
+def lone_mark(text: str, scale: Scale, source: str, line: Line) -> str | None:
+    """Read a cell or a blank of this line, which must hold one mark or nothing."""
+    said = " ".join(words(text))
+    if said and said not in scale.words:
+        raise unreadable_mark(source, line, scale.choices)
+    return scale.words.get(said)
 
 
 def pair_line(text: str) -> PairLine | None:
@@ -89,7 +107,7 @@ def pair_line(text: str) -> PairLine | None:
 
 
 def find_sheet(text: str, source: str) -> Sheet | None:
-    """None if the text has no numbered pair."""
+    """Give None if the text has no numbered pair."""
     lines = [(line, pair_line(line.text)) for line in numbered_lines(text)]
     first = next((found for _, found in lines if found and found.number is not None), None)
     if first is None:

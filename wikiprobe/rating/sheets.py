@@ -12,7 +12,7 @@ from wikiprobe.rating.keys import Sides, key_text, sheet_id
 BLANK = "___"
 BLIND_QUESTION = "Do the two outer pages have something to do with each other that is worth knowing?"
 DUEL_QUESTION = "Which pair of outer pages has the connection that is more worth knowing?"
-# Only where it would be markup, in CommonMark or in Obsidian: a sheet is also read as plain text.
+# A sign is escaped only where CommonMark or Obsidian would take it for markup, as a sheet is also read as plain text.
 _MARKUP = re.compile(r"[\\`*\[\]<~$]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|(?<!\S)#|=(?==)|%(?=%)|^[-+>]")
 _LIST_NUMBER = re.compile(r"^\d+(?=[.)](?: |$))")
 
@@ -44,7 +44,7 @@ class SheetAndKey(NamedTuple):
 
 
 def blind_list(items: Sequence[Item]) -> SheetAndKey:
-    """Numbered from 1 in the order given, so shuffle first."""
+    """The items are numbered in the order given, so shuffle them first."""
     numbered = dict(enumerate(items, 1))
     key = {number: item.arm for number, item in numbered.items()}
     how = "Replace each blank with y, n or ? (cannot tell)."

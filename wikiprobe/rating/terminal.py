@@ -13,10 +13,10 @@ from wikiprobe.output.console import neutralise
 
 LEFT_ARROW, RIGHT_ARROW, BACKSPACE, REDRAW = "left", "right", "backspace", "redraw"
 PLAIN, BOLD, FAINT = "", "\x1b[1m", "\x1b[2m"
-# The second screen, no cursor, and pasted text between markers, so that it is not taken for key presses.
+# These switch to the second screen, hide the cursor, and mark pasted text so that it is not taken for key presses.
 _ENTER, _LEAVE = "\x1b[?1049h\x1b[?25l\x1b[?2004h", "\x1b[?2004l\x1b[?25h\x1b[?1049l"
 _PASTE_START, _PASTE_END = "\x1b[200~", "\x1b[201~"
-# Whole sequences, since F3 ends in R and Alt-y in y.
+# An escape sequence is matched whole, since that of F3 ends in R and that of Alt-y in y.
 _KEY = re.compile(r"\x1b\[\[.|\x1b\[[0-?]*[ -/]*[@-~]?|\x1bO.?|\x1b[^\x1b]?|.", re.S)
 _UNFINISHED = re.compile(rb"\x1b(?:O|\[[0-?]*)?\Z")
 _NAMED = {
@@ -35,7 +35,7 @@ class Terminal(NamedTuple):
     screen: TextIO
 
     def size(self) -> tuple[int, int]:
-        """Columns and lines."""
+        """Give the columns and the lines."""
         columns, lines = os.get_terminal_size(self.screen.fileno())
         return columns or 80, lines or 24
 
@@ -51,7 +51,7 @@ class Terminal(NamedTuple):
 
 
 def find_screen() -> TextIO | None:
-    """None unless there is a terminal to read keys from and to draw on."""
+    """Give None unless there is a terminal to read keys from and to draw on."""
     if sys.stdin is None or not sys.stdin.isatty():
         return None
     return next((stream for stream in (sys.stdout, sys.stderr) if stream and stream.isatty()), None)
@@ -140,7 +140,7 @@ else:
             os.close(tell)
 
     def _typed(keyboard: int, resized: int) -> Iterator[str]:
-        """An empty string when the window changes its size."""
+        """Yield what is typed, and an empty string when the window changes its size."""
         with suppress(OSError):
             while True:
                 if resized in select.select([keyboard, resized], [], [])[0]:
