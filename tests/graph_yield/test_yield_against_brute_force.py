@@ -138,7 +138,7 @@ def test_best_pairs_are_the_head_of_a_stable_sort(offers, wanted):
 
 def test_pmi_ties_are_drawn_evenly_and_by_the_seed():
     layer = Cooccurrence(12, [range(12)])
-    drawn = Counter(pair for seed in range(300) for pair in layer.survey(11, Random(seed)).strongest)
+    drawn = Counter(pair for seed in range(300) for pair in layer.shared_notes(11, Random(seed)).strongest)
     assert set(drawn) == oracle.pairs_of(range(12))
     assert 25 < min(drawn.values()) <= max(drawn.values()) < 75  # 50 expected, with a deviation of 6.5
 
@@ -161,7 +161,7 @@ def test_a_hub_and_a_note_that_mentions_everything_need_little_memory():
     size = 3000
     tracemalloc.start()
     two_hop = Graph(size + 1, [(0, page) for page in range(1, size + 1)]).count_two_hop_pairs()
-    survey = Cooccurrence(size, [range(size)]).survey(500, Random(0))
+    survey = Cooccurrence(size, [range(size)]).shared_notes(500, Random(0))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert two_hop == survey.pairs == size * (size - 1) // 2

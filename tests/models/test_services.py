@@ -231,7 +231,7 @@ values = st.recursive(
 def test_any_reply_is_understood(status, value):
     reply = ServerReply(status, {}, json.dumps(value).encode())
     assert reply.answer in (None, value)
-    assert not (reply.answer and (reply.is_passing or reply.refuses_the_key or reply.refused_parameter({"seed": 0})))
+    assert not (reply.answer and (reply.is_temporary or reply.refuses_the_key or reply.refused_parameter({"seed": 0})))
 
 
 @given(st.text("ab {}[]:\n", max_size=9), st.dictionaries(keys, values, min_size=1), st.text("ab {}[]:\n", max_size=9))

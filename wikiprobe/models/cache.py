@@ -65,7 +65,7 @@ class Cache:
         self._write("INSERT OR IGNORE INTO verdicts VALUES (?, ?, ?, ?, ?, ?)", [row])
 
     def verdicts(self, task: str) -> list[Verdict]:
-        """Oldest first."""
+        """List the verdicts on a task, the oldest first."""
         rows = self._read("SELECT * FROM verdicts WHERE task = ? ORDER BY rowid", task)
         return [
             Verdict(key, json.loads(about), task, model, time, json.loads(reply))

@@ -47,7 +47,7 @@ class Chat:
         self._longest_read_whole = 0  # bytes
 
     def complete(self, request: dict[str, Any]) -> Completion | None:
-        """None if the reply is no chat completion. Raises RequestFailed and PromptWasCut."""
+        """Give None if the reply is no chat completion. Raises RequestFailed and PromptWasCut."""
         completion = self._post({**request, **self._extra})
         if completion and completion.ended_in_thought and self._may_turn_thinking_off:
             completion = self._without_thinking(request) or completion
@@ -56,7 +56,7 @@ class Chat:
         return completion
 
     def _without_thinking(self, request: dict[str, Any]) -> Completion | None:
-        """Not asked for from the start, since some services refuse it without saying what they refuse."""
+        """This is not asked for from the start, since some services refuse it without saying what they refuse."""
         self._may_turn_thinking_off = False
         for effort in _LOW_EFFORTS:
             try:

@@ -73,7 +73,7 @@ class Client:
         for back_off, under_a_limit in zip(BACK_OFF_SECONDS, RATE_LIMIT_SECONDS):
             with suppress(ConnectionError):
                 reply = self._send_in_time(payload)
-                if not reply.is_passing:
+                if not reply.is_temporary:
                     return reply
                 if reply.status == 429 and not reply.asked_wait:
                     back_off = max(under_a_limit, reply.seconds_until_reset)
@@ -90,7 +90,7 @@ class Client:
             raise CannotMeasure(f"{self.address}: {error}; is the server running, and is this its address?") from None
 
     def _send_in_time(self, payload: dict[str, Any]) -> ServerReply:
-        """In a thread, since a socket's time-out starts anew with each byte that a server drips."""
+        """The request runs in a thread, since a socket's time-out starts anew with each byte that a server drips."""
         outcomes: SimpleQueue[ServerReply | Exception] = SimpleQueue()
 
         def send() -> None:

@@ -47,7 +47,7 @@ class Embedder:
         self._fetched: dict[tuple[str, str], bytes] = {}  # The cache may not have taken them.
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        """A row for each text; that of an empty text is zero. With everything cached, no connection is opened."""
+        """Give a row for each text, with zeros for an empty one. If all are cached, no connection is opened."""
         stored = self._cache.vector(self._endpoint, "calibration")
         known = _Calibration(*json.loads(stored)) if stored else None
         if known is None or self._missing(texts, known):
@@ -67,8 +67,8 @@ class Embedder:
         return vectors
 
     def _refuse_one_vector_for_all(self, texts: Sequence[str], vectors: Sequence[Vectors] | Vectors) -> None:
-        told = list({text: vector for text, vector in zip(texts, vectors) if vector.any()}.values())
-        if len(told) > 2 and all(told[0] @ other >= _SAME_TEXT for other in told):
+        distinct = list({text: vector for text, vector in zip(texts, vectors) if vector.any()}.values())
+        if len(distinct) > 2 and all(distinct[0] @ other >= _SAME_TEXT for other in distinct):
             raise CannotMeasure(
                 f"{self._client.address}: every text gets one and the same vector; is {self.model} an embedding model?"
             )
@@ -155,7 +155,7 @@ class Embedder:
 
 
 def split(text: str, most_bytes: int) -> list[str]:
-    """Pieces of at most so many bytes of UTF-8, cut at a line end or a space where one is near."""
+    """Cut text into pieces of at most so many bytes of UTF-8, at a line end or a space where one is near."""
     data, pieces, start = text.strip().encode("utf-8", "replace"), [], 0
     while start < len(data):
         end = start + most_bytes

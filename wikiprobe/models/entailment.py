@@ -32,7 +32,7 @@ class Entailment:
         self._loaded: tuple[Any, Any, int] | None = None
 
     def chance(self, passage: str, sentence: str) -> float:
-        """That the passage entails the sentence. The model is loaded for the first pair that the cache lacks."""
+        """Give the chance that the passage entails the sentence. The model is loaded only if the cache lacks it."""
         key = cache_key(_TASK, self.version, passage, sentence)
         if (reply := self._cache.reply(key)) is None:
             reply = {_TASK: self._ask(passage, sentence)}
@@ -66,14 +66,14 @@ class Entailment:
 
 
 def downloaded(name: str) -> str:
-    """The folder in Hugging Face's own cache. A model that is there needs no connection."""
+    """Give the model's folder in Hugging Face's own cache. A model that is there needs no connection."""
     from huggingface_hub import snapshot_download
 
     problem = ""
     for is_here in (True, False):
         try:
             folder: str = snapshot_download(name, allow_patterns=_FILES, local_files_only=is_here)
-        except Exception as error:  # as above
+        except Exception as error:  # The library raises many kinds, with no common base.
             problem = shorten(str(error), 200)
         else:
             if not is_here or any(Path(folder).glob("*.safetensors")):
@@ -82,7 +82,7 @@ def downloaded(name: str) -> str:
 
 
 def _version_of(folder: str, name: str) -> str:
-    """A hash of its weights and settings, so that a changed model gets no old verdict."""
+    """Hash the model's weights and settings, so that a changed model gets no old verdict."""
     files = sorted(Path(folder).glob("*.safetensors"))
     if not files:
         raise CannotMeasure(f"--nli {name}: it has no .safetensors file, and weights in other formats are not loaded")

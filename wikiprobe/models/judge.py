@@ -61,7 +61,7 @@ class Judge:
         self._failures_in_a_row = 0
 
     def room(self, task: Task, like: str = "") -> int:
-        """How many characters of data fit. Pass the text as `like`: a Chinese character takes three times the room."""
+        """Say how many characters like those of `like` fit. A Chinese character takes three times the room."""
         bytes_a_character = _size(like) / len(like) if like else 1
         return int(self._room_in_tokens(task) * _BYTES_A_TOKEN / bytes_a_character)
 
@@ -80,7 +80,7 @@ class Judge:
         return verdict
 
     def expect_failures(self, task: Task) -> None:
-        """What follows failed in an earlier run, so another failure says nothing about the settings."""
+        """Call this before items that failed in an earlier run: failing again says nothing about the settings."""
         self._answered.add(task.name)
 
     def _reply_tokens(self, task: Task) -> int:
@@ -217,7 +217,7 @@ def _verdict(completion: Completion | None, task: Task) -> dict[str, Any] | NotJ
 def _answers(completion: Completion) -> list[Any]:
     """What stands in a model's thinking is no answer, unless it is all that stands there: LM Studio puts it so."""
     said = completion.content.split("</think>", 1)[-1].strip()  # the opening tag may be missing
-    # Whole first, since a tag in it may be part of a quotation.
+    # The whole reply is tried first, since a tag in it may be part of a quotation.
     for text in (completion.content, said or completion.reasoning.strip("`\n ").removeprefix("json")):
         with suppress(NotJson):
             return [parse_json(text, allow_nan=False)]

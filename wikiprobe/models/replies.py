@@ -66,7 +66,7 @@ class ServerReply:
 
     @property
     def is_filtered(self) -> bool:
-        """By OpenRouter's moderation, or by Azure's filter."""
+        """OpenRouter's moderation and Azure's filter each say so in their own way."""
         return bool(value_at(self._error, "metadata", "reasons")) or value_at(self._error, "code") == "content_filter"
 
     @property
@@ -74,7 +74,7 @@ class ServerReply:
         return self.status in (401, 403) or (self.status == 400 and bool(_BAD_KEY.search(self.complaint)))
 
     @property
-    def is_passing(self) -> bool:
+    def is_temporary(self) -> bool:
         if self.status in (408, 409, 429) or (self.status >= 500 and self.status != 501):
             return not _QUOTA_IS_SPENT.search(self._body) and not self.is_too_large
         return False

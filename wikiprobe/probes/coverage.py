@@ -63,7 +63,7 @@ class Coverage:
 
     @property
     def recorded(self) -> int | None:
-        """Pairs in both layers: the control's hits, and the mentions that are recorded."""
+        """Count the pairs in both layers. They are the control's hits, and also the mentions that are recorded."""
         return sum(page.found for page in self.pages) if self.has_origins else None
 
     @property
@@ -72,7 +72,7 @@ class Coverage:
 
     @property
     def basis(self) -> Basis:
-        """Of the share that is recorded. A page whose notes are unknown records none of its mentions."""
+        """Say what the recorded share rests on. A page whose notes are unknown records none of its mentions."""
         if not self.traced.holds:
             return self.traced
         untraced = sum(not page.sources and bool(page.mentions) for page in self.pages)
@@ -104,10 +104,7 @@ class Coverage:
         ]
 
     def gaps_by_page(self) -> list[PageCoverage]:
-        return sorted(
-            (page for page in self.pages if page.gap and self.has_origins),
-            key=lambda page: -page.gap,
-        )
+        return sorted((page for page in self.pages if page.gap and self.has_origins), key=lambda page: -page.gap)
 
     def gaps_by_note(self) -> list[tuple[str, int]]:
         gaps = Counter(note for page in self.gaps_by_page() for note in set(page.mentions).difference(page.sources))
@@ -204,9 +201,8 @@ def _question(result: Coverage) -> Answer:
         return Answer.unknown("no note mentions a page")
     if result.recorded is None:
         return Answer.unknown("no page's sources lead to a note")
-    reading = "the others may be passing mentions, or material that the page lacks" * (
-        result.recorded < result.mentions
-    )
+    reading = "the others may be passing mentions, or material that the page lacks"
+    reading = reading if result.recorded < result.mentions else ""
     answer = Answer.of_share(result.recorded, result.mentions, "mention", "[is|are] cited by the page", reading)
     cases = f"{result.recorded:,} of {count(result.mentions, 'case')} ({answer.headline})"
     sentence = f"Where a note mentions a page's subject, the page cites that note in {cases}"

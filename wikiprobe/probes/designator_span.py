@@ -52,7 +52,7 @@ _CASES: list[tuple[str, str, str, dict[str, str]]] = [
 ]
 
 
-class Bearer(NamedTuple):
+class NamedPage(NamedTuple):
     file: str
     folder: str
     by_stem: bool
@@ -64,22 +64,23 @@ class Bearer(NamedTuple):
 
 class Designator(NamedTuple):
     name: str
-    bearers: list[Bearer]
+    pages: list[NamedPage]
 
     @property
     def spans(self) -> bool:
-        return len({bearer.folder for bearer in self.bearers}) > 1
+        return len({page.folder for page in self.pages}) > 1
 
     @property
     def within_folder(self) -> bool:
-        return len({bearer.folder for bearer in self.bearers}) < len(self.bearers)
+        return len({page.folder for page in self.pages}) < len(self.pages)
 
     @property
     def kind(self) -> str:
-        return "CAB"[min(len({bearer.folder for bearer in self.bearers if bearer.by_stem}), 2)]
+        stem_folders = {page.folder for page in self.pages if page.by_stem}
+        return "B" if len(stem_folders) > 1 else "A" if stem_folders else "C"
 
     def to_json(self) -> dict[str, Any]:
-        pages = [{"file": bearer.file, "folder": bearer.folder, "by": bearer.by} for bearer in self.bearers]
+        pages = [{"file": page.file, "folder": page.folder, "by": page.by} for page in self.pages]
         return {"name": self.name, **({"class": self.kind} if self.spans else {}), "pages": pages}
 
 
@@ -105,16 +106,16 @@ class Designators:
 
 
 def measure_designators(vault: Vault) -> Designators:
-    bearers: dict[str, list[Bearer]] = {}
+    pages: dict[str, list[NamedPage]] = {}
     for page in vault.pages:
         folder, stem = top_folder(page.path, vault.layout.wiki), plugin_slug(page.stem)
         for name in {stem, *map(plugin_slug, page.aliases)} - {""}:
-            bearers.setdefault(name, []).append(Bearer(page.path, folder, name == stem))
-    shared = [Designator(name, bearers[name]) for name in sorted(bearers) if len(bearers[name]) > 1]
+            pages.setdefault(name, []).append(NamedPage(page.path, folder, name == stem))
+    shared = [Designator(name, pages[name]) for name in sorted(pages) if len(pages[name]) > 1]
     return Designators(
-        len(bearers),
+        len(pages),
         sorted((d for d in shared if d.spans), key=lambda designator: list(CLASSES).index(designator.kind)),
-        sorted((d for d in shared if d.within_folder), key=lambda designator: -len(designator.bearers)),
+        sorted((d for d in shared if d.within_folder), key=lambda designator: -len(designator.pages)),
     )
 
 
@@ -126,7 +127,7 @@ class Verification(NamedTuple):
 
 
 def verify(invocation: Invocation) -> Verification:
-    """The real reader on small vaults whose answers are known."""
+    """Run the real reader on small vaults whose answers are known."""
     cases = {name: _spanning(stem, text) == expected for name, stem, text, expected in _CASES}
     invocation.text.figures((name, "ok" if passed else "FAILED") for name, passed in cases.items())
     invocation.gate(*(f"--verify: {name}" for name, passed in cases.items() if not passed))
@@ -174,12 +175,12 @@ def _show(result: Designators, text: Text) -> None:
         ]
     )
 
-    def pages(designator: Designator) -> str:
-        bearers = [bearer.file + ("" if bearer.by_stem else " (alias)") for bearer in designator.bearers]
-        return some(bearers, len(bearers) if text.verbose else 3)
+    def listed(designator: Designator) -> str:
+        files = [page.file + ("" if page.by_stem else " (alias)") for page in designator.pages]
+        return some(files, len(files) if text.verbose else 3)
 
-    text.worst("Across folders", ["class", "name", "pages"], result.spanning, lambda d: [d.kind, d.name, pages(d)], 10)
-    text.worst("Within a folder", ["name", "pages"], result.within_folder, lambda d: [d.name, pages(d)])
+    text.worst("Across folders", ["class", "name", "pages"], result.spanning, lambda d: [d.kind, d.name, listed(d)], 10)
+    text.worst("Within a folder", ["name", "pages"], result.within_folder, lambda d: [d.name, listed(d)])
 
 
 def _tables(result: Designators) -> Iterator[Table]:
@@ -187,7 +188,7 @@ def _tables(result: Designators) -> Iterator[Table]:
         ("Across folders", "designators", result.spanning),
         ("Within one folder", "within_folder_designators", result.within_folder),
     ):
-        rows = ([name, len(bearers), [f"{one.file} ({one.by})" for one in bearers]] for name, bearers in designators)
+        rows = ([name, len(pages), [f"{one.file} ({one.by})" for one in pages]] for name, pages in designators)
         yield table(title, key, ["name", "pages", "claimed by"], rows)
 
 

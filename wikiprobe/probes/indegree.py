@@ -93,12 +93,12 @@ class Indegree:
 
     @property
     def origins_known(self) -> bool:
-        """False if most edges cannot be classed: the cross-source figures would then be false zeros."""
+        """If most edges cannot be classed, the cross-source figures would be false zeros."""
         return self.basis.holds
 
     @property
     def in_degrees(self) -> list[tuple[str, int, int]]:
-        """Each page with its in-degree by all edges, and by cross-source edges."""
+        """List each page with its in-degree by all edges, and by cross-source edges."""
         crossing = dict(self.cross_source.ranked)
         return [(page, degree, crossing[page]) for page, degree in self.all.ranked]
 
@@ -127,7 +127,7 @@ def measure_indegree(vault: Vault, top: int) -> Indegree:
     ]
     kinds = Counter(kind for _, _, kind in edges)
     crossing = [(source, target) for source, target, kind in edges if kind == CROSS_SOURCE]
-    shaky = [any(origin.kind == UNRESOLVED for origin in page) for page in origins]
+    is_unresolved = [any(origin.kind == UNRESOLVED for origin in page) for page in origins]
 
     def degrees(targets: list[int]) -> Degrees:
         counts = Counter(targets)
@@ -139,7 +139,7 @@ def measure_indegree(vault: Vault, top: int) -> Indegree:
         cross_source=degrees([target for _, target in crossing]),
         sibling_edges=kinds[SIBLING],
         unknown_edges=kinds[UNKNOWN],
-        unresolved_edges=sum(shaky[source] or shaky[target] for source, target in crossing),
+        unresolved_edges=sum(is_unresolved[source] or is_unresolved[target] for source, target in crossing),
         pages_without_origin=[page for page, found in zip(ids, origins) if not found],
         edge_list=[(ids[source], ids[target], kind) for source, target, kind in edges],
     )
@@ -223,18 +223,13 @@ def _question(result: Indegree) -> Answer:
     reading = most
     if 0 < result.cross_source.peak < result.all.peak:
         reading += f"; counting only pages with other sources, the most is {result.cross_source.peak:,}"
-    is_shaky = 2 * result.unresolved_edges > result.cross_source.edges
-    doubt = Basis(f"and perhaps {result.unresolved_edges:,} more whose sources lead to no note" if is_shaky else "")
-    links = (
-        "distinct link between pages",
-        "stay[s|] among pages from the same source",
-        reading,
-        "distinct links between pages",
-    )
-    answer = Answer.of_share(result.sibling_edges, result.classed, *links).resting_on(doubt)
-    return answer.resting_on(
-        result.basis.in_other_words(f"leaving out {result.unknown_edges:,} whose sources are not known")
-    )
+    is_doubtful = 2 * result.unresolved_edges > result.cross_source.edges
+    doubt = Basis(f"and perhaps {result.unresolved_edges:,} more whose sources lead to no note" if is_doubtful else "")
+    one, several = "distinct link between pages", "distinct links between pages"
+    claim = "stay[s|] among pages from the same source"
+    answer = Answer.of_share(result.sibling_edges, result.classed, one, claim, reading, several)
+    left_out = result.basis.in_other_words(f"leaving out {result.unknown_edges:,} whose sources are not known")
+    return answer.resting_on(doubt).resting_on(left_out)
 
 
 PROBE = Probe(

@@ -50,6 +50,10 @@ class RelatedSection(NamedTuple):
     entries: int
     order: Order | None
 
+    @property
+    def where(self) -> str:
+        return f"{self.file}:{self.line}"
+
 
 class PageEntries(NamedTuple):
     file: str
@@ -85,7 +89,7 @@ class Related:
 
     @property
     def over_cap(self) -> list[RelatedSection]:
-        """Longest first."""
+        """The longest section comes first."""
         return sorted((s for s in self.sections if s.entries > self.cap), key=lambda section: -section.entries)
 
     @property
@@ -172,7 +176,7 @@ def measure_related(vault: Vault, cap: int) -> Related:
 def _order(links: list[Link], shared: list[int]) -> Order | None:
     if len(links) < 2:
         return None
-    # The product of the ties' factorials ÷ n!, a factor at a time because a hub's list has thousands of entries.
+    # The chance is the product of the ties' factorials ÷ n!. It is built up a factor at a time, as n may be thousands.
     ties: dict[int, int] = {}
     chance = 1.0
     for place, value in enumerate(shared, 1):
@@ -201,51 +205,28 @@ def _show(result: Related, text: Text) -> None:
 
 
 def _show_tables(result: Related, text: Text) -> None:
-    def spread(distribution: dict[str, int]) -> str:
-        steps = [f"{entries}:{pages}" for entries, pages in distribution.items()]
-        return some(steps, len(steps) if text.verbose else 7)
+    def bucket_row(name: str, bucket: Bucket) -> list[object]:
+        steps = [f"{entries}:{pages}" for entries, pages in bucket.distribution.items()]
+        spread = some(steps, len(steps) if text.verbose else 7)
+        averages = figure(bucket.mean), figure(float(bucket.median or 0))
+        return [name, bucket.pages, *averages, bucket.max, percent(bucket.at_cap_share), spread]
 
-    text.table(
-        ["origins", "pages", "mean", "median", "max", "reach cap", "entries:pages"],
-        [
-            [
-                bucket,
-                row.pages,
-                figure(row.mean),
-                figure(float(row.median or 0)),
-                row.max,
-                percent(row.at_cap_share),
-                spread(row.distribution),
-            ]
-            for bucket, row in result.curve().items()
-            if row.pages
-        ],
-        "Entries a page",
-    )
-
-    def order_row(item: tuple[str, OrderShares]) -> list[object]:
-        length, row = item
-        shares = (row.kept_share, row.chance_share, row.alphabetical_share)
-        return [length, row.sections, *map(percent, shares), row.all_ties]
-
-    by_length = [(length, row) for length, row in result.order_by_length().items() if row.sections]
+    buckets = [bucket_row(name, bucket) for name, bucket in result.curve().items() if bucket.pages]
+    text.table(["origins", "pages", "mean", "median", "max", "reach cap", "entries:pages"], buckets, "Entries a page")
+    orders = [
+        [length, row.sections, *map(percent, (row.kept_share, row.chance_share, row.alphabetical_share)), row.all_ties]
+        for length, row in result.order_by_length().items()
+        if row.sections
+    ]
+    text.worst("Order", ["length", "sections", "in order", "chance", "alphabetical", "all ties"], orders, list)
     text.worst(
-        "Order",
-        ["length", "sections", "in order", "chance", "alphabetical", "all ties"],
-        by_length,
-        order_row,
-    )
-    text.worst(
-        "Longest sections",
-        ["entries", "where"],
-        result.over_cap,
-        lambda section: [section.entries, f"{section.file}:{section.line}"],
+        "Longest sections", ["entries", "where"], result.over_cap, lambda section: [section.entries, section.where]
     )
 
 
 def _tables(result: Related) -> Iterator[Table]:
     sections = sorted(result.sections, key=lambda section: -section.entries)
-    rows = ([f"{section.file}:{section.line}", section.entries] for section in sections)
+    rows = ([section.where, section.entries] for section in sections)
     yield table("Lists, longest first", "section_list", ["where", "entries"], rows)
 
 
@@ -264,13 +245,8 @@ def _question(result: Related) -> Answer:
     if not result.sections:
         return Answer.unknown("no page has a Related list")
     reading = f"the longest has {max(section.entries for section in result.sections):,}"
-    return Answer.of_share(
-        len(result.over_cap),
-        len(result.sections),
-        "Related list",
-        f"[has|have] more than {result.cap} entries",
-        reading,
-    )
+    too_long = f"[has|have] more than {result.cap} entries"
+    return Answer.of_share(len(result.over_cap), len(result.sections), "Related list", too_long, reading)
 
 
 PROBE = Probe(

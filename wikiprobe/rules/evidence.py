@@ -16,22 +16,24 @@ Lines = tuple[int, int]
 
 
 def find_quotations(note: Document, quotations: Sequence[str]) -> list[Lines | None]:
-    """None for one that is not there, or is so short that any note might hold it."""
+    """Give each quotation's lines, or None if it is not there or is so short that any note might hold it."""
     quoted, text = list(map(Quoted, quotations)), note.text
     return [
-        _letter_for_letter(text, written.strip()) or place.lines if place and _is_telling(quote) else None
+        _letter_for_letter(text, written.strip()) or place.lines if place and _is_long_enough(quote) else None
         for written, quote, place in zip(quotations, quoted, QuoteSearch(text).places(quoted))
     ]
 
 
-def _is_telling(quote: Quoted) -> bool:
+def _is_long_enough(quote: Quoted) -> bool:
     return any(len(part.encode()) >= _FEWEST_BYTES for part in quote.parts)
 
 
 def _letter_for_letter(text: str, quotation: str) -> Lines | None:
     """An earlier passage may differ from it only in its signs, as `x < 3` does from `x > 3`."""
-    first = text.count("\n", 0, at) + 1 if (at := text.find(quotation)) >= 0 else 0
-    return (first, first + quotation.count("\n")) if first else None
+    if (start := text.find(quotation)) < 0:
+        return None
+    first = text.count("\n", 0, start) + 1
+    return first, first + quotation.count("\n")
 
 
 def evidence_at(note: Document, lines: Lines) -> Json:

@@ -80,7 +80,7 @@ class Extraction:
 class Extractor:
     def __init__(self, judge: Judge, model: str, language: str) -> None:
         self._judge = judge
-        self._model = model
+        self._model = model  # This is the name to record, without the folders that the judge's may have.
         self._language = language
         self._task = task_in(language)
         self._started = datetime.now(timezone.utc).isoformat(timespec="milliseconds").replace("+00:00", "Z")
@@ -90,9 +90,8 @@ class Extractor:
         found, tried, failed_before = Extraction(), store.editions_tried(), []
         store.withdraw(edition.path for edition in tried if edition.path not in vault.files)
         for note in vault.notes.readable("extracting rules"):
-            edition = Edition(
-                note.path, hashlib.sha256(note.text.encode("utf-8", "replace")).hexdigest(), self._language
-            )
+            digest = hashlib.sha256(note.text.encode("utf-8", "replace")).hexdigest()
+            edition = Edition(note.path, digest, self._language)
             if tried.get(edition):
                 found.unchanged += 1
             elif is_empty_note(note):

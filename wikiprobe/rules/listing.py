@@ -20,7 +20,7 @@ _SHORTEST_ENDING = 8
 
 
 def all_rules(vault: Vault, store: RuleStore, warn: Callable[[str], None]) -> list[RuleCandidate]:
-    """In llmwiki's order. A decision stands over a proposal, and one made here over one made there."""
+    """List the rules in llmwiki's order. A decision replaces a proposal, and our decision replaces llmwiki's."""
     candidates = [*_left_by_llmwiki(vault.compiler, warn), *store.rules()]
     by_id = {rule.id: rule for rule in sorted(candidates, key=lambda rule: rule.status != PROPOSED)}
     return sorted(by_id.values(), key=lambda rule: (rule.record["createdAt"], rule.id))
@@ -46,7 +46,7 @@ def with_current_lines(
 
 
 def named(rules: Sequence[RuleCandidate], name: str) -> RuleCandidate:
-    """By its id, or by the digits that it ends in."""
+    """Find a rule by its id, or by the digits that the id ends in."""
     found = [rule for rule in rules if name in (rule.id, rule.record["proposed"]["id"])]
     if not found and len(name) >= _SHORTEST_ENDING:
         found = [rule for rule in rules if rule.id.endswith(name)]

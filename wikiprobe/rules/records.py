@@ -70,7 +70,7 @@ def url_evidence(url: str) -> Json | None:
 
 
 def for_importers(record: Json) -> Json:
-    """They refuse a path with a space, a colon or a leading dot, so those are written as in a URL."""
+    """llmwiki's importers refuse a path with a space, a colon or a leading dot, so those are percent-encoded."""
 
     def encoded(entry: Json) -> Json:
         if entry["kind"] != "file" or not _REFUSED_IN_A_PATH.search(entry["path"]):
@@ -82,7 +82,7 @@ def for_importers(record: Json) -> Json:
 
 
 def checked(value: Any) -> Json:
-    """The record, if llmwiki would take it. Raises Unreadable."""
+    """Give the record if llmwiki would take it, and raise Unreadable if not."""
     record = expect(value, dict, "the file")
     proposed = expect(record.get("proposed"), dict, "`proposed`")
     name = _ID.fullmatch(expect(record.get("id"), str, "`id`"))
@@ -118,5 +118,5 @@ def _is_evidence(entry: Any) -> bool:
 
 
 def _ascii_slug(title: str) -> str:
-    """llmwiki's own keeps every letter, though its pattern for ids takes only ASCII."""
+    """llmwiki's own slug keeps every letter, though its pattern for ids takes only ASCII."""
     return "-".join(re.findall(r"[a-z0-9]+", without_accents(llmwiki_slug(title)).casefold()))

@@ -39,12 +39,12 @@ class RuleStore:
             return [RuleCandidate(*json.loads(rule)) for (rule,) in database.execute("SELECT rule FROM rules")]
 
     def editions_tried(self) -> dict[Edition, bool]:
-        """Whether each was read whole."""
+        """Say for each note that was tried whether it was read whole."""
         with self._transaction() as database:
             return {Edition(*row[:-1]): bool(row[-1]) for row in database.execute("SELECT * FROM notes")}
 
     def withdraw(self, notes: Iterable[str]) -> None:
-        """The undecided rules of notes that are gone."""
+        """Delete the undecided rules of notes that are gone."""
         with self._transaction() as database:
             for path in notes:
                 database.execute("DELETE FROM rules WHERE note = ? AND status = ?", (path, PROPOSED))

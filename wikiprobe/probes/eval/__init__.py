@@ -35,7 +35,7 @@ from wikiprobe.probes.eval.runs import Evaluation, Run, as_run, change, fault_of
 from wikiprobe.probes.eval.show import show_drafts, show_evaluation
 from wikiprobe.probes.eval.stored import clear_cache, history_location, show_stored, warn_of_damage
 from wikiprobe.probes.eval.support import SUPPORT, live_pairs, measure_support, pair_hashes
-from wikiprobe.probes.eval.thresholds import THRESHOLDS_FILE, check_thresholds, doubts, parse_thresholds
+from wikiprobe.probes.eval.thresholds import THRESHOLDS_FILE, check_thresholds, parse_thresholds, scale_warnings
 from wikiprobe.probes.eval.unchecked import unchecked_health, unchecked_support
 from wikiprobe.text.phrases import count
 from wikiprobe.vault.model import Vault
@@ -119,7 +119,7 @@ def _evaluate(invocation: Invocation, vault: Vault) -> Result:
     judge = _open_judge(invocation, vault)
     linted = Results(vault).measure(lint.PROBE)
     context, health = linted.context, measure_health(vault, linted)
-    invocation.warn(*doubts(bounds))
+    invocation.warn(*scale_warnings(bounds))
     support = None
     if judge:
         hashes = pair_hashes(live_pairs(context), context.cited)
@@ -158,7 +158,7 @@ def _read_thresholds(invocation: Invocation, vault: Vault) -> dict[str, float]:
 
 
 def _record(invocation: Invocation, location: str, evaluation: Evaluation, vault: Vault) -> Evaluation | None:
-    """Appends the run, and gives it with its change. Only a history that the user named has to take it."""
+    """Append the run, and give it with its change. Failing to write is an error only if the user named the file."""
     invocation.claim_json_output()  # a run that is about to be refused is not recorded
     provenance = invocation.stamp().to_json()
 

@@ -58,7 +58,7 @@ class Citations:
 
     @property
     def ratios(self) -> dict[str, Ratio]:
-        """By their keys in the JSON and in a file of thresholds."""
+        """The keys are those of the JSON and of a file of thresholds."""
         return {
             COVERAGE: self.coverage,
             PRECISION: self.precision,
@@ -86,7 +86,7 @@ class Citations:
 
     @classmethod
     def from_json(cls, data: Json) -> Citations:
-        """As a history keeps them: without the lists of all pages and all sources."""
+        """A history does not keep the lists of all pages and all sources."""
         ratios = {key: Ratio(**ratio) for key, ratio in data["ratios"].items()}
         return cls(
             coverage=ratios[COVERAGE],
@@ -143,7 +143,7 @@ def measure_citations(context: LintContext) -> Citations:
 
 
 def _sources(context: LintContext) -> tuple[list[str], list[str]]:
-    """The sources, and a warning for each that cannot serve as one."""
+    """List the sources, and a warning for each that cannot serve as one."""
     vault = context.vault
     sources, links = vault.compiler.sources_among(vault.notes.paths, vault.layout.note_folders)
     skipped = context.skipped

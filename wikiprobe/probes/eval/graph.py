@@ -20,9 +20,7 @@ class Hub(NamedTuple):
     outdegree: int
 
 
-class Dangling(NamedTuple):
-    """A dead name."""
-
+class DeadName(NamedTuple):
     name: str
     pages: int  # that link to it
     first: str
@@ -41,7 +39,7 @@ class GraphHealth(NamedTuple):
     hubs: list[Hub]
     unreferenced_pages: list[str]
     islands: list[list[str]]  # the components but the largest
-    dangling_targets: list[Dangling]  # the most wanted first
+    dangling_targets: list[DeadName]  # the most wanted first
 
     def to_json(self) -> Json:
         hubs, targets = [hub._asdict() for hub in self.hubs], [target._asdict() for target in self.dangling_targets]
@@ -49,7 +47,7 @@ class GraphHealth(NamedTuple):
 
     @classmethod
     def from_json(cls, data: Json) -> GraphHealth:
-        hubs, targets = [Hub(**hub) for hub in data["hubs"]], [Dangling(**one) for one in data["dangling_targets"]]
+        hubs, targets = [Hub(**hub) for hub in data["hubs"]], [DeadName(**one) for one in data["dangling_targets"]]
         return cls(**{**data, "hubs": hubs, "dangling_targets": targets})
 
 
@@ -66,7 +64,7 @@ def measure_graph(context: LintContext) -> GraphHealth:
     hubs = heapq.nlargest(_HUBS, incoming, key=lambda path: len(incoming[path]) + len(outgoing[path]))
     linked = set() if context.vault.compiler.has_project else context.linked_pages  # llmwiki counts only pages' links.
     unreferenced = [path for path, linkers in incoming.items() if not linkers and path not in linked]
-    components, dangling = _components(incoming, outgoing), _dangling(context)
+    components, dead_names = _components(incoming, outgoing), _dead_names(context)
     return GraphHealth(
         pages=len(incoming),
         edges=edges,
@@ -74,11 +72,11 @@ def measure_graph(context: LintContext) -> GraphHealth:
         components=len(components),
         largest_component=len(components[0]) if components else 0,
         mean_indegree=share(edges, len(incoming)),
-        dangling=len(dangling),
+        dangling=len(dead_names),
         hubs=[Hub(path, len(incoming[path]), len(outgoing[path])) for path in hubs if incoming[path] or outgoing[path]],
         unreferenced_pages=unreferenced,
         islands=components[1:],
-        dangling_targets=dangling,
+        dangling_targets=dead_names,
     )
 
 
@@ -96,7 +94,7 @@ def _components(incoming: dict[str, list[str]], outgoing: dict[str, list[str]]) 
     return sorted(components, key=lambda component: -len(component))
 
 
-def _dangling(context: LintContext) -> list[Dangling]:
+def _dead_names(context: LintContext) -> list[DeadName]:
     linkers = index_by((link.name, link.file) for page in context.pages for link in context.dead_links(page))
-    found = [Dangling(name, len(pages), pages[0]) for name, pages in linkers.items()]
+    found = [DeadName(name, len(pages), pages[0]) for name, pages in linkers.items()]
     return sorted(found, key=lambda target: (-target.pages, target.name))

@@ -32,7 +32,7 @@ class PageHealth(NamedTuple):
 
 
 def deductions(lint: Lint) -> dict[str, int]:
-    """Rule -> the points that it takes from the whole wiki, the most first."""
+    """Give the points that each rule takes from the whole wiki, the most first."""
     taken = dict.fromkeys(lint.rules, 0)
     for finding in lint.findings:
         taken[finding.rule] += finding.cost
@@ -40,7 +40,7 @@ def deductions(lint: Lint) -> dict[str, int]:
 
 
 def page_health(lint: Lint) -> list[PageHealth]:
-    """The lowest first."""
+    """Score each page, and put the lowest first."""
     found: dict[str, list[Finding]] = {page.path: [] for page in lint.context.pages}
     for finding in lint.findings:
         if finding.file in found:

@@ -35,7 +35,7 @@ def _page_keys(vault: Vault) -> set[int]:
 
 
 def as_run(report: Mapping[str, Any], provenance: Mapping[str, Any], vault: Vault) -> Run:
-    """Every figure, but only the head of each list, so that a run takes a few kilobytes whatever the wiki's size."""
+    """Keep every figure but only the head of each list, so that a run takes a few kilobytes on any wiki."""
     kept = {key: value for key, value in report.items() if key not in ("source_use", "citations_by_page")}
     settings = {k: v for k, v in provenance["settings"].items() if k not in _DETECTED or getattr(vault.options, k)}
     pages = sorted(_page_keys(vault))[:_PAGES_TO_KNOW_A_VAULT_BY]
@@ -50,7 +50,7 @@ def _heads(value: Any) -> Any:
 
 
 def fault_of_run(run: Run) -> str | None:
-    """What keeps a line of the history from being read as a run."""
+    """Say what keeps a line of the history from being read as a run."""
     provenance, series = run.get("provenance"), run.get("series")
     if not isinstance(provenance, dict) or not all(isinstance(provenance.get(key), str) for key in ("time", "sha256")):
         return "no `provenance`"
@@ -83,7 +83,7 @@ def change(run: Run, earlier: Sequence[Run], vault: Vault) -> Change | None:
 
 
 def _comparable(run: Run, other: Run, pages: set[int]) -> bool:
-    """The same settings on the same wiki, with the same files unread.
+    """Runs compare if they had the same settings on the same wiki, and left the same files unread.
 
     A wiki that has moved, as in CI, is known by still having most of the pages that it had.
     """

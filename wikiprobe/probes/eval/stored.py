@@ -90,7 +90,7 @@ def _history_row(run: Run) -> list[str]:
 
 
 def _verdicts(cache: Cache, vault: Vault) -> list[Verdict]:
-    """This vault's, oldest first. A pair that has moved is listed once, at its latest place."""
+    """List this vault's verdicts, the oldest first. A pair that has moved is listed once, at its latest place."""
     owner = vault.key
     return list({v.key: v for v in cache.verdicts(SUPPORT.name) if v.about.get("owner") == owner}.values())
 
@@ -125,7 +125,7 @@ def _judgements(invocation: Invocation, vault: Vault) -> dict[str, Any]:
 
 
 def _is_page(file: str, name: str) -> bool:
-    """By its path or a tail of it. A draft also goes by its slug."""
+    """A page goes by its path or a tail of it, and a draft also by its slug."""
     draft = file.removesuffix(".json")
     spellings = [without_md(file)] if draft == file else [file, draft, draft.rpartition("-")[0]]
     return any(fold("/" + spelling).endswith(fold("/" + without_md(nfc(name)))) for spelling in spellings)

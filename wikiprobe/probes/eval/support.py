@@ -15,7 +15,7 @@ from wikiprobe.probes.eval.spans import spans
 from wikiprobe.probes.lint.context import LintContext
 from wikiprobe.progress import progress
 from wikiprobe.stats import mean, wilson
-from wikiprobe.text.passages import relevant_passages
+from wikiprobe.text.passages import LongSource
 from wikiprobe.vault.sources.cited_files import CitedFiles
 
 _LEAST_EVIDENCE = 400  # characters; with room for less, a pair is not judged on scraps
@@ -127,7 +127,7 @@ def live_pairs(context: LintContext) -> Iterator[CitedClaim]:
 
 
 def pair_hashes(pairs: Iterable[CitedClaim], cited: CitedFiles) -> dict[CitedClaim, str]:
-    """llmwiki's hash of a pair, so that both programs draw the same first sample."""
+    """Hash each pair as llmwiki does, so that both programs draw the same first sample."""
     lines_of = lru_cache(maxsize=1)(cited.lines)
     of_claim = lru_cache(maxsize=1)(lambda claim: hashlib.sha256(claim.encode("utf-8")))
     hashes = {}
@@ -139,7 +139,7 @@ def pair_hashes(pairs: Iterable[CitedClaim], cited: CitedFiles) -> dict[CitedCla
 
 
 def measure_support(hashes: dict[CitedClaim, str], cited: CitedFiles, judge: Judge, sample: int, owner: str) -> Support:
-    """The pairs with the lowest hashes, so an edit changes the sample only where it touches it.
+    """Judge the pairs with the lowest hashes, so that an edit changes the sample only where it touches it.
 
     `owner` is kept with each cached verdict, to find a vault's verdicts by.
     """
@@ -153,7 +153,7 @@ def _judge(pair: CitedClaim, digest: str, cited: CitedFiles, judge: Judge, owner
     whole = pair.excerpt(cited.lines(pair.source))
     claim = with_labels_for_wikilinks(pair.claim)
     room = judge.room(SUPPORT, like=claim + whole) - len(claim)
-    excerpt = relevant_passages(whole, claim, room) if _LEAST_EVIDENCE <= room < len(whole) else whole
+    excerpt = LongSource(whole).bearing_on(claim, room) if _LEAST_EVIDENCE <= room < len(whole) else whole
     verdict = judge.ask(SUPPORT, {"cited_lines": excerpt, "claim": claim}, {"owner": owner, **pair._asdict()})
     if isinstance(verdict, NotJudged):
         return Judgement(pair, digest, None, verdict.reason, excerpt != whole)

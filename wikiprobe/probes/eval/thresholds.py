@@ -75,8 +75,8 @@ def parse_thresholds(text: str, name: str) -> dict[str, float]:
     return bounds
 
 
-def doubts(bounds: dict[str, float]) -> list[str]:
-    """The bounds that seem to be meant for another scale: 80 for a rate, or 0.8 for a percentage."""
+def scale_warnings(bounds: dict[str, float]) -> list[str]:
+    """Warn of bounds that seem to be meant for another scale: 80 for a rate, or 0.8 for a percentage."""
     return [
         f"the threshold {key} is {bound:g}, but its scale runs from 0 to {top:g}"
         for key, bound in bounds.items()

@@ -34,7 +34,7 @@ from wikiprobe.inputs.files import Unreadable
 from wikiprobe.output.text import Text
 from wikiprobe.probes.fidelity.facts import TASK, Facts, FactVerdict, Judging
 from wikiprobe.probes.fidelity.measure import estimate_directly, measure_round_trip
-from wikiprobe.probes.fidelity.result import DIRECT, TARGETS, Fidelity, PageFate
+from wikiprobe.probes.fidelity.result import DIRECT, TARGETS, Fidelity, PageOutcome
 from wikiprobe.text.phrases import count, figure, interval, part_of, percent, shorten, some
 from wikiprobe.vault.layout.options import VaultOptions
 
@@ -122,7 +122,7 @@ def _warn_about_judge(result: Fidelity, facts: Facts, invocation: Invocation) ->
 
 
 def _score(result: Fidelity) -> str:
-    """Rounded down, so that a score which fails never looks like its target."""
+    """The score is rounded down, so that one which fails never looks like its target."""
     return figure(math.floor(result.fidelity * 1000) / 1000, 3)
 
 
@@ -160,7 +160,7 @@ def _show_cases(result: Fidelity, text: Text) -> None:
     def listed(items: list[str], most: int) -> str:
         return some(items, len(items) if text.verbose else most)
 
-    def page_row(page: PageFate) -> list[str]:
+    def page_row(page: PageOutcome) -> list[str]:
         kept = f"{len(page.kept)} of {len(page.kept) + len(page.lost)}"
         match = f"{page.match} ({page.ratio:.2f})" if page.ratio and page.ratio < 1 else page.match or "none"
         return [kept, page.file, match, listed(page.lost, 4)]

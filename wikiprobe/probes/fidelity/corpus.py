@@ -28,7 +28,7 @@ class Page(NamedTuple):
 
 
 class ConceptReader:
-    """Knows both sides: a link to a source page stays one when its page is copied to a folder that has none."""
+    """It knows both sides, since a link to a source page is no concept even in a copy that lacks that page."""
 
     def __init__(self, *vaults: Vault) -> None:
         self._vaults = vaults
@@ -56,7 +56,7 @@ class ConceptReader:
         return frozenset(found - {""})
 
     def _concept_of(self, vault: Vault, target: str, resolution: Resolution) -> str:
-        """Empty for a link to a source page, a note or an attachment."""
+        """Give an empty string for a link to a source page, a note or an attachment."""
         if resolution.path is not None:
             left_out = self._is_source(vault, resolution.path)
         else:

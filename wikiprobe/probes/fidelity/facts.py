@@ -124,16 +124,8 @@ class Judging(NamedTuple):
     sample: int  # facts of each side
     seed: int
 
-    def against_pages(self, originals: Sequence[Document], derived: Sequence[Document]) -> Facts:
-        return _judge_facts(_page_facts(originals), _page_facts(derived), self)
 
-    def against_text(self, originals: Sequence[Document], artifact: Artifact, name: str) -> Facts:
-        facts = _text_facts(artifact.prose, name)
-        placed = facts if artifact.keeps_lines else [fact._replace(line=None) for fact in facts]
-        return _judge_facts(_page_facts(originals), placed, self)
-
-
-def _page_facts(pages: Iterable[Document]) -> list[Fact]:
+def page_facts(pages: Iterable[Document]) -> list[Fact]:
     found = []
     for page in pages:
         # Inline code is part of its sentence; a line that is all code is no sentence.
@@ -141,6 +133,11 @@ def _page_facts(pages: Iterable[Document]) -> list[Fact]:
         text = "\n".join(line if LETTER_OR_DIGIT.search(without_code) else "" for line, without_code in lines)
         found += _text_facts(text, page.path, page.title[:_LONGEST_SUBJECT])
     return found
+
+
+def artifact_facts(artifact: Artifact, name: str) -> list[Fact]:
+    facts = _text_facts(artifact.prose, name)
+    return facts if artifact.keeps_lines else [fact._replace(line=None) for fact in facts]
 
 
 def _text_facts(text: str, file: str, subject: str = "") -> list[Fact]:
@@ -151,13 +148,12 @@ def _text_facts(text: str, file: str, subject: str = "") -> list[Fact]:
     return found
 
 
-def _judge_facts(original: Sequence[Fact], derived: Sequence[Fact], judging: Judging) -> Facts:
+def judge_facts(original: Sequence[Fact], derived: Sequence[Fact], judging: Judging) -> Facts:
     for name, facts in (("original pages hold", original), ("derived text holds", derived)):
         if not facts:
             raise CannotMeasure(f"--llm-judge: the {name} no sentence to judge")
-    judge = judging.judge
     sides = _judge_side(original, derived, judging, "original"), _judge_side(derived, original, judging, "derived")
-    return Facts(*sides, dict(sorted(judge.not_judged.items())))
+    return Facts(*sides, dict(sorted(judging.judge.not_judged.items())))
 
 
 def _judge_side(facts: Sequence[Fact], others: Sequence[Fact], judging: Judging, name: str) -> JudgedSide:

@@ -10,9 +10,9 @@ from wikiprobe.parse import markdown
 from wikiprobe.parse.document import Document
 from wikiprobe.parse.markdown.sections import SectionTitles
 from wikiprobe.probes.fidelity.corpus import ConceptReader, Page, on_topic
-from wikiprobe.probes.fidelity.facts import Judging
+from wikiprobe.probes.fidelity.facts import Judging, artifact_facts, judge_facts, page_facts
 from wikiprobe.probes.fidelity.pairing import match_pages
-from wikiprobe.probes.fidelity.result import DIRECT, ROUND_TRIP, Fidelity, PageFate
+from wikiprobe.probes.fidelity.result import DIRECT, ROUND_TRIP, Fidelity, PageOutcome
 from wikiprobe.text.concepts import PhraseFinder, capitalised_runs
 from wikiprobe.text.paths import Index, index_by
 from wikiprobe.text.phrases import count, some
@@ -36,7 +36,9 @@ def measure_round_trip(
         _outcome(page, match.page.path, match.ratio, match.page.concepts) if match else _outcome(page, None, None, ())
         for page, match in zip(originals, match_pages(originals, copies))
     ]
-    facts = judging.against_pages([page.document for page in originals], derived.pages) if judging else None
+    facts = None
+    if judging:
+        facts = judge_facts(page_facts(page.document for page in originals), page_facts(derived.pages), judging)
     return Fidelity(ROUND_TRIP, outcomes, len(copies), *_overlap(before, after), facts, target, _cautions(originals))
 
 
@@ -67,24 +69,26 @@ def estimate_directly(
     ]
     facts = None
     if judging:
-        pages = [page.document for page in originals]
-        facts = judging.against_pages(pages, [document]) if document else judging.against_text(pages, artifact, name)
+        derived = page_facts([document]) if document else artifact_facts(artifact, name)
+        facts = judge_facts(page_facts(page.document for page in originals), derived, judging)
     warnings = [*(f"{name} {caution}" for caution in artifact.cautions), *_cautions(originals)]
     return Fidelity(DIRECT, outcomes, None, *_overlap(before, after), facts, target, warnings)
 
 
-def _outcome(page: Page, match: str | None, ratio: float | None, held: Collection[str]) -> PageFate:
+def _outcome(page: Page, match: str | None, ratio: float | None, held: Collection[str]) -> PageOutcome:
     concepts = sorted(page.concepts)
-    return PageFate(page.path, match, ratio, [c for c in concepts if c in held], [c for c in concepts if c not in held])
+    return PageOutcome(
+        page.path, match, ratio, [c for c in concepts if c in held], [c for c in concepts if c not in held]
+    )
 
 
 def _holders(files: Iterable[tuple[str, frozenset[str]]]) -> Index:
-    """Concept -> the files that hold it."""
+    """Map each concept to the files that hold it."""
     return index_by((concept, path) for path, concepts in files for concept in concepts)
 
 
 def _overlap(before: Index, after: Index) -> tuple[int, Index, Index]:
-    """How many concepts are shared; those that were lost; and those that were invented."""
+    """Give the number of shared concepts, the lost ones and the invented ones."""
     return len(before.keys() & after), _without(before, after), _without(after, before)
 
 

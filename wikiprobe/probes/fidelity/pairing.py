@@ -33,7 +33,7 @@ def match_pages(originals: Sequence[Page], derived: Sequence[Page]) -> list[Matc
 
 
 def _names(page: Page) -> dict[str, int]:
-    """Folded name -> the strongest role that it has."""
+    """Map each of the page's folded names to the strongest role that it has."""
     document = page.document
     roles = dict.fromkeys(map(fold, document.aliases), _ALIAS)
     roles.update({fold(document.title): _TITLE, fold(document.stem): _SLUG})
@@ -72,7 +72,7 @@ class _Index:
 
 
 def closest_names(names: Iterable[str], among: Iterable[str]) -> dict[str, tuple[float, str]]:
-    """Each name's best difflib ratio and the name that gives it, if that reaches 0.8.
+    """Find each name's best difflib ratio and the name that gives it, if that reaches 0.8.
 
     rapidfuzz's ratio counts the longest common subsequence, so it is a ceiling on difflib's, and far quicker.
     """

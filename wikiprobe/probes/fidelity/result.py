@@ -25,7 +25,7 @@ _COVERAGE_WEIGHT = Fraction(3, 5)
 _LEAST_MULTIPLIER, _MOST_MULTIPLIER = Fraction(85, 100), Fraction(115, 100)
 
 
-class PageFate(NamedTuple):
+class PageOutcome(NamedTuple):
     """What became of one original page."""
 
     file: str
@@ -42,7 +42,7 @@ class PageFate(NamedTuple):
 @dataclass(frozen=True)
 class Fidelity:
     mode: str
-    pages: list[PageFate]
+    pages: list[PageOutcome]
     derived_pages: int | None
     shared: int
     lost: dict[str, list[str]]  # concept -> the files that hold it; the most widely held first
@@ -77,7 +77,7 @@ class Fidelity:
 
     @property
     def extremes(self) -> tuple[float, float]:
-        """The least and the most fidelity that any answers of a judge could give."""
+        """Give the least and the most fidelity that any answers of a judge could give."""
         return float(self.structural * _LEAST_MULTIPLIER), min(float(self.structural * _MOST_MULTIPLIER), 1)
 
     @property
@@ -90,7 +90,7 @@ class Fidelity:
 
     @property
     def sample_decides(self) -> bool:
-        """False if another sample of facts could well give the other answer."""
+        """The sample decides unless another one could well give the other answer."""
         ends = [self.structural * self._multiplier(share) for share in self.facts.bounds] if self.facts else []
         return len(set(map(self._reaches_target, ends))) < 2
 

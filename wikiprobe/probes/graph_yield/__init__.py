@@ -116,16 +116,8 @@ def _show_layers(result: GraphYield, k: int, text: Text) -> None:
     nearest = f"{count(result.all_pairs.knn or 0, 'pair')} among the {k:,} nearest by {result.backend}"
     if result.isolated:
         nearest += f"; {count(len(result.isolated), 'page')} with nothing to compare"
-    text.figures(
-        [
-            (
-                "A graph",
-                f"{count(len(result.edges), 'edge')} from {links}" + f" ({result.few_edges})" * bool(result.few_edges),
-            ),
-            ("B full text", search),
-            ("C embedding", nearest),
-        ]
-    )
+    edges = f"{count(len(result.edges), 'edge')} from {links}" + (f" ({result.few_edges})" if result.few_edges else "")
+    text.figures([("A graph", edges), ("B full text", search), ("C embedding", nearest)])
 
 
 def _show_edge_level(result: GraphYield, text: Text) -> None:

@@ -36,12 +36,12 @@ class Arm:
         return ((page, other) for page in range(self.graph.size) for other in sorted(self._partners(page)))
 
     def pair(self, number: int) -> Edge:
-        """The one that pairs() gives in this place."""
+        """Give the pair that stands at this place in pairs()."""
         page = bisect_right(self._pairs_before, number) - 1
         return page, sorted(self._partners(page))[number - self._pairs_before[page]]
 
     def connecting(self, pair: Edge) -> list[int]:
-        """The pages between the two that are no hubs."""
+        """List the pages between the two that are no hubs."""
         return sorted(set(self._without_hubs[pair[0]]).intersection(self._without_hubs[pair[1]]))
 
     def _partners(self, page: int) -> list[int]:

@@ -1,4 +1,4 @@
-"""The best so many of far more pairs than fit in memory."""
+"""Keeps the best few out of far more pairs than fit in memory."""
 
 from __future__ import annotations
 

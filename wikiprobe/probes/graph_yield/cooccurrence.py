@@ -16,7 +16,7 @@ from wikiprobe.progress import progress
 Numbers = NDArray[np.intp]
 
 
-class Survey(NamedTuple):
+class SharedNotes(NamedTuple):
     pairs: int  # that share a note
     strongest: list[Edge]
 
@@ -43,11 +43,11 @@ class Cooccurrence:
         return not self._notes_of[one].isdisjoint(self._notes_of[other])
 
     def apart_from(self, page: int, others: Iterable[int]) -> list[int]:
-        """Those that share no note with the page."""
+        """List those of the others that share no note with the page."""
         shares_none, notes_of = self._notes_of[page].isdisjoint, self._notes_of
         return [other for other in others if shares_none(notes_of[other])]
 
-    def survey(self, budget: int, random: Random) -> Survey:
+    def shared_notes(self, budget: int, random: Random) -> SharedNotes:
         """Counts the pairs, and finds the `budget` with the highest PMI; ties go to more shared notes, then by lot."""
         mentions = np.array([len(notes) for notes in self._notes_of])
         salt = random.getrandbits(64)
@@ -65,11 +65,11 @@ class Cooccurrence:
             strong = ratio >= strongest.bar
             partners = partners[strong]
             strongest.offer(page, partners, ratio[strong], shared[strong], _lots(page, partners, salt))
-        return Survey(total, strongest.pairs())
+        return SharedNotes(total, strongest.pairs())
 
 
 def _tally(pages: Numbers, size: int) -> tuple[Numbers, Numbers]:
-    """The distinct pages, and how often each occurs."""
+    """Give the distinct pages, and how often each occurs."""
     if len(pages) < size // 8:
         return np.unique(pages, return_counts=True)
     counts = np.bincount(pages)
@@ -78,7 +78,7 @@ def _tally(pages: Numbers, size: int) -> tuple[Numbers, Numbers]:
 
 
 def _lots(page: int, partners: Numbers, salt: int) -> NDArray[np.int64]:
-    """A random number for each pair that depends on nothing but the pair and the salt (SplitMix64's mixer)."""
+    """Draw a number for each pair that depends on nothing but the pair and the salt (SplitMix64's mixer)."""
     mixed = partners.astype(np.uint64) + np.uint64((salt + (page << 32)) % 2**64)
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
         mixed ^= mixed >> np.uint64(shift)

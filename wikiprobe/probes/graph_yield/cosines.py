@@ -51,7 +51,7 @@ def sparse_cosines(vectors: SparseVectors) -> Cosines:
 
 
 def whole_rows(vectors: SparseVectors, pages: list[int]) -> Iterator[Row]:
-    """For a few pages, their cosines with every page, themselves included."""
+    """Yield a few pages' cosines with every page, themselves included."""
     matrix, rare = _common_and_rare(vectors)
     by_term = np.argsort(rare.term, kind="stable")
     holders, weights = rare.text[by_term], rare.weight[by_term]

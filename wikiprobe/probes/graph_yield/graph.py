@@ -28,7 +28,7 @@ class Graph:
             self.neighbours[other].append(one)
 
     def count_two_hop_pairs(self) -> int:
-        """Pairs at distance two. A hub of 10,000 links makes 50 million of them, so they are never listed."""
+        """A hub of 10,000 links makes 50 million pairs at distance two, so they are counted and never listed."""
         arrays = [np.array(near, dtype=np.intp) for near in self.neighbours]
         total = 0
         for node, near in enumerate(progress(self.neighbours, "counting two-hop pairs")):
@@ -40,7 +40,7 @@ class Graph:
         return total
 
     def rewired(self, random: Random) -> Graph:
-        """Every degree kept, the rest left to chance: a–b and c–d become a–c and b–d, unless one of those exists."""
+        """Shuffle the edges but keep every degree: a–b and c–d become a–c and b–d, unless one of those exists."""
         size, draw = self.size, random.random
         # Edge i joins ends[2i] and ends[2i + 1]. An edge as one number is looked up twice as fast as a tuple.
         ends = [node for pair in self.edges for node in pair]

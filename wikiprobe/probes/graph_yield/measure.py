@@ -11,7 +11,7 @@ from wikiprobe.errors import CannotMeasure
 from wikiprobe.framework.basis import NAME_THE_NOTES, Basis
 from wikiprobe.parse.markdown.sections import RELATED
 from wikiprobe.probes.graph_yield.arms import Arm
-from wikiprobe.probes.graph_yield.cooccurrence import Cooccurrence, Survey
+from wikiprobe.probes.graph_yield.cooccurrence import Cooccurrence, SharedNotes
 from wikiprobe.probes.graph_yield.graph import Edge, Graph, edge
 from wikiprobe.probes.graph_yield.nearest import Nearest, find_nearest, page_text, text_cosines, which_are_near
 from wikiprobe.probes.graph_yield.result import TFIDF, FoundEdge, GraphYield, PairCounts, cautions
@@ -49,10 +49,11 @@ def measure_graph_yield(
     size = len(vault.pages)
     edges_from, links, warnings = _graph_links(vault, edges)
     graph = Graph(size, links)
-    cooccurrence = Cooccurrence(size, vault.mentioned_pages(min_alias).values())
+    mentions = vault.mentioned_pages(min_alias)
+    cooccurrence = Cooccurrence(size, mentions.values())
     texts = [page_text(page, link_text=edges_from == RELATED) for page in progress(vault.pages, "reading pages")]
     origins, notes = origins_by_number(vault), cooccurrence.notes
-    searched = _searched(vault, vault.mentioned_pages(min_alias))
+    searched = _searched(vault, mentions)
     is_near: dict[Edge, bool]
     all_pairs, isolated, arms = None, None, {}
     if may_sample and size > MOST_PAGES_COMPARED:
@@ -61,17 +62,17 @@ def measure_graph_yield(
         is_near = {pair: pair in near for pair in sample}
     else:
         budget = len(links) if with_arms else 1
-        survey = cooccurrence.survey(budget, Random(f"ties {seed}"))
+        shared = cooccurrence.shared_notes(budget, Random(f"ties {seed}"))
         nearest = find_nearest(text_cosines(texts, embedder), k, budget)
         is_near = {pair: pair in nearest.pairs for pair in graph.edges}
         isolated = [vault.pages[number].path for number in nearest.isolated]
         all_pairs = PairCounts(
             pairs=size * (size - 1) // 2,
-            cooccurrence=survey.pairs if notes and searched.holds else None,
+            cooccurrence=shared.pairs if notes and searched.holds else None,
             knn=len(nearest.pairs),
             both=sum(cooccurrence.joins(*pair) for pair in nearest.pairs) if notes and searched.holds else None,
         )
-        arms = _arms(graph, cooccurrence, survey, nearest, hub, seed) if with_arms else {}
+        arms = _arms(graph, cooccurrence, shared, nearest, hub, seed) if with_arms else {}
     result = GraphYield(
         files=list(vault.page_at),
         edges_from=edges_from,
@@ -95,11 +96,11 @@ def measure_graph_yield(
 
 
 def _arms(
-    graph: Graph, cooccurrence: Cooccurrence, survey: Survey, nearest: Nearest, hub: int, seed: int
+    graph: Graph, cooccurrence: Cooccurrence, shared: SharedNotes, nearest: Nearest, hub: int, seed: int
 ) -> dict[str, Arm]:
     graphs = {
         GRAPH: graph,
-        COOCCURRENCE: Graph(graph.size, survey.strongest),
+        COOCCURRENCE: Graph(graph.size, shared.strongest),
         EMBEDDING: Graph(graph.size, nearest.closest),
         REWIRED: graph.rewired(Random(f"swaps {seed}")),
     }
@@ -123,7 +124,7 @@ def _searched(vault: Vault, read: Container[str]) -> Basis:
 
 
 def _graph_links(vault: Vault, asked: str | None) -> tuple[str, dict[Edge, Link], list[str]]:
-    """Where the edges come from, each edge with the first link that makes it, and what to say about that."""
+    """Give where the edges come from, each edge with the first link that makes it, and the warnings."""
     every, related = _undirected(page_edges(vault)), _undirected(page_edges(vault, [RELATED]))
     if not every:
         raise CannotMeasure("no live link joins two pages, so there is no graph: rebuild-probe.py shows the dead links")

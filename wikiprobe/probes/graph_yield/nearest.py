@@ -27,7 +27,7 @@ class Nearest(NamedTuple):
 
 
 def page_text(page: Document, *, link_text: bool) -> str:
-    """The title, and on further lines the prose, without what would tell layer C the graph's edges."""
+    """Give the title, and on further lines the prose, without what would tell layer C the graph's edges."""
     body = prose(page, code=True, headings=True, link_text=link_text).replace(GAP, " ")
     lines = [" ".join(line.split()) for line in body.split("\n") if line and not line.isspace()]
     title = " ".join(page.title.split())
@@ -48,7 +48,7 @@ def text_cosines(texts: Sequence[str], embedder: Embedder | None) -> Cosines:
 
 
 def find_nearest(cosines: Cosines, k: int, budget: int) -> Nearest:
-    """Exact, with ties going to the earlier page. `budget` is the number of closest pairs."""
+    """The search is exact, and a tie goes to the earlier page. `budget` is the number of closest pairs."""
     pairs: set[Edge] = set()
     shortlists, closest, isolated = _Shortlists(cosines.size, k, cosines.unrelated), BestPairs(budget), []
     for page, row in enumerate(progress(cosines.rows, "comparing pages", cosines.size)):
@@ -63,7 +63,7 @@ def find_nearest(cosines: Cosines, k: int, budget: int) -> Nearest:
 
 
 def which_are_near(texts: Sequence[str], k: int, pairs: Sequence[Edge]) -> set[Edge]:
-    """Those of the pairs that find_nearest would join by TF-IDF. Only their pages are compared with all others."""
+    """Pick the pairs that find_nearest would join by TF-IDF. Only their pages are compared with all others."""
     partners = Graph(len(texts), pairs).neighbours
     pages = [page for page, others in enumerate(partners) if others]
     rows = whole_rows(tfidf(progress(texts, "counting words")), pages)
@@ -100,7 +100,7 @@ class _Shortlists:
             self._lengths[full], self._bars[full] = self._k, self._cosines[full, self._k - 1]
 
     def nearest_to(self, page: int, row: Row) -> list[int]:
-        """Once every earlier page has been offered."""
+        """Call this once every earlier page has been offered."""
         length, later = self._lengths[page], _contenders(row, self._k, self._bars[page])
         pages = np.concatenate([self._pages[page, :length], later + (page + 1)])
         cosines = np.concatenate([self._cosines[page, :length], row[later]])
@@ -109,7 +109,7 @@ class _Shortlists:
 
 
 def _contenders(row: Row, k: int, floor: float) -> NDArray[np.intp]:
-    """Places above the floor, among which are the k highest."""
+    """Give some places above the floor, among which are the k highest."""
     # Cut the row into k parts. Each part has a value as high as the lowest of their maxima: lower ones cannot place.
     bound = row[: len(row) // k * k].reshape(k, -1).max(axis=1).min() if len(row) >= k else floor
     return (row >= bound if bound > floor else row > floor).nonzero()[0]

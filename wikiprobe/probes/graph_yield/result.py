@@ -15,7 +15,7 @@ from wikiprobe.vault.links.edges import CROSS_SOURCE, SIBLING, UNKNOWN
 from wikiprobe.vault.links.reader import Link
 
 TFIDF = "tf-idf"
-_MOST = 0.5
+_HALF = 0.5
 
 
 class FoundEdge(NamedTuple):
@@ -72,12 +72,12 @@ class GraphYield:
         return bool(self.notes) and self.searched.holds
 
     def edge_level(self, kind: str | None = None) -> PairCounts:
-        """For all edges, or for one kind."""
+        """Count all edges, or those of one kind."""
         return self._tally([edge for edge in self.edges if kind in (None, edge.kind)])
 
     @property
     def with_prose(self) -> PairCounts:
-        """For the edges on which layer C has a fair chance: both pages have more than a title."""
+        """Count the edges on which layer C has a fair chance: both pages have more than a title."""
         bare = set(self.title_only)
         return self._tally(
             [edge for edge in self.edges if bare.isdisjoint((edge.link.file, edge.link.resolution.path))]
@@ -105,13 +105,13 @@ class GraphYield:
         return known if known < len(self.edges) else None
 
     def interval_of(self, layer: str) -> Sequence[float] | None:
-        """Of one of an estimate's shares."""
+        """Give the 95 % interval of a layer's share, if that was estimated from a sample."""
         estimate = self.edge_level().shares[layer]
         return wilson(round(estimate * self.sampled), self.sampled) if self.sampled and estimate is not None else None
 
     @property
     def found_by_neither(self) -> list[FoundEdge]:
-        """Those between pages from different notes first."""
+        """Edges between pages from different notes come first."""
         edges = [edge for edge in self.edges if self.was_searched and not edge.cooccurrence and edge.knn is False]
         return sorted(edges, key=lambda edge: edge.kind != CROSS_SOURCE)
 
@@ -160,33 +160,26 @@ class GraphYield:
 
 
 def cautions(result: GraphYield, unread_notes: int) -> Iterator[str]:
-    yield from _blind_spots(result, unread_notes)
-    yield from _saturated_layers(result)
-
-
-def _blind_spots(result: GraphYield, unread_notes: int) -> Iterator[str]:
     pages = count(len(result.files), "page")
     if not result.notes:
         yield "no note has text to search, so pages are compared by their wording alone; check --notes"
-    elif result.mentioned < _MOST * len(result.files):
+    elif result.mentioned < _HALF * len(result.files):
         yield f"the notes mention only {result.mentioned:,} of {pages} by name, so searching them misses pairs"
     if unread_notes and result.notes:
         yield f"the search misses {count(unread_notes, 'note')} whose text could not be read"
     if bare := result.title_only:
         yield f"no prose on {len(bare):,} of {pages}, so only their titles are compared by wording: {some(bare)}"
+    yield from _saturated_layers(result)
 
 
 def _saturated_layers(result: GraphYield) -> Iterator[str]:
     chance = result.all_pairs.shares if result.all_pairs else {}
+    list_of_pages = "if a note merely lists the pages, leave it out with --exclude-path"
     for layer, joined, mend in (
-        (
-            "searching the notes",
-            chance.get("cooccurrence"),
-            "if a note merely lists the pages, leave it out with --exclude-path",
-        ),
+        ("searching the notes", chance.get("cooccurrence"), list_of_pages),
         ("likeness of wording", chance.get("knn"), "the vault is too small for this measure"),
     ):
-        if joined is not None and joined > _MOST:
+        if joined is not None and joined > _HALF:
             yield f"{layer} joins {percent(joined)} of all pairs of pages, so finding a linked one says little; {mend}"
 
 
@@ -197,5 +190,5 @@ def unfit_arms(result: GraphYield) -> Iterator[str]:
             filled = f"{len(arm.graph.edges):,} of {count(budget, 'edge')}"
             yield f"arm {name} cannot fill the budget: it has {filled}, so its counts do not compare with the others'"
     kept = len(set(result.arms[GRAPH].graph.edges).intersection(result.arms[REWIRED].graph.edges)) / budget
-    if kept > _MOST:
+    if kept > _HALF:
         yield f"arm {REWIRED} keeps {percent(kept)} of the edges: with these degrees, few other graphs are possible"
