@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import chain
@@ -11,6 +11,7 @@ from typing import Any
 
 from wikiprobe.framework.basis import Basis, remedy_for_notes
 from wikiprobe.framework.controls import Controls
+from wikiprobe.parse.markdown.sections import MENTIONS
 from wikiprobe.probes.claim.batch import PageClaims, PageToCheck, check_copies, check_pages
 from wikiprobe.probes.claim.elsewhere import Sought, find_elsewhere
 from wikiprobe.probes.claim.pages import (
@@ -29,7 +30,7 @@ from wikiprobe.stats import count_each
 from wikiprobe.text.phrases import count, shorten, some
 from wikiprobe.vault.model import Vault
 
-_MANY_PAGES, _RUNS = 1000, 16
+_MANY_PAGES, _RUNS = 1000, 8
 _PLACEHOLDER = 10  # times that one absent quote is repeated
 
 
@@ -162,8 +163,7 @@ def measure_claims(
     `meanwhile` is other work for this process, so that a second one can check all the pages of a large wiki.
     """
     origins = readable_origins(vault, None if only is None else set(only))
-    lengths = vault.notes.lengths() if only is None else {}
-    chooser = Controls(lengths)
+    chooser = Controls(vault.notes.lengths() if only is None else {})
     to_check = [
         PageToCheck(
             path,
@@ -178,7 +178,7 @@ def measure_claims(
     only_figures = only_figures and not (vault.settings and vault.settings.accepts)
     ours, theirs = to_check, list[PageToCheck]()
     if len(to_check) >= _MANY_PAGES and has_second_core():
-        ours, theirs = ([], to_check) if meanwhile else _halves(to_check, lengths)
+        ours, theirs = ([], to_check) if meanwhile else _shares(vault, to_check)
     with SecondCore() as second_core:
         if theirs:
             titles = read_again(vault, theirs[0].file).section_titles
@@ -205,14 +205,18 @@ def measure_claims(
     )
 
 
-def _halves(pages: list[PageToCheck], lengths: Mapping[str, int]) -> tuple[list[PageToCheck], list[PageToCheck]]:
-    """Divide the pages between two processes, so that few notes have to be indexed by both.
+def _shares(vault: Vault, pages: list[PageToCheck]) -> tuple[list[PageToCheck], list[PageToCheck]]:
+    """Divide the pages between two processes. The first also checks all the quotes, and so gets fewer.
 
-    The control of a note is the next in length, so the pages are put in that order and dealt out in long runs.
+    The control of a note is the next in length. So that few notes are indexed by both, the pages are put in that order
+    and dealt out in long runs.
     """
+    lengths, documents = vault.notes.lengths(), [read_again(vault, page.file) for page in pages]
+    quoted = sum(end - start for one in documents for kind, start, end in one.sections if kind == MENTIONS)
+    of_the_first = (1 - quoted / (1 + sum(len(one.body) for one in documents))) / 2
     shares: tuple[list[PageToCheck], list[PageToCheck]] = [], []
     for number, page in enumerate(sorted(pages, key=lambda one: (lengths.get(one.origins[0], 0), one.origins[0]))):
-        shares[_RUNS * number // len(pages) % 2].append(page)
+        shares[_RUNS * number / len(pages) % 1 >= of_the_first].append(page)
     return shares
 
 
