@@ -142,3 +142,8 @@ def test_an_accepted_doubt_leaves_the_gates(vault_with, gate):
     accept = {"./wikiprobe.toml": f'[[accept]]\nkind = "check-page"\nfile = "{PAGE}"\nwhy = "Weighed again."\n'}
     vaults = [vault_with("The hive by the orchard gave 24 kg of honey.", **files) for files in ({}, accept)]
     assert [run("claim", "--vault", vault, "--require", gate).code for vault in vaults] == [1, 0]
+
+
+def test_a_figure_does_not_lie_within_a_bound_in_another_unit():
+    sentence = "The beat rate fell by {} % for each degree below 37 °C."
+    assert [one.written for one in differing_figure(sentence.format(41), sentence.format(14))] == ["41 %", "14 %"]

@@ -356,3 +356,10 @@ def test_a_text_verifies_itself(parts):
 def test_a_long_run_is_survived(run):
     text = run * 5_000
     assert check_text(f"{text} on Mars", [text]).unverified[-1].text == "Mars"
+
+
+@pytest.mark.parametrize(
+    ("text", "value"), [("15만 원", "150000"), ("4,000만원", "40000000"), ("3천명", "3000"), ("3 만들기", "3")]
+)
+def test_a_korean_scale_stands_right_after_its_number(text, value):
+    assert [one.meaning.values for one in find_specifics(f"참가비는 {text}")] == [(value,)]

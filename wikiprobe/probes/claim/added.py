@@ -9,7 +9,7 @@ from typing import NamedTuple
 from wikiprobe.framework.unchecked import unread_sources
 from wikiprobe.parse.document import Document
 from wikiprobe.parse.statements import statements
-from wikiprobe.probes.claim.figures import changed_figure
+from wikiprobe.probes.claim.figures import changed_figure, without_figures
 from wikiprobe.probes.claim.pages import (
     entity_labels,
     page_specifics,
@@ -23,6 +23,7 @@ from wikiprobe.probes.claim.stakes import FIGURE, NAMED, WORDING
 from wikiprobe.probes.claim.text import Claim, best_answers, check_specifics, sort_specifics
 from wikiprobe.probes.claim.vault import look_elsewhere
 from wikiprobe.text.passages import Passage
+from wikiprobe.text.paths import index_by
 from wikiprobe.text.sentences import sentences
 from wikiprobe.text.specifics.source import Source
 from wikiprobe.vault.model import Vault
@@ -86,8 +87,9 @@ def _edited_figures(
     path: str, new: list[tuple[str, int]], removed: Collection[str], notes: list[str]
 ) -> Iterator[Unsupported]:
     """Find the sentences in which only a figure changed, to one that the notes lack."""
+    alike = index_by((without_figures(old), old) for old in removed)
     for text, line in new:
-        for old in removed:
+        for old in alike.get(without_figures(text), ()):
             if changed := changed_figure(text, old):
                 lacking = [one for one in check_specifics(text, notes or [""]).unverified if one.text in changed[0]]
                 if lacking:

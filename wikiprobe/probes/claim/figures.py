@@ -52,6 +52,8 @@ def differing_figure(sentence: str, passage: str) -> tuple[Figure, Figure] | Non
 
 def _agrees(one: Figure, other: Figure) -> bool:
     """`About 169` is no rounding of `about 196`: the hedge was copied, and the figure should have been too."""
+    if one.unit and other.unit and one.unit != other.unit and None in (one.value, other.value):
+        return False  # 14 % does not lie within `below 37 °C`.
     if one.value and other.value and one.value % 5 and _is_rough(one) and _is_rough(other):
         return abs(one.value - other.value) < 1
     return one.agrees_with(other)
@@ -67,9 +69,13 @@ def _takes_its_place(one: Figure, other: Figure) -> bool:
     return one.unit == other.unit and (follows_the_same or any(term in other.after[:2] for term in one.after[:1]))
 
 
+def without_figures(sentence: str) -> str:
+    return _DIGITS.sub("", sentence)
+
+
 def changed_figure(sentence: str, earlier: str) -> tuple[str, str] | None:
     """Where a sentence is an earlier one but for one figure, give the new figure and the old."""
-    if _DIGITS.sub("", sentence) != _DIGITS.sub("", earlier):
+    if without_figures(sentence) != without_figures(earlier):
         return None
     pairs = zip(figures_of_sentence(sentence), figures_of_sentence(earlier))
     changed = [(new.written, old.written) for new, old in pairs if not new.agrees_with(old)]

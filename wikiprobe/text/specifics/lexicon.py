@@ -47,13 +47,13 @@ LOOSE_NUMBERS = {"2": "twice", "12": "dozen"}  # read only in a source: a text t
 CHINESE_DIGITS = "零〇一二两兩三四五六七八九"
 
 _SCALES = {
-    2: "hundred 百",
-    3: "thousand k 千 тыс тысяч тысячи",
-    4: "万 萬",
-    5: "十万",
-    6: "million millions millionen mio millones milhões milioni млн миллионов миллиона 百万",
-    7: "千万",
-    8: "亿 億",
+    2: "hundred 百 백",
+    3: "thousand k 千 тыс тысяч тысячи 천",
+    4: "万 萬 만",
+    5: "十万 십만",
+    6: "million millions millionen mio millones milhões milioni млн миллионов миллиона 百万 백만",
+    7: "千万 천만",
+    8: "亿 億 억",
     9: "billion bn milliarden milliards mrd млрд",
     12: "trillion 万亿",
 }

@@ -178,6 +178,8 @@ def _scale_and_unit(text: str, end: int) -> tuple[int, str, int]:
         if is_unspaced(word[0]):
             word = next((word[:size] for size in (3, 2, 1) if word[:size] in UNITS or word[:size] in SCALES), "")
             after = match.start(1) + len(word)
+            if "가" <= word <= "힣" and match.start(1) > end:
+                break  # A Korean scale stands right after its number; after a space it opens another word.
         elif len(word) == 1 and word.isalpha() and (_GOES_ON.match(text, after) or text[end] == "-"):
             break  # 1h30, 1 C++, 3-m
         if word in SCALES and power < 12:
