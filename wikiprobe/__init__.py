@@ -1,3 +1,3 @@
 """Read-only probes that measure an LLM-compiled Markdown wiki."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

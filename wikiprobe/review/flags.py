@@ -124,7 +124,7 @@ def _write_sheet(invocation: Invocation, review: Review) -> None:
     invocation.write(dict(zip(locations, parts)))
     if _is_a_sheet(os.path.expanduser(left_over)):
         invocation.warn(f"{os.path.basename(left_over)} is left from an earlier sheet, and needs no answers")
-    names = os.path.basename(first) + f" to {os.path.basename(paths[-1])}" * (len(paths) > 1)
+    names = os.path.basename(first) + f", which goes on up to {os.path.basename(paths[-1])}" * (len(paths) > 1)
     then = " Have a reader who did not write the text answer it, and run this again with --verdicts FILE."
     invocation.text.note(f"Wrote {count(len(review.items), 'item')} to {names}." + then * bool(review.items))
 
