@@ -60,3 +60,10 @@ def test_the_suggested_rules_are_settings_with_just_their_exceptions(make_vault)
     write_files(vault, {"wikiprobe.toml": printed})
     broken = [(f["file"], f["subject"]) for f in lint(vault)["findings"] if f["rule"] == "house-rule"]
     assert broken == [("wiki/concepts/Tea.md", "draft"), ("wiki/concepts/Tea.md", "file-name")]
+
+
+def test_the_only_type_of_a_folder_is_suggested_though_one_page_has_it(make_vault):
+    files = {f"pot-{number}.md": "---\ntype: concept\n---\nA pot." for number in range(20)}
+    files |= {"slip.md": "---\ntype: concpet\n---\nA cup.", "wiki/queries/why.md": "---\ntype: query\n---\nFor tea."}
+    printed = run("lint", "--vault", make_vault(files), "--suggest-rules").out
+    assert 'allow = { type = ["concept", "query"] }  # 1 exception\n' in printed

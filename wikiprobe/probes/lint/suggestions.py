@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from wikiprobe.parse.document import Document
 from wikiprobe.probes.lint.context import LintContext
 from wikiprobe.probes.lint.house_rules import breaches
-from wikiprobe.text.paths import folder_of, prefix
+from wikiprobe.text.paths import folder_of, index_by, prefix
 from wikiprobe.text.phrases import count
 from wikiprobe.vault.layout.house import FILE_NAMES, HOUSE_KEYS, House
 
@@ -75,10 +75,12 @@ def _kept_by(pages: Sequence[Document], known: dict[str, Any]) -> dict[str, Any]
     allow = {}
     for name in _FIELDS_WITH_CHOICES:
         values = Counter(page.text_field(name) for page in pages)
-        choices = [value for value, times in values.most_common(_MOST_CHOICES) if value and times > 1]
-        if sum(values[value] for value in choices) >= enough and set(choices) != set(
-            known.get("allow", {}).get(name, ())
-        ):
+        # A value that only one page has may be a slip, unless it is the only one in that page's folder.
+        in_folders = index_by((folder_of(page.path), page.text_field(name)) for page in pages).values()
+        sole = {held[0] for held in in_folders if len(set(held)) == 1}
+        choices = [one for one, times in values.most_common(_MOST_CHOICES) if one and (times > 1 or one in sole)]
+        is_new = set(choices) != set(known.get("allow", {}).get(name, ()))
+        if is_new and sum(values[value] for value in choices) >= enough:
             allow[name] = choices
     styles = (style for style, fits in FILE_NAMES.items() if sum(fits(page.stem) for page in pages) >= enough)
     rules = {
