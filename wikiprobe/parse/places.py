@@ -132,6 +132,12 @@ def links_in(body: str, visible: str) -> list[Reference]:
     return [Reference(target, True, start, end) for start, end, raw in links if (target := markdown.link_target(raw))]
 
 
+@lru_cache(maxsize=256)
+def _end_of_label(name: str) -> re.Pattern[str]:
+    """Its last word is found far quicker than all the labels of a text are."""
+    return re.compile(re.escape(name.rpartition(" ")[2]) + r"[-\s]{0,40}?(?:[:：*_]|$)", re.M)
+
+
 class _Line(NamedTuple):
     """A line that points somewhere."""
 
@@ -172,7 +178,7 @@ class BodyReferences:
         """Give the entries of one place, and read no more of the text than that takes."""
         if wanted.kind not in (SECTION, LINE):
             return [entry for place, entry in self._citations(wanted.kind) if place == wanted]
-        if wanted.kind == LINE and wanted.name.partition(" ")[0] not in self._visible.casefold():
+        if wanted.kind == LINE and not _end_of_label(wanted.name).search(self._visible.casefold()):
             return []
         found = []
         for place, start, end in self.sections if wanted.kind == SECTION else self._labelled():
