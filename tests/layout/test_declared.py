@@ -200,3 +200,22 @@ def test_one_file_more_or_less_changes_no_other_role_unless_the_layout_is_unsure
         files[f"{folder}/added.md"] = data.draw(st.sampled_from([files[path], "", "Some text on [[water]]."]))
     after, doubts = roles_and_doubts(files)
     assert doubts or [path for path in before if after.get(path, before[path]) != before[path]] == []
+
+
+def test_an_index_and_a_log_beside_the_wiki_are_its_own(tmp_path):
+    beside = {"index.md": bullets(f"[[{name}]]" for name in list(PAGES)[1:]), "log.md": "## 2026-01-02\nIngested."}
+    root = write_files(tmp_path, drinks() | beside)
+    for _ in ("detected", "pinned"):
+        assert open_vault(root).layout.files("navigation") == ["index.md", "log.md"]
+        findings = measure("lint", "--vault", root)["findings"]
+        assert [one["file"] for one in findings if one["rule"] == "stale-index"] == ["index.md"]
+        write_files(root, {"wikiprobe.toml": run("layout", "--vault", root, "--toml").out})
+
+
+def test_an_index_beside_the_wiki_that_lists_other_files_is_not_its_own(tmp_path):
+    files = drinks() | {"index.md": "- [[setup]]", "docs/setup.md": "How to build it.", "log.md": "Built."}
+    assert open_vault(write_files(tmp_path, files)).layout.files("navigation") == []
+
+
+def test_a_loose_file_that_is_tagged_as_an_index_is_no_page(layout):
+    assert layout(drinks() | {"wiki/tags.md": frontmatter("tags: [index]") + "# Tags\n\n[TAGS]"})["pages"] == 12

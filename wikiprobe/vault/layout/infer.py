@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from posixpath import commonpath
 
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.parse.document import Document
@@ -38,14 +39,7 @@ from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.layout.pointers import Pointers, sample_of
 from wikiprobe.vault.layout.samples import Folder, sample_folders
 from wikiprobe.vault.layout.stated import NOT_CHOSEN, Stated
-from wikiprobe.vault.layout.wiki_folder import (
-    WikiFolder,
-    common_folder,
-    holds,
-    rival_wikis,
-    several_wikis,
-    wiki_by_links,
-)
+from wikiprobe.vault.layout.wiki_folder import WikiFolder, holds, rival_wikis, several_wikis, wiki_by_links
 from wikiprobe.vault.sources.note_finder import NoteFinder
 
 _PLAIN_FOLDER = WikiFolder("", "no wiki was found, so every Markdown file is a page")
@@ -83,7 +77,7 @@ class Inference:
         if wiki and wiki.path in self._stated.note_folders:
             raise CannotMeasure("--notes names the wiki's own folder: name the folder that holds the notes")
         if wiki and not all(holds(wiki.path, folder) for folder in self._stated.wiki_folders):
-            wiki = WikiFolder(common_folder([wiki.path, *self._stated.wiki_folders]), "it holds the pages in [roles]")
+            wiki = WikiFolder(commonpath([wiki.path, *self._stated.wiki_folders]), "it holds the pages in [roles]")
         return self._within(wiki or _PLAIN_FOLDER)
 
     def _stated_wiki(self) -> WikiFolder | None:
@@ -105,7 +99,7 @@ class Inference:
         if found:
             return WikiFolder(found[0], "it has the usual name" if found[0] else "the usual folders are there")
         if self._stated.wiki_folders:
-            return WikiFolder(common_folder(self._stated.wiki_folders), "it holds the pages in [roles]")
+            return WikiFolder(commonpath(self._stated.wiki_folders), "it holds the pages in [roles]")
         return None
 
     def _read(self, path: str) -> Document | None:
@@ -140,12 +134,12 @@ class Inference:
         compiler = self._compiler(wiki.path, documents)
         doubts: list[Doubt] = []
         links = None if compiler or is_plain else self._links(wiki.path)
-        if links is None:
+        if is_plain:
+            found = {document.path: FileRole(PAGE, wiki.why) for document in documents}
+        elif links is None:
             documents = self._documents(files, documents)
-            found = {
-                document.path: FileRole(PAGE, wiki.why) if is_plain else roles.IN_THE_WIKI for document in documents
-            }
-            found.update({} if is_plain else roles.declared_roles(documents, wiki.path, is_compiled=True))
+            found = {document.path: roles.IN_THE_WIKI for document in documents}
+            found.update(roles.declared_roles(documents, wiki.path, is_compiled=True))
         else:
             members = roles.folders_of_the_wiki(links, wiki.path, self._is_stated)
             files = self._files_by_links(wiki.path, links, members)
@@ -165,6 +159,11 @@ class Inference:
                 found[document.path] = navigation.LISTS
         unread = [path for path in files if is_markdown(path) and path not in found]
         found.update(dict.fromkeys(unread, FileRole(OTHER, "it cannot be read")))
+
+        if links is not None and wiki.path:
+            beside = self._navigation_beside(wiki.path, files)
+            found.update(dict.fromkeys(beside, navigation.BESIDE_THE_WIKI))
+            files = files.union(beside)
 
         outside = self._without_second_names([path for path in self._texts if path not in files])
         compiled = Wiki(wiki.path, compiler, documents, found, used, links, is_plain)
@@ -187,6 +186,15 @@ class Inference:
             unlisted=sorted(path for path, role in found.items() if role is NOT_CHOSEN),
         )
 
+    def _navigation_beside(self, wiki: str, files: Collection[str]) -> list[str]:
+        """Many vaults keep `index.md` and `log.md` beside the wiki's folder. The index shows whose they are."""
+        names = {prefix(folder_of(wiki)).lower() + name for name in ("index.md", "log.md")}
+        paths = [path for path in self._texts if path.lower() in names]
+        paths = [p for p in paths if not self._stated.names_the_file(p) or self._stated.role_of(p) == NAVIGATION]
+        indexes = (self._read(path) for path in paths if path.lower().endswith("index.md"))
+        linked = {file for index in indexes if index for file in Pointers(self._finder, (), ()).linked_from(index)}
+        return paths if 2 * len(linked.intersection(files)) > len(linked) else []
+
     def _is_stated(self, folder: Folder) -> bool:
         return self._stated.role_of(min(folder.files)) in (PAGE, SOURCE_PAGE, NAVIGATION)
 
@@ -199,10 +207,10 @@ class Inference:
     def _files_by_links(self, wiki: str, links: FolderLinks, members: Collection[Folder]) -> frozenset[str]:
         belongs = {folder.path: folder in members for folder in links.folders if folder.path != wiki}
         if not wiki:
-            tops = {top_folder(folder.path + "/", "") for folder in members}
+            tops = {folder.top for folder in members}
             belongs.update({top: top in tops for top in self._store.listing.folders if top and "/" not in top})
             # A folder that holds only pictures or an index does no harm, and the wiki's links may need it.
-            sampled = {top_folder(folder.path + "/", "") for folder in links.folders}
+            sampled = {folder.top for folder in links.folders}
             belongs.update({top: True for top in belongs if declared.role_of_folder(top, "") and top not in sampled})
         return self._files(wiki, belongs, False)
 
@@ -265,9 +273,9 @@ class Inference:
         related = conventions.related_places(counted, len(sample), used.origins, titles)
         related = [one for one in related if not options.related or one.kind == FIELD or titles.is_related(one.name)]
         used = replace(used, related=related)
-        has_raw = any(map(self._is_a_known_note, self._texts))
         main = origins[0] if origins and not options.provenance_field else None
-        if main and has_raw and counted[main].is_on_the_web and not usual_names.names_sources(main):
+        are_urls = main and counted[main].is_on_the_web and not usual_names.names_sources(main)
+        if are_urls and any(map(self._is_a_known_note, self._texts)):
             text = f"the URLs in {main} are taken for the pages' sources; --provenance-field names another field"
             doubts.append(Doubt("pages_with_origin", text))
 

@@ -11,17 +11,18 @@ from wikiprobe.parse.places import FIELD, Place
 from wikiprobe.text.names import fold, last_segment, stem_of
 from wikiprobe.text.words import words
 from wikiprobe.vault.layout import usual_names
-from wikiprobe.vault.layout.model import NOTE, SOURCE_PAGE, SOURCES
+from wikiprobe.vault.layout.model import SOURCES
 from wikiprobe.vault.layout.samples import SAMPLE, Folder, SampledFile
 
 _FEW, _HALF, _MOST = 0.2, 0.5, 0.7
 _SMALLEST_UNCITED = 5  # Fewer files may each have a source of their own by chance.
 
 
-class Finding(NamedTuple):
-    role: str
+class Evidence(NamedTuple):
+    """Why the files of a folder seem to be source pages."""
+
     why: str
-    is_clear: bool  # Only a clear finding may question what the vault declares.
+    is_clear: bool  # Only clear evidence may question what the vault declares.
 
 
 class FolderLinks:
@@ -35,7 +36,7 @@ class FolderLinks:
             for place in self._citing_places(folder):
                 for cited in self._listed_folders(folder, place) - {folder}:
                     self._citing[cited].append((folder, place))
-        self.as_notes, self.origin_places = cache(self._as_notes), cache(self._origin_places)
+        self._signs_of_notes, self.origin_places = cache(self._count_signs_of_notes), cache(self._origin_places)
         self.own_sources, self._reached = cache(self._find_own_sources), cache(self._find_reached)
 
     def _listed_folders(self, folder: Folder, place: Place) -> set[Folder]:
@@ -58,17 +59,22 @@ class FolderLinks:
 
         return [(citer, place) for citer, place in self._citing[folder] if not is_answered(citer, place)]
 
-    def _as_notes(self, folder: Folder) -> Finding | None:
+    def holds_notes(self, folder: Folder) -> bool:
+        return self._signs_of_notes(folder) >= 2
+
+    def is_surely_notes(self, folder: Folder) -> bool:
+        return self._signs_of_notes(folder) == 3
+
+    def _count_signs_of_notes(self, folder: Folder) -> int:
         """Notes are cited and name no file. They are long, do not link back, or have other fields than the pages."""
         citers = [citer for citer, _ in self._citers(folder)]
         if not citers or folder.share(lambda file: self._names_a_file(file, folder)) >= _HALF:
-            return None
+            return 0
         largest = max(citers, key=lambda citer: len(citer.files))
         is_long = folder.length > 2 * largest.length
         is_silent = folder.share(lambda file: _names(file.linked, *citers)) < _FEW
         is_unlike = len(folder.fields & largest.fields) < 2
-        signs = is_long + is_silent + is_unlike
-        return Finding(NOTE, "pages cite them, and they cite nothing", signs == 3) if signs >= 2 else None
+        return is_long + is_silent + is_unlike
 
     def _names_a_file(self, file: SampledFile, folder: Folder) -> bool:
         """Whether a file presents another as its source. A note's own dead links do not count."""
@@ -81,7 +87,7 @@ class FolderLinks:
     def _sources(self, file: SampledFile, place: Place) -> set[str]:
         """Find the notes, present or missing, that a file names in this place."""
         listed = file.listed.get(place, ())
-        notes = {path for path in listed if path in self._folder_of and self.as_notes(self._folder_of[path])}
+        notes = {path for path in listed if path in self._folder_of and self.holds_notes(self._folder_of[path])}
         return notes | self._raw_among(listed) | file.missing.get(place, set())
 
     def source_place(self, folder: Folder) -> Place | None:
@@ -105,7 +111,7 @@ class FolderLinks:
         place = self.source_place(folder)
         return place is not None and folder.share(lambda file: len(self._sources(file, place)) > 1) > _MOST
 
-    def as_source_pages(self, folder: Folder, others: Collection[Folder]) -> Finding | None:
+    def as_source_pages(self, folder: Folder, others: Collection[Folder]) -> Evidence | None:
         """`others` are the wiki's other folders."""
         own = self.own_sources(folder)
         pages = [other for other in others if not self.own_sources(other)]
@@ -119,12 +125,12 @@ class FolderLinks:
         if citers and not self.has_several_sources(folder):
             citing = sum(len(citer.files) for citer in citers)
             if citing >= _FEW * (citing + len(folder.files)):
-                return Finding(SOURCE_PAGE, f"pages cite them in {next(iter(citers.values()))}", True)
+                return Evidence(f"pages cite them in {next(iter(citers.values()))}", True)
         if not own or not pages or len(folder.files) < _SMALLEST_UNCITED:
             return None
         is_linked = self.is_wanted(folder, pages) and not any(map(self.origin_places, pages))
         if citers or is_linked or self.names_notes(folder):
-            return Finding(SOURCE_PAGE, "each has a source of its own", False)
+            return Evidence("each has a source of its own", False)
         return None
 
     def names_notes(self, folder: Folder) -> bool:
@@ -139,7 +145,7 @@ class FolderLinks:
 
         return folder.share(is_named_after_its_source) >= _HALF
 
-    def source_pages_among(self, folder: Folder, files_with: Collection[str]) -> Finding | None:
+    def source_pages_among(self, folder: Folder, files_with: Collection[str]) -> Evidence | None:
         """Try a flat folder as two, of which `files_with` would be the source pages."""
         parts = [
             Folder(folder.path, files, [file for file in folder.sample if file.document.path in files])
@@ -184,7 +190,7 @@ class FolderLinks:
     def wiki_around(self, seeds: Iterable[Folder], candidates: Iterable[Folder]) -> list[Folder]:
         """Add to `seeds` the folders that they rest on, link with, or are written like."""
         members = list(seeds)
-        free = [one for one in candidates if one not in members and one.sample and not self.as_notes(one)]
+        free = [one for one in candidates if one not in members and one.sample and not self.holds_notes(one)]
 
         def belongs(folder: Folder) -> bool:
             is_wanted, links_in = self.is_wanted(folder, members), self.links_into(folder, members) >= _FEW
@@ -209,7 +215,7 @@ class FolderLinks:
 
     def wikis(self, candidates: Sequence[Folder]) -> list[list[Folder]]:
         """Group the folders into wikis, the largest first."""
-        free = [one for one in candidates if not self.as_notes(one) and one.share(lambda file: file.linked)]
+        free = [one for one in candidates if not self.holds_notes(one) and one.share(lambda file: file.linked)]
         free.sort(key=lambda folder: (not self.origin_places(folder), -len(folder.files)))
         found: list[list[Folder]] = []
         rest = list(candidates)

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import os
 from collections import defaultdict
 from collections.abc import Collection, Container, Iterator
 from contextlib import suppress
 from typing import Any
 
-from wikiprobe.inputs.files import Unreadable, decode, read_bytes
+from wikiprobe.inputs.files import Unreadable, decode
 from wikiprobe.inputs.json_values import parse_json
 from wikiprobe.parse.document import Document
 from wikiprobe.parse.places import URL
@@ -33,10 +32,10 @@ def read_manifests(
             for page in pages:
                 found[page].append(source)
 
-    for path, location in store.listing.files.items():
-        if path.endswith(".json") and _may_be_a_manifest(path, wiki) and os.path.isfile(location):
+    for path in store.listing.files:
+        if path.endswith(".json") and _may_be_a_manifest(path, wiki):
             with suppress(Unreadable):
-                take(_records(parse_json(decode(read_bytes(location)).text), ""), folder_of(path))
+                take(_records(parse_json(decode(store.raw(path)).text), ""), folder_of(path))
     for document in tables:
         take(_rows(document), folder_of(document.path))
     return dict(found)

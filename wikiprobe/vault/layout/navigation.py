@@ -18,7 +18,8 @@ _MOST = 0.6
 _FEWEST_LINKS, _FEWEST_LINKS_IN_THE_ROOT = 5, 2
 _DATED = re.compile(r"\W{0,3}20\d\d-\d\d-\d\d")
 LISTS = FileRole(NAVIGATION, "mostly links, and no source of its own")
-_CONTENTS = FileRole(NAVIGATION, "named like an index, and no source of its own")
+BESIDE_THE_WIKI = FileRole(NAVIGATION, "the wiki's index or log, which lies beside it")
+_CONTENTS = FileRole(NAVIGATION, "named or tagged as an index, and no source of its own")
 _LOG = FileRole(NAVIGATION, "dated entries, and no source of its own")
 
 
@@ -45,17 +46,23 @@ def find_navigation(
         used = [place for place in places if document.entries_at(place, or_stray=True)]
         return any(place.kind != SECTION for place in used) or (bool(used) and not is_a_hub(document))
 
+    def is_only_prose(document: Document) -> bool:
+        """A page called "index" may be about indexes. One that a query fills has a block of code."""
+        has_text = not document.is_blank and "```" not in document.body
+        return document.stem.lower() == "index" and has_text and not pointers.linked_from(document)
+
     roles, sizes = {}, Counter(folder_of(document.path) for document in (*pages, *source_pages))
     for documents, places in ((pages, conventions.origins), (source_pages, conventions.note_names)):
         without = [document for document in documents if not has_a_source(document, places)]
         most_have_one = len(documents) - len(without) >= max(_FEWEST_WITH_ORIGIN, len(without))
         for document in without:
-            is_index = usual_names.is_contents(document.path)
+            is_tagged = folder_of(document.path) == wiki and not {"index", "moc"}.isdisjoint(document.tags)
+            is_index = is_tagged or usual_names.is_contents(document.path)
             if (most_have_one or is_index) and is_a_hub(document):
                 roles[document.path] = LISTS
             elif most_have_one and documents is pages and _is_a_log(document):
                 roles[document.path] = _LOG
-            elif is_index and (most_have_one or sizes[folder_of(document.path)] > 1):
+            elif is_index and (most_have_one or (sizes[folder_of(document.path)] > 1 and not is_only_prose(document))):
                 roles[document.path] = _CONTENTS
     return roles
 

@@ -35,7 +35,7 @@ def folders_of_the_wiki(links: FolderLinks, wiki: str, is_stated: Callable[[Fold
     """A wiki's own folder holds little else. In the vault's root, a folder must show that it belongs."""
     inside = [folder for folder in links.folders if prefix(folder.path).startswith(prefix(wiki))]
     if wiki:
-        notes = [one for one in inside if (found := links.as_notes(one)) and found.is_clear and one.path != wiki]
+        notes = [one for one in inside if links.is_surely_notes(one) and one.path != wiki]
         return [one for one in inside if one not in notes or is_stated(one) or declared_role(one, wiki)]
     usual = [one for one in inside if not usual_names.is_scaffolding(one.path + "/")]
     usual = [one for one in usual if not usual_names.has_folder(one.path, ("clippings",))]
@@ -45,18 +45,16 @@ def folders_of_the_wiki(links: FolderLinks, wiki: str, is_stated: Callable[[Fold
     members = links.wiki_around(seeds, usual) if seeds else next(iter(links.wikis(usual)), [])
     if not (links.size(members) and any(map(links.origin_places, members))):
         # There are too few links to tell by, so the names decide.
-        named = (
-            one for one in usual if usual_names.plain(top_folder(one.path + "/", "")) not in usual_names.ROOT_NOTES
-        )
-        members += [one for one in named if one not in members and not links.as_notes(one)]
-    members += [one for one in usual if _is_called_sources(one) and one not in members and not links.as_notes(one)]
-    tops = {top_folder(folder.path + "/", "") for folder in members if folder.path}
-    near = [one for one in usual if one.path and top_folder(one.path + "/", "") in tops and not links.as_notes(one)]
+        named = (one for one in usual if usual_names.plain(one.top) not in usual_names.ROOT_NOTES)
+        members += [one for one in named if one not in members and not links.holds_notes(one)]
+    members += [one for one in usual if _is_called_sources(one) and one not in members and not links.holds_notes(one)]
+    tops = {folder.top for folder in members if folder.path}
+    near = [one for one in usual if one.path and one.top in tops and not links.holds_notes(one)]
     return list(dict.fromkeys([*members, *near]))
 
 
 def _is_called_sources(folder: Folder) -> bool:
-    return usual_names.plain(folder.path.partition("/")[0]) in usual_names.SOURCE_FOLDERS
+    return usual_names.plain(folder.top) in usual_names.SOURCE_FOLDERS
 
 
 def left_outside(links: FolderLinks, members: Sequence[Folder], others: Iterable[Folder]) -> list[Doubt]:
@@ -128,21 +126,19 @@ class JoinedRoles:
     def _set_records_aside(self) -> None:
         """A wiki on software may well have a folder of pages about tests or a schema. Those name real sources."""
         sourced = (one for one in self._members if one.share(lambda file: SOURCES in file.listed) > 0.5)
-        tops = {top_folder(path, self._wiki) for path in self.roles} - {
-            top_folder(one.path + "/", self._wiki) for one in sourced
-        }
+        tops = {top_folder(path, self._wiki) for path in self.roles}
+        tops -= {top_folder(one.path + "/", self._wiki) for one in sourced}
         records = {top for top in tops if usual_names.plain(top) in usual_names.RECORD_FOLDERS}
         starts = tuple(f"{prefix(self._wiki)}{top}/" for top in records)
         self.roles.update({path: _RECORDS for path in self.roles if path.startswith(starts)})
 
     def _join(self, folder: Folder) -> None:
         links, pages = self._links, self._files(folder, PAGE)
-        if (notes := links.as_notes(folder)) and notes.is_clear and not (links.has_raw or folder.fields):
+        if links.is_surely_notes(folder) and not (links.has_raw or folder.fields):
             self._doubt(folder, "notes", "are long, are cited and cite nothing", "notes")
         elif len(self._files(folder, SOURCE_PAGE)) > len(pages):
-            if links.has_several_sources(folder) and not usual_names.has_folder(
-                folder.path, usual_names.SOURCE_FOLDERS
-            ):
+            is_named = usual_names.has_folder(folder.path, usual_names.SOURCE_FOLDERS)
+            if not is_named and links.has_several_sources(folder):
                 self._doubt(folder, "source_pages", "each draw on several sources", "pages")
         elif found := links.as_source_pages(folder, [one for one in self._members if one is not folder]):
             is_undeclared = declared_role(folder, self._wiki) is None
@@ -188,7 +184,7 @@ class JoinedRoles:
         untyped = (one for one in folders if _is_called_sources(one) and declared_role(one, "") is None)
         unproven = [one for one in untyped if not (self._links.own_sources(one) or self._links.names_notes(one))]
         if sum(len(self._files(one)) for one in unproven) >= _FEWEST_DECLARED:
-            top = Folder(unproven[0].path.partition("/")[0], frozenset().union(*(one.files for one in unproven)), [])
+            top = Folder(unproven[0].top, frozenset().union(*(one.files for one in unproven)), [])
             self._doubt(top, "notes", "name no source of their own", "notes")
 
     def _doubt_unconnected(self, folders: Sequence[Folder]) -> None:

@@ -38,6 +38,11 @@ class Folder:
     files: frozenset[str]
     sample: Sequence[SampledFile]
 
+    @property
+    def top(self) -> str:
+        """The top-level folder of the vault that it lies in, which is `.` for the root."""
+        return self.path.partition("/")[0] or "."
+
     def share(self, test: Callable[[SampledFile], object]) -> float:
         return sum(bool(test(file)) for file in self.sample) / len(self.sample) if self.sample else 0.0
 

@@ -7,8 +7,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from contextlib import suppress
 from fnmatch import translate
 
-from wikiprobe.inputs.files import Unreadable, decode, read_bytes, read_opening
-from wikiprobe.inputs.json_values import parse_json, value_at
+from wikiprobe.inputs.files import Unreadable, read_opening
+from wikiprobe.inputs.json_values import value_at
 from wikiprobe.parse.document import Document
 from wikiprobe.text.names import nfc
 from wikiprobe.text.paths import is_markdown
@@ -89,7 +89,7 @@ def _obsidian_filters(store: Store, paths: Sequence[str], warnings: list[str]) -
     """Yield the files that each filter under "Excluded files" takes, by their start or as a /regex/."""
     filters = None
     with suppress(Unreadable):
-        filters = value_at(parse_json(decode(read_bytes(f"{store.root}/.obsidian/app.json")).text), "userIgnoreFilters")
+        filters = value_at(store.writer_json(".obsidian/app.json"), "userIgnoreFilters")
     for text in filters if isinstance(filters, list) else []:
         if not isinstance(text, str) or not text.strip():
             continue

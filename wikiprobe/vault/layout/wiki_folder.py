@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import posixpath
 from collections.abc import Collection, Iterable, Sequence
+from posixpath import commonpath
 from typing import NamedTuple
 
 from wikiprobe.errors import CannotMeasure
@@ -24,10 +24,6 @@ class WikiFolder(NamedTuple):
 
 def holds(outer: str, folder: str) -> bool:
     return prefix(folder).startswith(prefix(outer))
-
-
-def common_folder(folders: Iterable[str]) -> str:
-    return posixpath.commonpath(list(folders))
 
 
 def several_wikis(sizes: Iterable[tuple[str, int]]) -> CannotMeasure:
@@ -51,7 +47,7 @@ def wiki_by_links(links: FolderLinks) -> WikiFolder | None:
 def rival_wikis(links: FolderLinks, wiki: Collection[Folder], others: Sequence[Folder]) -> list[Doubt]:
     """Doubt the declared wiki if the links show another among `others` that has at least half as many files."""
     others = [folder for folder in others if not usual_names.is_in_scaffolding(folder.path)]
-    size = _file_count([folder for folder in wiki if not links.as_notes(folder)])
+    size = _file_count([folder for folder in wiki if not links.holds_notes(folder)])
     rivals = [
         rival
         for rival in links.wikis(others)
@@ -59,7 +55,7 @@ def rival_wikis(links: FolderLinks, wiki: Collection[Folder], others: Sequence[F
     ]
     if not rivals:
         return []
-    named = some([prefix(common_folder(one.path for one in rival)) or "the root" for rival in rivals])
+    named = some([prefix(commonpath([one.path for one in rival])) or "the root" for rival in rivals])
     files = sorted(path for rival in rivals for folder in rival for path in folder.files if is_markdown(path))
     text = f'{named} may be a wiki too, and is not measured; --wiki chooses, or "other" under [roles] says it is none'
     return [Doubt("pages", text, files)]
@@ -77,7 +73,7 @@ def _file_count(folders: Iterable[Folder]) -> int:
 def _home(links: FolderLinks, members: Sequence[Folder]) -> str:
     """A single folder such as `kb/topics` is only a part of its wiki, unless notes lie beside it."""
     members = [one for one in members if links.is_wanted(one, members)] or members
-    home = common_folder(folder.path for folder in members)
+    home = commonpath([folder.path for folder in members])
     parent = folder_of(home)
     beside = [folder for folder in links.folders if holds(parent, folder.path) and not holds(home, folder.path)]
-    return parent if parent and len(members) == 1 and not any(map(links.as_notes, beside)) else home
+    return parent if parent and len(members) == 1 and not any(map(links.holds_notes, beside)) else home
