@@ -150,3 +150,7 @@ def test_a_note_in_git_lfs_is_read_at_a_revision(make_vault, is_edited):
     if is_edited:
         write_files(root, {f".git/lfs/objects/{digest[:2]}/{digest[2:4]}/{digest}": MILL, "raw/old.md": MILL + " Yes."})
     assert measure("compare", "--vault", root, "--since", "HEAD")["provenance"]["old_notes_sha256"] == notes_hash
+
+
+def test_elements_may_nest_deeper_than_python_recurses():
+    assert text_of(b"<span>" * 2000 + b"10<sup><sup>6", "a.html") == "10^6"

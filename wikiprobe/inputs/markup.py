@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 import warnings
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wikiprobe.text.names import nfc
 
@@ -23,7 +24,7 @@ _EDGES = {
     "tspan": " ",
 }
 _RAISING_STYLE = re.compile(r"vertical-align: *super")
-_RAISED_DIGIT = re.compile("\3[\1\3\4]*(?=[-−]?[0-9])")
+_RAISED_DIGIT = re.compile("\3[\1\3\4]*([-−]?[0-9])?")
 _BETWEEN_NUMBERS = re.compile("(?<=[0-9])[\1\3\4]+(?=[0-9])|(?<=[0-9][.,])\1[\1\3\4]*(?=[0-9])")
 _SPACES = re.compile(r"(?!(?<=[0-9])[\xa0\u2009\u202f][0-9])\s+")  # A fixed space may group a number's digits.
 _PROSE_EDGES = re.compile("[\0\1\2]+")
@@ -49,25 +50,33 @@ def read_markup(data: bytes) -> Markup:
         line = data.count(b"\n") + 1
         cautions.append(f"was read only to line {line}, where a tag or comment opens and never closes")
     data = _CDATA.sub(lambda text: text[1].replace(b"&", b"&amp;").replace(b"<", b"&lt;"), data)
-    # get_text() chooses strings by their class, and these two serve as labels.
+    # Strings are chosen by their class, and these two serve as labels.
     classes = {**dict.fromkeys(_UNSEEN, bs4.Script), **dict.fromkeys(_NOT_PROSE, bs4.TemplateString)}
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # It warns that the text looks like XML, or like a file's name.
         # Python's own parser nests the cells and items whose end tags are left out, which takes quadratic time.
         soup = bs4.BeautifulSoup(data, "lxml", string_containers=classes)
     script_size = sum(len(script.string or "") for script in soup("script"))
-    for tag in soup.find_all():
-        opening, closing = _edges(tag)
-        if opening:
-            tag.insert(0, opening)
-            tag.append(closing)
-    seen = soup.get_text(types=(bs4.element.NavigableString, bs4.TemplateString))
+    pieces = list(_pieces(soup))
+    prose = "".join(piece for piece in pieces if type(piece) in (str, bs4.element.NavigableString))
+    seen = "".join(piece for piece in pieces if type(piece) in (str, bs4.element.NavigableString, bs4.TemplateString))
     seen = _tidied(BLOCK_EDGE.join([seen, *(str(tag["alt"]) for tag in soup(alt=True))]))
-    seen = re.sub(" *\2[ \2]*", " ", seen.replace(_LINK_EDGE, ""))
+    seen = re.sub("(?<! ) *\2[ \2]*", " ", seen.replace(_LINK_EDGE, ""))
     if script_size > sum(len(part.strip()) for part in seen.split(BLOCK_EDGE)):
         cautions.insert(0, MOSTLY_SCRIPT)
-    seen, prose = (_PROSE_EDGES.sub(BLOCK_EDGE, view) for view in (seen, _tidied(soup.get_text())))
+    seen, prose = (_PROSE_EDGES.sub(BLOCK_EDGE, view) for view in (seen, _tidied(prose)))
     return Markup(seen, prose, tuple(cautions))
+
+
+def _pieces(root: Tag) -> Iterator[str]:
+    """Give its strings and the edges of its elements in order. A page may nest too deeply for recursion."""
+    waiting: list[Any] = root.contents[::-1]
+    while waiting:
+        if isinstance(node := waiting.pop(), str):
+            yield node
+        else:
+            opening, closing = _edges(node)
+            waiting += [closing, *reversed(node.contents), opening]
 
 
 def _edges(tag: Tag) -> tuple[str, str]:
@@ -80,7 +89,8 @@ def _edges(tag: Tag) -> tuple[str, str]:
 
 def _tidied(text: str) -> str:
     """Digits that a reader sees apart stay apart: 10<sup>6</sup> is 10^6, never 106."""
-    text = _BETWEEN_NUMBERS.sub(r" \g<0>", _RAISED_DIGIT.sub("^", text))
+    text = _RAISED_DIGIT.sub(lambda raised: f"^{raised[1]}" if raised[1] else raised[0], text)
+    text = _BETWEEN_NUMBERS.sub(r" \g<0>", text)
     return nfc(_SPACES.sub(" ", text.replace(_RAISED, "").replace(_SET_APART, "")).strip())
 
 
