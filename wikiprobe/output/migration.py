@@ -6,11 +6,18 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from wikiprobe import __version__
 from wikiprobe.inputs.json_values import value_at
 
 _HOME = re.compile(
     r"""(?:(?<![\w.~-])/|[A-Za-z]:(?:/|\\{1,2}))(?:[Uu]sers|home)(?:/|\\{1,2})[^/\\\n"<>|]{1,64}(?=[/\\])"""
 )
+
+
+def other_release(saved: Any) -> str | None:
+    """Name the release that saved this JSON, unless it is the running one."""
+    version = value_at(saved, "provenance", "version")
+    return version if isinstance(version, str) and version != __version__ else None
 
 
 def spelling_of(saved: Any) -> Callable[[Any], Any]:

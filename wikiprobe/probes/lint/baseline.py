@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.inputs.json_values import NotJson, parse_json, value_at
-from wikiprobe.output.migration import spelling_of
+from wikiprobe.output.migration import other_release, spelling_of
 from wikiprobe.probes.lint.rule import Finding
 
 
@@ -22,11 +22,13 @@ class Known(NamedTuple):
 class Baseline(NamedTuple):
     known: list[Known]
     spelling: Callable[[Any], Any]  # It spells a name as the release that saved the baseline did.
+    other_release: str | None
 
 
 class SinceBaseline(NamedTuple):
     is_new: list[bool]  # for each finding
     fixed: int  # findings of the baseline that are gone, among the rules that ran
+    other_release: str | None
 
 
 def parse_baseline(text: str, name: str) -> Baseline:
@@ -47,7 +49,7 @@ def parse_baseline(text: str, name: str) -> Baseline:
                 raise CannotMeasure(
                     f"{name}: finding {number} has no usable `{key}`; write a baseline with lint --json FILE"
                 )
-    return Baseline(known, spelling_of(data))
+    return Baseline(known, spelling_of(data), other_release(data))
 
 
 def compare(findings: Sequence[Finding], baseline: Baseline, ran: Container[str]) -> SinceBaseline:
@@ -57,7 +59,7 @@ def compare(findings: Sequence[Finding], baseline: Baseline, ran: Container[str]
     unmoved = [_take(placed, finding) for finding in now]
     anywhere = Counter(known._replace(line=0) for known in placed.elements())
     is_new = [not (same or _take(anywhere, finding._replace(line=0))) for finding, same in zip(now, unmoved)]
-    return SinceBaseline(is_new, sum(anywhere.values()))
+    return SinceBaseline(is_new, sum(anywhere.values()), baseline.other_release)
 
 
 def _take(stock: Counter[Known], item: Known) -> bool:

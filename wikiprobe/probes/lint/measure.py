@@ -17,11 +17,11 @@ from wikiprobe.probes.lint.duplicate_rules import near_duplicate
 from wikiprobe.probes.lint.freshness import unverified
 from wikiprobe.probes.lint.link_rules import ambiguous_link, broken_wikilink, pending_target
 from wikiprobe.probes.lint.registry import DAMAGE, RULES
-from wikiprobe.probes.lint.rule import SEVERITIES, TIERS, Finding
+from wikiprobe.probes.lint.rule import ERROR, SEVERITIES, TIERS, Finding
 from wikiprobe.progress import progress
 from wikiprobe.stats import count_each
 from wikiprobe.text.paths import folder_of, prefix
-from wikiprobe.text.phrases import count, some
+from wikiprobe.text.phrases import count, shorten, some
 from wikiprobe.vault.layout.settings import Accept
 from wikiprobe.vault.model import Vault
 
@@ -63,6 +63,11 @@ class Lint:
             found.append(
                 f"no rule read {count(len(unlisted), 'file')} in {folders}, which the layout's settings do not list; "
                 "list the folder, or set it aside with --exclude-path"
+            )
+        if self.baseline and self.baseline.other_release and by_severity(self.new_findings)[ERROR]:
+            found.append(
+                f"wikiprobe {shorten(self.baseline.other_release)} saved the baseline, so an error may be new only "
+                "because this version looks further; read them, and save the baseline again with --json"
             )
         return found
 
