@@ -62,7 +62,9 @@ def test_a_page_is_looked_for_before_it_is_to_be_written(make_vault, link, files
 def test_a_loose_link_is_repaired_only_for_obsidian(make_vault):
     files = {**BASE, "tea.md": f"{TEA}[[Clay Pot]]", "clay-pot.md": TEA}
     assert link_advice(make_vault(files)) == []
-    assert link_advice(make_vault({**files, ".obsidian/app.json": "{}"})) == ["Change [[Clay Pot]] to [[clay-pot]]"]
+    assert link_advice(make_vault({**files, ".obsidian/app.json": "{}"})) == [
+        "Change [[Clay Pot]] to [[clay-pot|Clay Pot]]"
+    ]
 
 
 def test_in_llmwiki_a_repair_has_no_folder(make_vault):
@@ -73,7 +75,7 @@ def test_in_llmwiki_a_repair_has_no_folder(make_vault):
         ".llmwiki/a": "",
         ".obsidian/a": "",
     }
-    assert titles(make_vault(files), "obsidian-links") == ["Change [[Clay Pot]] to [[clay-pot]]"]
+    assert titles(make_vault(files), "obsidian-links") == ["Change [[Clay Pot]] to [[clay-pot|Clay Pot]]"]
 
 
 @pytest.mark.parametrize(
@@ -255,3 +257,11 @@ def test_an_index_need_not_list_a_folder_that_only_shares_a_name_with_one_that_i
     pages = {f"wiki/concepts/hot/{name}.md": TEA for name in ("cocoa", "mate", "grog")}
     index = {"wiki/index.md": "- [[tea]]\n- [[cocoa]]\n- [[mate]]\n- [[grog]]", "wiki/entities/hot/urn.md": TEA}
     assert "stale-index" not in {one["rule"] for one in lint(make_vault({**BASE, **pages, **index}))["findings"]}
+
+
+def test_one_page_calls_no_lead_a_fault(make_vault):
+    vault = make_vault(
+        {"tea.md": f"# Tea\n\n{LONG} [[urn]] [[pot]]", "pot.md": "# Pot\n\nA pot. [[cup]]", "cup.md": "[[pot]]"}
+    )
+    faults, leads = run("report", "--vault", vault, "--page", "tea").out.split("Leads: ")
+    assert "broken-wikilink" in faults and "unlinked-page" in leads and "unlinked-page" not in faults

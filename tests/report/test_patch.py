@@ -188,3 +188,11 @@ def test_a_new_target_in_its_span_is_what_the_link_then_names(text):
         if markdown.link_target(raw) and (span := markdown.target_span(text[start:end])):
             written = text[start : start + span[0]] + "new" + text[start + span[1] : end]
             assert "new" in [markdown.link_target(target) for *_, target in markdown.links(written, written)]
+
+
+def test_a_link_that_is_made_to_open_in_obsidian_reads_as_before(make_vault, tmp_path):
+    text = "Use a [[Clay Jug]] or [[Clay Jug|it]].\n\n| [[Clay Jug]] |\n"
+    vault = make_vault({"tea.md": text, "clay-jug.md": "A jug.", ".obsidian/app.json": "{}"})
+    apply(vault, tmp_path)
+    patched = (vault / "wiki/concepts/tea.md").read_text()
+    assert patched == "Use a [[clay-jug|Clay Jug]] or [[clay-jug|it]].\n\n| [[clay-jug\\|Clay Jug]] |\n"

@@ -9,7 +9,7 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from wikiprobe.errors import CannotMeasure
-from wikiprobe.framework.actions import Location
+from wikiprobe.framework.actions import FAULT, LEAD, Location
 from wikiprobe.framework.probe import Results
 from wikiprobe.output.json_text import Json
 from wikiprobe.output.text import Text
@@ -162,7 +162,9 @@ def show_page(result: OnePage, text: Text) -> None:
     text.line(f"{page.path}: {page.title}{also}")
     sources = [name + " (names no file in the vault)" * (kind == UNRESOLVED) for kind, name in result.origins]
     _show_list("Sources", sources, text)
-    _show_list("Faults", [f"line {one.line}: {one.message} ({one.rule})" for one in result.findings], text)
+    for title, level in (("Faults", FAULT), ("Leads", LEAD)):
+        found = [one for one in result.findings if one.level == level]
+        _show_list(title, [f"line {one.line}: {one.message} ({one.rule})" for one in found], text)
     if result.doubts is None:
         text.block("Not found in its notes: not checked, as that takes a page with a note that can be read")
     else:

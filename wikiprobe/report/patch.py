@@ -1,4 +1,4 @@
-"""Link repairs as a unified diff of the files as they are on disk. Nothing but the links' targets changes."""
+"""Link repairs as a unified diff of the files as they are on disk. Nothing outside the links changes."""
 
 from __future__ import annotations
 

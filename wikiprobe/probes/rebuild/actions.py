@@ -15,7 +15,7 @@ from wikiprobe.probes import lint
 from wikiprobe.probes.lint.link_rules import broken_wikilink
 from wikiprobe.probes.rebuild.certainty import Certainty
 from wikiprobe.probes.rebuild.measure import Rebuild
-from wikiprobe.probes.rebuild.relinking import Relinker
+from wikiprobe.probes.rebuild.relinking import Relinker, label_to_keep
 from wikiprobe.text.names import fold, last_segment, without_md
 from wikiprobe.text.paths import folder_of, is_attachment
 from wikiprobe.text.phrases import count, some
@@ -35,7 +35,7 @@ REPAIR = ActionKind(
 )  # fmt: skip
 FOR_OBSIDIAN = ActionKind(
     "obsidian-links", "Make links open in Obsidian", "{} would make {} open there", "replacement", "link",
-    "Obsidian needs a file's exact name. `--patch FILE` holds these too.",
+    "Obsidian needs a file's exact name. Run again with `--patch FILE`, and `git apply FILE` makes them all.",
     rank=15, level=FAULT, is_sure=True,
 )  # fmt: skip
 CONFIRM = ActionKind(
@@ -165,6 +165,8 @@ class _Advice:
                 self.add(REMOVE, link)
         elif not self._accepted.covers(kind.id, link.file, link.target):
             written = self._relinker.as_written(link, page, target)
+            if written and kind is FOR_OBSIDIAN:
+                written += label_to_keep(link, written)
             span = link.target_span if written else None
             if not span or link.document.is_in_a_heading(link.start):  # other links may name a heading by its words
                 kind = CONFIRM if kind.is_sure else kind

@@ -16,6 +16,17 @@ from wikiprobe.vault.model import Vault
 _ESCAPED_IN_A_DESTINATION = str.maketrans({character: quote(character) for character in " ()<>%#?|\"'"})
 
 
+def label_to_keep(link: Link, target: str) -> str:
+    """A bare wikilink shows its target, so a new target would change the words of the sentence."""
+    body = link.document.body
+    if link.start < 0 or body[link.start : link.end] != f"[[{link.target}]]" or body.endswith("!", 0, link.start):
+        return ""
+    if "/" in link.target or " " not in link.target or link.target == last_segment(target):
+        return ""
+    is_in_a_table = link.document.text_of_line(link.line).lstrip("> ").startswith("|")
+    return "\\" * is_in_a_table + f"|{link.target}"
+
+
 class Relinker:
     def __init__(self, vault: Vault) -> None:
         self._vault = vault
