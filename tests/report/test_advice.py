@@ -265,3 +265,10 @@ def test_one_page_calls_no_lead_a_fault(make_vault):
     )
     faults, leads = run("report", "--vault", vault, "--page", "tea").out.split("Leads: ")
     assert "broken-wikilink" in faults and "unlinked-page" in leads and "unlinked-page" not in faults
+
+
+def test_a_shared_title_is_a_fault_even_if_the_advice_is_to_merge(make_vault):
+    page = f"# Tea\n\n{LONG} It is sold in tins of one pound. Nobody may pick it on a rainy day."
+    report = measure("report", "--vault", make_vault({"tea.md": page, "teas.md": page}))
+    assert "merge-pages" in {action["kind"] for action in report["actions"]}
+    assert "has 2 pages that share a title" in report["summary"]

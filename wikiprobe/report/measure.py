@@ -131,7 +131,7 @@ class Report:
     @property
     def summary(self) -> str:
         faults = _steps([action for action in self.all_actions if action.kind.level == FAULT])
-        return summarise(self.results, self.all_actions, next(((step.kind, step.effect) for step in faults), None))
+        return summarise(self.results, next(((step.kind, step.effect) for step in faults), None))
 
     def accepted_shares(self) -> dict[str, float]:
         return {

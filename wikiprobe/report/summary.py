@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator
 
-from wikiprobe.framework.actions import FAULT, Action, ActionKind
+from wikiprobe.framework.actions import FAULT, ActionKind
 from wikiprobe.framework.probe import Results
 from wikiprobe.probes import claim, lint, rebuild
+from wikiprobe.probes.lint.measure import kind_of_action
 from wikiprobe.probes.lint.registry import RULES
 from wikiprobe.probes.rebuild.actions import closed_in_obsidian, is_read_in_obsidian, unaccepted_dead_links
 from wikiprobe.text.phrases import as_sentence, count, inflected, joined
@@ -15,11 +17,11 @@ _MOST_NAMED = 3  # kinds of fault
 _MANY = 0.1  # of the links
 
 
-def summarise(results: Results, actions: Sequence[Action], first_step: tuple[ActionKind, str] | None) -> str:
+def summarise(results: Results, first_step: tuple[ActionKind, str] | None) -> str:
     vault = results.vault
     size = count(len(vault.pages), "page")
     size += f" and {count(len(vault.source_pages), 'source page')}" * bool(vault.source_pages)
-    faults = [phrase for _, phrase in sorted(_faults(results, actions), key=lambda fault: -fault[0])]
+    faults = [phrase for _, phrase in sorted(_faults(results), key=lambda fault: -fault[0])]
     if len(faults) > _MOST_NAMED + 1:
         faults[_MOST_NAMED:] = [f"{len(faults) - _MOST_NAMED} other kinds of fault"]
     if any(doubt.figure in ("pages", "source_pages") for doubt in vault.layout.doubts):
@@ -58,7 +60,7 @@ def _caveats(results: Results) -> Iterator[str]:
         yield "most of its pages could not be checked against their sources"
 
 
-def _faults(results: Results, actions: Sequence[Action]) -> Iterator[tuple[int, str]]:
+def _faults(results: Results) -> Iterator[tuple[int, str]]:
     """Yield each kind of fault as a phrase, with the number of places that have it."""
     if links := results.of(rebuild.PROBE):
         total = links.all_links
@@ -66,6 +68,9 @@ def _faults(results: Results, actions: Sequence[Action]) -> Iterator[tuple[int, 
             yield dead, f"{count(dead, 'dead link')} (of {total:,})"
         if is_read_in_obsidian(results.vault) and (closed := len(closed_in_obsidian(links, results))):
             yield closed, f"{count(closed, 'link')} (of {total:,}) that Obsidian cannot open"
-    for action in actions:
-        if action.kind.level == FAULT and "rule" in action.details:
-            yield action.size, RULES[action.details["rule"]].counted(action.size)
+    if linted := results.of(lint.PROBE):
+        sizes: Counter[str] = Counter()
+        for finding in linted.findings:
+            if finding.level == FAULT and kind_of_action(finding.rule):
+                sizes[finding.rule] += finding.size
+        yield from ((size, RULES[rule].counted(size)) for rule, size in sizes.items())
