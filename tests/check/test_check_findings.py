@@ -1,5 +1,6 @@
 """Each kind of finding on a planted mistake, beside the harmless change that looks like it."""
 
+import json
 import random
 import re
 import shutil
@@ -185,3 +186,15 @@ def test_the_dead_links_that_it_names_are_those_that_a_random_change_brought(tmp
         (one["file"], re.findall(r"bed-.", one["subject"])[0]) for one in findings if one["kind"] == "broken-wikilink"
     }
     assert named == dead(new) - dead(old)
+
+
+def test_a_reader_neither_clears_a_removal_nor_doubles_a_fault(vault, tmp_path):
+    edit(vault, TOMATO_PAGE, BLIGHT, "")
+    edit(vault, TOMATO_PAGE, "8 hours", "80 hours")
+    alone = found(vault, "--review", tmp_path / "sheet.md")
+    assert [kind for _, kind, _ in alone] == ["figure-differs", "text-removed"]
+    items = re.findall(r"^## Item (\S+) \((\w+)\)", (tmp_path / "sheet.md").read_text("utf-8"), re.M)
+    verdicts = {"added": "distorts", "removed": "fine"}
+    reply = [json.dumps({"id": item, "verdict": verdicts[kind], "quote": "need 8 hours"}) for item, kind in items]
+    write_files(tmp_path, {"reply.txt": "\n".join(reply)})
+    assert found(vault, "--verdicts", tmp_path / "reply.txt") == alone

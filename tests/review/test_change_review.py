@@ -101,3 +101,12 @@ def test_the_line_that_cites_a_note_is_no_item(make_vault):
     vault = open_vault(make_vault({"raw/board-minutes.md": NOTE, PAGE: "\n\n".join(lines)}))
     added = [Passage(PAGE, 2 * number + 1, text) for number, text in enumerate(lines)]
     assert [item.text for item in review_of_change(vault, ["raw/board-minutes.md"], added, []).items] == lines[1:]
+
+
+def test_a_long_note_is_not_shown_again_when_the_language_changes_from_sentence_to_sentence(make_vault):
+    notes = {"raw/leaf.md": "The leaf is dried in the sun. " * 700, "raw/root.md": "The root is cut in two. " * 600}
+    vault = open_vault(make_vault({**notes, PAGE: "---\nsources: [raw/leaf.md, raw/root.md]\n---\nIt is dried."}))
+    wordings = ("It is kept in the dark for {} days.", "晒干以后要在暗处存放{}天才能出售。")
+    added = [Passage(PAGE, 4, wording.format(days)) for days in range(4) for wording in wordings]
+    parts = sheet_parts(review_of_change(vault, list(notes), added, []))
+    assert [(part.count("## A note in full"), part.count("## Item")) for part in parts] == [(1, 4), (1, 4)]

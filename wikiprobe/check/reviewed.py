@@ -23,7 +23,8 @@ def reviewed(result: Check, invocation: Invocation) -> Check:
     outcome = run_review(invocation, review_of_change(change.after, notes, change.added_sentences, removed))
     if outcome is None:
         return result
-    theirs = list(_findings(outcome))
+    faulty = {(one.file, one.sentence) for one in result.findings if one.level == FAULT}
+    theirs = [one for one in _findings(outcome) if (one.file, one.sentence) not in faulty]
     # A reader checks the wording that words could not, but cannot stand in for a source that was not read.
     unchecked = [one for one in result.unchecked if one.bears_on("faults")]
     result = replace(
@@ -42,10 +43,9 @@ def _findings(outcome: Outcome) -> Iterator[Finding]:
 
 
 def _left_to_say(ours: list[Finding], theirs: list[Finding], outcome: Outcome) -> Iterator[Finding]:
-    """Our lead on a sentence gives way to the reader's finding, and a removal that the reader has judged is settled."""
+    """Our lead on a sentence gives way to the reader's finding. It never gives way to a `fine`, which may be wrong."""
     found = {(one.file, one.sentence) for one in theirs}
-    judged = [*outcome.cleared, *(one.item for one in outcome.findings)]
-    settled = {item.text for item in judged if item.question == REMOVED}
+    settled = {one.item.text for one in outcome.findings if one.item.question == REMOVED}
     for one in ours:
         is_settled = one.kind == "text-removed" and all(sentence.text in settled for sentence in one.evidence)
         if one.level == FAULT or not (is_settled or (one.file, one.sentence) in found):

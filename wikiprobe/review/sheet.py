@@ -6,10 +6,12 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import chain
 
 from wikiprobe import __version__
 from wikiprobe.output.console import neutralise
 from wikiprobe.review.items import CLAIM, Item, Review
+from wikiprobe.review.texts import grouped
 from wikiprobe.text.names import UNSPACED
 from wikiprobe.text.passages import PassageIndex, as_sentences
 from wikiprobe.text.phrases import count, shorten
@@ -41,11 +43,13 @@ looks it up. A few words are enough; join passages with …. `why` is one short 
 
 
 def sheet_parts(review: Review) -> list[str]:
+    """Items that rest on the same notes stand together, or those notes would be shown again in part after part."""
     layout = _Layout(review)
+    by_notes = grouped((frozenset(layout.whole_notes(item)), item) for item in review.items)
     parts: list[list[Item]] = [[]]
     bodies: list[list[str]] = [[]]
     size, shown = 0, set[str]()
-    for item in review.items:
+    for item in chain.from_iterable(by_notes.values()):
         blocks = layout.blocks(item, shown, parts[-1][-1] if parts[-1] else None)
         if parts[-1] and size + sum(map(_size, blocks)) > _PART:
             parts.append([])
