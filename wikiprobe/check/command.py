@@ -55,7 +55,8 @@ def _add_arguments(parser: ArgumentParser) -> None:
 
 def _find_vault(args: Namespace) -> str:
     """Take the nearest folder that is marked as a vault, or else the root of the git repository."""
-    start = Path(args.hook_input().folder if args.format == "hook" else ".").resolve()
+    given = Path(args.hook_input().folder if args.format == "hook" else ".")
+    start = next(filter(os.path.isdir, (given, *given.parents)), given).resolve()
     for marks in (MARKS_OF_A_VAULT, [".git"]):
         for folder in (start, *start.parents):
             if any((folder / mark).exists() for mark in marks):
