@@ -221,9 +221,8 @@ class Document:
         return self.head[start:end] if start < head else self.body[start - head : end - head]
 
     def line_of_field(self, name: str) -> int:
-        key = name.rpartition(".")[2] + ":"
-        lines = enumerate(self.head.split("\n"), 1)
-        return next((number for number, line in lines if line.lstrip().startswith(key)), 1)
+        key = re.search(rf"(?m)^[^\S\n]*{re.escape(name.rpartition('.')[2])}:", self.head)
+        return self.head.count("\n", 0, key.start()) + 1 if key else 1
 
 
 def _distinct(values: Iterable[str]) -> list[str]:

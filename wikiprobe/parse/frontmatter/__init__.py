@@ -19,6 +19,7 @@ _AFTER_BLANK_LINES = re.compile(r"\s+---[ \t]*\n(?=[\w-]+:\s)")
 _SECOND_BLOCK = re.compile(r"\s{0,99}(?:```\w{0,20}\n)?---[ \t]*\n[a-z_]{1,40}:\s")
 _STRAY_BLOCK = re.compile(r"\s{0,99}(?:(?:---\n)?```\w{0,20}\n)?(?:---[ \t]*\n)?(?=[a-z_]{1,40}:\s)")
 _LONGEST_STRAY_BLOCK = 20_000
+_MOST_PLAIN_FIELDS = 200  # PlainFields searches the block for each field, so with more the library is quicker.
 _CLOSING = re.compile(r"\n(?:---+|\.\.\.)[ \t]*(?:\n|\Z)")
 
 
@@ -62,8 +63,8 @@ def _read_block(text: str, start: int) -> Frontmatter:
     end, head = closing.start() + 1, text[: closing.end()]
     if end - start > MAX_BLOCK_BYTES // 4 and len(text[start:end].encode("utf-8")) > MAX_BLOCK_BYTES:
         return _recover_swallowed_body(text, start, end) or Frontmatter({}, head, TOO_LONG)
-    if end == plain_end:
-        return Frontmatter(PlainFields(head), head)
+    if end == plain_end and len(plain_fields := PlainFields(head)) <= _MOST_PLAIN_FIELDS:
+        return Frontmatter(plain_fields, head)
 
     from wikiprobe.parse.frontmatter.yaml_text import parse_mapping  # slow to import, and seldom needed
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import permutations
 
 from wikiprobe.text.languages import likeliest_language
@@ -18,8 +19,9 @@ _FEWEST_SHARED = 2  # words, of which a unit is one
 _MOST_FIGURES = 6  # in one sentence; among more, some two always give any result
 
 
-def figures_of_sentence(sentence: str) -> list[Figure]:
-    return list(figures_in(sentence, "", 0, likeliest_language(sentence)))
+@lru_cache(maxsize=4096)  # Each rewritten row of a table is compared with all the earlier rows.
+def figures_of_sentence(sentence: str) -> tuple[Figure, ...]:
+    return tuple(figures_in(sentence, "", 0, likeliest_language(sentence)))
 
 
 def differing_figure(sentence: str, passage: str) -> tuple[Figure, Figure] | None:
@@ -86,7 +88,7 @@ def is_worked_out(written: str, sentence: str, passages: Sequence[str], lacking:
     """Say whether a figure follows from two of one passage, or from two that the sentence takes from the notes."""
     stated = figures_of_sentence(sentence)
     asked = [one for one in stated if written in one.written and one.value is not None]
-    groups = [[one for one in stated if not any(other in one.written for other in lacking)]]
+    groups: list[Sequence[Figure]] = [[one for one in stated if not any(other in one.written for other in lacking)]]
     groups += map(figures_of_sentence, passages)
     return any(
         one.low <= result <= one.high
