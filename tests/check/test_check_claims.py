@@ -107,6 +107,14 @@ def test_a_reader_finds_the_reversed_meaning_that_words_miss(vault, tmp_path):
     assert run("check", "--vault", vault, "--verdicts", tmp_path / "old.txt").code > 0
 
 
+def test_a_wrong_figure_that_the_reader_sees_too_is_one_fault(vault, tmp_path):
+    add(vault, HEAP.replace("149", "194"))
+    run("check", "--vault", vault, "--review", tmp_path / "sheet.md")
+    (item,) = re.findall(r"^## Item (\S+)", (tmp_path / "sheet.md").read_text("utf-8"), re.M)
+    write_files(tmp_path, {"reply.txt": json.dumps({"id": item, "verdict": "distorts", "quote": HEAP})})
+    assert found(vault, "--verdicts", tmp_path / "reply.txt") == [("fault", "figure-differs", NEW_PAGE)]
+
+
 def test_wording_in_another_language_than_the_notes_is_said_to_be_unchecked(vault):
     text = "堆肥在第一周之内就会变得很热，翻动堆肥可以带来新鲜的空气，所以每隔几天就应该翻动一次。"
     write_files(vault, {"wiki/concepts/compost.md": page("堆肥", text, "compost.md")})

@@ -35,6 +35,18 @@ def test_a_rename_blames_the_untouched_page_whose_link_it_broke_and_loses_no_tex
     assert (result["changed"]["added"], result["changed"]["removed"]) == ([], [])
     assert [one for one in found(vault) if one[0] == "fault"] == [("fault", "broken-wikilink", TOMATO_PAGE)]
     assert "text-removed" not in [kind for _, kind, _ in found(vault)]
+    assert result["findings"][0]["message"].endswith("renamed it; link to wiki/concepts/sweet-herb.md")
+
+
+def test_a_new_link_that_obsidian_cannot_open_is_a_lead_where_the_vault_is_read_in_it(vault):
+    write_files(vault, {"wiki/concepts/cold-frame.md": page("Cold frame", "It shelters [[basil]] from a late frost.")})
+    edit(vault, TOMATO_PAGE, "[[basil]]", "[[basil]] [[cold frame]]")
+    commit(vault)
+    edit(vault, TOMATO_PAGE, "## Blight", "## Late blight")
+    edit(vault, BASIL_PAGE, "[[tomato]]", "[[tomato]] [[cold frame]]")
+    assert found(vault) == []
+    write_files(vault, {".obsidian/app.json": "{}"})
+    assert found(vault) == [("lead", "obsidian-links", BASIL_PAGE)]
 
 
 def test_a_renamed_page_keeps_its_old_findings(vault):

@@ -16,10 +16,11 @@ from wikiprobe.probes.lint.context import LintContext
 from wikiprobe.probes.lint.measure import measure_lint
 from wikiprobe.probes.lint.registry import RULES
 from wikiprobe.text.names import stem_of
+from wikiprobe.text.paths import folder_of
 from wikiprobe.vault.model import Vault
 
 _SAID_OTHERWISE = {"stale-page"}  # `note-changed` names the note, and the pages that rest on it.
-_INDEX, _UNLINKED, _FIELD = "stale-index", "unlinked-page", "missing-field"
+_DEAD, _INDEX, _UNLINKED, _FIELD = "broken-wikilink", "stale-index", "unlinked-page", "missing-field"
 _SAME_TITLE, _SAME_TEXT = "duplicate-concept", "near-duplicate"
 _FEWEST_NEIGHBOURS = 5  # Fewer may share a field by chance.
 _MOST_NAMES = 100  # Searching every page for more names than this takes longer than reading its links.
@@ -98,6 +99,8 @@ def _as_finding(found: _Found, change: Change, earlier: LintContext) -> Finding:
     level, message, is_minor = finding.level, finding.message, finding.is_minor
     if finding.rule == _INDEX and path != finding.file:
         message = f"{finding.file} does not list this page; add it"
+    elif finding.rule == _DEAD and (new_path := _renamed_target(change, path, finding.subject)):
+        message = f"[[{finding.subject}]] leads nowhere, as this change renamed it; link to {new_path}"
     elif finding.rule == _UNLINKED:
         is_minor = is_minor or bool(finding.also)  # In this wiki most pages have no link to them.
     elif finding.rule == _FIELD and path in change.added and (page := change.after.document_at(path)):
@@ -105,6 +108,13 @@ def _as_finding(found: _Found, change: Change, earlier: LintContext) -> Finding:
         if fields[finding.subject] == neighbours >= _FEWEST_NEIGHBOURS:
             level, is_minor = FAULT, False
     return Finding(level, finding.rule, path, found.place.line or 1, message, finding.subject, is_minor=is_minor)
+
+
+def _renamed_target(change: Change, path: str, target: str) -> str | None:
+    """Give the new path of the file that a link opened before the change."""
+    if not (change.before and change.renamed):
+        return None
+    return change.renamed.get(change.before.resolver.resolve(target, folder_of(change.old_path(path))).path or "")
 
 
 def _once_for_a_pair(findings: list[Finding], change: Change) -> list[Finding]:

@@ -10,6 +10,7 @@ from wikiprobe.check.broken import new_lint_findings
 from wikiprobe.check.change import Change
 from wikiprobe.check.claims import Claims, dropped_from_new_notes
 from wikiprobe.check.finding import Finding
+from wikiprobe.check.links import closed_in_obsidian
 from wikiprobe.check.records import changed_notes, rewritten_logs
 from wikiprobe.check.removed import lost_fields, removed_text
 from wikiprobe.framework.accepted import Accepted
@@ -56,6 +57,7 @@ def measure_change(sides: Sides, ignore: Collection[str] = ()) -> Check:
         *claims.findings(),
         *dropped_from_new_notes(change),
         *new_lint_findings(change, ignore),
+        *closed_in_obsidian(change),
         *changed_notes(change, immutable),
         *rewritten_logs(change, immutable),
         *removed_text(change, claims.unfounded),

@@ -12,4 +12,5 @@ CHECK_KINDS = (
     "loses",
     "field-lost",
     "section-dropped",
+    "obsidian-links",
 )
