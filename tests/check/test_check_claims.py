@@ -119,3 +119,24 @@ def test_wording_in_another_language_than_the_notes_is_said_to_be_unchecked(vaul
     text = "堆肥在第一周之内就会变得很热，翻动堆肥可以带来新鲜的空气，所以每隔几天就应该翻动一次。"
     write_files(vault, {"wiki/concepts/compost.md": page("堆肥", text, "compost.md")})
     assert "another language" in " ".join(checked(vault)["unchecked"])
+
+
+def test_a_figure_that_the_new_note_has_in_other_words_is_not_said_to_be_in_no_note(vault):
+    add(vault, "Seedlings wilt beside anything as hot as 149 degrees.", "garden.md")
+    assert [kind for _, kind, file in found(vault, "-v") if file == NEW_PAGE] == []
+    edit(vault, NEW_PAGE, "149", "173")
+    assert ("lead", "not-in-notes", NEW_PAGE) in found(vault)
+
+
+def test_a_note_that_the_page_credits_by_its_address_need_not_be_added(vault):
+    write_files(vault, {NOTE: f"---\nsource: https://example.org/compost\n---\n{COMPOST}"})
+    add(vault, f"{HEAP} See [the guide](https://example.org/compost).", "garden.md")
+    assert "add-source" not in [kind for _, kind, _ in found(vault)]
+    edit(vault, NEW_PAGE, "example.org/compost", "example.org/worms")
+    assert "add-source" in [kind for _, kind, _ in found(vault)]
+
+
+def test_a_year_alone_shows_only_under_v(vault):
+    add(vault, "Basil is sown indoors under glass since 1987.")
+    assert found(vault) == []
+    assert found(vault, "-v") == [("lead", "not-in-notes", NEW_PAGE)]

@@ -37,6 +37,7 @@ from wikiprobe.text.phrases import count, shorten, some
 from wikiprobe.text.specifics.finder import Finder
 from wikiprobe.text.terms import size_in_words, terms
 from wikiprobe.vault.layout.usual_names import is_a_synthesis
+from wikiprobe.vault.model import Vault
 
 _TOLD_SINGLY = 2  # A page with more doubts than this gets one finding for all of them.
 _STANDING_OUT = 4  # If a change has more names or sentences from elsewhere than this, that is how its writer works.
@@ -46,7 +47,9 @@ _FEW_NOTES = 5
 _SHORT_FIGURE = 4  # A figure of so few characters stands on a page by chance.
 _LARGEST_STEP = 5  # One ingest moves a count that a page keeps by no more than this.
 _LABEL = re.compile(r"[^:：]{1,60}[:：]")  # It is written with capitals, as a name is.
-_ROUND = re.compile(r"[15]00+")  # Without a unit, it is a rule of thumb or an example.
+# A round number without a unit is a rule of thumb or an example, and a year is most often common knowledge.
+_ROUND_OR_A_YEAR = re.compile(r"[15]00+|(?:19|20)\d\d")
+_ADDRESS = re.compile(r"https?://[^\s\"']+/[^\s\"']+")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
@@ -63,7 +66,8 @@ class Claims:
         # These removed sentences had no support in their notes.
         self.unfounded = {doubt.sentence for doubt in earlier if doubt.kind in (NOT_IN_NOTES, FIGURE_DIFFERS)}
         by_page = grouped((change.new_path(doubt.file), doubt) for doubt in earlier)
-        doubts = doubts_in(change.after, added, {change.new_path(path): old for path, old in removed.items()})
+        reworded = {change.new_path(path): old for path, old in removed.items()}
+        doubts = doubts_in(change.after, added, reworded, change.new_notes if _is_one_ingest(change) else ())
         self._doubts = [one for one in doubts if not any(_was_there(one, old) for old in by_page.get(one.file, ()))]
 
     def findings(self) -> Iterator[Finding]:
@@ -120,13 +124,15 @@ class Claims:
             return False
         is_a_statement = doubt.sentence.endswith((".", "。")) and size_in_words(terms(doubt.sentence)) >= _FEWEST_WORDS
         if doubt.kind == ADD_SOURCE and doubt.evidence:
+            if _points_to(page, doubt.evidence.file, self._change.after):
+                return False
             if doubt.stake == WORDING:
                 return is_a_statement and _is_near(doubt, 0.6)
             return doubt.evidence.file in self._change.added or _is_near(doubt, 0.3 if doubt.stake == FIGURE else 0.6)
         if not (self._change.after.origins.notes_behind(page.path) or self._change.new_notes):
             return False
         linked = self._linked_from(page, doubt)
-        if doubt.stake == FIGURE and all(map(_ROUND.fullmatch, doubt.missing)):
+        if doubt.stake == FIGURE and all(map(_ROUND_OR_A_YEAR.fullmatch, doubt.missing)):
             return False
         if doubt.stake == FIGURE:
             return not any(
@@ -167,6 +173,19 @@ class Claims:
         finder = Finder({part for name in names for part in _parts(name)})
         pages = (*before.pages, *before.source_pages) if before else ()
         return {part for page in pages for part in finder.offsets(page.text.casefold(), 1)}
+
+
+def _is_one_ingest(change: Change) -> bool:
+    return len(change.new_notes) <= _FEW_NOTES
+
+
+def _points_to(page: Document, note: str, vault: Vault) -> bool:
+    """A page may credit a note outside its list of sources, by a link to it or its source page, or by its address."""
+    linked = {link.resolution.path or "" for link in vault.links(page)}
+    through_source_pages = (vault.origins.notes_behind(path) for path in linked if path not in vault.page_at)
+    addresses = _ADDRESS.findall(document.head) if (document := vault.notes.read(note)) else []
+    is_linked = note in linked or any(note in notes for notes in through_source_pages)
+    return is_linked or any(address in page.text for address in addresses)
 
 
 def _parts(name: str) -> list[str]:
@@ -219,7 +238,7 @@ def _told_once(doubts: Sequence[Doubt]) -> Finding:
 
 def dropped_from_new_notes(change: Change) -> Iterator[Finding]:
     """Among many ingests at once, each note is looked for only on the pages that cite it."""
-    also = change.touched if len(change.new_notes) <= _FEW_NOTES else ()
+    also = change.touched if _is_one_ingest(change) else ()
     for note in change.new_notes:
         dropped = dropped_sections(change.after, note, also)
         if sections := [one for one in dropped if one.is_sure] or dropped:

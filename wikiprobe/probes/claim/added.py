@@ -25,6 +25,7 @@ from wikiprobe.probes.claim.vault import look_elsewhere
 from wikiprobe.text.passages import Passage
 from wikiprobe.text.paths import index_by
 from wikiprobe.text.sentences import sentences
+from wikiprobe.text.specifics.extract import find_specifics
 from wikiprobe.text.specifics.source import Source
 from wikiprobe.vault.model import Vault
 
@@ -49,7 +50,10 @@ def sentences_of_page(page: Document) -> list[tuple[str, int]]:
 
 
 def doubts_in(
-    vault: Vault, added: Mapping[str, Collection[str]], removed: Mapping[str, Collection[str]] | None = None
+    vault: Vault,
+    added: Mapping[str, Collection[str]],
+    removed: Mapping[str, Collection[str]] | None = None,
+    new_notes: Collection[str] = (),
 ) -> list[Doubt]:
     """Check the added sentences of these pages and source pages, as `sentences_of_page` gives them.
 
@@ -67,7 +71,23 @@ def doubts_in(
         ).listed
         listed += [one for one in found if one.stake in _WORTH_TELLING and (path, one.text) not in earlier]
     marked = look_elsewhere(vault, [*listed, *earlier.values()], _WORTH_TELLING)
+    for new_note in filter(None, map(vault.notes.read, new_notes)):
+        marked = list(_less_what_it_holds(new_note, marked))
     return sorted((_doubt(vault, one) for one in marked), key=lambda doubt: (doubt.file, doubt.line))
+
+
+def _less_what_it_holds(note: Document, listed: list[Unsupported]) -> Iterator[Unsupported]:
+    """The note that is being ingested is the likely source of a name or figure, in whatever words it has it."""
+    source = Source(text_of_note(note))
+    for one in listed:
+        if not one.lacking or one.elsewhere or one.note_value:
+            yield one
+            continue
+        specifics = find_specifics(one.text)
+        answers = best_answers(specifics, [source.look_up(specific.meaning for specific in specifics)])
+        held = {claim.text for claim in sort_specifics(specifics, answers).verified}
+        if lacking := [claim for claim in one.lacking if claim.text not in held]:
+            yield one._replace(lacking=lacking)
 
 
 def _is_among(added: Collection[str], sentence: str, _: object) -> bool:
