@@ -164,7 +164,9 @@ def _show_sentence_counts(result: VaultClaims, text: Text) -> None:
     if unchecked := len(result.unchecked_sentences):
         rows.append(("unchecked", f"{unchecked:,}, which may come from a source that could not be read"))
     if files := len(result.sentences.other_language):
-        rows.append(("wording unchecked", f"on {count(files, 'page')} with notes in another language, or in Thai"))
+        rows.append(
+            ("wording unchecked", f"on {count(files, 'page')} with notes in a language that cannot be compared")
+        )
     text.figures(rows, "Sentences not in your notes")
 
 

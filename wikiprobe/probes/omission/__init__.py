@@ -63,7 +63,7 @@ def _show(result: Omissions, text: Text) -> None:
             ("dropped", part_of(counts[DROPPED], checked)),
         ]
     if counts[UNCHECKED]:
-        rows.append(("unchecked", f"{counts[UNCHECKED]:,}, in another language than their pages, or in Thai"))
+        rows.append(("unchecked", f"{counts[UNCHECKED]:,}, in a language that cannot be compared with their pages"))
     text.figures(rows, "Sections of the ingested notes")
     dropped = result.having(DROPPED)
     sure = [section for section in dropped if section.is_sure]
@@ -98,7 +98,7 @@ def _question(result: Omissions) -> Answer:
     noun, plural, word = "section of a note", "sections of the notes", "left little or no trace in the wiki"
     answer = Answer.of_share(result.counts[DROPPED], checked, noun, word, reading, plural)
     return answer.resting_on(
-        result.basis.in_other_words("leaving out those in another language than their pages, or in Thai")
+        result.basis.in_other_words("leaving out those in a language that cannot be compared with their pages")
     )
 
 

@@ -71,7 +71,7 @@ class Omissions:
     def basis(self) -> Basis:
         if not self.traced.holds:
             return self.traced
-        remedy = "the others are in another language than their pages, or in Thai"
+        remedy = "the others are in a language that cannot be compared with their pages"
         return Basis.of(len(self.checked), len(self.sections), "section", "could be checked", remedy)
 
     @property
