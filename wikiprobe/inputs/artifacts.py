@@ -13,7 +13,7 @@ from wikiprobe.inputs.json_values import NotJson, parse_json_values
 from wikiprobe.inputs.markup import BLOCK_EDGE, read_markup
 from wikiprobe.text.names import MARKDOWN_SUFFIXES, nfc
 
-_BREAK = "\n\n\0\n\n"  # between cells and blocks: no phrase runs across it
+_BREAK = "\n\n\0\n\n"  # It stands between cells and blocks, so that no phrase runs across them.
 _BREAKS = re.compile(r"\s?(?:\n\n\0\n\n ?)+")
 _FORMATS = "Markdown, text, HTML, SVG, JSON, CSV, PDF or docx"
 _CONTAINERS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"\x89PNG", b"\xff\xd8\xff", b"ID3", b"RIFF", b"GIF8")
@@ -27,16 +27,16 @@ _TAG = re.compile(r"</?(?:b|i|u|em|strong|span|div|p|br|li|ul|ol)\b[^<>]*>")
 
 
 class Artifact(NamedTuple):
-    text: str  # all that a reader sees
-    prose: str  # the same without headings, code and link text, where the format marks them
+    text: str  # This is all that a reader sees.
+    prose: str  # This is the same without headings, code and link text, where the format marks them.
     is_markdown: bool = False
-    keeps_lines: bool = False  # line n of the text is line n of the file
+    keeps_lines: bool = False  # Line n of the text is line n of the file.
     cautions: tuple[str, ...] = ()
-    second_reading: str = ""  # the end of `text`, where that repeats its start with broken words joined
+    second_reading: str = ""  # `text` ends with this where it repeats its start with broken words joined.
 
     @property
     def as_a_note(self) -> str:
-        """Each sentence once, in paragraphs."""
+        """Give each sentence once, in paragraphs."""
         return _BREAKS.sub("\n\n", self.second_reading or self.text).strip() + "\n"
 
 
@@ -82,13 +82,13 @@ def _by_format(text: str, suffix: str) -> Artifact:
 
 
 def _of_cells(cells: list[str]) -> Artifact:
-    text = nfc(_BREAK.join(_TAG.sub(" ", cell) for cell in cells))  # flashcards carry a little HTML
+    text = nfc(_BREAK.join(_TAG.sub(" ", cell) for cell in cells))  # Flashcards carry a little HTML.
     return Artifact(text, text)
 
 
 def _json_values(text: str) -> list[Any]:
     try:
-        return parse_json_values(_FENCE.sub("", text))  # models like to put a code fence around it
+        return parse_json_values(_FENCE.sub("", text))  # Models like to put a code fence around it.
     except NotJson as error:
         raise Unreadable(f"{error}; as .txt it is read as it is") from None
 
@@ -99,7 +99,7 @@ def _json_strings(values: list[Any]) -> list[str]:
     while pending:
         value = pending.pop()
         if isinstance(value, str):
-            found.append(value.encode("utf-8", "replace").decode())  # an escape may spell half a character
+            found.append(value.encode("utf-8", "replace").decode())  # An escape may spell half a character.
         elif isinstance(value, list):
             pending += reversed(value)
         elif isinstance(value, dict):
@@ -136,6 +136,6 @@ def _word(data: bytes) -> Artifact:
 
     try:
         page = mammoth.convert_to_html(io.BytesIO(data), convert_image=lambda image: [])
-    except Exception as error:  # those of the zip and XML readers, and KeyError for a part that is missing
+    except Exception as error:  # The zip and XML readers raise many kinds, and a missing part gives a KeyError.
         raise Unreadable(f"not a Word file that can be read ({error})") from None
     return _markup(page.value.encode("utf-8-sig"))

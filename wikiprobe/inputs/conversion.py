@@ -23,7 +23,7 @@ _CONVERTERS = 2  # Raise it when a conversion changes, so that no text of the ea
 
 class Converted(NamedTuple):
     text: str
-    cautions: Sequence[str]  # what was not read, each to follow the file's name
+    cautions: Sequence[str]  # Each says what was not read, and is worded to follow the file's name.
 
 
 def converted(data: bytes, name: str) -> Converted:
@@ -36,7 +36,7 @@ def converted(data: bytes, name: str) -> Converted:
         return Converted(expect(value_at(entry, 0), str, "the text"), expect_texts(value_at(entry, 1), "the cautions"))
     artifact = read_artifact(data, name)
     result = Converted(artifact.as_a_note, [one for one in artifact.cautions if one != MOSTLY_SCRIPT])
-    with suppress(OSError):  # a cache that cannot be written only costs time
+    with suppress(OSError):  # A cache that cannot be written only costs time.
         cached.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=cached.parent) as scratch:
             Path(scratch, key).write_bytes(json.dumps(result).encode())

@@ -59,7 +59,7 @@ def read_bytes(location: str) -> bytes:
 
 
 def read_opening(location: str, size: int) -> bytes:
-    """Empty if the file cannot be read, which reading it in full will explain."""
+    """Give nothing if the file cannot be read, which reading it in full will explain."""
     try:
         descriptor = os.open(location, _OPEN_FLAGS)
         try:

@@ -30,7 +30,7 @@ def parse_json(text: str | bytes, *, allow_nan: bool = True) -> Any:
 
 
 def parse_json_values(text: str) -> list[Any]:
-    """One value, or several in a row as in JSON Lines. A string may hold a line break. Raises NotJson."""
+    """Read one value, or several in a row as in JSON Lines. A string may hold a line break. Raises NotJson."""
     decoder, values, position = json.JSONDecoder(strict=False), [], 0
     with _explained():
         while start := _NOT_BLANK.search(text, position):
@@ -46,7 +46,7 @@ def value_from(text: str, start: int) -> tuple[Any, int]:
 
 
 def objects_in(prose: str) -> list[Any]:
-    """The first two different JSON objects that stand in a text. Nothing after very many false starts."""
+    """Find the first two different JSON objects in a text. Give none after very many false starts."""
     decoder, position = json.JSONDecoder(parse_constant=_refuse), 0
     found: list[Any] = []
     for _ in range(_MOST_STARTS):

@@ -88,7 +88,7 @@ def _page_text(characters: object) -> str:
 
 
 def _rise(characters: object, index: int) -> float:
-    """How far a character stands above the one before it, in font sizes, whichever way the line is turned."""
+    """Measure how far a character stands above the one before it, in font sizes, however the line is turned."""
     x, y, x_before, y_before = (ctypes.c_double() for _ in range(4))
     pdfium.FPDFText_GetCharOrigin(characters, index, x, y)
     pdfium.FPDFText_GetCharOrigin(characters, index - 1, x_before, y_before)

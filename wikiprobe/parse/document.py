@@ -16,8 +16,8 @@ from wikiprobe.parse.markdown.sections import MENTIONS, Section, SectionTitles
 from wikiprobe.parse.places import FIELD, BodyReferences, Place, PlaceEntries, Reference, in_field, in_fields
 from wikiprobe.text.names import LETTER_OR_DIGIT, fold, stem_of
 
-_SHORT = 4096  # below this, counting newlines beats keeping an index of them
-_LONGEST_OUTLINE = 500  # characters; a longer file is not searched for text between its headings
+_SHORT = 4096  # Below this offset, counting newlines is quicker than keeping an index of them.
+_LONGEST_OUTLINE = 500  # A file with more characters is not searched for text between its headings.
 TO_BE_WRITTEN = re.compile(
     r"^(?:[^\w\n]|_){0,9}(?:(?:TODO|TBD)(?:[:：].{0,80})?|(?i:to ?do|tbd|wip|stub|placeholder|(?:content )?coming soon"
     r"|to be (?:written|added|done|completed|filled in))|待补充|待完善|待定)(?:[^\w\n]|_){0,9}$",
@@ -111,12 +111,12 @@ class Document:
 
     @cached_property
     def is_stub(self) -> bool:
-        """Marked as a placeholder."""
+        """Whether it is marked as a placeholder."""
         return self.flag("stub") or any(notice in self.body for notice in _STUB_NOTICES)
 
     @property
     def is_blank(self) -> bool:
-        """Nothing but headings, as a click on a dead link in Obsidian leaves it, or a promise to write it."""
+        """Whether it holds only headings, as a click on a dead link leaves it, or a promise to write it."""
         if len(self.body) > _LONGEST_OUTLINE:
             return False
         headings = [(heading.start, heading.end) for heading in self.headings]
@@ -132,7 +132,7 @@ class Document:
 
     @property
     def visible(self) -> str:
-        """The body with at least the code that could hide a link or a heading masked."""
+        """This is the body, with at least the code masked that could hide a link or a heading."""
         return self._visible.text
 
     @property
@@ -145,7 +145,7 @@ class Document:
 
     @cached_property
     def title_heading(self) -> markdown.Heading | None:
-        """The heading that names the page, and so opens no section."""
+        """This heading names the page, and so opens no section."""
         if opening := markdown.opening_title(self.body):
             return opening
         declared = self.text_field("title")
@@ -209,7 +209,7 @@ class Document:
         return self.head.count("\n") + 1
 
     def line_at(self, offset: int) -> int:
-        """The line in the file, counted from 1 and with the frontmatter."""
+        """Give the line in the file, counted from 1 and with the frontmatter."""
         if 0 <= offset < _SHORT:
             return self._body_line + self.body.count("\n", 0, offset)
         return bisect_right(self._line_starts, len(self.head) + offset)

@@ -37,8 +37,8 @@ _BETWEEN_NAMES = re.compile("[,;，；、]")
 _FOOTNOTE = re.compile(r" {0,3}\[\^([^\]\s]+)\]:")
 _ITEM = re.compile(r"[ \t>]*(?:[-*+][ \t]|\d{1,9}[.)][ \t]|\|)")
 _TEXT_LINE = re.compile(r"\n(?![#\n]|[ \t]{2}|\[\^|[-*_=|: \t\0]*(?:\n|\Z))")
-_LONGEST_VALUE = 500  # characters; a longer value is an abstract
-_LONGEST_LEAD = 32  # characters before the link that an item is about: `- builds on: [[tea]]`
+_LONGEST_VALUE = 500  # A value with more characters is an abstract.
+_LONGEST_LEAD = 32  # So many characters may precede the link that an item is about: `- builds on: [[tea]]`.
 
 
 class Place(NamedTuple):
@@ -52,9 +52,9 @@ class Place(NamedTuple):
 
 
 class Reference(NamedTuple):
-    text: str  # without link syntax
+    text: str  # It has no link syntax.
     is_link: bool
-    start: int = -1  # in the body
+    start: int = -1  # This is an offset in the body.
     end: int = -1
 
 
@@ -80,11 +80,11 @@ def is_file_name(text: str) -> bool:
 
 
 def entries(values: Iterable[str]) -> Iterator[str]:
-    """What the values of a field point at, without link syntax."""
+    """Yield what the values of a field point at, without link syntax."""
     return (entry.text for value in values if value for entry in _entries_of(value))
 
 
-@lru_cache(maxsize=4096)  # the pages of one note list the same sources
+@lru_cache(maxsize=4096)  # The pages of one note list the same sources.
 def _entries_of(value: str) -> list[Reference]:
     if "[[" in value and (inner := markdown.WIKILINK.findall(value)):
         targets = [markdown.link_target(link.partition("|")[0]) for link in inner]
@@ -96,7 +96,7 @@ def _entries_of(value: str) -> list[Reference]:
 
 
 def labelled_urls(text: str) -> list[str]:
-    """Those that follow a label, as in `Source: https://…`."""
+    """List the URLs that follow a label, as in `Source: https://…`."""
     rests = (text[slice(*labelled_span(text, label))] for label in LABELLED_LINE.finditer(text))
     return [url[0] for rest in rests if (url := _WRITTEN_URL.search(rest))]
 

@@ -21,7 +21,7 @@ _DATE = re.compile(r"([0-9]{4}-[0-9]{2}-[0-9]{2})(?:[Tt ][0-9]{1,2}:[0-9]{2}:[0-
 
 
 def plain_value(text: str) -> Any:
-    """What a scalar without quotes stands for."""
+    """Give the value that a scalar without quotes stands for."""
     if text in _WORDS:
         return _WORDS[text]
     if _INTEGER.fullmatch(text):
@@ -41,8 +41,8 @@ def is_number(value: Any) -> bool:
 
 
 def typed_pairs(block: str) -> list[tuple[str, Any]]:
-    """The keys and values of a mapping, repeats included. Raises InvalidYaml."""
-    import yaml  # slow to import, and most runs need no types
+    """List the keys and values of a mapping, repeats included. Raises InvalidYaml."""
+    import yaml  # It is slow to import, and most runs need no types.
 
     from wikiprobe.parse.frontmatter.yaml_text import parse_mapping
 
@@ -58,14 +58,14 @@ def typed_pairs(block: str) -> list[tuple[str, Any]]:
             raise InvalidYaml("a key that is not text")
         return [(key.value, typed(value)) for key, value in node.value]
 
-    if not parse_mapping(block):  # which also holds the block to the limits on depth and aliases
+    if not parse_mapping(block):  # That also holds the block to the limits on depth and aliases.
         return []
     root = yaml.compose(block, Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader))
     return pairs(root) if root else []
 
 
 def typed_fields(document: Document) -> dict[str, Any]:
-    """A page's frontmatter. Fields recovered from invalid YAML have lost their quotes, and are read as without."""
+    """Read a page's frontmatter. Fields recovered from invalid YAML have lost their quotes, and count as bare."""
 
     block = document.head.partition("\n")[2].rstrip("\n").rpartition("\n")[0]
     try:
@@ -79,7 +79,7 @@ def typed_fields(document: Document) -> dict[str, Any]:
 
 
 def typed_field(document: Document, name: str) -> Any:
-    """One field, without a second parse where its line leaves no doubt."""
+    """Read one field, without a second parse where its line leaves no doubt."""
     text = document.fields.get(name)
     if not isinstance(text, str):
         return text

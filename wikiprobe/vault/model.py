@@ -81,7 +81,7 @@ class Vault:
 
     @cached_property
     def maybe_pages(self) -> tuple[Document, ...]:
-        """The files that are pages if the layout is wrong where it is unsure."""
+        """These files are pages if the layout is wrong where it is unsure."""
         paths = sorted({path for doubt in self.layout.doubts for path in doubt.maybe_pages} - self.page_at.keys())
         return tuple(page for path in paths if (page := self.document_at(path) or self._store.document(path)))
 
@@ -90,7 +90,7 @@ class Vault:
         return self.layout.files(NOTE)
 
     def shared(self, work_out: Callable[[Vault], T]) -> T:
-        """What several probes would each work out from the vault."""
+        """Work out just once what several probes need."""
         if work_out not in self._shared:
             self._shared[work_out] = work_out(self)
         value: T = self._shared[work_out]
@@ -109,7 +109,7 @@ class Vault:
         return {document.path: document for document in (*self.pages, *self.source_pages, *self.other_documents)}
 
     def document_at(self, path: str) -> Document | None:
-        """A Markdown file of the wiki, or a note."""
+        """Give the Markdown file of the wiki, or the note, that lies at this path."""
         return self._wiki_documents.get(path) or (self.notes.read(path) if path in self.notes else None)
 
     def page_id(self, path: str) -> str:
@@ -117,7 +117,7 @@ class Vault:
         return without_md(path.removeprefix(prefix(self.layout.wiki)))
 
     def short_names(self, paths: Iterable[str]) -> dict[str, str]:
-        """Path -> its stem, or its id where stems repeat."""
+        """Map each path to its stem, or to its id where stems repeat."""
         stems = {path: stem_of(path) for path in paths}
         repeats = Counter(stem.lower() for stem in stems.values())
         return {path: stem if repeats[stem.lower()] == 1 else self.page_id(path) for path, stem in stems.items()}
@@ -147,7 +147,7 @@ class Vault:
         return LinkReader(self.resolver, self.layout.conventions, as_llmwiki=as_llmwiki)
 
     def links(self, document: Document) -> Sequence[Link]:
-        """The one table of links. Those of the wiki's files are kept; a note's would keep the note in memory."""
+        """All links are read here. Those of the wiki's files are kept; a note's would keep the note in memory."""
         if document.path not in self.layout.wiki_files:
             return self._link_reader.read(document, from_wiki=False)
         if document.path not in self._links:
@@ -158,7 +158,7 @@ class Vault:
         return [link for link in self.links(page) if link.zone == PROSE and link.start >= 0]
 
     def mentioned_pages(self, min_alias: int) -> dict[str, list[int]]:
-        """Each note that could be read -> the numbers of the pages that it names."""
+        """Map each note that could be read to the numbers of the pages that it names."""
         from wikiprobe.vault.sources.mentions import (
             find_mentions,  # its matcher is a package that most probes do without
         )
@@ -187,7 +187,7 @@ class Vault:
 
     @property
     def ingested(self) -> frozenset[str]:
-        """The notes that a source page or a page's provenance leads to."""
+        """These are the notes that a source page or a page's provenance leads to."""
         return self.origins.ingested
 
     @property
@@ -206,7 +206,7 @@ class Vault:
 
     @property
     def key(self) -> str:
-        """Stands for its place on this machine, without showing it."""
+        """This stands for the vault's place on this machine, without showing it."""
         return hashlib.sha256(os.fsencode(os.path.realpath(self.copy_of or self.root))).hexdigest()[:12]
 
     @cached_property

@@ -10,7 +10,7 @@ from wikiprobe.parse.frontmatter import recovery
 from wikiprobe.parse.frontmatter.plain import ENTRIES, PlainFields
 from wikiprobe.parse.frontmatter.recovery import InvalidYaml
 
-Fields = Mapping[str, Any]  # values are text, or lists and mappings of such values
+Fields = Mapping[str, Any]  # The values are text, or lists and mappings of such values.
 MAX_BLOCK_BYTES, TOO_LONG = 2 * 1024 * 1024, "over 2 MiB"
 LATE_OPENING, NOT_CLOSED = "the opening --- is not the first line", "the closing --- is missing"
 
@@ -25,8 +25,8 @@ _CLOSING = re.compile(r"\n(?:---+|\.\.\.)[ \t]*(?:\n|\Z)")
 
 class Frontmatter(NamedTuple):
     fields: Fields
-    head: str  # all that stands before the body
-    problem: str | None = None  # why the block is not valid
+    head: str  # This is all that stands before the body.
+    problem: str | None = None  # It says why the block is not valid.
 
 
 _NONE = Frontmatter({}, "")
@@ -46,7 +46,7 @@ def opens_with_another_block(body: str) -> bool:
 
 
 def stray_fields(body: str) -> Fields:
-    """Those of a block at the top of the text: a second one, a fenced one, or one without its opening line."""
+    """Read a block at the top of the text: a second one, a fenced one, or one without its opening line."""
     opening = _STRAY_BLOCK.match(body)
     closing = opening and _CLOSING.search(body, opening.end(), opening.end() + _LONGEST_STRAY_BLOCK)
     if not (opening and closing) or recovery.runs_into_body(block := body[opening.end() : closing.start() + 1]):
@@ -66,7 +66,7 @@ def _read_block(text: str, start: int) -> Frontmatter:
     if end == plain_end and len(plain_fields := PlainFields(head)) <= _MOST_PLAIN_FIELDS:
         return Frontmatter(plain_fields, head)
 
-    from wikiprobe.parse.frontmatter.yaml_text import parse_mapping  # slow to import, and seldom needed
+    from wikiprobe.parse.frontmatter.yaml_text import parse_mapping  # It is slow to import, and seldom needed.
 
     try:
         return Frontmatter(parse_mapping(text[start:end]), head)
@@ -88,7 +88,7 @@ def _recover_unclosed(text: str, start: int, limit: int) -> Frontmatter:
 
 
 def lookup(fields: Fields, name: str) -> Any:
-    """A field's value, or None. A dot in the name descends into a mapping."""
+    """Give a field's value, or None. A dot in the name descends into a mapping."""
     value = fields.get(name)
     if value is not None or "." not in name:
         return value
@@ -99,7 +99,7 @@ def lookup(fields: Fields, name: str) -> Any:
 
 
 def texts(value: Any) -> list[str]:
-    """The non-empty texts in a value. A scalar stands for a list of one."""
+    """List the non-empty texts in a value. A scalar stands for a list of one."""
     items = value if isinstance(value, list) else list(value.values()) if isinstance(value, dict) else [value]
     found = []
     for item in items:

@@ -17,7 +17,7 @@ _FLOW_WORDS = rf"{_FIRST}[^{_NOT_IN_FLOW}]*(?::+[^ {_NOT_IN_FLOW}][^{_NOT_IN_FLO
 _SCALAR = f"(?:{_QUOTED}|{_WORDS})"
 _FLOW_ITEM = f"(?:{_QUOTED}|{_FLOW_WORDS})"
 _KEY = "[A-Za-z_][A-Za-z0-9_-]{0,99}"
-_INDENTED_ITEMS = rf"""(?:(?:  - "[^"\\{_ODD}]*"\n)+|  - {_SCALAR}\n)+"""  # the usual item has a loop of its own
+_INDENTED_ITEMS = rf"""(?:(?:  - "[^"\\{_ODD}]*"\n)+|  - {_SCALAR}\n)+"""  # The usual item has a loop of its own.
 _VALUE = rf" {_SCALAR}\n| \[(?:{_FLOW_ITEM}(?:, ?{_FLOW_ITEM})*)?\]\n|\n(?:{_INDENTED_ITEMS}|(?:- {_SCALAR}\n)*)"
 # It matches as far as it can and cannot fail, so it never backtracks into a list.
 ENTRIES = re.compile(rf"\n*(?:{_KEY}:(?:{_VALUE})\n*)*")

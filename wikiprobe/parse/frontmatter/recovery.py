@@ -23,7 +23,7 @@ class InvalidYaml(Exception):
 
 
 def end_of_fields(text: str, start: int, limit: int) -> int:
-    """Where lines stop looking like fields."""
+    """Find where the lines stop looking like fields."""
     position = start
     while line := _FIELD_LINE.match(text, position, limit):
         position = line.end()
@@ -61,7 +61,7 @@ def recover_fields(block: str) -> dict[str, Any]:
 
 
 def _logical_lines(block: str) -> list[str]:
-    """A folded text, or an inline list that is wrapped, as one line."""
+    """Join the lines of a folded text, and those of an inline list that is wrapped."""
     lines: list[list[str]] = []
     continued = False
     for line in block.split("\n"):

@@ -61,10 +61,10 @@ def parse_mapping(block: str) -> dict[str, Any]:
 
 
 def _check_limits(block: str) -> None:
-    """Runs on the event stream, because the library's tree builder recurses and would crash first."""
+    """This reads the event stream, because the library's tree builder recurses and would crash first."""
     budget, size = 4 * len(block) + 10_000, 0
-    anchors: dict[str | None, tuple[int, int]] = {}  # name -> size and height, once expanded
-    open_nodes: list[list[Any]] = []  # anchor, size at its start, deepest level below
+    anchors: dict[str | None, tuple[int, int]] = {}  # Each name has its size and height, once expanded.
+    open_nodes: list[list[Any]] = []  # Each has its anchor, the size at its start, and the deepest level below it.
     for event in yaml.parse(block, Loader=_Base):
         depth = len(open_nodes)
         if isinstance(event, yaml.ScalarEvent):
@@ -73,7 +73,7 @@ def _check_limits(block: str) -> None:
         elif isinstance(event, yaml.CollectionStartEvent):
             depth += 1
             open_nodes.append([event.anchor, size, depth])
-            anchors[event.anchor] = (budget + 1, 0)  # an alias of a node inside that node never ends
+            anchors[event.anchor] = (budget + 1, 0)  # An alias of a node inside that node never ends.
             size += 1
         elif isinstance(event, yaml.CollectionEndEvent):
             anchor, before, deepest = open_nodes.pop()

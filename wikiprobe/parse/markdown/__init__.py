@@ -12,7 +12,7 @@ from urllib.parse import unquote
 from wikiprobe.parse.markdown.blocks import Blocks, Span
 from wikiprobe.text.names import MARKDOWN_SUFFIXES, nfc
 
-HIDDEN = "\0"  # stands in for each character of code, maths and comments
+HIDDEN = "\0"  # It stands in for each character of code, maths and comments.
 
 WIKILINK = re.compile(r"\[\[(?!\[)([^\[\]\n]*(?:(?:\](?!\])|\[(?!\[))[^\[\]\n]*)*)\]\]")
 # The same links as WIKILINK. Its group stops at the first pipe.
@@ -38,7 +38,7 @@ _INLINE_TOKEN = re.compile(r"\\[\\`\[\]$<]|``*|\$\$|<!--|\[\[[^\[\]\n`\\<]*\]\]"
 _MAY_HIDE = re.compile(r"[\\`$<]")
 _HTML_CODE_TAG = re.compile(r"<(/?)(code|pre)(?:\s[^<>]*)?>", re.I)
 _BACKTICKS = re.compile("``*")
-_NOT_HARMLESS = re.compile(r"[\n\[\]]")  # inside a code span
+_NOT_HARMLESS = re.compile(r"[\n\[\]]")  # A code span with one of these may hide a link or a heading.
 _UNDERLINE = re.compile(r"\n {0,3}[-=]+[ \t]*(?:\n|\Z)")
 
 
@@ -54,7 +54,7 @@ class Masked(NamedTuple):
 
     text: str
     underlined: list[tuple[int, int, int, str]]
-    open_fence: int | None = None  # where a code fence starts that is never closed
+    open_fence: int | None = None  # A code fence that is never closed starts here.
 
 
 def mask(text: str) -> Masked:
@@ -70,7 +70,7 @@ def mask(text: str) -> Masked:
 
 
 def _html_code(text: str) -> Iterator[Span]:
-    """Each `<code>` or `<pre>` element. A tag that is never closed hides nothing."""
+    """Yield each `<code>` or `<pre>` element. A tag that is never closed hides nothing."""
     opened: dict[str, int] = {}
     for tag in _HTML_CODE_TAG.finditer(text):
         name = tag[2].lower()
@@ -81,7 +81,7 @@ def _html_code(text: str) -> Iterator[Span]:
 
 
 def hides_nothing(text: str) -> bool:
-    """A quick sufficient test that masking would change no link and no heading. Most pages pass it."""
+    """If this quick test passes, as it does for most pages, masking would change no link and no heading."""
     if "    " in text or "\t" in text:
         return False
     # One character is found several times faster than a longer needle.
@@ -147,7 +147,7 @@ def headings(text: str, masked: Masked) -> list[Heading]:
     return sorted(found) if masked.underlined else found
 
 
-@lru_cache(maxsize=1024)  # a compiler gives every page the same few
+@lru_cache(maxsize=1024)  # A compiler gives every page the same few.
 def _level_and_title(line: str) -> tuple[int, str]:
     marked = line.lstrip(" ")
     title = marked.lstrip("#")
@@ -157,7 +157,7 @@ def _level_and_title(line: str) -> tuple[int, str]:
 
 
 def opening_title(text: str) -> Heading | None:
-    """A shortcut for the usual page, which starts with a plain H1 that no code can hide."""
+    """This is a shortcut for the usual page, which starts with a plain H1 that no code can hide."""
     match = _OPENING_TITLE.match(text)
     return Heading(match.start(1), match.end(1), 1, match[2].strip()) if match else None
 
@@ -167,12 +167,12 @@ def may_have_h1(text: str) -> bool:
 
 
 def may_link(text: str) -> bool:
-    """False spares masking a text, such as a web clipping, whose only links are URLs."""
+    """A text whose only links are URLs, such as a web clipping, need not be masked."""
     return "[[" in text or bool(_LOCAL_DESTINATION.search(text))
 
 
 def links(text: str, visible: str) -> list[tuple[int, int, str]]:
-    """Start, end and raw target of each link, in order. `link_target` finishes the target, which may leave nothing."""
+    """List the start, end and raw target of each link. `link_target` finishes the target, and may leave nothing."""
     found = [(match.start(), match.end(), match[1]) for match in _WIKILINK_TARGET.finditer(visible)]
     if visible is not text:
         found = [
@@ -183,19 +183,19 @@ def links(text: str, visible: str) -> list[tuple[int, int, str]]:
         for start, label_end, end, destination in markdown_links(visible):
             if label_end + 1 not in wikilink_ends and not URL_SCHEME.match(destination):
                 path = nfc(unquote(_ESCAPED_SIGN.sub(r"\1", _path_of(destination))))
-                found.append((start, end, path.replace("#", HIDDEN)))  # a decoded # is part of the name
+                found.append((start, end, path.replace("#", HIDDEN)))  # A decoded # is part of the name.
         found.sort()
     return found
 
 
 def _path_of(destination: str) -> str:
-    """Without the anchor and the query. The question mark in `why?.md` belongs to the name."""
+    """Drop the anchor and the query. The question mark in `why?.md` belongs to the name."""
     path = destination.partition("#")[0]
     return path if path.lower().endswith(MARKDOWN_SUFFIXES) and "=" not in path else path.partition("?")[0]
 
 
 def markdown_links(visible: str) -> Iterator[tuple[int, int, int, str]]:
-    """Start, end of the label, end and destination of each `[label](destination)`."""
+    """Yield the start, the end of the label, the end and the destination of each `[label](destination)`."""
     opened: list[int] = []
     position = 0
     for match in _DESTINATION.finditer(visible):
@@ -239,7 +239,7 @@ def anchored_links(text: str, visible: str) -> Iterator[tuple[int, bool, bool, s
 
 
 def target_span(written: str) -> tuple[int, int] | None:
-    """Where the target stands within one whole link, without its anchor and padding."""
+    """Find where the target stands within one whole link, without its anchor and padding."""
     if match := _WIKILINK_TARGET.fullmatch(written):
         start, raw = match.start(1), match[1].partition("#")[0].rstrip("\\")
     elif match := next((found for found in _DESTINATION.finditer(written) if found.end() == len(written)), None):
@@ -251,12 +251,12 @@ def target_span(written: str) -> tuple[int, int] | None:
 
 
 def link_target(raw: str) -> str:
-    """Without the anchor, the padding, and the backslash that escapes a pipe in a table."""
+    """Drop the anchor, the padding, and the backslash that escapes a pipe in a table."""
     return raw.partition("#")[0].rstrip("\\").strip().replace(HIDDEN, "#")
 
 
 def wikilink_label(inner: str) -> str:
-    """What a reader sees of a wikilink."""
+    """Give what a reader sees of a wikilink."""
     target, _, label = inner.partition("|")
     return label.strip() or link_target(target).rpartition("/")[2]
 

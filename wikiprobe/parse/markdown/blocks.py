@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 Span = tuple[int, int]
-_QUOTE = 0  # a container is a block quote, or a list item with the width of its marker
+_QUOTE = 0  # A container is a block quote, or a list item with the width of its marker.
 _MAX_NESTING = 32
 
 _MARKER = re.compile(r"(?:[-+*]|(\d{1,9})[.)])(?= |$)")
@@ -26,13 +26,13 @@ class Blocks:
     def __init__(self, text: str) -> None:
         self.hidden: list[Span] = []
         self.inline: list[Span] = []
-        self.underlined: list[tuple[int, int, int, str]] = []  # start, end, level, title
+        self.underlined: list[tuple[int, int, int, str]] = []  # Each has a start, an end, a level and a title.
         self._text = text
         self._last_maths = text.rfind("$$")
         self._containers: list[int] = []
-        self._empty_item = False  # the last line opened a list item and put nothing in it
-        self._paragraph = -1  # where the open paragraph starts
-        self._closer = ""  # what ends the open fence, comment or maths block
+        self._empty_item = False  # The last line opened a list item and put nothing in it.
+        self._paragraph = -1  # The open paragraph starts here.
+        self._closer = ""  # This ends the open fence, comment or maths block.
         self._hidden_from = 0
         start = 0
         for line in text.split("\n"):

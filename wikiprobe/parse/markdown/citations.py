@@ -22,8 +22,8 @@ class Citation(NamedTuple):
 
     text: str
     file: str
-    ranges: tuple[tuple[int, int], ...]  # empty for a whole file, and where the entry cannot be read
-    malformed: bool  # it cannot be read, or one of its ranges is impossible
+    ranges: tuple[tuple[int, int], ...]  # There are none for a whole file, or where the entry cannot be read.
+    malformed: bool  # It cannot be read, or one of its ranges is impossible.
 
 
 class Marker(NamedTuple):

@@ -11,7 +11,7 @@ from wikiprobe.parse.markdown import Heading
 from wikiprobe.text.names import fold, nfc
 
 PROSE, RELATED, MENTIONS = "prose", "related", "mentions"
-OWN_ZONES = (PROSE, RELATED)  # a Mentions section quotes the notes, so what stands there is not the page's own
+OWN_ZONES = (PROSE, RELATED)  # A Mentions section quotes the notes, so what stands there is not the page's own.
 
 # obsidian-llm-wiki's headings for related concepts, entities, pages and content, then for Mentions.
 PLUGIN_TITLES = {
@@ -83,7 +83,7 @@ class SectionTitles:
         return self.kind(title) == RELATED
 
     def sections(self, visible: str, headings: list[Heading], title: Heading | None) -> list[Section]:
-        """In order and without overlap."""
+        """List the sections in order and without overlap."""
         found = self._under_headings(headings, title, len(visible))
         if not self._labels:
             return found
@@ -102,7 +102,7 @@ class SectionTitles:
         """Inside a Related section, only a Mentions heading opens another."""
         found = []
         kind, start, title_start = PROSE, 0, title.start if title else -1
-        related = mentions = 0  # the level of the open section of each kind
+        related = mentions = 0  # Each is the level of the open section of its kind.
         for position, _, level, words in headings:
             opens = PROSE if position == title_start else self.kind(words)
             if opens == PROSE == kind:
@@ -140,7 +140,7 @@ def labelled_span(visible: str, label: re.Match[str]) -> tuple[int, int]:
 
 @lru_cache(maxsize=4096)
 def plain_title(title: str) -> str:
-    """A title without emphasis, emoji, numbering and a closing colon."""
+    """Drop a title's emphasis, emoji, numbering and closing colon."""
     title = fold(nfc(title))
     decoration = _DECORATION.match(title)
     return title[decoration.end() if decoration else 0 :].rstrip("*:： ") or title

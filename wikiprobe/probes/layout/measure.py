@@ -135,7 +135,7 @@ def measure_layout(vault: Vault) -> LayoutFound:
 
 
 def _roles(vault: Vault) -> list[FolderRole]:
-    """By the wiki's own folders, and by the vault's outside it."""
+    """Group the files by the wiki's own folders, and outside the wiki by the vault's."""
     layout = vault.layout
     grouped: dict[tuple[str, str, str], list[str]] = {}
     areas = sorted([layout.wiki, *layout.note_folders], key=len, reverse=True)

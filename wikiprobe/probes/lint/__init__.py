@@ -124,7 +124,7 @@ def _run(invocation: Invocation) -> Lint | Suggestions:
 
 
 def _list_findings(findings: Sequence[Finding], text: Text) -> None:
-    """Rule by rule, so that one that fires a thousand times does not bury the rest."""
+    """List them rule by rule, so that one that fires a thousand times does not bury the rest."""
     of_rule: dict[str, list[Finding]] = {}
     for finding in findings:
         of_rule.setdefault(finding.rule, []).append(finding)

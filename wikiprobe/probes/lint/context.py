@@ -55,7 +55,7 @@ class LintContext:
 
     @cached_property
     def documents(self) -> list[Document]:
-        """All that a model wrote. Doubt about the layout never narrows it."""
+        """These are all the files that a model wrote. Doubt about the layout never narrows them."""
         written = [*self.vault.pages, *self.vault.source_pages, *self.typed_pages, *self.vault.maybe_pages]
         return list({document.path: document for document in written}.values())
 
@@ -66,7 +66,7 @@ class LintContext:
 
     @cached_property
     def not_linted(self) -> list[str]:
-        """The Markdown files of the wiki that are neither checked as pages nor set aside by the owner."""
+        """List the Markdown files of the wiki that are neither checked as pages nor set aside by the owner."""
         linted = {document.path for document in self.documents}
         return [document.path for document in self.vault.other_documents if document.path not in linted]
 
@@ -196,7 +196,7 @@ class LintContext:
 
     @property
     def citing_pages(self) -> Sequence[Document]:
-        """All pages, or none in a layout without citations."""
+        """These are all the pages, or none in a layout without citations."""
         return [] if self.why_no_citations else self.pages
 
     @property

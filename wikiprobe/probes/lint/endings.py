@@ -43,7 +43,7 @@ def find_cut(document: Document) -> Cut | None:
     """Compilers add the Related and Mentions lists themselves, so the text may stop above those too."""
     if (fence := document.open_fence) is not None:
         is_quoted = any(start <= fence < end for kind, start, end in document.sections if kind == MENTIONS)
-        return None if is_quoted else _in_fence(document, fence)  # there a quote's credit follows the closing fence
+        return None if is_quoted else _in_fence(document, fence)  # There a quote's credit follows the closing fence.
     ends = [len(document.body)]
     for section in reversed(document.sections):
         if section.end >= ends[-1]:
@@ -59,7 +59,7 @@ def _in_fence(document: Document, start: int) -> Cut:
 
 
 def _last_lines(document: Document, end: int, most: int) -> tuple[int, list[str]]:
-    """Where the last one ends, and those that are not blank."""
+    """Give the offset at which the text ends, and those of its last lines that are not blank."""
     text = document.visible[:end].rstrip()
     return len(text), [line.rstrip() for line in text.rsplit("\n", most)[-most:] if line.strip()]
 
@@ -92,7 +92,7 @@ def _in_sentence(document: Document, end: int) -> Cut | None:
 
 
 def _breaks_off(line: str) -> bool:
-    """On a word or a sign that nothing ends with, or within bold type."""
+    """Whether it ends within bold type, or on a word or a sign that nothing ends with."""
     is_in_bold = line.count("**") == 1 and bool(_OPEN_BOLD.search(line[-200:]))
     return is_in_bold or (bool(_DANGLING.search(line[-12:])) and line[0] != "#" and len(tokens(line)) > 2)
 
@@ -114,7 +114,7 @@ def _lacks_its_stop(last: str, lines: list[str]) -> bool:
 
 
 def _is_a_footer(document: Document, last: str, lines: list[str]) -> bool:
-    """A reference, a pointer to other pages, or a line under a rule."""
+    """Whether the last line is a reference, a pointer to other pages, or a line under a rule."""
     heading = plain_title(document.headings[-1].title) if document.headings else ""
     is_under_a_rule = bool(lines) and not lines[-1].strip("-*_ ")
     return is_under_a_rule or heading in REFERENCE_LISTS or bool(_POINTER.match(last))

@@ -46,7 +46,7 @@ _CHAT_TOKEN = re.compile(
     r"|\[/?(?:INST|THINK)\]|◁/?think▷"
 )
 _CITATION_TOKEN = re.compile(r"\[oaicite:\d+\]|【\d+(?::\d+)?†[^】\n]{0,80}】")
-_LONGEST_MENTION = 30  # characters between two tags that are only being named
+_LONGEST_MENTION = 30  # Two tags with so few characters between them are only being named.
 _PAGE = r"(?:page|article|entry|markdown|wiki|(?:updated|revised|merged) version)"
 _OPENINGS = (
     r"(?:Sure|Certainly|Of course|Absolutely|Okay|OK|Alright|Got it)[,.!] (?i:here|I\b|let|so\b|the user|below)",
@@ -126,7 +126,7 @@ def _talk_of_versions(document: Document) -> re.Match[str] | None:
 
 
 def _slots(document: Document) -> list[tuple[int, str]]:
-    """With their offsets. The signs of a slot are far quicker to find than the slot."""
+    """List the slots with their offsets. The signs of a slot are far quicker to find than the slot."""
     head, text = document.head, document.visible
     has_signs = any(sign in head for sign in ("{", "<", "YYYY")) or bool(_WORDS_IN_BRACKETS.search(head))
     found = [(slot.start() - len(head), slot[1]) for slot in (_SLOT_IN_A_FIELD.finditer(head) if has_signs else ())]

@@ -48,7 +48,7 @@ def malformed_link(page: Document, context: LintContext) -> Iterator[Hit]:
 
 
 def _unclosed(document: Document) -> Iterator[tuple[int, int, str]]:
-    """Not in a quote from a note, nor at the very end, where `truncated-page` speaks."""
+    """A quote from a note is passed over, and so is the very end, which is `truncated-page`'s to report."""
     text = document.visible
     if text.count("[[") == text.count("]]") and "](" not in text and not _CLOSED_ON_ANOTHER_LINE.search(text):
         return

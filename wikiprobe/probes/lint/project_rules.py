@@ -59,7 +59,7 @@ def quarantined_embeddings(context: LintContext) -> Iterator[Hit]:
         yield Hit(QUARANTINE_FILE, 1, f"embeddings-quarantine-unavailable: {error}", "unavailable")
         return
     file = QUARANTINE_FILE if given_up else PENDING_FILE
-    with suppress(Unreadable):  # pending-embeddings reports it
+    with suppress(Unreadable):  # `pending-embeddings` reports that.
         pending = context.vault.compiler.attempts(PENDING_FILE)
         given_up.update(page for page, attempts in pending.items() if attempts >= QUARANTINE_ATTEMPTS)
     if given_up:

@@ -191,7 +191,7 @@ def _plugins_mark(page: Document, records: dict[str, list[str]]) -> Hit | None:
 
 
 def _open_records(vault: Vault) -> dict[str, list[str]]:
-    """Page -> the records about it."""
+    """Map each page to the open records about it."""
     folder = prefix(vault.layout.wiki) + "contradictions"
     records: dict[str, list[str]] = {}
     for record in vault.other_documents:

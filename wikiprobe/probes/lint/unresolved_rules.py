@@ -21,7 +21,7 @@ from wikiprobe.vault.layout.model import SOURCE_PAGE
 from wikiprobe.vault.sources.origins import UNRESOLVED, Cited
 
 _HOST_AND_PATH = re.compile(r"[a-z0-9-]+(?:\.[a-z0-9-]+)*\.[a-z]{2,}/\S*(?<!\.md)")
-_MOST_MISCOPIED = 3  # files in a folder that does not exist
+_MOST_MISCOPIED = 3  # Where more cited files lie in a folder that does not exist, the folder is what is missing.
 
 
 def _without_notes(context: LintContext) -> str | None:
@@ -131,22 +131,22 @@ def _unresolved(context: LintContext, page: Document) -> list[Cited]:
         and one.place.kind != MARKERS
         and not _is_elsewhere(context, entry)
         and not (_is_free_text(one) and "://" in page.head)
-        and f"://{entry}" not in page.head  # a site's name, beside its address
+        and f"://{entry}" not in page.head  # That is a site's name beside its address.
     ]
 
 
 def _is_free_text(cited: Cited) -> bool:
-    """Beside a URL, it describes what is there."""
+    """Free text beside a URL describes what is there."""
     return " " in cited.entry.text and not cited.entry.is_link and not is_file_name(cited.entry.text)
 
 
 def _absent_folder(context: LintContext, entry: str) -> str:
-    """The first folder of a file's path, if the vault has none of that name."""
+    """Give the first folder of a file's path, if the vault has none of that name."""
     folder = entry.lstrip("./").partition("/")[0] if "/" in entry and is_file_name(entry) else ""
     return "" if folder in context.folder_names else folder
 
 
 def _is_elsewhere(context: LintContext, entry: str) -> bool:
-    """On the web, or in a file that is there but is not measured."""
+    """Whether it is on the web, or in a file that is there but is not measured."""
     is_url = (markdown.URL_SCHEME.match(entry) and " " not in entry) or _HOST_AND_PATH.fullmatch(entry)
     return bool(is_url or context.vault.resolver.paths.matches(entry, ""))

@@ -19,9 +19,9 @@ class Listing:
         self.files: dict[str, str] = {}  # NFC path with forward slashes -> location on disk
         self.folders: set[str] = set()
         self.linked_files: list[str] = []
-        self.repeats: list[str] = []  # links to a folder that is read anyway, loops among them
+        self.repeats: list[str] = []  # These link to a folder that is read anyway, as a loop does.
         self.unreadable: dict[str, str] = {}
-        self.real_folders: dict[str, str] = {}  # real location -> path
+        self.real_folders: dict[str, str] = {}  # Each folder's real location has its path.
         self.absent: set[str] = set()  # These files are on disk, but not in the version that is listed.
 
     def add(self, root: str, prefix: str = "") -> None:
@@ -73,7 +73,7 @@ class Listing:
                         self.files.setdefault(prefix + path[len(prefix) + 1 : -len(ICLOUD_SUFFIX)], entry.path)
                 elif path in self.files:
                     self.unreadable[prefix + ascii(name)] = "another file has this name in a different Unicode form"
-                elif not name.startswith(("._", ".#")):  # macOS metadata, an editor's lock
+                elif not name.startswith(("._", ".#")):  # These are macOS metadata and an editor's lock.
                     self.files[path] = entry.path
         return sorted(linked_folders)
 
@@ -97,5 +97,5 @@ def is_left_out(name: str) -> bool:
 
 
 def listed_name(name: str) -> str:
-    """The name as UTF-8 whatever the locale, with bytes that are not UTF-8 spelled out."""
+    """Read the name as UTF-8 whatever the locale, and spell out the bytes that are not UTF-8."""
     return nfc(os.fsencode(name).decode("utf-8", "backslashreplace"))

@@ -28,10 +28,10 @@ class Revision(NamedTuple):
     root: str
     commit: str
     time: str
-    options: VaultOptions  # the vault's, with paths that hold from the new root
-    borrowed: list[str]  # what the revision does not hold, and was taken as it is now
-    unversioned: list[str]  # pages, or folders of them, that the repository does not keep
-    lacks_state: bool  # llmwiki's, which the vault has now
+    options: VaultOptions  # These are the vault's, with paths that hold from the new root.
+    borrowed: list[str]  # The revision does not hold these, so they were taken as they are now.
+    unversioned: list[str]  # The repository does not keep these pages, or folders of pages.
+    lacks_state: bool  # The vault has llmwiki's state now, and the revision does not.
 
 
 @contextmanager
@@ -59,7 +59,7 @@ def vault_at(vault: Vault, revision: str, flag: str = "--since") -> Iterator[Rev
         links = _write_files(repository, root, entries)
         links.update({path: os.path.join(home, path) for path in outside_git if nfc(path) not in of_pages})
         made = _make_links(root, links)
-        for mark in (".llmwiki", ".obsidian", wiki + ".obsidian", "../.obsidian"):  # often ignored, yet they set rules
+        for mark in (".llmwiki", ".obsidian", wiki + ".obsidian", "../.obsidian"):  # Git often ignores these.
             if os.path.isdir(os.path.join(home, mark)):
                 os.makedirs(os.path.normpath(os.path.join(root, mark)), exist_ok=True)
         borrowed = [path for path in made if not is_within(links[path], root) and not _LEFT_OUT.search(path)]
@@ -76,7 +76,7 @@ def _write_surroundings(repository: Repository, commit: str, top: str) -> str:
     for path in map(os.fsdecode, names.split(b"\0")[:-1]):
         location = os.path.normpath(os.path.join(top, path))
         if not path.startswith(inside) and is_within(location, top):
-            with suppress(OSError):  # this file system may not take the name
+            with suppress(OSError):  # This file system may not take the name.
                 os.makedirs(os.path.dirname(location), exist_ok=True)
                 Path(location).touch()
     return os.path.normpath(os.path.join(top, inside))
@@ -94,7 +94,7 @@ def _write_files(repository: Repository, root: str, entries: Sequence[Entry]) ->
 
 
 def _may_borrow(path: str) -> bool:
-    """Of the hidden files only the plugin's settings, which say where the wiki is. A compiler's state is today's."""
+    """Of the hidden files only the plugin's settings are borrowed, since a compiler's state would be today's."""
     return path.endswith(SETTINGS_FILE) or not _LEFT_OUT.search(path + "/")
 
 
@@ -108,7 +108,7 @@ def _make_links(root: str, links: dict[str, str]) -> list[str]:
     for path, target in links.items():
         location = os.path.join(root, path)
         if is_within(os.path.realpath(os.path.dirname(location)), root) and not os.path.lexists(location):
-            with suppress(NotADirectoryError, FileExistsError):  # a file of the revision has its folder's name
+            with suppress(NotADirectoryError, FileExistsError):  # A file of the revision has its folder's name.
                 os.makedirs(os.path.dirname(location), exist_ok=True)
                 _link(target, location)
                 made.append(path)

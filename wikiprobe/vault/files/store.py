@@ -82,7 +82,7 @@ class Store:
         return document, FileRecord(digest, "", is_guessed, document.frontmatter_problem)
 
     def size(self, path: str) -> int | None:
-        """In bytes. None where that says nothing of its text, which reading it will report."""
+        """Give it in bytes, or None where that says nothing of the text, as reading the file will report."""
         if path not in self._sizes:
             location = self.listing.files[path]
             is_there = os.path.isfile(location) and not location.endswith(ICLOUD_SUFFIX)
@@ -120,7 +120,7 @@ class Store:
         return read_bytes(self.listing.files[path])
 
     def hash_of(self, paths: Iterable[str]) -> str:
-        """Over paths and normalised contents, so a Windows checkout of a vault has the same hash."""
+        """Hash the paths and the normalised contents, so that a Windows checkout has the same hash."""
         parts = [path.encode("utf-8") + b"\0" + self.digest(path) for path in sorted(paths)]
         return hashlib.sha256(b"\0".join(parts)).hexdigest()
 
@@ -133,7 +133,7 @@ class Store:
         return self.record(path).digest
 
     def writer_text(self, path: str) -> str | None:
-        """A compiler's own file, such as `.llmwiki/state.json`; None if there is none. Raises Unreadable."""
+        """Read a compiler's own file, such as `.llmwiki/state.json`, if there is one. Raises Unreadable."""
         location = self._overlay.files.get(path, os.path.join(self.root, path))
         return decode(read_bytes(location)).text if location and os.path.lexists(location) else None
 
@@ -147,14 +147,14 @@ class Store:
         return value
 
     def writer_names(self, folder: str) -> list[str]:
-        """The names in a folder that the listing leaves out. Raises OSError if it exists and cannot be listed."""
+        """List a folder that the listing leaves out. Raises OSError if it exists and cannot be listed."""
         location = os.path.join(self.root, folder)
         names = set(os.listdir(location) if os.path.lexists(location) else [])
         names.update(last_segment(path) for path in self._overlay.files if folder_of(path) == folder)
         return sorted(name for name in names if prefix(folder) + name not in self.listing.absent)
 
     def writer_json_files(self, folder: str) -> list[str]:
-        """Without the `._` files that macOS leaves on other file systems."""
+        """The `._` files that macOS leaves on other file systems are passed over."""
         names = self.writer_names(folder)
         return [f"{folder}/{name}" for name in names if name.endswith(".json") and not name.startswith("._")]
 

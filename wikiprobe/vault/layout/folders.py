@@ -23,7 +23,7 @@ class NoSuchFolder(CannotMeasure):
 
 
 def existing(store: Store, paths: Iterable[str]) -> list[str]:
-    """Those of the folders that exist, in the case in which they do."""
+    """List those of the folders that exist, spelled as they are on disk."""
     wanted = {path.lower() for path in paths}
     return sorted(folder for folder in store.listing.folders if folder.lower() in wanted)
 
@@ -49,7 +49,7 @@ def lies_in_a_vault(root: str) -> bool:
 
 
 def named_folder(store: Store, flag: str, name: str, bases: list[str]) -> str:
-    """The vault-relative path of a folder that a flag names, looked for under each base in turn."""
+    """Find the vault-relative path of a folder that a flag names, looking under each base in turn."""
     for base in bases:
         folder = locate(store, name, base)
         if folder is not None:

@@ -21,8 +21,8 @@ class FileRole(NamedTuple):
 
 
 class Doubt(NamedTuple):
-    figure: str  # the count that it bears on, by its key in layout-probe's JSON
-    text: str  # with the setting that would settle it
+    figure: str  # It bears on this count, which goes by its key in layout-probe's JSON.
+    text: str  # It names the setting that would settle the doubt.
     maybe_pages: Sequence[str] = ()  # These files are pages under the other reading.
 
 
@@ -30,23 +30,23 @@ class Doubt(NamedTuple):
 class Conventions:
     """Where a wiki's writer puts things. The defaults are those of the two known compilers."""
 
-    origins: Sequence[Place] = (SOURCES,)  # of pages; the main one first
-    note_names: Sequence[Place] = SOURCE_FIELDS  # where a source page names its note
-    related: Sequence[Place] = (RELATED_FIELD,)  # besides the sections with a usual title
-    manifest: Mapping[str, Sequence[str]] = field(default_factory=dict)  # a file of the wiki -> its sources' paths
+    origins: Sequence[Place] = (SOURCES,)  # Pages name their sources here, in the main place first.
+    note_names: Sequence[Place] = SOURCE_FIELDS  # A source page names its note here.
+    related: Sequence[Place] = (RELATED_FIELD,)  # These come besides the sections with a usual title.
+    manifest: Mapping[str, Sequence[str]] = field(default_factory=dict)  # It maps files of the wiki to their sources.
     links_by_title: bool = False
-    are_inferred: bool = False  # so what the places leave open is looked for in links, URLs and titles
+    are_inferred: bool = False  # If so, what the places leave open is looked for in links, URLs and titles.
 
 
 @dataclass(frozen=True)
 class Layout:
-    wiki: str  # relative to the vault; empty if the wiki is its root
+    wiki: str  # It is relative to the vault, and empty if the wiki is the vault's root.
     why_wiki: str
-    compiler: str | None  # one that has left its mark, and whose known rules apply
-    roles: Mapping[str, FileRole]  # of each file that could be a page or a note
-    wiki_files: frozenset[str]  # its attachments too
-    page_folders: list[str]  # relative to the wiki
-    note_folders: list[str]  # empty if the notes are whatever lies outside the wiki, or there are none
+    compiler: str | None  # This compiler has left its mark, so its known rules apply.
+    roles: Mapping[str, FileRole]  # Each file that could be a page or a note has one.
+    wiki_files: frozenset[str]  # These include its attachments.
+    page_folders: list[str]  # These are relative to the wiki.
+    note_folders: list[str]  # It is empty if the notes are whatever lies outside the wiki, or if there are none.
     notes_only_if_cited: frozenset[str]
     conventions: Conventions
     doubts: Sequence[Doubt]

@@ -40,7 +40,7 @@ class Folder:
 
     @property
     def top(self) -> str:
-        """The top-level folder of the vault that it lies in, which is `.` for the root."""
+        """It lies in this top-level folder of the vault, which is `.` for the root."""
         return self.path.partition("/")[0] or "."
 
     def share(self, test: Callable[[SampledFile], object]) -> float:
@@ -57,7 +57,7 @@ class Folder:
 
     @cached_property
     def length(self) -> float:
-        """The usual length of a file. A folder without Markdown holds PDFs and the like, which count as long."""
+        """Give the usual length of a file. A folder without Markdown holds PDFs, which count as long."""
         return median([len(file.document.body) for file in self.sample] or [float("inf")])
 
 

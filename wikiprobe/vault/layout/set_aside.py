@@ -30,8 +30,8 @@ _OPENING = 1024
 _CONFLICT = re.compile(
     r"\.sync-conflict-\d{8}-\d{6}|\([^()/]*conflict(?:ed)? copy[^()/]*\)|_conflict-\d{8}-\d{6}", re.I
 )
-_NUMBERED_COPY = re.compile(r"(.+)(?: [2-9]| \([1-9]\))(\.\w+)")  # iCloud, Google Drive
-_RUNAWAY = re.compile(r"\)[*+{]|(?:.*[*+]){5}")  # a pattern that could take for ever to fail
+_NUMBERED_COPY = re.compile(r"(.+)(?: [2-9]| \([1-9]\))(\.\w+)")  # iCloud and Google Drive make these.
+_RUNAWAY = re.compile(r"\)[*+{]|(?:.*[*+]){5}")  # Such a pattern could take for ever to fail.
 
 
 def exclusion(globs: Sequence[str]) -> Callable[[str], bool]:

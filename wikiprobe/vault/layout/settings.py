@@ -46,9 +46,9 @@ class SettingsFile(NamedTuple):
     name: str
     location: str
     sha256: str
-    vault: str | None  # the root of the vault that it came with. It may then be a stranger's, and can set less
+    vault: str | None  # It came with the vault in this folder, if any. It may then be a stranger's, and can set less.
     keys: dict[str, Any]
-    tables: dict[str, dict[str, Any]]  # by command
+    tables: dict[str, dict[str, Any]]  # Each command has its own.
     accepts: list[Accept]
     roles: dict[str, str]
     houses: list[House]
@@ -62,7 +62,7 @@ class SettingsFile(NamedTuple):
         return self.problem(f"[{table}] {key}" if table else key, f"no such setting; {hint}")
 
     def layout(self) -> dict[str, Any]:
-        """By the names of VaultOptions."""
+        """Give the layout's settings under the names of VaultOptions."""
         options = {LAYOUT_KEYS[key]: self.layout_value(key, value) for key, value in self.keys.items()}
         return {**options, "roles": self.roles, "without_notes": options.get("notes") == []}
 
@@ -83,7 +83,7 @@ class SettingsFile(NamedTuple):
         return texts if is_a_list else texts[0]
 
     def inside_the_vault(self, key: str, path: str) -> str:
-        """Where a path leads that a vault's own file names."""
+        """Find where a path leads that a vault's own file names, and refuse one that leaves the vault."""
         if self.vault is None:
             return path
         root = os.path.abspath(self.vault)
@@ -94,7 +94,7 @@ class SettingsFile(NamedTuple):
 
 
 def nearest_vault() -> str:
-    """For a run without --vault."""
+    """Find the vault for a run without --vault."""
     folder = os.getcwd()
     while not any(os.path.exists(os.path.join(folder, mark)) for mark in MARKS_OF_A_VAULT):
         if folder == (folder := os.path.dirname(folder)):
@@ -136,7 +136,7 @@ def read_settings(root: str | None, config: str | bool) -> SettingsFile | None:
                 if LAYOUT_KEYS.keys() & value.keys():
                     raise settings.problem(f"[{key}]", _ABOVE_THE_TABLES)
                 raise settings.unknown(f"[{key}]", [f"[{known}]" for known in (*COMMANDS, "roles")])
-            if command == "layout" and LAYOUT_KEYS.keys() & value.keys():  # it would show what no other command uses
+            if command == "layout" and LAYOUT_KEYS.keys() & value.keys():  # No other command would use them.
                 raise settings.problem(f"[{key}]", _ABOVE_THE_TABLES)
             settings.tables.setdefault(command, {}).update(value)
         elif key in LAYOUT_KEYS:

@@ -28,7 +28,7 @@ class Line(NamedTuple):
 
     @property
     def folder(self) -> str:
-        """The part of the key that has no wildcard. It is empty for the vault's root."""
+        """This is the part of the key that has no wildcard. It is empty for the vault's root."""
         return re.split(r"(?:^|/)[^/]*[*?]", self.key)[0]
 
 

@@ -30,7 +30,7 @@ _BLANK_LINE = re.compile(r"\n\s*\n")
 class Paragraph(NamedTuple):
     start: int
     text: str
-    markers: list[Marker]  # with offsets in the page's body
+    markers: list[Marker]  # Their offsets count in the page's body.
 
     @property
     def claim(self) -> str:
@@ -46,14 +46,14 @@ class CitedFiles:
         self.line_count, self.sha256 = cache(self._line_count), cache(self._sha256)
 
     def _markers(self, page: Document) -> list[Marker]:
-        """Those in the whole file that lie within a line."""
+        """List the markers in the whole file that lie within a line."""
         return self._citing(page, citations.markers(page.text, -len(page.head), within_lines=True))
 
     def paragraphs(self, page: Document) -> list[Paragraph]:
         """Prose as llmwiki defines it: the blocks between blank lines that start with a letter."""
         body, known = page.body, self.markers(page)
         starts, end, found = [marker.start for marker in known], 0, []
-        are_all_known = len(known) == body.count("^[") + page.head.count("^[")  # else one may run over a line's end
+        are_all_known = len(known) == body.count("^[") + page.head.count("^[")  # If not, one may span two lines.
         for block in _BLANK_LINE.split(body):
             text = block.strip()
             start = body.find(text, end)
@@ -78,7 +78,7 @@ class CitedFiles:
         return any(" " not in name or self.find(name) for name in names) and not _in_code(page, marker.start)
 
     def _find(self, name: str) -> str | None:
-        """The vault-relative path of a cited file. Nothing outside the notes folders is found, so none is opened."""
+        """Find the path of a cited file. Nothing outside the notes folders is found, so none is opened."""
         leaves = name.startswith("/") or ".." in name.split("/")
         return None if leaves or not name else self._locate(posixpath.normpath(nfc(name)))
 
@@ -98,7 +98,7 @@ class CitedFiles:
         return None
 
     def meant_by(self, name: str) -> str | None:
-        """How to cite the note that a name, which finds none, evidently stands for."""
+        """Say how to cite the note that a name evidently stands for, though it finds none."""
         for path in self._vault.notes.finder.by_name[0].get(fold(without_md(last_segment(name))), ()):
             folders = [prefix(folder) for folder in self._vault.layout.note_folders if path.startswith(prefix(folder))]
             if self.find(spelling := path.removeprefix(folders[0] if folders else "")):
@@ -114,8 +114,8 @@ class CitedFiles:
         )
 
     def _text(self, path: str) -> str | None:
-        """With the frontmatter, which line numbers count. None for a file that is not text."""
-        if needs_conversion(path):  # a line of its text is no line of the file
+        """Give the text with its frontmatter, which line numbers count, or None for a file that is not text."""
+        if needs_conversion(path):  # A line of its text is no line of the file.
             return None
         if path in self._vault.notes:
             note = self._vault.notes.read(path)
@@ -129,7 +129,7 @@ class CitedFiles:
         return (self._text(path) or "").split("\n")
 
     def _line_count(self, path: str) -> int | None:
-        """None for a file that is not text."""
+        """A file that is not text has none."""
         text = self._text(path)
         return None if text is None else text.count("\n") + (text[-1:] not in ("", "\n"))
 
@@ -138,7 +138,7 @@ class CitedFiles:
         return length is not None and length < line
 
     def _sha256(self, path: str) -> str | None:
-        """The hash that llmwiki would record now. None for a file that had to be skipped."""
+        """Give the hash that llmwiki would record now, or None for a file that had to be skipped."""
         try:
             return source_hash(self._vault.raw(path))
         except Unreadable:

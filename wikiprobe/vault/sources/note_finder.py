@@ -31,7 +31,7 @@ _CLOSE_SPELLING, _LONGEST_NAME, _MOST_COMPARED = 0.8, 255, 200
 _SUFFIXES = re.compile(r"(?:\.(?:md|markdown|mdx|txt|text|pdf|html?|docx))+\Z", re.I)
 _SUBTITLES = re.compile(r"(?:\.[a-z]{2}(?:-\w{2,4})?)?\.(?:vtt|srt)\Z", re.I)
 _STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
-_OPENING = 1500  # characters of a note in which its title or its address stands
+_OPENING = 1500  # A note's title or address stands within so many characters of its start.
 _TRACKING = re.compile(r"[?&](?:utm_\w+|ref|si|s)=[^&]*")
 _ARXIV_ID = re.compile(r"(?<![\d.])(\d\d[01]\d)[.-](\d{4,5})(?!\d)")
 

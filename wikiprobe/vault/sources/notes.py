@@ -27,7 +27,7 @@ class Notes:
         self._store = store
         self._kept: dict[str, Document] = {}
         self._room = _KEPT_CHARACTERS
-        self._aliases: dict[str, list[str]] = {}  # of each note that has been opened
+        self._aliases: dict[str, list[str]] = {}  # Each note that has been opened is a key.
         self._titles: dict[str, list[str]] = {}
         self._lengths: dict[str, int] = {}
         self._with_text: set[str] = set()
@@ -43,7 +43,7 @@ class Notes:
         return frozenset(self.paths)
 
     def read(self, path: str) -> Document | None:
-        """None for a file that had to be skipped, and for a PDF without text."""
+        """Give None for a file that had to be skipped, and for a PDF without text."""
         note = self._kept.get(path)
         if note is None:
             self._aliases[path] = []
@@ -68,7 +68,7 @@ class Notes:
         return (note for path in progress(self.paths, label) if (note := self.read(path)))
 
     def written_as_text(self) -> Iterator[Document]:
-        """Those that can hold links and frontmatter. No PDF is converted for this."""
+        """Yield the notes that can hold links and frontmatter. No PDF is converted for this."""
         return (note for path in progress(self._plain, "reading notes") if (note := self.read(path)))
 
     @cached_property
@@ -100,12 +100,12 @@ class Notes:
         return self.finder.spelled_like(stem)
 
     def lengths(self) -> dict[str, int]:
-        """In characters, of the notes that can be read and hold anything."""
+        """Count the characters of each note that can be read and holds anything."""
         self._open(self.paths)
         return {path: self._lengths[path] for path in self.paths if self._lengths.get(path)}
 
     def opened(self) -> Collection[str]:
-        """The notes that can be read, the empty ones too."""
+        """List the notes that can be read, the empty ones too."""
         self._open(self.paths)
         return self._lengths.keys()
 

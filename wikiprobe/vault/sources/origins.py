@@ -19,12 +19,12 @@ UNRESOLVED = "unresolved"
 # Of name_keys: source pages, then notes, by name with and without a hash suffix; only then without punctuation.
 _SEARCH_ORDER = ((0, 0), (0, 1), (1, 0), (1, 1), (0, 2), (1, 2))
 _NO_SOURCE = ("none", "n/a", "unknown")
-_MOST_COMMAS = 4  # in a file's name
+_MOST_COMMAS = 4  # A file's name may hold so many.
 
 
 class Origin(NamedTuple):
     kind: str  # NOTE, SOURCE_PAGE or UNRESOLVED
-    name: str  # a path, or an unresolved entry's folded text
+    name: str  # This is a path, or an unresolved entry's folded text.
 
 
 class Cited(NamedTuple):
@@ -50,7 +50,7 @@ class Origins:
         self._conventions = conventions
         self._source_paths = PathIndex(page.path for page in source_pages)
         self._sources = SourceNotes(source_pages, notes, conventions)
-        self._origin = cache(self.origin)  # the pages of one note list the same sources
+        self._origin = cache(self.origin)  # The pages of one note list the same sources.
         self._written = {page.path: list(self._entries(page)) for page in pages}
         written = {entry.text for places in self._written.values() for _, entries in places for entry in entries}
         paths = [text for text in written if "/" in text and not self._source_paths.matches(text, "")]
@@ -59,7 +59,7 @@ class Origins:
 
     @property
     def note_of(self) -> dict[str, str | None]:
-        """Source page -> its note."""
+        """Map each source page to its note."""
         return self._sources.note_of
 
     @cached_property
@@ -91,31 +91,31 @@ class Origins:
 
     @cached_property
     def unmatched(self) -> set[str]:
-        """The sources that led to no note."""
+        """These sources led to no note."""
         named = {origin.name for own in set(self.of_page.values()) for origin in own if origin.kind != NOTE}
         return named | {path for path, note in self.note_of.items() if note is None}
 
     @cached_property
     def cited_first(self) -> frozenset[str]:
-        """Without the further files that a source page names, as they may be conversions, unless there is no other."""
+        """Leave out the further files that a source page names, which may be conversions, unless none is left."""
         listed = {one.origin for cited in self.cited_by.values() for one in cited}
         notes = self.with_source_page | {origin.name for origin in listed if origin and origin.kind == NOTE}
         return notes - self._sources.stand_ins or notes
 
     @cached_property
     def _texts(self) -> set[str]:
-        """All that pages and source pages give as their sources."""
+        """Collect all that pages and source pages give as their sources."""
         return self._sources.entries.union(one.entry.text for cited in self.cited_by.values() for one in cited)
 
     @property
     def formats_not_read(self) -> list[str]:
-        """The suffixes of the cited files that are there, but cannot be notes."""
+        """List the suffixes of the cited files that are there, but cannot be notes."""
         there = [text for text in self._texts if is_file_name(text) and self._notes.is_left_out(text)]
         return sorted({"." + text.rpartition(".")[2].lower() for text in there if not may_be_a_note(text)})
 
     @property
     def cited_by_path(self) -> frozenset[str]:
-        """The notes that a list of sources names by a path or a file name. A link in passing does not count."""
+        """Find the notes that a list of sources names by a path or a file name. A link in passing is none."""
         presented = (one for cited in self.cited_by.values() for one in cited if one.place.kind != LINKS)
         texts = self._sources.entries.union(one.entry.text for one in presented)
         names = {last_segment(without_md(text)) for text in texts if "/" in text or is_file_name(text)}
@@ -138,14 +138,14 @@ class Origins:
         return sorted(origin.name for origin in self.of_page[path] if origin.kind == NOTE)
 
     def notes_behind(self, path: str) -> list[str]:
-        """Of a page or a source page."""
+        """List the notes that a page or a source page rests on."""
         if path in self.of_page:
             return self.notes_of_page(path)
         note = self.note_of.get(path)
         return sorted({note, *self._sources.further_notes.get(path, ())}) if note else []
 
     def named_by(self, source_page: Document) -> tuple[Place | None, list[str]]:
-        """Where a source page names its note, and the entries there."""
+        """Give the place where a source page names its note, and the entries there."""
         named = self._sources.named[source_page.path]
         return named[0] if named else (None, [])
 
@@ -177,7 +177,7 @@ class Origins:
         return {_plain_name(path) for path in self._notes.files if "," in last_segment(path)}
 
     def _cited(self, page: Document) -> list[Cited]:
-        """All that the page's main place lists. Its other places only add files, as they repeat it in other words."""
+        """All of the main place counts. The other places only add files, as they repeat it in other words."""
         folder, found = folder_of(page.path), []
         has_origin = False
         for place, entries in self._written[page.path]:
@@ -202,7 +202,7 @@ class Origins:
         return last_segment(folder_of(entry)).lower() in self._folders
 
     def origin(self, entry: str, folder: str) -> Origin | None:
-        """What one entry, written in a file in `folder`, stands for. None if it names a page."""
+        """Find what one entry, written in a file in `folder`, stands for. Give None if it names a page."""
         if URL.match(entry):
             return self._at_address(entry) or Origin(UNRESOLVED, fold(entry))
         has_folder = "/" in entry
@@ -239,7 +239,7 @@ class Origins:
         return Origin(NOTE, note) if note else self._single(self._sources_by_address.get(address(url), []))
 
     def _single(self, paths: list[str]) -> Origin | None:
-        """The origin that these source pages or notes stand for, unless they disagree."""
+        """Give the origin that these source pages or notes stand for, unless they disagree."""
         found = None
         for path in paths:
             note = self.note_of.get(path, path)
@@ -267,7 +267,7 @@ class Origins:
 
     @cached_property
     def _folders(self) -> set[str]:
-        """The names of the folders that pages are in."""
+        """These are the names of the folders that pages are in."""
         return _folder_names(self._pages).union(PAGE_FOLDERS)
 
     @cached_property
@@ -300,7 +300,7 @@ def _is_a_placeholder(cited: Cited) -> bool:
 
 
 def _may_be_a_source(entry: Reference) -> bool:
-    """Of an entry in the text that leads nowhere. A picture is none, nor is a remark such as `^[see notes.md]`."""
+    """Judge an entry in the text that leads nowhere. A picture is no source, nor is a remark: `^[see notes.md]`."""
     is_a_picture = is_attachment(entry.text) and not is_file_name(entry.text)
     return not is_a_picture and (entry.is_link or "/" in entry.text or " " not in entry.text)
 

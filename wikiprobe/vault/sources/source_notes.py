@@ -16,18 +16,18 @@ from wikiprobe.vault.sources.note_finder import NoteFinder, address, arxiv_ids
 
 _PATH_IN_CODE = re.compile(r"`([^`\n/]+/[^`\n]+)`")
 _ONLY_A_POINTER = 300  # characters
-_SHORTEST_TITLE = 20  # letters; a shorter one may stand in any note
-_MOST_PAIRS = 2_000_000  # of a source page and a note, both left over, that are compared by their words
+_SHORTEST_TITLE = 20  # A title with fewer letters may stand in any note.
+_MOST_PAIRS = 2_000_000  # So many pairs of a left-over source page and note are compared by their words.
 
 
 class SourceNotes:
     def __init__(self, source_pages: Sequence[Document], notes: NoteFinder, conventions: Conventions) -> None:
         self._source_pages, self._notes, self._conventions = source_pages, notes, conventions
-        self.named = {page.path: self._named_by(page) for page in source_pages}  # by place, the main one first
+        self.named = {page.path: self._named_by(page) for page in source_pages}  # The main place comes first.
         self.entries = {entry for places in self.named.values() for _, entries in places for entry in entries}
         # Both fill as `note_of` is worked out.
-        self.stand_ins: set[str] = set()  # files that a source page names after one that is gone: its conversions
-        self._gone: set[str] = set()  # source pages that name only paths at which there is no file
+        self.stand_ins: set[str] = set()  # These are the conversions that a source page names after a gone file.
+        self._gone: set[str] = set()  # These source pages name only paths at which there is no file.
 
     def _named_by(self, page: Document) -> list[tuple[Place, list[str]]]:
         named = [

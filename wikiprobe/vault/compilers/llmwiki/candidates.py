@@ -21,18 +21,18 @@ class Candidate(NamedTuple):
     file: str
     id: str
     slug: str
-    target: str  # the page that it would become: `concepts/tea`
+    target: str  # It would become this page, such as `concepts/tea`.
     is_typed: bool
     generated_at: str | None
-    text: str  # the whole page, with frontmatter
-    source_hashes: dict[str, str]  # as they were when the draft was written
+    text: str  # This is the whole page, with its frontmatter.
+    source_hashes: dict[str, str]  # These are as they were when the draft was written.
 
     @property
     def content_hash(self) -> str:
         return hashlib.sha256(self._utf8()).hexdigest()
 
     def revision(self, root: str) -> str:
-        """The hash of its file, byte for byte. Raises Unreadable."""
+        """Hash its file, byte for byte. Raises Unreadable."""
         return hashlib.sha256(read_bytes(os.path.join(root, self.file))).hexdigest()
 
     def page(self) -> Document:

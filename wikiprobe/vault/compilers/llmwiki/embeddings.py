@@ -17,13 +17,13 @@ BINARY_STORE_FILE = ".llmwiki/embeddings.bin"
 PENDING_FILE = ".llmwiki/pending-embeddings.json"
 QUARANTINE_FILE = ".llmwiki/quarantined-embeddings.json"
 QUARANTINE_ATTEMPTS = 5
-_BINARY_HEAD = struct.Struct("<8sI")  # a mark, and the length of the JSON that precedes the vectors
+_BINARY_HEAD = struct.Struct("<8sI")  # It holds a mark, and the length of the JSON that precedes the vectors.
 _LARGEST_LIST = 512 * 1024
 _PAGE_ID = re.compile(r"[a-z0-9][a-z0-9-]*/[^/\\\0]+")
 
 
 def read_attempts(store: Store, path: str) -> dict[str, float]:
-    """Page id -> failed attempts, from one of the two lists. Invalid entries are dropped, as in llmwiki."""
+    """Map the pages in one of the two lists to their failed attempts. As in llmwiki, invalid entries are dropped."""
     location = os.path.join(store.root, path)
     if os.path.islink(location):
         raise Unreadable("a symlink, which llmwiki does not follow")
@@ -46,7 +46,7 @@ def store_file(store: Store) -> str:
 
 
 def count_embeddings(store: Store) -> tuple[int, int] | None:
-    """Of pages and of chunks; None without a store."""
+    """Count those of pages and of chunks. Give None if there is no store."""
     path = store_file(store)
     data = store.writer_json(path) if path == STORE_FILE else _without_vectors(os.path.join(store.root, path))
     if data is None:

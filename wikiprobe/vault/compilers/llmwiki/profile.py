@@ -61,7 +61,7 @@ class Field(NamedTuple):
 
 class PageType(NamedTuple):
     name: str
-    folder: str  # from the project's root
+    folder: str  # It counts from the project's root.
     required: list[str]
     fields: dict[str, Field]
     lifecycle_field: str | None

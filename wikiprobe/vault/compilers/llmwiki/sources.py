@@ -17,7 +17,7 @@ CONFIG_FILE = ".llmwiki/config.json"
 
 class Selection(NamedTuple):
     recursive: bool = False
-    excluded: tuple[str, ...] = ()  # files and folders, each with a closing slash
+    excluded: tuple[str, ...] = ()  # These are files and folders, each with a closing slash.
 
     def reaches(self, name: str) -> bool:
         return (self.recursive or "/" not in name) and not (name + "/").startswith(self.excluded)
@@ -36,7 +36,7 @@ def read_selection(store: Store) -> Selection:
 def list_sources(
     store: Store, notes: Sequence[str], note_folders: Sequence[str], selection: Selection
 ) -> tuple[list[str], list[str]]:
-    """The sources, and the symlinks among them, to files or folders, which llmwiki leaves out."""
+    """List the sources, and the symlinks to files or folders among them, which llmwiki leaves out."""
     folders, listing = [prefix(folder) for folder in note_folders], store.listing
 
     def reached(path: str) -> bool:

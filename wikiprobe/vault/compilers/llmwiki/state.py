@@ -17,8 +17,8 @@ _SLUG = re.compile(r"[^. /\\\0][^ /\\\0]*")
 
 
 class State(NamedTuple):
-    hashes: dict[str, str]  # source -> hash; empty where the extraction failed
-    owners: dict[str, list[str]]  # page stem -> sources
+    hashes: dict[str, str]  # A source's hash is empty where its extraction failed.
+    owners: dict[str, list[str]]  # Each page's stem has the sources that own it.
 
 
 def read_state(store: Store) -> State | None:

@@ -10,7 +10,7 @@ from wikiprobe.parse.document import Document
 from wikiprobe.parse.markdown.sections import MENTIONS, SectionTitles
 from wikiprobe.vault.files.store import Store
 
-SETTINGS_FILE = "/plugins/karpathywiki/data.json"  # under Obsidian's folder
+SETTINGS_FILE = "/plugins/karpathywiki/data.json"  # It lies under Obsidian's folder.
 _OWN_FIELDS = ("contentHash", "generation_complete")
 
 
