@@ -281,3 +281,10 @@ def test_notes_whose_own_links_bear_the_names_of_pages_are_notes(layout):
 def test_a_test_fixture_does_not_displace_a_wiki_that_names_no_sources(layout):
     found = roles(layout({"concepts/tea.md": "[[ann]]", "people/ann.md": "A grower.", **SCAFFOLDING}))
     assert (found["people/ann.md"], found["tests/fixtures/x/wiki/concepts/a.md"]) == ("page", "other")
+
+
+def test_folders_that_hardly_link_are_one_wiki_if_they_are_written_alike(tmp_path):
+    page = frontmatter("created: 2026-01-02\nsources: [gone/tea.md]") + "Text."
+    files = {f"kb/{folder}/{folder}{number}.md": page for folder in ("ideas", "people") for number in range(8)}
+    files["kb/ideas/ideas0.md"] += " See [[ideas1]]."
+    assert [measure("layout", "--vault", write_files(tmp_path, files))[key] for key in ("wiki", "pages")] == ["kb", 16]

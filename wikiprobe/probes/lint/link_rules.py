@@ -177,10 +177,8 @@ def unlinked_page(context: LintContext) -> Iterator[Hit]:
         )
         yield Hit(paths[0], 1, message, "most pages", list(map(Location, paths[1:])), size=len(paths))
         return
-    has_unread_index = "index.md" in vault.files and not vault.document_at("index.md")
     for path in paths:
-        unlisted = f"nor does an index in {vault.layout.wiki}/" if has_unread_index else "and no index lists it"
-        index = f"though {listed[path]} lists it" if path in listed else unlisted
+        index = f"though {listed[path]} lists it" if path in listed else "and no index lists it"
         cause = f"no page links to it, though an index lists it; {mend}" if path in listed else ""
         yield Hit(path, 1, f"no page links to it, {index}; {mend}", cause=cause)
 

@@ -187,13 +187,15 @@ class Inference:
         )
 
     def _navigation_beside(self, wiki: str, files: Collection[str]) -> list[str]:
-        """Many vaults keep `index.md` and `log.md` beside the wiki's folder. The index shows whose they are."""
-        names = {prefix(folder_of(wiki)).lower() + name for name in ("index.md", "log.md")}
-        paths = [path for path in self._texts if path.lower() in names]
+        """Many vaults keep `index.md` and `log.md` beside the wiki's folder. Their links show whose they are."""
+        own = {path.lower() for path in files}
+        lacking = (name for name in ("index.md", "log.md") if f"{wiki}/{name}".lower() not in own)
+        wanted = {prefix(folder_of(wiki)).lower() + name for name in lacking}
+        paths = [path for path in self._texts if path.lower() in wanted]
         paths = [p for p in paths if not self._stated.names_the_file(p) or self._stated.role_of(p) == NAVIGATION]
-        indexes = (self._read(path) for path in paths if path.lower().endswith("index.md"))
-        linked = {file for index in indexes if index for file in Pointers(self._finder, (), ()).linked_from(index)}
-        return paths if 2 * len(linked.intersection(files)) > len(linked) else []
+        pointers = Pointers(self._finder, (), ())
+        linked = (pointers.linked_from(document) for document in map(self._read, paths) if document)
+        return paths if any(2 * len(targets.intersection(files)) > len(targets) for targets in linked) else []
 
     def _is_stated(self, folder: Folder) -> bool:
         return self._stated.role_of(min(folder.files)) in (PAGE, SOURCE_PAGE, NAVIGATION)

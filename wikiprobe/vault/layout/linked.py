@@ -197,6 +197,9 @@ class FolderLinks:
             cites_alike = any(self.origin_places(folder) & self.origin_places(member) for member in members)
             looks_alike = any(len(folder.fields & member.fields) >= 2 for member in members)
             is_cited = any(citer in members for citer, _ in self._citers(folder))
+            # Where the members hardly link even to each other, the lack of links says nothing.
+            if cites_alike and looks_alike and all(self.links_into(member, members) < _FEW for member in members):
+                return True
             return is_cited or is_wanted + links_in + (cites_alike or looks_alike) >= 2
 
         while joining := next((one for one in free if belongs(one) and not _is_a_copy(one, members)), None):
