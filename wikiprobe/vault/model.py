@@ -159,9 +159,7 @@ class Vault:
 
     def mentioned_pages(self, min_alias: int) -> dict[str, list[int]]:
         """Map each note that could be read to the numbers of the pages that it names."""
-        from wikiprobe.vault.sources.mentions import (
-            find_mentions,  # its matcher is a package that most probes do without
-        )
+        from wikiprobe.vault.sources.mentions import find_mentions  # Most probes do without its matcher's package.
 
         key = find_mentions, min_alias
         if key not in self._shared:

@@ -51,7 +51,7 @@ def locate_fault(head: str, problem: str) -> tuple[int, str]:
         parse_mapping("".join(line + "\n" for line in block))
     except InvalidYaml as error:
         # The parser gives up at the faulty line or after it. The first line that fails on its own is the one.
-        stop = min(error.lines[0], len(block) - 1) if error.lines else -1
+        stop = min(error.line, len(block) - 1)
         for number in range(max(stop - _MOST_TRIED, 0), stop + 1):
             if _fails_alone(block[number], block[number + 1 : number + 2]):
                 return opening + 2 + number, next((m for form, m in _MENDS if form.match(block[number])), _MEND_ANY)

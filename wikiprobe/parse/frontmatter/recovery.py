@@ -17,9 +17,9 @@ _HEADING = re.compile(r"^#{1,6} ", re.M)
 class InvalidYaml(Exception):
     """The message is the cause."""
 
-    def __init__(self, cause: str, lines: tuple[int, ...] = ()) -> None:
+    def __init__(self, cause: str, line: int = -1) -> None:
         super().__init__(cause)
-        self.lines = lines  # of the block, from 0: where the parser gave up, and where what it was reading began
+        self.line = line  # The parser gave up on this line of the block, counted from 0.
 
 
 def end_of_fields(text: str, start: int, limit: int) -> int:

@@ -49,8 +49,8 @@ def parse_mapping(block: str) -> dict[str, Any]:
         _check_limits(block)
         fields = YAMLHandler().load(block, Loader=_Loader)
     except yaml.MarkedYAMLError as error:
-        lines = tuple(mark.line for mark in (error.problem_mark, error.context_mark) if mark)
-        raise InvalidYaml(error.problem or "not YAML", lines) from None
+        mark = error.problem_mark or error.context_mark
+        raise InvalidYaml(error.problem or "not YAML", mark.line if mark else -1) from None
     except (yaml.YAMLError, ValueError, OverflowError):
         raise InvalidYaml("a character that YAML does not allow") from None
     if fields in (None, ""):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 from collections.abc import Iterable
 from datetime import date
@@ -49,11 +48,6 @@ class History(NamedTuple):
                 found[blob] = output[position : position + int(size[0])]
                 position += int(size[0]) + 1
         return found
-
-
-def is_blob(data: bytes, blob: str) -> bool:
-    """Say whether git would store these bytes under this name."""
-    return hashlib.new("sha1" if len(blob) == 40 else "sha256", b"blob %d\0%b" % (len(data), data)).hexdigest() == blob
 
 
 def read_history(root: str) -> History | None:

@@ -11,10 +11,11 @@ from functools import cache
 from typing import NamedTuple
 
 from wikiprobe.inputs.files import Unreadable, decode
+from wikiprobe.inputs.git import is_blob
 from wikiprobe.parse import markdown
 from wikiprobe.parse.document import Document
 from wikiprobe.parse.prose import prose
-from wikiprobe.probes.lint.commits import History, is_blob
+from wikiprobe.probes.lint.commits import History
 from wikiprobe.text.names import last_segment, stem_of, without_hash_suffix
 from wikiprobe.text.paths import may_be_a_note, needs_conversion, prefix
 from wikiprobe.text.words import tokens

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from datetime import date
 
+from wikiprobe.inputs.git import is_blob
 from wikiprobe.parse.document import Document
 from wikiprobe.parse.frontmatter import lookup
 from wikiprobe.parse.markdown.sections import plain_title
 from wikiprobe.parse.prose import prose
-from wikiprobe.probes.lint.commits import is_blob
 from wikiprobe.probes.lint.context import LintContext
 from wikiprobe.probes.lint.dates import UPDATED, date_in
 from wikiprobe.probes.lint.rule import ERROR, Hit, Scope, page_rule
@@ -81,8 +81,7 @@ def _last_updated(page: Document, context: LintContext, most_days: int) -> date 
     if not context.history:
         return None
     version = context.history.latest(page.path)
-    data = context.vault.raw(page.path)
-    if not version or not any(is_blob(one, version.blob) for one in (data, data.replace(b"\r\n", b"\n"))):
+    if not version or not is_blob(context.vault.raw(page.path), version.blob):
         return context.today
     return None if version.is_cut_off and (context.today - version.day).days <= most_days else version.day
 

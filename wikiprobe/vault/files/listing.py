@@ -41,7 +41,7 @@ class Listing:
             if location is None:
                 self.files.pop(path, None)
                 self.absent.add(path)
-            elif not any(map(is_left_out, path.split("/")[:-1])):
+            elif not is_in_a_left_out_folder(path):
                 self.files[path] = location
                 self.folders.update(folders_above(path))
         self.linked_files = [path for path in self.linked_files if path not in files]
@@ -94,6 +94,10 @@ def is_within(location: str, folder: str) -> bool:
 def is_left_out(name: str) -> bool:
     # Some owners keep their notes in `.raw`, so that Obsidian does not show them.
     return (name.startswith(".") and name != ".raw") or name == "node_modules"
+
+
+def is_in_a_left_out_folder(path: str) -> bool:
+    return any(map(is_left_out, path.split("/")[:-1]))
 
 
 def listed_name(name: str) -> str:

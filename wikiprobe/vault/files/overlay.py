@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 import shutil
 import tempfile
@@ -10,12 +9,11 @@ import weakref
 from collections.abc import Sequence
 
 from wikiprobe.inputs.files import Unreadable, read_bytes
+from wikiprobe.inputs.git import is_blob
 from wikiprobe.text.paths import needs_conversion
-from wikiprobe.vault.files.listing import is_left_out, listed_name
+from wikiprobe.vault.files.listing import is_in_a_left_out_folder, listed_name
 from wikiprobe.vault.files.repository import SUBMODULE, SYMLINK, Entry, Repository
 from wikiprobe.vault.files.store import Overlay
-
-_SHA1_LENGTH = 40
 
 
 def staged(root: str) -> Overlay:
@@ -42,17 +40,16 @@ def overlay_of(repository: Repository, entries: Sequence[Entry]) -> Overlay:
 
 def _is_seen(path: str) -> bool:
     """Of the hidden folders, only llmwiki's holds files that change with the wiki."""
-    return path.startswith(".llmwiki/") or not any(map(is_left_out, path.split("/")[:-1]))
+    return path.startswith(".llmwiki/") or not is_in_a_left_out_folder(path)
 
 
 def _differs(entry: Entry, location: str) -> bool:
     if not entry.is_read:
         return not os.path.lexists(location)
     try:
-        content = read_bytes(location)
+        return not is_blob(read_bytes(location), entry.object)
     except Unreadable:
         return True
-    return _name_of(content, entry) != entry.object and _name_of(content.replace(b"\r\n", b"\n"), entry) != entry.object
 
 
 def _was_never_fetched(entry: Entry, repository: Repository) -> bool:
@@ -60,9 +57,3 @@ def _was_never_fetched(entry: Entry, repository: Repository) -> bool:
     if not needs_conversion(entry.path) or os.path.lexists(os.path.join(repository.home, entry.path)):
         return False
     return b" blob " not in repository.ask(["cat-file", "--batch-check"], entry.object.encode())
-
-
-def _name_of(content: bytes, like: Entry) -> str:
-    """Return the name that git gives to a file with this content."""
-    digest = hashlib.sha1 if len(like.object) == _SHA1_LENGTH else hashlib.sha256
-    return digest(b"blob %d\0" % len(content) + content).hexdigest()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -13,15 +12,13 @@ from typing import NamedTuple
 
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.text.names import nfc
-from wikiprobe.text.paths import is_markdown, prefix
+from wikiprobe.text.paths import folders_above, is_markdown, prefix
 from wikiprobe.vault.compilers.llmwiki.state import STATE_FILE
 from wikiprobe.vault.compilers.plugin.mark import SETTINGS_FILE
-from wikiprobe.vault.files.listing import is_within
+from wikiprobe.vault.files.listing import is_in_a_left_out_folder, is_within
 from wikiprobe.vault.files.repository import SUBMODULE, SYMLINK, Entry, Repository
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.model import Vault
-
-_LEFT_OUT = re.compile(r"(?:^|/)(?:\.(?!raw/)[^/]*|node_modules)/")
 
 
 class Revision(NamedTuple):
@@ -52,7 +49,7 @@ def vault_at(vault: Vault, revision: str, flag: str = "--since") -> Iterator[Rev
     linked = {link.resolution.path for page in (*vault.pages, *vault.source_pages) for link in vault.links(page)}
     ignored = [path for path in repository.ignored if _may_borrow(path) or nfc(path) in linked]
     outside_git = [*(entry.path for entry in entries if entry.mode == SUBMODULE), *ignored]
-    of_pages = _pages_and_their_folders(vault)
+    of_pages = {folder for path in vault.page_at for folder in (path, *folders_above(path))}
     unversioned = sorted(of_pages.intersection(map(nfc, outside_git)))
     with tempfile.TemporaryDirectory(prefix="wikiprobe-") as scratch:
         root = _write_surroundings(repository, commit, os.path.join(os.path.realpath(scratch), os.path.basename(home)))
@@ -62,7 +59,7 @@ def vault_at(vault: Vault, revision: str, flag: str = "--since") -> Iterator[Rev
         for mark in (".llmwiki", ".obsidian", wiki + ".obsidian", "../.obsidian"):  # Git often ignores these.
             if os.path.isdir(os.path.join(home, mark)):
                 os.makedirs(os.path.normpath(os.path.join(root, mark)), exist_ok=True)
-        borrowed = [path for path in made if not is_within(links[path], root) and not _LEFT_OUT.search(path)]
+        borrowed = [path for path in made if not is_within(links[path], root) and not is_in_a_left_out_folder(path)]
         lacks_state = Path(home, STATE_FILE).exists() and not Path(root, STATE_FILE).exists()
         options = rebased_options(vault)
         yield Revision(root, commit, repository.time_of(commit), options, sorted(borrowed), unversioned, lacks_state)
@@ -95,12 +92,7 @@ def _write_files(repository: Repository, root: str, entries: Sequence[Entry]) ->
 
 def _may_borrow(path: str) -> bool:
     """Of the hidden files only the plugin's settings are borrowed, since a compiler's state would be today's."""
-    return path.endswith(SETTINGS_FILE) or not _LEFT_OUT.search(path + "/")
-
-
-def _pages_and_their_folders(vault: Vault) -> set[str]:
-    parts = (page.path.split("/") for page in vault.pages)
-    return {"/".join(segments[: end + 1]) for segments in parts for end in range(len(segments))}
+    return path.endswith(SETTINGS_FILE) or not is_in_a_left_out_folder(path + "/")
 
 
 def _make_links(root: str, links: dict[str, str]) -> list[str]:
