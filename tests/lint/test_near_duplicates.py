@@ -21,6 +21,7 @@ OTHER = "An island south of Borneo. Its volcanoes make rich soil, where farmers 
         ("java.md", "wiki/entities/java.md", OTHER, False),
         ("java.md", "wiki/synthesis/java.md", REWORDED, False),
         ("infuser.md", "teapot.md", REWORDED, False),
+        ("teapot.md", "_teapot.md", STEEPING, False),
         ("pot-2023.md", "pot-2024.md", STEEPING, False),
         ("wiki/concepts/a/index.md", "wiki/concepts/b/index.md", STEEPING, False),
         ("wiki/concepts/a/plan.md", "wiki/concepts/b/plan.md", STEEPING, False),

@@ -41,7 +41,8 @@ class Duplicate(NamedTuple):
 
 def find_duplicates(documents: Sequence[Document], vault: Vault) -> list[Duplicate]:
     """Several pages on one subject are each paired with the first of them, so no chain of pairs joins unlike pages."""
-    written = [document for document in documents if not document.is_stub]
+    # A file such as `_category.md` describes its folder, and so resembles the folder's main page.
+    written = [document for document in documents if not (document.is_stub or document.stem.startswith("_"))]
     compared = _Texts(written)
     named_alike, found = _named_alike(written), []
     taken: set[int] = set()
