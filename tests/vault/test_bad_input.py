@@ -29,7 +29,7 @@ def oversized(path):
     [
         (lambda path: path.write_bytes(bytes(range(256)) * 8), "binary, not text"),
         (oversized, "over 32 MiB"),
-        (lambda path: symlink(path, "gone.md"), "dangling link"),
+        (lambda path: symlink(path, "gone.md"), "broken symbolic link"),
         (lambda path: symlink(path, path.name), "too many levels of symbolic links"),
         (lambda path: os.mkfifo(path) if hasattr(os, "mkfifo") else pytest.skip("no pipes"), "not a regular file"),
     ],

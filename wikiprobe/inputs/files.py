@@ -36,8 +36,8 @@ def read_bytes(location: str) -> bytes:
     try:
         descriptor = os.open(location, _OPEN_FLAGS)
     except OSError as error:
-        dangling = isinstance(error, FileNotFoundError) and os.path.islink(location)
-        raise Unreadable("dangling link" if dangling else reason(error)) from None
+        is_broken = isinstance(error, FileNotFoundError) and os.path.islink(location)
+        raise Unreadable("broken symbolic link" if is_broken else reason(error)) from None
     try:
         status = os.fstat(descriptor)
         if not stat.S_ISREG(status.st_mode):

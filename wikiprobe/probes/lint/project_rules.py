@@ -92,7 +92,7 @@ def unreadable_state(context: LintContext) -> Iterator[Hit]:
     example={**_A_PAGE, "wiki/concepts/photo.md": "\0\1\2\3"},
 )
 def unreadable_file(context: LintContext) -> Iterator[Hit]:
-    """A page or note is binary, over 32 MiB, a dangling link, or may not be read.
+    """A page or note is binary, over 32 MiB, a broken symbolic link, or may not be read.
 
     It is in no figure. No baseline and no `--ignore` turns this into a pass, but `--exclude-path` does.
     """

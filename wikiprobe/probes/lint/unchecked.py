@@ -33,5 +33,7 @@ def unchecked_rules(result: Lint, vault: Vault) -> Iterator[Unchecked]:
         odd = [page.path for page in context.documents if context.other_language(page) and page.path not in found]
         notes = {path: vault.origins.notes_behind(path) for path in odd}
         if paths := [path for path in odd if not (notes[path] and all(map(vault.notes.has_text, notes[path])))]:
-            what = f"in another language than the wiki, {with_unread_sources(vault, paths)}"
+            what = with_unread_sources(
+                vault, paths, "[is|are] in another language than the wiki, with no note to compare"
+            )
             yield Unchecked(what, ["damaged_pages", "counts.warning", "levels", f"rules.{odd_language.id}"])

@@ -62,7 +62,7 @@ class Listing:
                             linked_folders.append((entry.path, path + "/"))
                         continue
                     if "." not in name and not os.path.exists(entry.path):
-                        self.unreadable[path] = "dangling link"
+                        self.unreadable[path] = "broken symbolic link"
                     self.linked_files.append(path)
                 elif entry.is_dir():
                     if not is_left_out(name) and os.path.join(real, name) not in self.real_folders:
