@@ -184,7 +184,8 @@ class BodyReferences:
         for place, start, end in self.sections if wanted.kind == SECTION else self._labelled():
             if place == wanted:
                 part = BodyReferences(self._body[start:end], self._visible[start:end])
-                entries = part._listed(place, 0, end - start)
+                is_plain = place.kind == SECTION and "[^" not in part._body  # No line of it can be left out.
+                entries = part.entries if is_plain else part._listed(place, 0, end - start)
                 found += [Reference(text, is_link, start + a, start + b) for text, is_link, a, b in entries]
         return found
 

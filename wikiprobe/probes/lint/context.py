@@ -104,26 +104,24 @@ class LintContext:
     def fields_of_neighbours(self, page: Document) -> tuple[int, Counter[str]]:
         """Count the other pages of a page's folder and type, and how many of them have each field."""
         kind = folder_of(page.path), page.text_field("type")
-        pages, fields = self._fields_in(kind)
-        if page in pages:
-            return len(pages) - 1, self._fields_besides(kind, tuple(page.fields))
-        return len(pages), fields
+        pages = len(self._pages_of_kind.get(kind, ()))
+        if page.frontmatter_problem:
+            return pages, self._fields_in(kind)
+        return pages - 1, self._fields_besides(kind, tuple(page.fields))
 
     def _count_fields_besides(self, kind: tuple[str, str], own: tuple[str, ...]) -> Counter[str]:
-        return self._fields_in(kind)[1] - Counter(own)
+        return self._fields_in(kind) - Counter(own)
 
-    def _count_fields(self, kind: tuple[str, str]) -> tuple[set[Document], Counter[str]]:
-        """A page without a type is compared with the whole folder, as the type may be the field that it lacks."""
-        folder, page_type = kind
-        pages = {page for page in self._in_folder.get(folder, ()) if page_type in ("", page.text_field("type"))}
-        return pages, Counter(chain.from_iterable(page.fields for page in pages))
+    def _count_fields(self, kind: tuple[str, str]) -> Counter[str]:
+        return Counter(chain.from_iterable(page.fields for page in self._pages_of_kind.get(kind, ())))
 
     @cached_property
-    def _in_folder(self) -> dict[str, list[Document]]:
-        found: dict[str, list[Document]] = {}
+    def _pages_of_kind(self) -> dict[tuple[str, str], list[Document]]:
+        """A page without a type is compared with the whole folder, as the type may be the field that it lacks."""
+        found: dict[tuple[str, str], list[Document]] = {}
         for page in self.documents:
-            if not page.frontmatter_problem:
-                found.setdefault(folder_of(page.path), []).append(page)
+            for page_type in () if page.frontmatter_problem else {"", page.text_field("type")}:
+                found.setdefault((folder_of(page.path), page_type), []).append(page)
         return found
 
     def _date_of_note(self, path: str) -> date | None:

@@ -134,10 +134,5 @@ def repeated_text(page: Document, _: LintContext) -> Iterator[Hit]:
         entries = [entry for entry in listed if isinstance(entry, str)] if isinstance(listed, list) else []
         if len(entries) >= max(2 * (distinct := len(set(entries))), _FEWEST_ENTRIES):
             message = f"`{name}` has {len(entries):,} entries, {distinct:,} of them distinct; keep one of each"
-            yield Hit(
-                page.path,
-                page.line_of_field(name),
-                message,
-                name,
-                cause=f"`{name}` repeats its entries; keep one of each",
-            )
+            cause = f"`{name}` repeats its entries; keep one of each"
+            yield Hit(page.path, page.line_of_field(name), message, name, cause=cause)

@@ -51,10 +51,8 @@ def stale_index(context: LintContext) -> Iterator[Hit]:
             path for path in _unlisted(vault, index, below, dead) if path not in context.pages_about_the_wiki
         ]:
             message = f"{count(len(unlisted), 'page')} not listed: {some(unlisted)}; add what is missing"
-            places, standing = (
-                list(map(Location, unlisted)),
-                None if len(listed) >= _MEANT_TO_BE_WHOLE * len(below) else LEAD,
-            )
+            places = list(map(Location, unlisted))
+            standing = None if len(listed) >= _MEANT_TO_BE_WHOLE * len(below) else LEAD
             yield Hit(index.path, 1, message, "pages not listed", places, size=len(unlisted), standing=standing)
 
 

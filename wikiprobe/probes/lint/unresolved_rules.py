@@ -63,10 +63,8 @@ def _notes_of_source_pages(context: LintContext) -> Iterator[Hit]:
         name = None if vault.origins.note_of[page.path] or page.path in orphaned else missing_note(vault, page)
         if name and (place := vault.origins.named_by(page)[0]):
             meant = note_meant_by(vault, name, page.stem)
-            message, standing = (
-                f"its note {shorten(name)} is no file; {_mend(meant)}",
-                None if meant else _standing(context, name, True),
-            )
+            message = f"its note {shorten(name)} is no file; {_mend(meant)}"
+            standing = None if meant else _standing(context, name, is_link=True)
             yield Hit(page.path, page.line_of_field(place.name), message, name, standing=standing)
 
 

@@ -159,20 +159,10 @@ class LinkReader:
                     continue
                 if not is_related or (resolution.path or target_name(target)) not in listed:
                     at = _place_in_field(head, entry, position)
-                    start, position = (
-                        min(max(at, position), len(head) - 1) - len(head),
-                        at + len(entry.text) if at >= 0 else position,
-                    )
-                    found.append(
-                        Link(
-                            document,
-                            start,
-                            start + len(entry.text),
-                            target,
-                            RELATED if is_related else PROSE,
-                            resolution,
-                        )
-                    )
+                    start = min(max(at, position), len(head) - 1) - len(head)
+                    position = at + len(entry.text) if at >= 0 else position
+                    zone = RELATED if is_related else PROSE
+                    found.append(Link(document, start, start + len(entry.text), target, zone, resolution))
         return sorted(found, key=lambda link: link.start)
 
     def _resolve(self, raw: str, folder: str, from_wiki: bool, is_wikilink: bool) -> tuple[str, Resolution | None]:
