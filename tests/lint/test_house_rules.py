@@ -67,3 +67,12 @@ def test_the_only_type_of_a_folder_is_suggested_though_one_page_has_it(make_vaul
     files |= {"slip.md": "---\ntype: concpet\n---\nA cup.", "wiki/queries/why.md": "---\ntype: query\n---\nFor tea."}
     printed = run("lint", "--vault", make_vault(files), "--suggest-rules").out
     assert 'allow = { type = ["concept", "query"] }  # 1 exception\n' in printed
+
+
+def test_the_report_counts_ages_from_the_given_day_and_names_it(make_vault):
+    page = f"---\nupdated: 2024-03-01\n---\n{LONG}"
+    vault = make_vault({"tea.md": page, "./wikiprobe.toml": "[[house]]\nmax-age-days = 30"})
+    for flags in ([], ["--page", "tea"]):
+        assert "house-rule" not in run("report", "--vault", vault, "--today", "2024-03-31", *flags).out
+        assert "house-rule" in run("report", "--vault", vault, "--today", "2024-04-01", *flags).out
+    assert "today 2024-04-01" in run("report", "--vault", vault, "--today", "2024-04-01").out

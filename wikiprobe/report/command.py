@@ -14,6 +14,7 @@ It never edits the vault. Keep the --json of a build, and compare.py shows what 
 
 from __future__ import annotations
 
+from wikiprobe.probes import lint
 import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
@@ -58,6 +59,7 @@ def _add_arguments(parser: ArgumentParser) -> None:
     add("--limit", metavar="N", type=whole_number(1), help="give only the first N actions")
     add("--page", metavar="NAME", help="show one page: its sources, faults, doubts, look-alikes and links")
     add("--numbers-only", action="store_true", help="name no page and quote nothing; Markdown becomes one table")
+    lint.add_today_flag(parser)
     add_vault_flags(parser)
     parser.set_defaults(gates_of_probes=_gates_of_probes)
 
@@ -82,7 +84,7 @@ def _run(invocation: Invocation) -> Result:
         raise CannotMeasure(f"--page gives text, --json or --html, so it does not go with {some(refused)}")
     invocation.reads = Reads.NOTES
     vault = invocation.open_vault()
-    page = measure_page(vault, args.page)
+    page = measure_page(vault, args.page, args.today)
     show_page(page, invocation.text)
     if args.html is not None:
         from wikiprobe.report.page_html import page_html  # jinja2 is slow to import
@@ -104,7 +106,11 @@ def _report(invocation: Invocation, named: dict[str, str]) -> Report:
 
     with_evidence = invocation.needs_json or "--html" in named
     with_snapshot = bool(args.json) or "snapshot" in _top_keys(args)
-    measured = measure_report(vault, _probes_needed(args), with_snapshot=with_snapshot, with_evidence=with_evidence)
+    measured = measure_report(
+        vault, _probes_needed(args), with_snapshot=with_snapshot, with_evidence=with_evidence, today=args.today
+    )
+    if linted := measured.results.of(lint.PROBE):
+        lint.stamp_the_day(invocation, linted)
     result = replace(measured, only=args.only, limit=args.limit)
     tables = vault.settings.tables if vault.settings else {}
     allowed = [name for name, table in tables.items() if table.get("allow-unchecked")]

@@ -163,14 +163,14 @@ class Report:
 
 
 def measure_report(
-    vault: Vault, names: Container[str] | None = None, *, with_snapshot: bool = True, with_evidence: bool = True
+    vault: Vault, names: Container[str] | None = None, *, with_snapshot: bool = True, with_evidence: bool = True, today: str | None = None
 ) -> Report:
     """Run the probes of these names, or all. Only the JSON and the HTML need every case behind a figure."""
     probes = {name: probe for name, probe in report_probes().items() if names is None or name in names}
     results = Results(vault)
     results.accepted.require_known("rule", RULES)
     results.accepted.require_known("kind", [*action_kinds(), *CHECK_KINDS])
-    measured = _measure_all(probes, results, with_evidence)
+    measured = _measure_all(probes, results, with_evidence, today)
     actions = [
         action
         for name, probe in probes.items()
@@ -187,7 +187,7 @@ def _steps(actions: list[Action]) -> list[Step]:
     return [Step(kind, kind.effect(of_kind), of_kind) for kind, of_kind in by_kind]
 
 
-def _measure_all(probes: dict[str, Probe[Any]], results: Results, with_evidence: bool) -> dict[str, Measured]:
+def _measure_all(probes: dict[str, Probe[Any]], results: Results, with_evidence: bool, today: str | None) -> dict[str, Measured]:
     """The other probes run while the claim check, which takes longest, waits for its second process."""
 
     def attempt(probe: Probe[Any], **more: object) -> Measured:
@@ -200,7 +200,9 @@ def _measure_all(probes: dict[str, Probe[Any]], results: Results, with_evidence:
 
     @cache
     def others() -> dict[str, Measured]:
-        return {name: attempt(probes[name]) for name in progress(list(probes), "probes") if name != "claim"}
+        given = {"lint": {"today": today}} if today else {}
+        names = [name for name in probes if name != "claim"]
+        return {name: attempt(probes[name], **given.get(name, {})) for name in progress(names, "probes")}
 
     claims = {"claim": attempt(probes["claim"], meanwhile=others)} if "claim" in probes else {}
     return {name: (claims | others())[name] for name in probes}

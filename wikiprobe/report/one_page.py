@@ -74,10 +74,10 @@ class OnePage:
         }
 
 
-def measure_page(vault: Vault, name: str) -> OnePage:
+def measure_page(vault: Vault, name: str, today: str | None = None) -> OnePage:
     documents = {document.path: document for document in (*vault.pages, *vault.source_pages)}
     page, results = _find(vault, documents, name), Results(vault)
-    linted = results.measure(lint.PROBE, only={page.path})
+    linted = results.measure(lint.PROBE, only={page.path}, **({"today": today} if today else {}))
     linking = (
         link
         for other in (*documents.values(), *vault.other_documents)

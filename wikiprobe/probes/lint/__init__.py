@@ -55,10 +55,19 @@ def _add_arguments(parser: ArgumentParser) -> None:
         help="do not run this rule (repeatable)",
     )
     add("--baseline", metavar="FILE", help="an earlier run's JSON: show and fail on new findings only")
-    add("--today", metavar="DATE", type=_day, help="the day from which ages are counted, as in 2026-03-31")
+    add_today_flag(parser)
     add("--suggest-rules", action="store_true", help="print the [[house]] tables that the wiki already keeps")
     add("--tiered", action="store_true", help="group the findings by tier")
     add("--format", choices=["text", "github"], default="text", help="github: annotations for GitHub Actions")
+
+
+def add_today_flag(parser: ArgumentParser) -> None:
+    parser.add_argument("--today", metavar="DATE", type=_day, help="the day from which ages count, as in 2026-03-31")
+
+
+def stamp_the_day(invocation: Invocation, result: Lint) -> None:
+    if invocation.args.today or any(house.max_age_days is not None for house, _ in result.context.houses):
+        invocation.settings["today"] = result.context.today.isoformat()
 
 
 def _day(text: str) -> str:
@@ -89,8 +98,7 @@ def _run(invocation: Invocation) -> Lint | Suggestions:
     invocation.settings["ignore"] = sorted(set(args.ignore))
     vault = invocation.open_vault()
     result = measure_lint(vault, args.ignore, baseline, today=args.today)
-    if args.today or any(house.max_age_days is not None for house, _ in result.context.houses):
-        invocation.settings["today"] = result.context.today.isoformat()
+    stamp_the_day(invocation, result)
 
     findings = [finding for finding in result.new_findings if text.verbose or not finding.is_minor]
     if args.format == "github":
