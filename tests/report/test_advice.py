@@ -272,3 +272,19 @@ def test_a_shared_title_is_a_fault_even_if_the_advice_is_to_merge(make_vault):
     report = measure("report", "--vault", make_vault({"tea.md": page, "teas.md": page}))
     assert "merge-pages" in {action["kind"] for action in report["actions"]}
     assert "has 2 pages that share a title" in report["summary"]
+
+
+def test_the_opening_names_no_small_step_as_the_first(make_vault):
+    def summary(links):
+        return measure("report", "--vault", make_vault({**BASE, "tea.md": TEA + links, "pot.md": ""}))["summary"]
+
+    assert "First, mend damaged pages" in summary("[[urn]]")
+    assert "First" not in summary("[[urn]] [[kettle]]")
+
+
+def test_an_unlinked_page_that_an_index_lists_is_left_to_lint(make_vault):
+    pages = {"tea.md": f"{TEA}[[pot]]", "pot.md": f"{LONG} [[tea]]", "urn.md": f"It is big. {LONG[::-1]}. [[tea]]"}
+    assert "unlinked-page" in run("report", "--vault", make_vault(pages)).out
+    vault = make_vault({**pages, "wiki/index.md": "- [[tea]]\n- [[pot]]\n- [[urn]]"})
+    assert "unlinked-page" not in run("report", "--vault", vault).out
+    assert "unlinked-page" in run("lint", "--vault", vault).out

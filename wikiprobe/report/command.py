@@ -14,7 +14,6 @@ It never edits the vault. Keep the --json of a build, and compare.py shows what 
 
 from __future__ import annotations
 
-from wikiprobe.probes import lint
 import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
@@ -25,6 +24,7 @@ from wikiprobe.errors import CannotMeasure
 from wikiprobe.framework.flags import add_vault_flags, some_of, whole_number
 from wikiprobe.framework.invocation import Invocation, Result
 from wikiprobe.framework.probe import Program
+from wikiprobe.probes import lint
 from wikiprobe.registry import Reads
 from wikiprobe.report.headlines import headline_keys, headline_numbers, numbers_table
 from wikiprobe.report.markdown import report_markdown

@@ -130,8 +130,11 @@ class Report:
 
     @property
     def summary(self) -> str:
+        """The cheapest step is worth naming only if a patch makes it, or if no other step would mend more."""
         faults = _steps([action for action in self.all_actions if action.kind.level == FAULT])
-        return summarise(self.results, next(((step.kind, step.effect) for step in faults), None))
+        sizes = [sum(action.size for action in step.actions) for step in faults]
+        is_telling = faults and (faults[0].kind.is_sure or sizes[0] == max(sizes))
+        return summarise(self.results, (faults[0].kind, faults[0].effect) if is_telling else None)
 
     def accepted_shares(self) -> dict[str, float]:
         return {
@@ -163,7 +166,12 @@ class Report:
 
 
 def measure_report(
-    vault: Vault, names: Container[str] | None = None, *, with_snapshot: bool = True, with_evidence: bool = True, today: str | None = None
+    vault: Vault,
+    names: Container[str] | None = None,
+    *,
+    with_snapshot: bool = True,
+    with_evidence: bool = True,
+    today: str | None = None,
 ) -> Report:
     """Run the probes of these names, or all. Only the JSON and the HTML need every case behind a figure."""
     probes = {name: probe for name, probe in report_probes().items() if names is None or name in names}
@@ -187,7 +195,9 @@ def _steps(actions: list[Action]) -> list[Step]:
     return [Step(kind, kind.effect(of_kind), of_kind) for kind, of_kind in by_kind]
 
 
-def _measure_all(probes: dict[str, Probe[Any]], results: Results, with_evidence: bool, today: str | None) -> dict[str, Measured]:
+def _measure_all(
+    probes: dict[str, Probe[Any]], results: Results, with_evidence: bool, today: str | None
+) -> dict[str, Measured]:
     """The other probes run while the claim check, which takes longest, waits for its second process."""
 
     def attempt(probe: Probe[Any], **more: object) -> Measured:

@@ -30,6 +30,8 @@ from wikiprobe.vault.links.near import BY_NAME
 from wikiprobe.vault.links.reader import Link, is_citation_number
 
 _FEW_ASKED = 50
+_LINK_TO_IT = "link to it from a page on a related subject"
+ONLY_LISTED = f"no page links to it, though an index lists it; {_LINK_TO_IT}"
 
 
 def _linking(context: LintContext) -> list[Document]:
@@ -169,7 +171,6 @@ def unlinked_page(context: LintContext) -> Iterator[Hit]:
     lists = [one for one in vault.other_documents if not plain(one.stem).startswith(("log", "changelog"))]
     listed = {link.resolution.path: one.path for one in reversed(lists) for link in vault.links(one)}
     paths = [page.path for page in unlinked if not (page.path in listed and is_a_synthesis(page))]
-    mend = "link to it from a page on a related subject"
     if 2 * len(paths) > len(pages) and len(paths) > 2:
         message = (
             f"no other page links to {len(paths):,} of the {len(pages):,} pages, of which an index lists "
@@ -179,8 +180,8 @@ def unlinked_page(context: LintContext) -> Iterator[Hit]:
         return
     for path in paths:
         index = f"though {listed[path]} lists it" if path in listed else "and no index lists it"
-        cause = f"no page links to it, though an index lists it; {mend}" if path in listed else ""
-        yield Hit(path, 1, f"no page links to it, {index}; {mend}", cause=cause)
+        cause = ONLY_LISTED if path in listed else ""
+        yield Hit(path, 1, f"no page links to it, {index}; {_LINK_TO_IT}", cause=cause)
 
 
 def _is_linked_by_name(page: Document, context: LintContext) -> bool:

@@ -10,7 +10,7 @@ from wikiprobe.framework.answers import BAD, GOOD, Answer, question
 from wikiprobe.framework.evidence import Table, table
 from wikiprobe.framework.probe import Results
 from wikiprobe.probes.lint.duplicate_rules import near_duplicate
-from wikiprobe.probes.lint.link_rules import broken_wikilink
+from wikiprobe.probes.lint.link_rules import ONLY_LISTED, broken_wikilink
 from wikiprobe.probes.lint.measure import MEND_DAMAGE, MEND_FINDINGS, MERGE_PAGES, Lint, is_accepted, kind_of_action
 from wikiprobe.probes.lint.page_rules import duplicate_concept
 from wikiprobe.probes.lint.registry import DAMAGE, RULES
@@ -37,7 +37,6 @@ _KIND_OF = {
     (MEND_FINDINGS, LEAD): _LEADS,
     (MEND_FINDINGS, MINOR): _MINOR,
 }
-# On unseen wikis, most leads of these rules were true but not worth an owner's time. They stay in lint's own output.
 _SELDOM_WORTH_IT = ("stale-page", "odd-spelling", "borrowed-alias")
 KINDS = (_MERGE, *_KIND_OF.values())
 
@@ -51,8 +50,7 @@ def actions(result: Lint, results: Results) -> Iterator[Action]:
     merged = {path for first, others in groups.items() for path in (first, *others)}
     by_rule: dict[tuple[str, ActionKind], list[Finding]] = {}
     for one in result.findings:
-        standing = MINOR if one.standing == LEAD and one.rule in _SELDOM_WORTH_IT else one.standing
-        kind = _KIND_OF.get((kind_of_action(one.rule) or "", standing))
+        kind = _KIND_OF.get((kind_of_action(one.rule) or "", _standing(one)))
         if kind and not (one.rule == duplicate_concept.id and one.file in merged):
             by_rule.setdefault((one.rule, kind), []).append(one)
     for (rule, kind), findings in by_rule.items():
@@ -63,6 +61,12 @@ def actions(result: Lint, results: Results) -> Iterator[Action]:
         title = f"{'Mend' if kind.level == FAULT else 'Look at'} {size:,} {inflected(label, size)}"
         effect = f"rule {rule}" + f", in {count(files, 'file')}" * (files < len(findings))
         yield Action(kind, title, size, effect, places, {"rule": rule})
+
+
+def _standing(finding: Finding) -> str:
+    """On unseen wikis, most of these leads were true but not worth an owner's time. They stay in lint's own output."""
+    is_seldom_worth_it = finding.rule in _SELDOM_WORTH_IT or finding.cause == ONLY_LISTED
+    return MINOR if finding.standing == LEAD and is_seldom_worth_it else finding.standing
 
 
 def _merge(files: list[str]) -> Action:
