@@ -210,3 +210,20 @@ def test_a_reader_neither_clears_a_removal_nor_doubles_a_fault(vault, tmp_path):
     reply = [json.dumps({"id": item, "verdict": verdicts[kind], "quote": "need 8 hours"}) for item, kind in items]
     write_files(tmp_path, {"reply.txt": "\n".join(reply)})
     assert found(vault, "--verdicts", tmp_path / "reply.txt") == alone
+
+
+def test_an_index_that_drops_an_untouched_page_is_itself_to_blame(vault):
+    edit(vault, "wiki/index.md", "- [[basil]]\n", "")
+    [finding] = checked(vault)["findings"]
+    assert (finding["kind"], finding["file"]) == ("stale-index", "wiki/index.md")
+    assert BASIL_PAGE in finding["message"]
+
+
+def test_what_a_rewritten_page_may_have_lost_shows_only_under_v(vault):
+    pests = ("Slugs", "Aphids", "Thrips", "Voles", "Pigeons")
+    before = " ".join(f"{pest} damage the young tomato plants in the greenhouse." for pest in pests)
+    edit(vault, TOMATO_PAGE, BLIGHT, f"{BLIGHT} {before}")
+    commit(vault)
+    edit(vault, TOMATO_PAGE, f"{BLIGHT} {before}", before.replace("in the", "inside the"))
+    assert "text-removed" not in [kind for _, kind, _ in found(vault)]
+    assert "text-removed" in [kind for _, kind, _ in found(vault, "-v")]

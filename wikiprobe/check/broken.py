@@ -15,13 +15,16 @@ from wikiprobe.probes.lint import rule as lint
 from wikiprobe.probes.lint.context import LintContext
 from wikiprobe.probes.lint.measure import measure_lint
 from wikiprobe.probes.lint.registry import RULES
+from wikiprobe.review.texts import grouped
 from wikiprobe.text.names import stem_of
 from wikiprobe.text.paths import folder_of
+from wikiprobe.text.phrases import some
 from wikiprobe.vault.model import Vault
 
 _SAID_OTHERWISE = {"stale-page"}  # `note-changed` names the note, and the pages that rest on it.
 _DEAD, _INDEX, _UNLINKED, _FIELD = "broken-wikilink", "stale-index", "unlinked-page", "missing-field"
 _SAME_TITLE, _SAME_TEXT = "duplicate-concept", "near-duplicate"
+_NO_LONGER_LISTS = "it no longer lists"
 _FEWEST_NEIGHBOURS = 5  # Fewer may share a field by chance.
 _MOST_NAMES = 100  # Searching every page for more names than this takes longer than reading its links.
 
@@ -51,7 +54,7 @@ def new_lint_findings(change: Change, ignore: Collection[str]) -> list[Finding]:
             known[key] -= 1
         else:
             new.append(_as_finding(one, change, earlier))
-    return _once_for_a_pair(new, change)
+    return _once_for_a_pair(_once_for_an_index(new), change)
 
 
 def _lint(vault: Vault, rules: set[str], pages: set[str], cut_off: set[str]) -> Iterator[_Found]:
@@ -98,6 +101,8 @@ def _as_finding(found: _Found, change: Change, earlier: LintContext) -> Finding:
     finding, path = found.finding, found.place.file
     level, message, is_minor = finding.level, finding.message, finding.is_minor
     if finding.rule == _INDEX and path != finding.file:
+        if path not in change.touched:
+            return Finding(level, _INDEX, finding.file, 1, _NO_LONGER_LISTS, path)
         message = f"{finding.file} does not list this page; add it"
     elif finding.rule == _DEAD and (new_path := _renamed_target(change, path, finding.subject)):
         message = f"[[{finding.subject}]] leads nowhere, as this change renamed it; link to {new_path}"
@@ -115,6 +120,16 @@ def _renamed_target(change: Change, path: str, target: str) -> str | None:
     if not (change.before and change.renamed):
         return None
     return change.renamed.get(change.before.resolver.resolve(target, folder_of(change.old_path(path))).path or "")
+
+
+def _once_for_an_index(findings: list[Finding]) -> list[Finding]:
+    """An index that has dropped untouched pages is to blame, and they are not."""
+    dropping = [one for one in findings if one.message == _NO_LONGER_LISTS]
+    kept = [one for one in findings if one.message != _NO_LONGER_LISTS]
+    for first, *others in grouped((one.file, one) for one in dropping).values():
+        pages = some([one.subject for one in (first, *others)])
+        kept.append(first._replace(message=f"{_NO_LONGER_LISTS} {pages}; restore the entries"))
+    return kept
 
 
 def _once_for_a_pair(findings: list[Finding], change: Change) -> list[Finding]:

@@ -21,6 +21,7 @@ _REWORDED = 0.5  # A sentence was only reworded if a few new sentences of its pa
 _SAID_AGAIN = 0.75  # It was a repeat, or has moved, if any one sentence of the changed pages holds this share.
 _FEWEST_WORDS = 5  # Less than this is a label, not a statement.
 _LABEL_WORDS = 3
+_A_FEW = 3  # sentences
 _NEAREST = 5
 _FRAGMENT = 20  # characters
 
@@ -43,7 +44,12 @@ def removed_text(change: Change, unfounded: Collection[str]) -> Iterator[Finding
             path, line, how = page.after.path, places[lost[0].line][0] if lost else 1, "lost"
         if lost:
             message = f"{how} {count(len(lost), 'sentence')} that the wiki now has nowhere"
-            yield Finding(LEAD, "text-removed", path, line, message, evidence=lost)
+            yield Finding(LEAD, "text-removed", path, line, message, evidence=lost, is_minor=_is_rewritten(page, lost))
+
+
+def _is_rewritten(page: PageChange, lost: Sequence[Passage]) -> bool:
+    """Where most of what a page lost is plainly said again, the rest has most often been said in other words."""
+    return len(page.removed) - len(lost) > max(len(lost), _A_FEW) and len(page.added) > len(lost)
 
 
 def _gone(page: PageChange, kept: PassageIndex) -> Iterator[Passage]:

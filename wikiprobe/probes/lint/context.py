@@ -105,7 +105,7 @@ class LintContext:
         """Count the other pages of a page's folder and type, and how many of them have each field."""
         kind = folder_of(page.path), page.text_field("type")
         pages = len(self._pages_of_kind.get(kind, ()))
-        if page.frontmatter_problem:
+        if page.frontmatter_problem or page.path not in self.vault.files:  # check asks this of the earlier vault.
             return pages, self._fields_in(kind)
         return pages - 1, self._fields_besides(kind, tuple(page.fields))
 
