@@ -155,6 +155,7 @@ def test_a_source_page_is_checked_too_and_no_health_is_lost(make_vault):
         ("tags:\n* a", 4, "a dash"),
         ("tags: [\n  a,\n]\nsummary: a: b", 6, "put the value in quotation marks"),
         ("tags: []\n  - tea", 3, "delete the []"),
+        ("title: [[a|A]] and its pot", 3, "put the value in quotation marks"),
         ("related: [[a]], [[b]]", 3, "each link in quotation marks"),
         ('related: ["a"]sources:\n  - b', 3, "start a new line"),
         ("<<<<<<< HEAD\ntitle: A\n=======\ntitle: B\n>>>>>>> main", 3, "merge conflict"),

@@ -135,10 +135,10 @@ def test_an_impossible_date(make_vault, fields, why):
     assert [why in message for message in found(make_vault(files), "impossible-date", "message")] == [True] * bool(why)
 
 
-@pytest.mark.parametrize("text", ["Grüße aus Köln", "it’s tea", "Чай и кофе", "中文的文章"])
+@pytest.mark.parametrize("text", ["Grüße aus Köln", "it’s tea", "Чай и кофе", "中文的文章", "שלום עולם"])
 def test_text_that_was_encoded_twice(make_vault, text):
     garbled = "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in text.encode())
-    healthy = f"{text}, `{garbled}`, x² ≤ √π, NÃO É."
+    healthy = f"{text}, `{garbled}`, x² ≤ √π, NÃO É.\nThere are 2²⁸×²⁸ of them."
     assert found(make_vault({"tea.md": garbled, "pot.md": healthy}), "garbled-text", "file") == [TEA]
 
 

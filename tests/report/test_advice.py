@@ -20,6 +20,7 @@ def link_advice(vault):
     ("link", "files", "advice"),
     [
         ("[[green-tea]]", {"green-tea-gt.md": "A."}, "For [[green-tea]], did you mean [[green-tea-gt]]?"),
+        ("[[urn (tall / wide)]]", {"urn.md": "A."}, "For [[urn (tall / wide)]], did you mean [[concepts/urn]]?"),
         ("[[labels]]", {"tin-labels.md": "A."}, "For [[labels]], did you mean [[tin-labels]]?"),
         ("[[oolong]]", {"x.md": "# Oolong (drink)"}, "For [[oolong]], did you mean [[x]]?"),
         ("[[tea blending]]", {"tea-blends.md": "A."}, "For [[tea blending]], did you mean [[tea-blends]]?"),

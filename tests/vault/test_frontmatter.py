@@ -54,6 +54,7 @@ def test_valid_blocks(block, field, expected):
         ('source_file: "[[raw/On "Tea".md]]"', "source_file", ['[[raw/On "Tea".md]]']),
         ('sources:\n  - "[[sources/on]]"\nTea".md]]"\ntags:', "sources", ["[[sources/on]]"]),
         ('sources: ["[[sources/tea]]"]]]"]', "sources", ["[[sources/tea]]"]),
+        ("title: [[a|A]] and its pot", "title", ["[[a|A]] and its pot"]),
         ("related: [[a]], [[b, c]]", "related", ["[[a]]", "[[b, c]]"]),
         ("tags: [concept  # keep this, drink]\naliases: [x]", "tags", ["concept", "drink"]),
         ("<<<<<<< HEAD\nsources: [a]\n=======\nsources: [b]\n>>>>>>> other", "sources", ["a", "b"]),

@@ -136,3 +136,18 @@ def test_a_site_serves_a_page_without_its_suffix(make_vault):
     links = ["/tools/urn", "/tools/urn/", "/concepts/cup#uses", "/tools/Urn", "/urn"]
     vault = make_vault({**FILES, "tea.md": " ".join(f"[it]({link})" for link in links)})
     assert dead(vault, links="web") == ["/tools/Urn", "/urn"]
+
+
+@pytest.mark.parametrize(
+    ("text", "targets"),
+    [
+        ("It is $[G(u)](y_r)$, or $a [[b]]$, or [[0,1], [-x,0]].", []),
+        ("Of $x$ and [[gone]], $y$ is more.", ["gone"]),
+        ("It costs $5, and [[gone]] US$6.", ["gone"]),
+        ("`$a` sets [[gone]] to `b$`.", ["gone"]),
+        ("$a [[cup]]$", ["cup"]),
+    ],
+)
+def test_a_formula_holds_no_dead_link(make_vault, text, targets):
+    vault = open_vault(make_vault({"tea.md": text, "cup.md": "A cup."}))
+    assert [link.target for link in vault.links(vault.page_at["wiki/concepts/tea.md"])] == targets

@@ -23,6 +23,8 @@ TO_BE_WRITTEN = re.compile(
     r"|to be (?:written|added|done|completed|filled in))|待补充|待完善|待定)(?:[^\w\n]|_){0,9}$",
     re.M,
 )
+# As in Pandoc, no space stands inside the signs and no digit follows them, so two prices are no formula.
+_INLINE_MATHS = re.compile(r"(?<!\\)\$[^\s$][^$\n]{0,500}(?<![\s\\])\$(?!\d)|\$\w\$")
 _STUB_NOTICES = ("Auto-generated stub page", "Stub created by Fix Dead Links", "Stub created by the ingest candidate")
 
 
@@ -171,6 +173,14 @@ class Document:
     def is_in_a_heading(self, offset: int) -> bool:
         following = bisect_right(self.headings, (offset + 1,))
         return following > 0 and offset < self.headings[following - 1].end
+
+    def is_in_maths(self, offset: int) -> bool:
+        """Whether it stands between single dollar signs. Those are too often prices for `masked` to go by them."""
+        return "$" in self.body and bisect_right(self._edges_of_maths, offset) % 2 == 1
+
+    @cached_property
+    def _edges_of_maths(self) -> list[int]:
+        return [edge for formula in _INLINE_MATHS.finditer(self.masked.text) for edge in formula.span()]
 
     @cached_property
     def field_places(self) -> dict[Place, PlaceEntries]:

@@ -22,6 +22,7 @@ _MENDS = [
         (_VALUE + r'"[^"]*\\[^"\\nt]', "double the backslash, or use single quotation marks"),
         (_VALUE + r'"[^"]*", *"', "put [ and ] around the list"),
         (_VALUE + r'"[^"]*" *[^\s#]', "put the whole value in single quotation marks"),
+        (_VALUE + r"\[\[[^][]*\]\] *[^][\s,;]", "put the value in quotation marks"),
         (_VALUE + r"\[\[.*?\]\] *\S", 'write each link in quotation marks, as a list: ["[[a]]", "[[b]]"]'),
         (_VALUE + r"\[.*\] ?\w+:", "start a new line for the field that follows the ]"),
         (r"[\w.-]+: *\[\]$", "delete the [] above the items"),

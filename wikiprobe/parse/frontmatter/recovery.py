@@ -8,6 +8,7 @@ from typing import Any
 _KEY = re.compile(r"( *)([^\W\d][\w.-]*):(?:[ \t]+|$|(?=[\[\"]))(.*)")
 _ITEM = re.compile(r"[ \t]*-(?!--)[ \t]*(.*)")
 _WIKILINK = re.compile(r"\[\[(?!\[)[^\[\]\n]+\]\]")
+_LINK_AND_WORDS = re.compile(_WIKILINK.pattern + r" *[^\s,;#\[\]]")
 _FLOW_ITEM = re.compile(r"""\s*(?:"([^"]*)"\s*(?:,|$)|'([^']*)'\s*(?:,|$)|([^,]*)(?:,|$))""")
 _FIELD_LINE = re.compile(r"(?:[^\W\d][\w.-]*:(?:[ \t].*)?|[ \t]+\S.*|- .*)(?:\n|\Z)|[ \t]*\n")
 _BLOCK_SCALAR = re.compile(r"[>|][-+]?")
@@ -92,7 +93,7 @@ def merge_field(fields: dict[str, Any], key: str, value: Any) -> None:
 def _value(text: str) -> Any:
     if not text.startswith("["):
         return _scalar(text)
-    if _WIKILINK.fullmatch(text):
+    if _WIKILINK.fullmatch(text) or _LINK_AND_WORDS.match(text):
         return text
     links = _WIKILINK.findall(text)
     rest = _WIKILINK.sub("\0", text).strip("[] ")

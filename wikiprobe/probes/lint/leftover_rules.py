@@ -73,7 +73,10 @@ _CLOSING_REPLY = re.compile(rf"\n[*_]{{0,2}}((?:{'|'.join(_CLOSINGS)}).*)(?:\n+(
 _ENDING = 600  # characters
 _WORD_SO_FAR = re.compile(r"\w*\Z")
 # These are the first two bytes of a character in UTF-8, as the encodings of Windows, the Mac and DOS show them.
-_MAY_BE_GARBLED = re.compile("[Â-ôвР‚√Γ├](?:(?<=[Â-ô])[\\x80-¿Œ-žƒˆ˜–-›€™]|(?<=[вР])[Ђ°µѕ]|(?<=[‚√Γ├])[ÄÇ©§∂º⌐])")
+# A single `×²` is maths. Garbled Hebrew has `×` at every other place.
+_MAY_BE_GARBLED = re.compile(
+    "[Â-ôвР‚√Γ├](?!(?<=×).(?!×))(?:(?<=[Â-ô])[\\x80-¿Œ-žƒˆ˜–-›€™]|(?<=[вР])[Ђ°µѕ]|(?<=[‚√Γ├])[ÄÇ©§∂º⌐])"
+)
 
 
 @page_rule(

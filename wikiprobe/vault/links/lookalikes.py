@@ -113,7 +113,8 @@ class Lookalikes:
         for names in self._groups[: 1 if means_a_page else None]:
             if found := names.like(name):
                 return Guess(tuple(found[:MOST_CANDIDATES]), BY_SIMILAR_NAME)
-        return None
+        # A gloss in brackets may be long, and may hold a slash: `[[VGG (VGG-16 / VGG-19)]]`.
+        return self._look_up(target.partition(" (")[0]) if " (" in target and target.endswith(")") else None
 
     @cached_property
     def _groups(self) -> list[_Names]:

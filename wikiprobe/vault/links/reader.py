@@ -95,6 +95,12 @@ def is_citation_number(target: str) -> bool:
     return bool(_CITATION_NUMBERS.fullmatch(target))
 
 
+def _is_a_formula(document: Document, start: int, target: str) -> bool:
+    """`$[G(u)](y)$` and the matrix `[[0,1],[-x,0]]` only look like links, as long as they lead nowhere."""
+    is_a_matrix = "],[" in target.replace(" ", "") and not is_citation_number(target)
+    return is_a_matrix or document.is_in_maths(start)
+
+
 class LinkReader:
     def __init__(self, resolver: Resolver, conventions: Conventions, *, as_llmwiki: bool = False) -> None:
         self._resolver = resolver
@@ -138,7 +144,7 @@ class LinkReader:
                 zone, zone_start, zone_end = next(sections, beyond)
             key = raw, folder, from_wiki, document.body[end - 1] == "]"
             target, resolution = self._known.get(key) or self._resolve(*key)
-            if resolution:
+            if resolution and (resolution.path or not _is_a_formula(document, start, target)):
                 found.append(Link(document, start, end, target, PROSE if start < zone_start else zone, resolution))
         return found
 
