@@ -15,6 +15,7 @@ from wikiprobe.probes.lint.measure import MEND_DAMAGE, MEND_FINDINGS, MERGE_PAGE
 from wikiprobe.probes.lint.page_rules import duplicate_concept
 from wikiprobe.probes.lint.registry import DAMAGE, RULES
 from wikiprobe.probes.lint.rule import MINOR, SEVERITIES, Finding, by_cause
+from wikiprobe.probes.lint.source_rules import stale_page
 from wikiprobe.text.names import stem_of
 from wikiprobe.text.paths import index_by
 from wikiprobe.text.phrases import count, inflected, joined, some
@@ -37,7 +38,6 @@ _KIND_OF = {
     (MEND_FINDINGS, LEAD): _LEADS,
     (MEND_FINDINGS, MINOR): _MINOR,
 }
-_SELDOM_WORTH_IT = ("stale-page", "odd-spelling", "borrowed-alias")
 KINDS = (_MERGE, *_KIND_OF.values())
 
 
@@ -65,7 +65,7 @@ def actions(result: Lint, results: Results) -> Iterator[Action]:
 
 def _standing(finding: Finding) -> str:
     """On unseen wikis, most of these leads were true but not worth an owner's time. They stay in lint's own output."""
-    is_seldom_worth_it = finding.rule in _SELDOM_WORTH_IT or finding.cause == ONLY_LISTED
+    is_seldom_worth_it = finding.rule == stale_page.id or finding.cause == ONLY_LISTED
     return MINOR if finding.standing == LEAD and is_seldom_worth_it else finding.standing
 
 
