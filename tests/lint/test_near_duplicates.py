@@ -80,3 +80,10 @@ def test_pages_are_not_all_compared(make_vault, monkeypatch):
     names = [one + other for one in "bcdfghjklm" for other in "bcdfghjklm"]
     found(make_vault({f"{name}.md": f"{STEEPING} It is {name}." for name in names}), "near-duplicate", "file")
     assert not compared
+
+
+@pytest.mark.parametrize(("alias", "pairs"), [("Samovar", 1), ("Boiler", 0)])
+def test_short_pages_with_one_text_are_duplicates_only_if_they_share_an_alias(make_vault, alias, pairs):
+    text = "It keeps the water for tea hot through a whole evening."
+    pages = {"urn.md": f"---\naliases: [Samovar]\n---\n{text}", "heater.md": f"---\naliases: [{alias}]\n---\n{text}"}
+    assert len(found(make_vault(pages), "near-duplicate", "file")) == pairs

@@ -51,6 +51,8 @@ def find_duplicates(documents: Sequence[Document], vault: Vault) -> list[Duplica
         if not taken.isdisjoint(pair) or _stay_apart(first, second, vault.layout.wiki):
             continue
         is_same = compared.are_nearly_the_same(pair) and not compared.differ_in(pair, first.title, second.title)
+        # Two short pages with one text may be stubs from a template, but then they share no alias.
+        is_same = is_same or (compared.are_identical(pair) and not set(first.aliases).isdisjoint(second.aliases))
         needed = named_alike.get(pair)
         if is_same or (needed and compared.similarity(pair) >= needed and not _are_kept_apart(first, second, vault)):
             found.append(Duplicate(first, second, SAME_TEXT if is_same else LIKE_NAMES))
@@ -138,6 +140,10 @@ class _Texts:
     def are_nearly_the_same(self, pair: _Pair) -> bool:
         one, other = (set(zip(found, found[1:])) for found in map(self._words, pair))
         return len(one & other) >= max(_SHORT, _NEARLY_THE_SAME * len(one | other))
+
+    def are_identical(self, pair: _Pair) -> bool:
+        one, other = map(self._words, pair)
+        return bool(one) and one == other
 
     def differ_in(self, pair: _Pair, first_title: str, second_title: str) -> bool:
         """As pages from one mould do: each names its own subject, and the other does not."""
