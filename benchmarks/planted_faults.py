@@ -30,7 +30,7 @@ from typing import NamedTuple
 
 from wikiprobe.errors import CannotMeasure
 from wikiprobe.parse.statements import plain_statements
-from wikiprobe.probes.claim.pages import readable_origins, text_of_note
+from wikiprobe.probes.claim.pages import readable_origins, text_with_name
 from wikiprobe.probes.claim.quotes import UNCHECKED, VERBATIM
 from wikiprobe.probes.claim.stakes import TERM
 from wikiprobe.probes.claim.vault import VaultClaims, measure_claims
@@ -175,7 +175,7 @@ def flagged(fault: Fault, result: VaultClaims) -> bool:
 
 def _pages(vault: Vault) -> list[Page]:
     """Those whose origins can all be read."""
-    notes = {note.path: text_of_note(note).lower() for note in vault.notes.readable()}
+    notes = {note.path: text_with_name(note).lower() for note in vault.notes.readable()}
     origins = readable_origins(vault)
     pages = []
     for page in vault.pages:

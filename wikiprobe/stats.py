@@ -9,6 +9,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import accumulate
 from typing import TypeVar
 
+K = TypeVar("K")
 T = TypeVar("T")
 Z_95 = 1.959963984540054
 
@@ -21,6 +22,14 @@ def count_each(kinds: Iterable[T], values: Iterable[object]) -> dict[T, int]:
     """In the order of `kinds`, and with 0 for those that do not occur."""
     counts = Counter(values)
     return {kind: counts[kind] for kind in kinds}
+
+
+def grouped(pairs: Iterable[tuple[K, T]]) -> dict[K, list[T]]:
+    """Collect the values of each key. Keys and values keep the order in which they came."""
+    groups: dict[K, list[T]] = {}
+    for key, value in pairs:
+        groups.setdefault(key, []).append(value)
+    return groups
 
 
 def mean(values: Sequence[float]) -> float | None:

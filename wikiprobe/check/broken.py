@@ -15,8 +15,8 @@ from wikiprobe.probes.lint import rule as lint
 from wikiprobe.probes.lint.context import LintContext
 from wikiprobe.probes.lint.measure import measure_lint
 from wikiprobe.probes.lint.registry import RULES
-from wikiprobe.review.texts import grouped
-from wikiprobe.text.names import stem_of
+from wikiprobe.stats import grouped
+from wikiprobe.text.names import fold, stem_of
 from wikiprobe.text.paths import folder_of
 from wikiprobe.text.phrases import some
 from wikiprobe.vault.model import Vault
@@ -189,7 +189,7 @@ def _has_lost_a_target(then: Document, now: Document) -> bool:
 
 def _naming(vault: Vault, names: set[str]) -> set[str]:
     """A link can spell a name in many ways, but each of them has the name's words."""
-    wanted = {tuple(name.casefold().replace("_", " ").replace("-", " ").split()) for name in names}
+    wanted = {tuple(fold(name).split()) for name in names}
     found = set()
     for document in (*vault.pages, *vault.source_pages, *vault.other_documents) if names else ():
         text = (unquote(document.text) if "](" in document.body else document.text).casefold()

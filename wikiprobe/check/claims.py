@@ -29,13 +29,12 @@ from wikiprobe.probes.claim.added import (
 from wikiprobe.probes.claim.figures import changed_figure
 from wikiprobe.probes.claim.stakes import FIGURE, NAMED, STAKES, WORDING
 from wikiprobe.probes.omission.measure import dropped_sections
-from wikiprobe.report.page_map import is_reworded
-from wikiprobe.review.texts import grouped
+from wikiprobe.stats import grouped
 from wikiprobe.text.languages import Language
 from wikiprobe.text.passages import Passage
 from wikiprobe.text.phrases import count, shorten, some
 from wikiprobe.text.specifics.finder import Finder
-from wikiprobe.text.terms import size_in_words, terms
+from wikiprobe.text.terms import is_reworded, size_in_words, terms
 from wikiprobe.vault.layout.usual_names import is_a_synthesis
 from wikiprobe.vault.model import Vault
 

@@ -90,7 +90,6 @@ def _run(invocation: Invocation) -> Result:
         result = replace(result, findings=major, minor=len(result.findings) - len(major))
     if wants_a_review:
         result = reviewed(result, invocation)
-    invocation.headlines = {"faults": "faults", "leads": "leads"}
     invocation.only_about = result.change.touched
     invocation.note_unchecked(lambda: result.unchecked)
     invocation.caveat(*result.warnings)

@@ -11,9 +11,11 @@ from wikiprobe.framework.actions import LEAD
 from wikiprobe.parse.document import Document
 from wikiprobe.parse.places import URL
 from wikiprobe.parse.statements import plain_statements
+from wikiprobe.stats import grouped
 from wikiprobe.text.names import skeleton
 from wikiprobe.text.passages import Passage, PassageIndex
 from wikiprobe.text.phrases import count, some
+from wikiprobe.text.specifics.finder import Finder
 from wikiprobe.text.specifics.forms import without_markup
 from wikiprobe.text.terms import size_in_words, terms
 
@@ -70,13 +72,12 @@ def _on_untouched_pages(change: Change, sentences: Sequence[Passage]) -> set[str
     """Only a page that has the start or the end of such a sentence is cut into sentences."""
     if not sentences:
         return set()
-    from ahocorasick_rs import AhoCorasick
-
-    fragments = AhoCorasick([part for one in sentences for part in (one.text[:_FRAGMENT], one.text[-_FRAGMENT:])])
-    missing, found = [wording(one.text) for one in sentences], set[str]()
+    by_fragment = grouped(
+        (fragment, wording(one.text)) for one in sentences for fragment in (one.text[:_FRAGMENT], one.text[-_FRAGMENT:])
+    )
+    finder, found = Finder(by_fragment), set[str]()
     for page in (*change.after.pages, *change.after.source_pages):
-        matches = fragments.find_matches_as_indexes(page.body, overlapping=True)
-        if wanted := {missing[number // 2] for number, _, _ in matches} - found:
+        if wanted := {one for fragment in finder.offsets(page.body) for one in by_fragment[fragment]} - found:
             found |= wanted & wordings(sentences_of(page))
     return found
 
@@ -92,11 +93,9 @@ def _places_after(before: Document, after: Document) -> dict[int, tuple[int, boo
 
 
 def lost_fields(change: Change) -> Iterator[Finding]:
-    sources: dict[str, list[str]] = {}
-    for loss in change.lost_origins():
-        # A source that is no longer there, or never was, is rightly dropped.
-        if loss.what in change.after.files or URL.match(loss.what):
-            sources.setdefault(loss.file, []).append(loss.what)
+    # A source that is no longer there, or never was, is rightly dropped.
+    losses = [loss for loss in change.lost_origins() if loss.what in change.after.files or URL.match(loss.what)]
+    sources = grouped((loss.file, loss.what) for loss in losses)
     for before, after, _, _ in change.pages:
         if before and after:
             lost = {

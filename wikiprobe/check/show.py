@@ -1,4 +1,4 @@
-"""The result as text, as annotations for GitHub, and as the answer of a Stop hook."""
+"""The result as text, or as annotations for GitHub."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from wikiprobe.check.measure import Check
 from wikiprobe.framework.actions import FAULT, LEAD
 from wikiprobe.framework.annotations import Annotation, annotate
 from wikiprobe.output.text import Text
+from wikiprobe.stats import grouped
 from wikiprobe.text.phrases import count, shorten, some
 
 _SHOWN_OF_A_KIND = 10
@@ -32,14 +33,11 @@ def totals(result: Check) -> str:
 
 def list_findings(findings: Sequence[Finding], text: Text) -> None:
     """What is said of several places is said once, and a kind that fires a thousand times does not bury the rest."""
-    alike: dict[object, list[Finding]] = {}
-    for one in findings:
-        alike.setdefault(
-            len(alike) if text.verbose else (one.kind, one.message, one.subject, *one.evidence, *one.sentences), []
-        ).append(one)
+    alike = grouped(((one.kind, one.message, one.subject, *one.evidence, *one.sentences), one) for one in findings)
+    groups = [[one] for one in findings] if text.verbose else list(alike.values())
     shown: Counter[str] = Counter()
     left_out: Counter[str] = Counter()
-    for first, *others in alike.values():
+    for first, *others in groups:
         shown[first.kind] += 1
         if text.verbose or shown[first.kind] <= _SHOWN_OF_A_KIND:
             _list_finding(first, others, text)

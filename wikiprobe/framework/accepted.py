@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection
 
+from wikiprobe.stats import grouped
 from wikiprobe.text.names import fold, without_md
 from wikiprobe.text.phrases import did_you_mean, some
 from wikiprobe.vault.layout.set_aside import exclusion
@@ -17,9 +18,7 @@ class Accepted:
     def __init__(self, settings: SettingsFile | None) -> None:
         self._settings = settings
         self._files = {entry: exclusion([entry.file]) for entry in (settings.accepts if settings else ())}
-        self._by_name: dict[str, list[Accept]] = {}
-        for entry in self._files:
-            self._by_name.setdefault(entry.rule or entry.kind, []).append(entry)
+        self._by_name = grouped((entry.rule or entry.kind, entry) for entry in self._files)
         self.uses: Counter[Accept] = Counter()
 
     def require_known(self, key: str, known: Collection[str]) -> None:

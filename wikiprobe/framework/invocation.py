@@ -195,6 +195,13 @@ class Invocation:
         self.claim_json_output()
         write_files(contents)
 
+    def write_or_print(self, flag: str, path: str, document: str) -> None:
+        """The path `-` prints the document in the place of the command's text."""
+        if path == "-":
+            self.instead_of_text = document
+        else:
+            self.write({self.claim_output(flag, path): document})
+
     def warn(self, *messages: str) -> None:
         self._warnings += messages
 

@@ -89,11 +89,7 @@ def _run(invocation: Invocation) -> Result:
     if args.html is not None:
         from wikiprobe.report.page_html import page_html  # jinja2 is slow to import
 
-        document = page_html(page, vault, invocation)
-        if args.html == "-":
-            invocation.instead_of_text = document
-        else:
-            invocation.write({invocation.claim_output("--html", args.html): document})
+        invocation.write_or_print("--html", args.html, page_html(page, vault, invocation))
     return page
 
 

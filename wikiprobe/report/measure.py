@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Collection, Container, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import groupby
 from typing import Any, NamedTuple
 
 from wikiprobe.errors import CannotMeasure
@@ -23,6 +22,7 @@ from wikiprobe.registry import COMMANDS
 from wikiprobe.report.conditions import page_conditions
 from wikiprobe.report.snapshot import take_snapshot
 from wikiprobe.report.summary import summarise
+from wikiprobe.stats import grouped
 from wikiprobe.vault.layout.settings import Accept
 from wikiprobe.vault.model import Vault
 
@@ -191,8 +191,8 @@ def measure_report(
 
 
 def _steps(actions: list[Action]) -> list[Step]:
-    by_kind = ((kind, list(of_kind)) for kind, of_kind in groupby(actions, key=lambda action: action.kind))
-    return [Step(kind, kind.effect(of_kind), of_kind) for kind, of_kind in by_kind]
+    by_kind = grouped((action.kind, action) for action in actions)
+    return [Step(kind, kind.effect(of_kind), of_kind) for kind, of_kind in by_kind.items()]
 
 
 def _measure_all(

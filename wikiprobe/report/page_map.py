@@ -1,4 +1,4 @@
-"""Which page of the new build is which page of the old, and which sentence."""
+"""Which page of the new build is which page of the old."""
 
 from __future__ import annotations
 
@@ -7,13 +7,12 @@ from collections.abc import Hashable, Iterable, Sequence
 from typing import Callable, NamedTuple
 
 from wikiprobe.report.snapshot import SKETCH_SIZE, Build
+from wikiprobe.stats import grouped
 from wikiprobe.text.names import fold, skeleton, stem_of
-from wikiprobe.text.terms import terms
 from wikiprobe.vault.links.reader import target_name
 
 _LEAST_OVERLAP = 0.5
 _FEWEST_CLAUSES = 2
-_FEWEST_TERMS = 4
 _BOILERPLATE = 20  # a clause on more pages than this identifies none
 
 _Keys = Callable[[Build, int], Iterable[Hashable]]
@@ -104,12 +103,6 @@ class _Renames:
         return [(before, after) for *_, before, after in sorted(scored)]
 
 
-def is_reworded(sentence: str, earlier: str) -> bool:
-    """Say whether a sentence has kept most words of an earlier one, so that an old doubt about it is no new one."""
-    words = terms(earlier)
-    return sentence == earlier or (len(words) >= _FEWEST_TERMS and 2 * len(words & terms(sentence)) > len(words))
-
-
 def _overlap(one: Sequence[int], other: Sequence[int]) -> float:
     """The Jaccard index of two texts' clauses, estimated from the lowest digests of both together."""
     lowest = sorted({*one, *other})[:SKETCH_SIZE]
@@ -117,11 +110,7 @@ def _overlap(one: Sequence[int], other: Sequence[int]) -> float:
 
 
 def _index(build: Build, numbers: Iterable[int], keys: _Keys) -> dict[Hashable, list[int]]:
-    index: dict[Hashable, list[int]] = {}
-    for number in numbers:
-        for key in filter(None, dict.fromkeys(keys(build, number))):
-            index.setdefault(key, []).append(number)
-    return index
+    return grouped((key, number) for number in numbers for key in dict.fromkeys(keys(build, number)) if key)
 
 
 def _text_and_stem(build: Build, number: int) -> list[Hashable]:

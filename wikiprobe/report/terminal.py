@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from itertools import groupby
-
 from wikiprobe.framework.actions import FAULT, LEAD, Action, Location
 from wikiprobe.output.text import Text
 from wikiprobe.report.measure import Answered
 from wikiprobe.report.view import View
+from wikiprobe.stats import grouped
 from wikiprobe.text.names import last_segment, without_md
 from wikiprobe.text.phrases import shorten
 
@@ -57,9 +56,9 @@ def _show_answers(answers: list[Answered], text: Text) -> None:
     known = [one for one in answers if one.answer.is_known]
     for _, question, _, answer in known:
         text.wrapped(f"{question.text} {answer.in_words}", f"  {answer.verdict or 'info':<5}")
-    unknown = sorted((one for one in answers if not one.answer.is_known), key=lambda one: one.answer.in_words)
-    for why_not, alike in groupby(unknown, key=lambda one: one.answer.in_words):
-        text.wrapped(" ".join([*(one.question.text for one in alike), why_not]), f"  {'n/a':<5}")
+    unknown = grouped((one.answer.in_words, one.question.text) for one in answers if not one.answer.is_known)
+    for why_not, questions in sorted(unknown.items()):
+        text.wrapped(" ".join([*questions, why_not]), f"  {'n/a':<5}")
 
 
 def _show_action(action: Action, text: Text) -> None:

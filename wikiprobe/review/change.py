@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from wikiprobe.parse.statements import statements
 from wikiprobe.review.items import ADDED, REMOVED, Item, Review, is_a_statement, items_of, review_of
-from wikiprobe.review.texts import Texts, grouped, text_of_note
+from wikiprobe.review.texts import Texts, text_of_note
+from wikiprobe.stats import grouped
 from wikiprobe.text.passages import Passage, PassageIndex, as_paragraphs, as_sentences
 from wikiprobe.text.specifics.forms import squashed
 from wikiprobe.text.terms import terms

@@ -8,7 +8,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from wikiprobe.review.items import ADDED, CLAIM, CONTRADICTS, DISTORTS, FINE, NO_FACT, REMOVED, Answer, Item
-from wikiprobe.review.texts import Texts, grouped
+from wikiprobe.review.texts import Texts
+from wikiprobe.stats import grouped
 from wikiprobe.text.negation import has_negation, negated_terms
 from wikiprobe.text.passages import Passage
 from wikiprobe.text.phrases import shorten

@@ -11,7 +11,7 @@ from itertools import chain
 from wikiprobe import __version__
 from wikiprobe.output.console import neutralise
 from wikiprobe.review.items import CLAIM, Item, Review
-from wikiprobe.review.texts import grouped
+from wikiprobe.stats import grouped
 from wikiprobe.text.names import UNSPACED
 from wikiprobe.text.passages import PassageIndex, as_sentences
 from wikiprobe.text.phrases import count, shorten

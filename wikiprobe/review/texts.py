@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from heapq import nlargest
 from itertools import chain
-from typing import TypeVar
 
 from wikiprobe.text.languages import Language
 from wikiprobe.text.passages import Passage, PassageIndex, as_paragraphs, as_sentences
@@ -14,18 +13,9 @@ from wikiprobe.text.specifics.forms import squashed
 from wikiprobe.text.terms import terms
 from wikiprobe.vault.model import Vault
 
-K = TypeVar("K")
-V = TypeVar("V")
 _MOST_NOTES = 8
 _CANDIDATES = 12
 _BEFORE_THE_OPENING = 3
-
-
-def grouped(pairs: Iterable[tuple[K, V]]) -> dict[K, list[V]]:
-    groups: dict[K, list[V]] = {}
-    for key, value in pairs:
-        groups.setdefault(key, []).append(value)
-    return groups
 
 
 def text_of_note(vault: Vault, path: str) -> str:
@@ -79,6 +69,4 @@ class Texts:
 
 
 def _best(index: PassageIndex, wanted: set[str]) -> list[Passage]:
-    """Each part of a sentence gets a passage first, so that one part cannot crowd out the rest."""
-    numbers = dict.fromkeys([*index.cover(wanted).numbers, *index.ranked(wanted, _CANDIDATES)])
-    return [index.passages[number] for number in numbers]
+    return [index.passages[number] for number in index.cover_then_ranked(wanted, _CANDIDATES)]

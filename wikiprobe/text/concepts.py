@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
+from wikiprobe.stats import grouped
 from wikiprobe.text.matching import NameMatcher
 from wikiprobe.text.names import UNSPACED, fold
 from wikiprobe.text.sentences import unwrapped
@@ -39,9 +40,7 @@ class PhraseFinder:
     """Finds whole words and phrases in any case and spacing."""
 
     def __init__(self, phrases: Iterable[str]) -> None:
-        self._phrases: dict[str, list[str]] = {}
-        for phrase in phrases:
-            self._phrases.setdefault(_searchable(phrase), []).append(phrase)
+        self._phrases = grouped((_searchable(phrase), phrase) for phrase in phrases)
         self._matcher = NameMatcher(self._phrases)
 
     def found_in(self, text: str) -> set[str]:

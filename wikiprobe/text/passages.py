@@ -120,6 +120,10 @@ class PassageIndex:
         lacking = math.fsum(map(weight, absent_terms(wanted, left)))
         return Cover(1 - lacking / math.fsum(map(weight, wanted)) if best else 0, best)
 
+    def cover_then_ranked(self, wanted: set[str], most: int) -> list[int]:
+        """Each part of a sentence gets a passage first, so that one part cannot crowd out the rest."""
+        return list(dict.fromkeys([*self.cover(wanted).numbers, *self.ranked(wanted, most)]))
+
 
 class LongSource:
     """A source that is cut down to fit a prompt, and is indexed once for many claims."""
@@ -134,9 +138,8 @@ class LongSource:
             return self._source[: max(budget, 0)]
         if (longest := min(budget, _PARAGRAPH)) not in self._indexes:
             self._indexes[longest] = PassageIndex(as_paragraphs("", self._source, longest))
-        index, wanted = self._indexes[longest], terms(claim)
-        # Each part of the claim gets a passage first, so that one part cannot crowd out the rest.
-        order = [*index.cover(wanted).numbers, *index.ranked(wanted, budget), *range(len(index.passages))]
+        index = self._indexes[longest]
+        order = [*index.cover_then_ranked(terms(claim), budget), *range(len(index.passages))]
         chosen, room = set(), budget + len(GAP)
         for number in dict.fromkeys(order):
             if (cost := len(index.passages[number].text) + len(GAP)) <= room:
@@ -144,7 +147,3 @@ class LongSource:
                 room -= cost
         pieces = (GAP * (number - 1 not in chosen) + index.passages[number].text for number in sorted(chosen))
         return "".join(pieces).removeprefix(GAP)
-
-
-def relevant_passages(source: str, claim: str, budget: int) -> str:
-    return LongSource(source).bearing_on(claim, budget)

@@ -20,6 +20,7 @@ from wikiprobe.text.words import spaced_words, unspaced_runs
 _CHINESE_FUNCTION_WORD = re.compile("[的了是在和与或及等也都这那其被把从而但则为将个之于以]")
 _PAIR = re.compile("(?=([^ ][^ ]))")
 _STEMMER_OF_SCRIPT = {"Cyrillic": "russian", "Greek": "greek", "Arabic": "arabic", "Hindi": "hindi"}
+_FEWEST_TERMS = 4  # A shorter sentence shares half of its terms with another by chance.
 
 
 def stem(word: str, language: str | None = None) -> str:
@@ -66,6 +67,12 @@ def each_term(text: str, language: str | None = None) -> list[str]:
 
 def terms(text: str, language: str | None = None) -> set[str]:
     return set(each_term(text, language))
+
+
+def is_reworded(sentence: str, earlier: str) -> bool:
+    """Say whether a sentence has kept most words of an earlier one, so that an old doubt about it is no new one."""
+    words = terms(earlier)
+    return sentence == earlier or (len(words) >= _FEWEST_TERMS and 2 * len(words & terms(sentence)) > len(words))
 
 
 def absent_terms(wanted: set[str], not_found: set[str]) -> set[str]:

@@ -16,17 +16,15 @@ from wikiprobe.probes.claim.pages import (
     page_text,
     read_again,
     readable_origins,
-    text_of_note,
+    text_with_name,
 )
 from wikiprobe.probes.claim.sentences import Unsupported, rank_sentences
 from wikiprobe.probes.claim.stakes import FIGURE, NAMED, WORDING
-from wikiprobe.probes.claim.text import Claim, best_answers, check_specifics, sort_specifics
+from wikiprobe.probes.claim.text import Claim, check_specifics, look_up_specifics
 from wikiprobe.probes.claim.vault import look_elsewhere
 from wikiprobe.text.passages import Passage
 from wikiprobe.text.paths import index_by
 from wikiprobe.text.sentences import sentences
-from wikiprobe.text.specifics.extract import find_specifics
-from wikiprobe.text.specifics.source import Source
 from wikiprobe.vault.model import Vault
 
 FIGURE_DIFFERS, NOT_IN_NOTES, ADD_SOURCE, UNCHECKED = "figure-differs", "not-in-notes", "add-source", "unchecked"
@@ -61,7 +59,7 @@ def doubts_in(
     """
     origins, listed, earlier = readable_origins(vault, added), [], {}
     for path, notes in origins.items():
-        page, texts = read_again(vault, path), [text_of_note(read_again(vault, note)) for note in notes]
+        page, texts = read_again(vault, path), [text_with_name(read_again(vault, note)) for note in notes]
         new = [(text, line) for text, line in sentences_of_page(page) if text in added[path]]
         edited = _edited_figures(path, new, (removed or {}).get(path, ()), texts)
         earlier.update({(path, one.text): one for one in edited})
@@ -78,14 +76,12 @@ def doubts_in(
 
 def _less_what_it_holds(note: Document, listed: list[Unsupported]) -> Iterator[Unsupported]:
     """The note that is being ingested is the likely source of a name or figure, in whatever words it has it."""
-    source = Source(text_of_note(note))
+    source = text_with_name(note)
     for one in listed:
         if not one.lacking or one.elsewhere or one.note_value:
             yield one
             continue
-        specifics = find_specifics(one.text)
-        answers = best_answers(specifics, [source.look_up(specific.meaning for specific in specifics)])
-        held = {claim.text for claim in sort_specifics(specifics, answers).verified}
+        held = {claim.text for claim in check_specifics(one.text, [source]).verified}
         if lacking := [claim for claim in one.lacking if claim.text not in held]:
             yield one._replace(lacking=lacking)
 
@@ -99,8 +95,7 @@ def _unverified(vault: Vault, page: Document, new: list[tuple[str, int]], notes:
     ends = dict(zip(starts, [*starts[1:], page.line_at(len(page.body))]))
     lines = {number for _, line in new for number in range(line, ends[line] + 1)}
     specifics = page_specifics(page, entity_labels(vault, page), lines)
-    answers = [Source(note).look_up(specific.meaning for specific in specifics) for note in notes or [""]]
-    return sort_specifics(specifics, best_answers(specifics, answers)).unverified
+    return look_up_specifics(specifics, notes or [""]).unverified
 
 
 def _edited_figures(
@@ -119,19 +114,13 @@ def _edited_figures(
 
 def _doubt(vault: Vault, one: Unsupported) -> Doubt:
     evidence = Passage(one.note, one.note_line or 1, one.passage or "") if one.note else None
-    where = one.file, one.line, one.text
+    message = one.doubt
     if one.note == one.file:
-        message = f"{one.note_value} became {one.missing[0]}, which no note bears out"
-        return Doubt(FIGURE_DIFFERS, *where, message, evidence, one.stake, one.missing)
-    if one.note_value or one.elsewhere:
-        return Doubt(
-            ADD_SOURCE if one.elsewhere else FIGURE_DIFFERS, *where, one.doubt, evidence, one.stake, one.missing
-        )
-    return Doubt(
-        UNCHECKED if unread_sources(vault, one.file) else NOT_IN_NOTES,
-        *where,
-        one.doubt,
-        evidence,
-        one.stake,
-        one.missing,
-    )
+        kind, message = FIGURE_DIFFERS, f"{one.note_value} became {one.missing[0]}, which no note bears out"
+    elif one.elsewhere:
+        kind = ADD_SOURCE
+    elif one.note_value:
+        kind = FIGURE_DIFFERS
+    else:
+        kind = UNCHECKED if unread_sources(vault, one.file) else NOT_IN_NOTES
+    return Doubt(kind, one.file, one.line, one.text, message, evidence, one.stake, one.missing)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from wikiprobe.parse.document import Document
 from wikiprobe.parse.markdown.sections import SectionTitles
-from wikiprobe.probes.claim.pages import Labels, page_specifics, page_text, text_of_note
+from wikiprobe.probes.claim.pages import Labels, page_specifics, page_text, text_with_name
 from wikiprobe.probes.claim.sentences import RankedSentences, rank_sentences
 from wikiprobe.probes.claim.text import Checked, Claim, best_answers, score_of, sort_specifics
 from wikiprobe.progress import progress
@@ -83,7 +83,7 @@ def _check_specifics(pages: Sequence[PageToCheck], read: Callable[[str], Documen
         for notes in (*_searched(page.origins), *_searched(page.control_notes)):
             asked.setdefault(notes, []).extend([specific.meaning for specific in found])
     answers = {
-        notes: Source("\n\n".join(text_of_note(read(path)) for path in notes)).look_up(asked.pop(notes))
+        notes: Source("\n\n".join(text_with_name(read(path)) for path in notes)).look_up(asked.pop(notes))
         for notes in progress(sorted(asked), "looking up")
     }
     return [_claims(page, found, answers) for page, found in zip(pages, specifics)]

@@ -16,6 +16,7 @@ from wikiprobe.probes.claim.quotes import ABSENT, ALTERED, ELSEWHERE, QuoteVerdi
 from wikiprobe.probes.claim.sentences import Unsupported
 from wikiprobe.probes.claim.stakes import FIGURE, TERM
 from wikiprobe.probes.claim.vault import VaultClaims
+from wikiprobe.stats import grouped
 from wikiprobe.text.languages import Language
 from wikiprobe.text.phrases import count, joined
 from wikiprobe.vault.model import Vault
@@ -56,17 +57,16 @@ def check_actions(result: VaultClaims, results: Results) -> Iterator[Action]:
     """
     origins = {page.file: page.origins for page in (*result.pages, *result.source_pages)}
     accepted_sentences, accepted_quotes = _accepted(result, results)
-    by_page: dict[str, list[Unsupported]] = {}
-    for one in _once(one for one in result.unsupported if _telling(one) and one not in accepted_sentences):
-        by_page.setdefault(one.file, []).append(one)
-    quotes: dict[str, list[Location]] = {}
-    for quote in _once(one for one in result.quotes if one.verdict == ABSENT and one not in accepted_quotes):
-        if not _may_be_translated(quote.text, origins[quote.file], results.vault):
-            quotes.setdefault(quote.file, []).append(Location(quote.file, quote.line, quote.text))
+    sentences = _once(one for one in result.unsupported if _telling(one) and one not in accepted_sentences)
+    by_page = grouped((one.file, one) for one in sentences)
+    quotes = grouped(
+        (quote.file, Location(quote.file, quote.line, quote.text))
+        for quote in _once(one for one in result.quotes if one.verdict == ABSENT and one not in accepted_quotes)
+        if not _may_be_translated(quote.text, origins[quote.file], results.vault)
+    )
     for file in {**by_page, **quotes}:
         found, details = by_page.get(file, []), {"page": file, "origins": origins[file]}
-        for note in dict.fromkeys(one.note for one in found if one.elsewhere):
-            using = [one for one in found if one.elsewhere and one.note == note]
+        for note, using in grouped((one.note, one) for one in found if one.elsewhere).items():
             title = f"Add {note} as a source of {file}"
             effect = f"{_telling(using[0])} stands at line {using[0].note_line} of that note"
             yield Action(CHECK, title, len(using), effect, list(map(_place, using)), {**details, "add_source": note})

@@ -13,6 +13,7 @@ from wikiprobe.parse.statements import plain_statements, statements
 from wikiprobe.probes.claim.sentences import PageText
 from wikiprobe.probes.claim.stakes import announces_examples
 from wikiprobe.probes.claim.text import Claim
+from wikiprobe.stats import grouped
 from wikiprobe.text.specifics.extract import find_specifics
 from wikiprobe.text.specifics.model import Specific
 from wikiprobe.vault.links.reader import Link
@@ -36,8 +37,8 @@ def unread_origins(vault: Vault, path: str, read: Sequence[str]) -> int:
     return len(vault.origins.of_page.get(path) or vault.origins.notes_behind(path)) - len(read)
 
 
-def text_of_note(note: Document) -> str:
-    """Its name and frontmatter too, which hold its title, author and date."""
+def text_with_name(note: Document) -> str:
+    """A note is searched with its name and frontmatter, which hold its title, author and date."""
     return f"{note.stem}\n{note.head}{note.body}"
 
 
@@ -60,11 +61,8 @@ def page_text(page: Document, notes: Sequence[str], unverified: Sequence[Claim])
 
 def entity_labels(vault: Vault, page: Document) -> Labels:
     """A link's label is a specific if it names an entity. That of a concept has its capitals for being a title."""
-    labels: Labels = {}
-    for link in vault.links_in_prose(page):
-        if _leads_to_an_entity(vault, link):
-            labels.setdefault(link.line - 1, []).append(link.label)
-    return labels
+    links = vault.links_in_prose(page)
+    return grouped((link.line - 1, link.label) for link in links if _leads_to_an_entity(vault, link))
 
 
 def page_specifics(page: Document, labels: Labels, only: Collection[int] | None = None) -> list[Specific]:

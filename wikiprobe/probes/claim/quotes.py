@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
-from itertools import groupby, product
+from itertools import product
 from typing import Any, NamedTuple
 
 from wikiprobe.parse.quotes import Quote, mention_quotes
 from wikiprobe.progress import progress
+from wikiprobe.stats import grouped
 from wikiprobe.text.passages import Passage, PassageIndex
 from wikiprobe.text.paths import folder_of
 from wikiprobe.text.specifics.alignment import Likeness
@@ -96,9 +97,7 @@ def _search_likeliest_origin(vault: Vault, cases: list[_Case]) -> None:
 def _search_every_note(vault: Vault, cases: list[_Case]) -> None:
     if not cases:
         return
-    by_quote: dict[Quoted, list[_Case]] = {}
-    for case in cases:
-        by_quote.setdefault(case.quoted, []).append(case)
+    by_quote = grouped((case.quoted, case) for case in cases)
     sieve = Sieve(by_quote)
     for path, search in _searches(vault, vault.notes.paths):
         hits = [case for quoted in sieve.candidates(search) for case in by_quote[quoted] if not case.place]
@@ -111,10 +110,8 @@ def _search_every_note(vault: Vault, cases: list[_Case]) -> None:
 
 
 def _search_for_passages(vault: Vault, cases: list[_Case]) -> None:
-    by_note: dict[str, list[_Case]] = {}
-    for _, of_page in groupby(cases, key=lambda case: case.file):
-        for case, origin in _worth_searching(vault, list(of_page)):
-            by_note.setdefault(origin, []).append(case)
+    by_page = grouped((case.file, case) for case in cases)
+    by_note = grouped((note, case) for of_page in by_page.values() for case, note in _worth_searching(vault, of_page))
     for path, search in _searches(vault, by_note):
         found = search.closest([case.quoted for case in by_note[path]], ALTERED_SHARE)
         for case, likeness in zip(by_note[path], found):

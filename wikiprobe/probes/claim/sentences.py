@@ -55,9 +55,9 @@ class Unsupported(NamedTuple):
     stake: str
     support: float | None  # from 0 to 1. None where its notes are in another language
     lacking: list[Claim]  # the highest stake first; minor ones only if there is no other
-    note: str | None
-    note_line: int | None
-    passage: str | None
+    note: str | None = None
+    note_line: int | None = None
+    passage: str | None = None
     note_value: str | None = None  # the other figure that the passage has in the place of the first missing one
     elsewhere: bool = False  # `note` is one that the page does not cite, and has what its own notes lack
 
@@ -222,9 +222,7 @@ def _by_sentence(stated: Sequence[tuple[str, int]], claims: Iterable[Claim]) -> 
 def _unsupported(one: _Candidate) -> Unsupported:
     # Each specific that the notes lack takes a further third off the support of the wording.
     support = round(one.share * (2 / 3) ** len(one.lacking), 3) if one.is_compared else None
-    found = Unsupported(
-        one.file, one.line, shorten(one.text, _LONGEST), one.stake, support, one.lacking, None, None, None
-    )
+    found = Unsupported(one.file, one.line, shorten(one.text, _LONGEST), one.stake, support, one.lacking)
     found = found.beside(one.nearest[0]) if one.nearest else found
     figures = [claim.text for claim in one.lacking if claim.kind == NUMBER]
     if one.stake == TERM or not figures or len(one.text) > _LONGEST:

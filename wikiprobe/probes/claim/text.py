@@ -80,7 +80,10 @@ def check_text(text: str, sources: Sequence[str]) -> Checked:
 
 
 def check_specifics(text: str, sources: Sequence[str]) -> Checked:
-    specifics = find_specifics(text)
+    return look_up_specifics(find_specifics(text), sources)
+
+
+def look_up_specifics(specifics: Sequence[Specific], sources: Sequence[str]) -> Checked:
     answers = [Source(source).look_up(specific.meaning for specific in specifics) for source in sources]
     return sort_specifics(specifics, best_answers(specifics, answers))
 

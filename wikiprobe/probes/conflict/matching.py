@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 
+from wikiprobe.stats import grouped
 from wikiprobe.text.negation import has_negation
 from wikiprobe.text.specifics.figures import NEAR, Figure
 from wikiprobe.text.terms import Rarity
@@ -27,10 +28,8 @@ class Matcher:
 
     def pairs(self) -> Iterator[tuple[Figure, Figure, float]]:
         """Each with how alike its sentences are."""
-        sharing: dict[tuple[str, str], list[int]] = {}
-        for number, figure in enumerate(self._figures):
-            for term in figure.near:
-                sharing.setdefault((figure.measure, term), []).append(number)
+        numbered = enumerate(self._figures)
+        sharing = grouped(((figure.measure, term), number) for number, figure in numbered for term in figure.near)
         groups = (group for group in sharing.values() if len(group) <= _MOST_SHARING)
         for first, second in sorted({pair for group in groups for pair in combinations(group, 2)}):
             one, other = self._figures[first], self._figures[second]

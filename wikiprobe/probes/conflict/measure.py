@@ -108,8 +108,7 @@ def _is_in_notes(vault: Vault, figure: Figure) -> bool | None:
     if not notes:
         return None
     wanted = {*figure.before, *figure.after}
-    texts = {note.path: note.text for note in notes}
-    index = PassageIndex((one for path, text in texts.items() for one in as_sentences(path, text)), only=wanted)
+    index = PassageIndex((one for note in notes for one in as_sentences(note.path, note.text)), only=wanted)
     near = {one: len(wanted & terms(one.text)) for one in index.best(figure.text, 8)}
     close = [sentence for sentence in near if near[sentence] >= _CLOSE * max(near.values())]
     theirs = [
@@ -124,4 +123,4 @@ def _is_in_notes(vault: Vault, figure: Figure) -> bool | None:
     asked = terms(f"{figure.written} {figure.measure}")
     subject = {*figure.before[-NEAR:]}
     on_its_subject = (note for note in notes if subject <= terms(f"{note.stem} {note.title}"))
-    return any(asked <= terms(line) for note in on_its_subject for line in texts[note.path].split("\n"))
+    return any(asked <= terms(line) for note in on_its_subject for line in note.text.split("\n"))

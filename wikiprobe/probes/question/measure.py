@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 from wikiprobe.parse.prose import language_of_page
 from wikiprobe.probes.question.answer import Wording
 from wikiprobe.probes.question.questions_file import Question
-from wikiprobe.probes.question.search import Place, Side
+from wikiprobe.probes.question.search import Side
 from wikiprobe.stats import count_each, share, wilson
 from wikiprobe.text.languages import Language
+from wikiprobe.text.passages import Passage
 from wikiprobe.text.phrases import count, shorten, some
 from wikiprobe.text.terms import terms
 from wikiprobe.vault.model import Vault
@@ -24,7 +25,7 @@ class Asked(NamedTuple):
     question: str
     outcome: str
     answer: str  # Of several answers, this is the one that fared worst.
-    place: Place | None
+    place: Passage | None
 
     def to_json(self) -> dict[str, Any]:
         file, line, _ = self.place or (None, None, None)
@@ -72,10 +73,10 @@ class _Search(NamedTuple):
     def gives(self, answers: Sequence[Sequence[Wording]]) -> bool:
         return all(any(self.side.places(self.retrieved, answer)) for answer in answers)
 
-    def in_the_retrieved(self, answer: Sequence[Wording]) -> Place | None:
+    def in_the_retrieved(self, answer: Sequence[Wording]) -> Passage | None:
         return self.side.nearest(self.side.places(self.retrieved, answer), self.question)
 
-    def further_down(self, answer: Sequence[Wording]) -> Place | None:
+    def further_down(self, answer: Sequence[Wording]) -> Passage | None:
         return self.side.nearest(self.side.places_further_down(self.ranking, answer), self.question)
 
 

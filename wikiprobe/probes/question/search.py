@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
 
 from wikiprobe.parse.document import Document
 from wikiprobe.probes.question.answer import Wording
@@ -18,12 +17,6 @@ from wikiprobe.text.words import tokens
 _BY_CHANCE = 0.1
 _DEEPEST = 300  # passages
 _RARE = 3  # A name that so few passages hold counts in any of them.
-
-
-class Place(NamedTuple):
-    file: str
-    line: int
-    text: str
 
 
 class Side:
@@ -44,7 +37,7 @@ class Side:
                 return ranking[:place]
         return ranking
 
-    def places(self, numbers: Iterable[int], answer: Sequence[Wording]) -> Iterator[Place]:
+    def places(self, numbers: Iterable[int], answer: Sequence[Wording]) -> Iterator[Passage]:
         """Yield each line of these passages that gives the answer, cut down to a sentence if one is enough."""
 
         def gives(text: str) -> bool:
@@ -57,20 +50,20 @@ class Side:
             for line, said in lines:
                 if said and gives(said):
                     shortest = next((sentence for sentence, _ in sentences(said) if gives(sentence)), said)
-                    yield Place(file, line, without_markup(shortest))
+                    yield Passage(file, line, without_markup(shortest))
 
-    def nearest(self, places: Iterable[Place], question: str) -> Place | None:
+    def nearest(self, places: Iterable[Passage], question: str) -> Passage | None:
         """Choose the place that shares the rarest terms with the question."""
         index = self._index
         asked = terms(question, index.language)
 
-        def weight(place: Place) -> float:
+        def weight(place: Passage) -> float:
             shared = asked & terms(place.text, index.language)
             return math.fsum(rarity(len(index.holders(term)), len(index.passages)) for term in shared)
 
         return max(places, key=weight, default=None)
 
-    def places_further_down(self, ranking: Sequence[int], answer: Sequence[Wording]) -> Iterator[Place]:
+    def places_further_down(self, ranking: Sequence[int], answer: Sequence[Wording]) -> Iterator[Passage]:
         """A common word or a figure stands all over a vault, so it counts only near the head of the ranking."""
         for wording in answer:
             holders = self._holders(wording)

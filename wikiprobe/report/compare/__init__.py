@@ -93,10 +93,8 @@ def _run(invocation: Invocation) -> Comparison:
     _show_counts(result, invocation.text)
     if not args.numbers_only:
         _show_cases(result, invocation.text)
-    if args.markdown == "-":
-        invocation.instead_of_text = _markdown(result, invocation)
-    elif args.markdown is not None:
-        invocation.write({invocation.claim_output("--markdown", args.markdown): _markdown(result, invocation)})
+    if args.markdown is not None:
+        invocation.write_or_print("--markdown", args.markdown, _markdown(result, invocation))
     return result
 
 

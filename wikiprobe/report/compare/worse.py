@@ -9,9 +9,10 @@ from wikiprobe.probes.lint.damage_rules import fenced_page, repeated_text, stray
 from wikiprobe.probes.lint.leftover_rules import leaked_reasoning, placeholder_text
 from wikiprobe.probes.lint.registry import RULES
 from wikiprobe.report.conditions import Condition, Lines
-from wikiprobe.report.page_map import PageMap, is_reworded
+from wikiprobe.report.page_map import PageMap
 from wikiprobe.report.snapshot import Build
 from wikiprobe.text.phrases import count, inflected, percent, shorten, some
+from wikiprobe.text.terms import is_reworded
 
 SHRUNK, DAMAGED, UNSUPPORTED = WAYS = ("shrunk", "damaged", "unsupported")
 _MENDED_BY_DELETING = {rule.id for rule in (repeated_text, stray_frontmatter, leaked_reasoning, placeholder_text)}

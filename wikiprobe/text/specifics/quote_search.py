@@ -9,6 +9,7 @@ from functools import cached_property, partial
 from itertools import accumulate
 from typing import NamedTuple
 
+from wikiprobe.stats import grouped
 from wikiprobe.text.specifics.alignment import Likeness, Pieces, closest_passages, cut_up
 from wikiprobe.text.specifics.finder import Finder
 from wikiprobe.text.specifics.forms import POINT, only_letters, squashed, without_markup
@@ -104,9 +105,7 @@ class Sieve:
     """Picks, of many quotes, the few that a text may hold. It looks only at the first letters of their longest part."""
 
     def __init__(self, quotes: Iterable[Quoted]) -> None:
-        self._by_opening: dict[bytes, list[Quoted]] = {}
-        for quote in quotes:
-            self._by_opening.setdefault(max(map(only_letters, quote.parts), key=len)[:_SIEVE_BYTES], []).append(quote)
+        self._by_opening = grouped((max(map(only_letters, one.parts), key=len)[:_SIEVE_BYTES], one) for one in quotes)
         self._finder = Finder(self._by_opening)
 
     def candidates(self, search: QuoteSearch) -> list[Quoted]:
