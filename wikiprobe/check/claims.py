@@ -82,14 +82,14 @@ class Claims:
         for first, *_ in grouped(((one.file, one.evidence and one.evidence.file), one) for one in to_cite).values():
             yield _finding(first)
         stakes = Counter(one.stake for one in self._doubts if one.kind == NOT_IN_NOTES)
-        habits = {stake for stake in (NAMED, WORDING) if stakes[stake] > _STANDING_OUT}
-        habits.update([NAMED, WORDING] if stakes[NAMED] + stakes[WORDING] > 2 * _STANDING_OUT else [])
+        are_many = stakes[NAMED] + stakes[WORDING] > 2 * _STANDING_OUT
+        usual_stakes = {stake for stake in (NAMED, WORDING) if are_many or stakes[stake] > _STANDING_OUT}
         by_sentence = grouped((one.sentence, one) for one in telling if one.kind == NOT_IN_NOTES)
         for doubts in grouped((first.file, first) for first, *_ in by_sentence.values()).values():
             if len(doubts) > _TOLD_SINGLY:
                 yield _told_once(doubts)
             else:
-                yield from (_finding(one)._replace(is_minor=one.stake in habits) for one in doubts)
+                yield from (_finding(one)._replace(is_minor=one.stake in usual_stakes) for one in doubts)
 
     def unchecked(self) -> Iterator[Unchecked]:
         """Only a figure from a source that was not read could hide a fault."""
@@ -165,10 +165,8 @@ class Claims:
     @cached_property
     def _known_to_the_wiki(self) -> set[str]:
         """These words of the doubted names stood in the wiki before the change."""
-        before, names = (
-            self._change.before,
-            [name for one in self._doubts if one.stake == NAMED for name in one.missing],
-        )
+        before = self._change.before
+        names = [name for one in self._doubts if one.stake == NAMED for name in one.missing]
         finder = Finder({part for name in names for part in _parts(name)})
         pages = (*before.pages, *before.source_pages) if before else ()
         return {part for page in pages for part in finder.offsets(page.text.casefold(), 1)}

@@ -50,7 +50,7 @@ class _Parser(ArgumentParser):
 
 
 def console(argv: Sequence[str] | None = None) -> NoReturn:
-    """main() for a process of its own."""
+    """Run `main` in a process that does nothing else."""
     # A vault is a million small objects that live to the end. Tracing and freeing them takes a third of a run.
     gc.disable()
     # numpy's idle threads spin, which costs more than they gain and takes the second core from the probes.
@@ -121,7 +121,7 @@ def _overview() -> str:
 def _parse(
     command: Command, parser: ArgumentParser, typed: list[str], until_the_end: ExitStack
 ) -> tuple[Namespace, SettingsFile | None, Past | None]:
-    """With the vault that this folder lies in, and the command's table in its settings."""
+    """Parse the flags, find the vault if none is named, and add the flags from the command's table in its settings."""
     args = parser.parse_intermixed_args(typed)
     if not hasattr(args, "needs_vault"):
         return args, None, None

@@ -72,7 +72,7 @@ def _doubts(requirement: Requirement, unchecked: Sequence[Unchecked]) -> Iterato
 
 
 def _failure(requirement: Requirement, data: dict[str, Any]) -> str | None:
-    """Why the requirement is not met, or None if it is."""
+    """Say why the requirement is not met, or return None if it is."""
     value = value_of(requirement.key, data, f"--require {requirement.text}")
     if value is None:
         return f"--require {requirement.text}: {requirement.key} is n/a"

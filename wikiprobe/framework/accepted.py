@@ -39,7 +39,7 @@ class Accepted:
         return bool(covering)
 
     def stale(self, among: Collection[str]) -> list[Accept]:
-        """The entries for these rules or kinds that have covered nothing."""
+        """List the entries for these rules or kinds that have covered nothing."""
         return [entry for entry in self._files if (entry.rule or entry.kind) in among and not self.uses[entry]]
 
 

@@ -28,7 +28,7 @@ class Basis(NamedTuple):
         return cls(f"on the {known:,} of {count(whole, noun)} that {how}" if known < whole else "")
 
     def in_other_words(self, caveat: str) -> Basis:
-        """For a figure that names its base already."""
+        """Reword the caveat for a figure that names its base already."""
         return self._replace(caveat=caveat) if self.caveat else self
 
     @property
@@ -36,7 +36,7 @@ class Basis(NamedTuple):
         return self.why_not is None
 
     def keep(self, value: T) -> T | None:
-        """For the JSON, so that no gate passes on it either."""
+        """Withhold a value that rests on too little from the JSON, so that no gate passes on it either."""
         return value if self.holds else None
 
     def state(self, figure: str) -> str:

@@ -12,7 +12,7 @@ class Controls:
         self._ordered = sorted((length, path) for path, length in lengths.items())
 
     def instead_of(self, origins: Sequence[str]) -> list[str]:
-        """For each origin the other note of the nearest length. Empty if there are not as many others."""
+        """Choose for each origin the other note of the nearest length, or none at all if there are too few others."""
         if 2 * len(origins) > len(self._ordered):
             return []
         own = set(origins)

@@ -30,15 +30,14 @@ class Bar(NamedTuple):
 
 class Chart(NamedTuple):
     title: str
-    series: Sequence[
-        tuple[str, str]
-    ]  # name, colour: good, doubtful or bad where that is plain, else blue, violet, pale or grey
+    # Each series has a name and a colour: good, doubtful or bad where that is plain, else blue, violet, pale or grey.
+    series: Sequence[tuple[str, str]]
     bars: Sequence[Bar]
     stacked: bool = False  # each bar is a whole, divided among the series
     is_public: bool = False  # no label names a page or a note, so --numbers-only may show it
 
     def rectangles(self, bar: Bar) -> list[tuple[float, float]]:
-        """The left edge and the width of each value, in per cent."""
+        """Give the left edge and the width of each value, in per cent."""
         whole = sum(bar.values) if self.stacked else max(value for bar in self.bars for value in bar.values)
         widths = [100 * value / whole if whole else 0 for value in bar.values]
         return [(sum(widths[:number]) if self.stacked else 0, width) for number, width in enumerate(widths)]

@@ -86,7 +86,7 @@ class Invocation:
         or_plain_folder: bool = False,
         may_be_empty: bool = False,
     ) -> Vault:
-        """By default the vault of --vault, under the layout flags. A second vault needs a label."""
+        """Without a root, open the vault of --vault under the layout flags. A second vault needs a label."""
 
         options = options or vault_options(self.args)
         overlay = copy_of = None
@@ -119,7 +119,7 @@ class Invocation:
         return bool(self.args.json or self.args.require or self.args.get or self.args.csv)
 
     def note_input(self, name: str, location: str, sha256: str) -> None:
-        """A file that was read before the run began."""
+        """Protect and stamp a file that was read before the run began."""
         self.protect(location)
         self._hashes[name] = sha256
 
@@ -128,7 +128,7 @@ class Invocation:
         self._input_files.append(location)
 
     def read_bytes(self, flag: str, path: str, limit: int = MAX_FILE_BYTES) -> bytes:
-        """A file that the user names; `-` is standard input. Its hash joins the stamp under the flag's name."""
+        """Read a file that the user names; `-` is standard input. Its hash joins the stamp under the flag's name."""
         location = os.path.expanduser(path)
         try:
             if path == "-":
@@ -156,7 +156,7 @@ class Invocation:
         return decoded.text
 
     def claim_output(self, flag: str, path: str, *, is_default: bool = False) -> str:
-        """The location to write to, once it is known to be neither an input nor another output."""
+        """Give the location to write to, once it is known to be neither an input nor another output."""
         if os.path.normcase(path) in (os.devnull, os.path.normcase("/dev/null")):
             return os.devnull
         location = os.path.expanduser(path)
@@ -178,7 +178,7 @@ class Invocation:
         return is_named or any(vault.reads(location) for vault in self._protected_vaults)
 
     def refuse_inside_vault(self, flag: str, location: str) -> None:
-        """For a place that the user did not choose."""
+        """A file whose place the user did not choose is never written inside the vault."""
         if any(vault.holds(location) for vault in self._protected_vaults):
             name = os.path.basename(location)
             raise CannotMeasure(f"{name} would be written inside the vault: choose a place with {flag}")
@@ -191,7 +191,7 @@ class Invocation:
         return None if path in (None, "-") else self.claim_output("--json", path)
 
     def write(self, contents: Mapping[str, str]) -> None:
-        """Location (from claim_output) -> text. A clash with --json is found before anything is written."""
+        """Write each text to its location from `claim_output`. A clash with --json is found before any is written."""
         self.claim_json_output()
         write_files(contents)
 
@@ -206,7 +206,7 @@ class Invocation:
         self._warnings += messages
 
     def warn_first(self, *messages: str) -> None:
-        """For a result's own warnings, which bear on its figures more than those about the run."""
+        """A result's own warnings come first, since they bear on its figures more than those about the run do."""
         self._warnings[:0] = messages
 
     def gate(self, *failures: str, unchecked: Iterable[str] = ()) -> None:
@@ -274,7 +274,7 @@ class Invocation:
         ]
 
     def document(self, result: Result, stamped: Stamp) -> dict[str, Any]:
-        """The whole JSON."""
+        """Build the whole JSON: the provenance, the warnings, the result, and the files that could not be read."""
         data = {"format": FORMAT, "provenance": stamped.to_json(), "warnings": self.warnings(), **result.to_json()}
         if self._vaults:
             problems = [vault.problems(self.reads) for vault in self._vaults.values()]

@@ -64,7 +64,7 @@ def _add_connection_flags(add: Callable[..., Any], timeout: int) -> None:
 
 
 def judge_is_named(invocation: Invocation) -> bool:
-    """By a flag. The environment alone never turns a model on."""
+    """Only a flag counts, since the environment alone never turns a model on."""
     return bool(invocation.args.llm_url or invocation.args.llm_model)
 
 

@@ -108,5 +108,5 @@ class Results:
         return result
 
     def of(self, probe: Probe[R]) -> R | None:
-        """None if it could not measure."""
+        """Return None if the probe has not run, or could not measure."""
         return self._found.get(probe)

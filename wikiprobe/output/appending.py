@@ -34,7 +34,7 @@ def _open(location: str, mode: str) -> BinaryIO:
 
 
 def _lock(file: BinaryIO, *, to_write: bool) -> None:
-    """Held until the file is closed or the process dies."""
+    """The lock is held until the file is closed or the process dies."""
     if sys.platform == "win32":
         import msvcrt
 

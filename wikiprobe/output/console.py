@@ -16,7 +16,7 @@ _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u20
 
 
 def neutralise(text: str) -> str:
-    """Control characters as escapes, which JSON strings accept too."""
+    """Write control characters as escapes, which JSON strings accept too."""
     return _CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 

@@ -25,7 +25,7 @@ def open_database(location: str, mark: bytes, tables: str) -> sqlite3.Connection
 
 
 def _is_marked_or_empty(location: str, mark: bytes) -> bool:
-    """Asked of the bytes, since SQLite may write to a database merely to open it."""
+    """Only the bytes are read, since SQLite may write to a database merely to open it."""
     with open(location, "rb") as file:
         header = file.read(72)
     return not header or (header.startswith(b"SQLite format 3") and header[68:] == mark)

@@ -23,7 +23,7 @@ def scripts_folder() -> Path:
 
 
 def code_hash(script: Path) -> str:
-    """Over the script, _common.py and the package. An installed copy and its checkout agree."""
+    """Hash the script, _common.py and the package. An installed copy and its checkout agree."""
     files = {script.name: script, "_common.py": scripts_folder() / "_common.py"}
     for folder, subfolders, names in os.walk(PACKAGE):
         subfolders[:] = [name for name in subfolders if name not in ("__pycache__", SHIPPED_SCRIPTS)]

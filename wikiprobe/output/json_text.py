@@ -22,7 +22,7 @@ def json_text(data: Any) -> str:
 
 
 def json_pieces(data: Any) -> Iterator[str]:
-    """The same text bit by bit. A large vault's report as one string takes more memory than the vault."""
+    """Yield the text bit by bit. A large vault's report as one string takes more memory than the vault."""
     for piece in _spread(data, 0):
         yield neutralise(piece)
     yield "\n"

@@ -140,7 +140,7 @@ def _describe(vault: Vault, reads: Reads, hashes: Mapping[str, str], lead: str, 
 
 
 def _layout_settings(vault: Vault) -> dict[str, Any]:
-    """The layout in force, never the flags' own paths, which may be absolute."""
+    """Give the layout in force, and never the flags' own paths, which may be absolute."""
     options, layout = vault.options, vault.layout
     return {
         "wiki": layout.wiki or ".",

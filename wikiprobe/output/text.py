@@ -42,7 +42,7 @@ class Text:
             self.lines.append((" " * len(lead) if number else lead) + line.replace("\xa0%", " %"))
 
     def figures(self, rows: Iterable[tuple[str, str]], title: str = "") -> None:
-        """A label and its value on each line."""
+        """Put a label and its value on each line."""
         self.block(title)
         self._columns([list(row) for row in rows], [False, False], "  " if title else "")
 
@@ -56,13 +56,13 @@ class Text:
     def worst(
         self, title: str, header: Sequence[str], items: Sequence[T], row: Callable[[T], Sequence[Any]], most: int = FEW
     ) -> None:
-        """The first few items, or all of them under -v. Nothing if there are none."""
+        """Show the first few items, or all of them under -v. Without items there is no title either."""
         if items:
             self.table(header, map(row, items if self.verbose else items[:most]), title)
             self._more(len(items) - most)
 
     def first(self, items: Sequence[T], most: int) -> Iterator[T]:
-        """The items to show. After the last, it says how many more there are."""
+        """Yield the items to show, and after the last say how many more there are."""
         yield from items if self.verbose else items[:most]
         self._more(len(items) - most)
 
@@ -83,12 +83,12 @@ class Text:
 
 
 def _one_line(text: str) -> str:
-    """As it will be printed, so that it can be measured."""
+    """Give a text as it will be printed, so that its width can be measured."""
     return neutralise(without_own_home(text.replace("\n", " ").replace("\t", " ")))
 
 
 def width(text: str) -> int:
-    """In terminal cells, of which a Chinese character takes two."""
+    """Count the terminal cells, of which a Chinese character takes two."""
     if text.isascii():
         return len(text)
     return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)

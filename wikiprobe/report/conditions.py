@@ -21,7 +21,7 @@ class Condition(NamedTuple):
 
 
 def page_conditions(results: Results) -> list[Condition]:
-    """In the order of the vault's pages."""
+    """List the conditions in the order of the vault's pages."""
     linted, claims = results.of(lint.PROBE), results.of(claim.PROBE)
     damage: dict[str, Lines] = {page.path: [] for page in results.vault.pages} if linted else {}
     for finding in linted.findings if linted else ():
@@ -41,7 +41,7 @@ def _size(page: Document) -> int:
 
 
 def read_conditions(rows: Any, pages: int) -> list[Condition] | None:
-    """None for a report of 0.1.0, which has none. Raises ValueError if they are not as page_conditions wrote them."""
+    """A report of 0.1.0 has none. Raises ValueError if they are not as page_conditions wrote them."""
     if rows is None:
         return None
     try:

@@ -61,12 +61,12 @@ def render(template: str, vault: Vault | None, **values: object) -> str:
 
 
 def _folder_name(vault: Vault) -> str:
-    """Which is Obsidian's name for the vault."""
+    """Obsidian knows a vault by the name of its folder."""
     return os.path.basename(os.path.abspath(vault.root))
 
 
 def _obsidian_address(vault: Vault | None, text: str) -> tuple[str, str, str]:
-    """The address, the file name that the text opens with, and the rest. The first two are empty if there is none."""
+    """Give the address of the file that a text opens with, its name, and the rest. The first two may be empty."""
     named = FILE_AT_START.match(text)
     if not (vault and named and named["file"] in vault.files) or named["file"].startswith("../"):
         return "", "", text

@@ -56,7 +56,7 @@ def _first_actions(view: View) -> Iterator[str]:
 
 
 def _work_list(view: View, vault: Vault) -> Iterator[str]:
-    """For a person or an agent who has only this and the files."""
+    """The list must be enough for a person or an agent who has nothing else but the files."""
     surroundings = Surroundings(vault)
     if view.steps:
         yield _HOW_TO_READ

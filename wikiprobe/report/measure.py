@@ -36,7 +36,7 @@ def action_kinds() -> list[str]:
 
 
 def report_probes() -> dict[str, Probe[Any]]:
-    """By the names of their commands."""
+    """Give the probes that join the report, by the names of their commands."""
     modules = {name: command.load() for name, command in COMMANDS.items() if command.module.startswith("probes.")}
     probes = {name: module.PROBE for name, module in modules.items() if hasattr(module, "PROBE")}
     return {name: probe for name, probe in probes.items() if probe.questions or probe.headlines}
@@ -105,7 +105,7 @@ class Report:
 
     @property
     def stale_accepts(self) -> list[Accept]:
-        """Of kinds of action. lint has those of rules."""
+        """List the unused entries for kinds of action. Lint lists those for its rules."""
         measured = [probe for name, probe in self.probes.items() if not self.measured[name].error]
         return self.results.accepted.stale([kind.id for probe in measured for kind in probe.kinds])
 
@@ -120,12 +120,12 @@ class Report:
 
     @cached_property
     def steps(self) -> list[Step]:
-        """The chosen actions."""
+        """These hold the actions that --only and --limit leave."""
         return _steps([one for one in self.all_actions if not self.only or one.kind.id in self.only][: self.limit])
 
     @property
     def accepted_actions(self) -> int:
-        """In links, notes, doubts, pairs and findings."""
+        """Count the links, notes, doubts, pairs and findings that the settings accept."""
         return sum(uses for entry, uses in self.results.accepted.uses.items() if entry.kind)
 
     @property

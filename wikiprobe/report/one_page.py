@@ -97,7 +97,7 @@ def measure_page(vault: Vault, name: str, today: str | None = None) -> OnePage:
 
 
 def _find(vault: Vault, documents: dict[str, Document], typed: str) -> Document:
-    """By its path, as a link would name it, or by its title or an alias."""
+    """Find a page by its path, by the name that a link would use, or by its title or an alias."""
     given = os.path.relpath(typed, vault.root) if os.path.isfile(typed) and vault.holds(typed) else typed
     name = nfc(given).strip().removeprefix("[[").removesuffix("]]").replace("\\", "/").removeprefix("./")
     paths = vault.resolver.paths

@@ -19,7 +19,7 @@ _Keys = Callable[[Build, int], Iterable[Hashable]]
 
 
 class PageMap(NamedTuple):
-    """By the numbers of the files in their builds."""
+    """Each file is given by its number in its build."""
 
     successors: dict[int, int]  # old file -> new file, for pages and all else that links lead to
     renamed: dict[int, str]  # old page -> the evidence

@@ -31,7 +31,7 @@ class _Unpatchable(Exception):
 
 
 def make_patch(vault: Vault, places: Iterable[Location]) -> Patch:
-    """Without git's own headers: with them, `git apply` passes over the files of a vault below a repository's root."""
+    """Git's own headers are left out, or `git apply` would pass over a vault that lies below a repository's root."""
     by_file: dict[str, dict[tuple[int, int], str]] = {}
     for place in places:
         if place.span and place.replacement:
@@ -90,6 +90,6 @@ def _diff(name: str, before: str, after: str) -> str:
 
 
 def _header(name: str) -> str:
-    """As git writes it: a tab ends a name with a space in it."""
+    """Write a name as git does, which puts a tab after a name with a space in it."""
     escaped = _QUOTED_IN_A_NAME.sub(lambda match: f"\\{ord(match[0]):03o}", name)
     return (name if escaped == name else f'"{escaped}"') + "\t" * (" " in name)

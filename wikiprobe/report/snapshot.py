@@ -129,7 +129,7 @@ def _digest(text: str) -> int:
 
 
 def _sketch(page: Document, links: Sequence[Link]) -> list[int]:
-    """Of the page's own words: its siblings share its headings, links and quotes."""
+    """Only the page's own words count, since its siblings share its headings, links and quotes."""
     spans = [(part.start, part.end) for parts in (page.sections, page.headings, links) for part in parts]
     clauses, position = set(), 0
     for start, end in [*sorted(spans), (len(page.body), 0)]:
@@ -165,7 +165,7 @@ class Build(NamedTuple):
     skipped: frozenset[str]
 
     def id_of(self, path: str) -> str:
-        """The same in two builds whose wiki folders have different names."""
+        """A file has the same id in two builds whose wiki folders have different names."""
         return without_md(path.removeprefix(prefix(self.wiki)))
 
     def is_page(self, number: int) -> bool:

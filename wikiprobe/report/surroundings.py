@@ -21,7 +21,7 @@ class Surroundings:
         self._passages = lru_cache(maxsize=10 * _MOST_NOTES)(self._index)
 
     def sentence(self, place: Location) -> str:
-        """The one that holds the place's text, else the whole line. Empty where the place is the whole file."""
+        """Give the sentence that holds the place's text, or else its line. A place that is a whole file has none."""
         if place.sentence:
             return place.sentence
         document = self._vault.document_at(place.file) if place.line else None

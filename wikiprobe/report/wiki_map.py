@@ -47,7 +47,7 @@ class Circle(NamedTuple):
 
     @property
     def label(self) -> str:
-        """As much of its name as fits above it. A small circle has none."""
+        """Give as much of its name as fits above it. A small circle has none."""
         if self.radius < _SMALLEST_NAMED:
             return ""
         path = _NAMELESS.sub("", self.group.name) if self.group.has_source else "no known source"
@@ -121,7 +121,7 @@ def draw_map(vault: Vault, graph: Indegree) -> WikiMap:
 
 
 def _groups(vault: Vault) -> list[Group]:
-    """The largest first. A page's main source is the one that it shares with most other pages."""
+    """List the largest group first. A page's main source is the one that it shares with most other pages."""
     origins = origins_by_number(vault)
     shared = Counter(origin for own in origins for origin in own)
     members: dict[tuple[str, bool], list[int]] = {}

@@ -20,7 +20,7 @@ _SPACE_AT_UNSPACED = re.compile(f" (?:(?=[{UNSPACED}])|(?<=[{UNSPACED}] ))")
 
 
 def concept(name: str) -> str:
-    """Lower case, with runs of space, `-` and `_` as one space."""
+    """Spell a name in lower case, with each run of spaces, `-` and `_` as one space."""
     return " ".join(name.lower().replace("-", " ").replace("_", " ").replace("’", "'").split())
 
 

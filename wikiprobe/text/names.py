@@ -49,7 +49,7 @@ def nfc(text: str) -> str:
 
 
 def fold(name: str) -> str:
-    """Case ignored, and runs of space, `-` and `_` as one space."""
+    """Ignore case, and write each run of spaces, `-` and `_` as one space."""
     return " ".join(name.casefold().replace("-", " ").replace("_", " ").split())
 
 
@@ -70,7 +70,7 @@ _SKELETON = CharacterMap(_skeleton_of)
 
 
 def skeleton(name: str) -> str:
-    """Without case, accents, spacing and punctuation. `C`, `C++` and `C#` stay apart, as do `1.10` and `11.0`."""
+    """Drop case, accents, spacing and punctuation. `C`, `C++` and `C#` stay apart, as do `1.10` and `11.0`."""
     return _BETWEEN_DIGITS.sub("\0", name).translate(_SKELETON)
 
 
@@ -97,7 +97,7 @@ def last_segment(path: str) -> str:
 
 
 def without_md(path: str) -> str:
-    """Without any of Markdown's suffixes."""
+    """Take off `.md`, or any other of Markdown's suffixes."""
     return path.rpartition(".")[0] if "." in path and path[-9:].lower().endswith(MARKDOWN_SUFFIXES) else path
 
 

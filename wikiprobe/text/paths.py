@@ -24,7 +24,7 @@ def folder_of(path: str) -> str:
 
 
 def prefix(folder: str) -> str:
-    """What the paths under a folder start with. The vault's root is the empty folder."""
+    """Give what the paths under a folder start with. The vault's root is the empty folder."""
     return folder + "/" if folder else ""
 
 
@@ -33,7 +33,7 @@ def path_from(folder: str, path: str) -> str:
 
 
 def top_folder(path: str, wiki: str) -> str:
-    """The wiki's top-level folder that holds a file; `.` for its root."""
+    """Name the wiki's top-level folder that holds a file. The wiki's root is `.`."""
     folder, slash, _ = path[len(prefix(wiki)) :].partition("/")
     return folder if slash else "."
 
@@ -51,18 +51,18 @@ def may_be_a_note(path: str) -> bool:
 
 
 def folders_above(path: str) -> Iterator[str]:
-    """From the file's own folder upward, without the vault's root."""
+    """Yield the file's own folder and then each above it, but not the vault's root."""
     while path := folder_of(path):
         yield path
 
 
 def is_attachment(path: str) -> bool:
-    """By its name alone, as for a dead link."""
+    """This goes by the name alone, because the file that a dead link names is not there."""
     return path.lower().endswith(_ATTACHMENT_SUFFIXES)
 
 
 def index_by(pairs: Iterable[tuple[str, str]]) -> Index:
-    """Key -> paths. The pairs of one path come together."""
+    """Like `grouped`, but drop empty keys, and list a path once under a key. One path's pairs must come together."""
     index: Index = {}
     for key, path in pairs:
         if key:
@@ -132,6 +132,6 @@ class SmallFolders:
         self._folders = PathIndex(self._held)
 
     def files_in(self, path: str) -> list[str]:
-        """Markdown first."""
+        """List the files of the one small folder that this path names, with the Markdown files first."""
         found = self._folders.by_tail(path.strip("/")) if "/" in path.strip("/") else []
         return self._held[found[0]] if len(found) == 1 else []

@@ -20,7 +20,7 @@ def some(items: Sequence[str], most: int = 3) -> str:
 
 
 def percent(share: float | None) -> str:
-    """Never rounds to 0 % or 100 % what is not."""
+    """A share that is only close to 0 % or 100 % is never rounded to it."""
     if share is None:
         return "n/a"
     if 0 < share < 0.0005:
@@ -33,7 +33,7 @@ def out_of_100(score: float | None, why_not: str = "") -> str:
 
 
 def part_of(part: float | None, whole: int | None, why_not: str = "") -> str:
-    """`3 of 40 (7.5 %)`, or n/a with the reason."""
+    """Write `3 of 40 (7.5 %)`, or else n/a with the reason."""
     if part is None or not whole:
         return not_available(why_not)
     return f"{figure(part)} of {whole:,} ({percent(part / whole)})"
@@ -63,12 +63,12 @@ def as_sentence(text: str) -> str:
 
 
 def joined(parts: Sequence[str]) -> str:
-    """`a, b and c`."""
+    """Join the parts as in `a, b and c`."""
     return f"{', '.join(parts[:-1])} and {parts[-1]}" if len(parts) > 1 else "".join(parts)
 
 
 def inflected(phrase: str, number: int) -> str:
-    """`page[s] that [is|are] cut off`, for one or for more."""
+    """Choose the singular or the plural in a phrase such as `page[s] that [is|are] cut off`."""
     return _FORMS.sub(lambda forms: (forms[1] or "") if number == 1 else forms[2], phrase)
 
 

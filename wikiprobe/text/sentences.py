@@ -22,7 +22,7 @@ _BLOCK_START = re.compile(r"[-*+] |[>|#]|\d+[.)]|$")
 
 
 def sentences(text: str) -> Iterator[tuple[str, int]]:
-    """Each without its list marker, and with its line."""
+    """Yield each sentence without its list marker, and with the number of its line."""
     line, start = 1, 0
     for end in (*(match.end() for match in _SENTENCE_END.finditer(text)), len(text)):
         piece, start = text[start:end], end
@@ -33,13 +33,13 @@ def sentences(text: str) -> Iterator[tuple[str, int]]:
 
 
 def last_sentence_end(text: str, start: int, end: int) -> int:
-    """Where the last sentence that ends within these offsets gives way to the next; 0 if none does."""
+    """Give the offset after the last sentence that ends within these offsets, or 0 if none does."""
     ends = [match.end() for match in _SENTENCE_END.finditer(text, start, end + 1)]
     return max((at for at in ends if start < at <= end), default=0)
 
 
 def unwrapped(text: str) -> str:
-    """Hard-wrapped lines joined to the line on which they start. The other lines keep their numbers."""
+    """Join hard-wrapped lines to the line on which they start. The other lines keep their numbers."""
     groups: list[list[str]] = []
     may_continue = False
     for line in text.split("\n"):

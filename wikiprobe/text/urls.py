@@ -20,7 +20,7 @@ def blank(match: re.Match[str]) -> str:
 
 
 def without_urls(text: str) -> str:
-    """The text with URLs and Markdown link targets turned to spaces. Offsets stay as they were."""
+    """Turn URLs and Markdown link targets into spaces. Offsets stay as they were."""
     text = _LINK_TARGET.sub(lambda match: "]" + blank(match)[1:], text)
     pieces, position = [], 0
     for match in _AFTER_SCHEME.finditer(text):

@@ -46,7 +46,7 @@ def _root(written: str) -> str:
 
 
 def root_of(name: str) -> str:
-    """The same for `Tea blends`, `tea-blend` and `The Tea Blending`."""
+    """`Tea blends`, `tea-blend` and `The Tea Blending` all have the same root."""
     return "".join(map(_root, _BETWEEN_WORDS.split(name)))
 
 

@@ -24,7 +24,7 @@ def is_in_words(character: str) -> bool:
 
 
 def without_accents(character: str) -> str:
-    """And a full-width form as the plain one."""
+    """Take the accents off a letter. A full-width form becomes the plain one."""
     return "".join(part for part in unicodedata.normalize("NFKD", character) if not is_accent(part))
 
 

@@ -90,7 +90,7 @@ def _check_specifics(pages: Sequence[PageToCheck], read: Callable[[str], Documen
 
 
 def _searched(notes: Sequence[str]) -> list[_Notes]:
-    """Each note by itself. Very many together, or the work would grow with the notes times the specifics."""
+    """Notes are searched one by one, but very many as one text, or the work would be notes times specifics."""
     return [tuple(notes)] if len(notes) >= _MANY_ORIGINS else [(note,) for note in notes]
 
 

@@ -41,7 +41,7 @@ class PairClaims:
     threshold: float
 
     def right(self, label: bool) -> tuple[int, int]:
-        """Of the decided pairs with this label, how many came out so."""
+        """Count the decided pairs with this label that came out so, and all of them."""
         passed = [outcome.passed for outcome in self.outcomes if outcome.label is label and outcome.passed is not None]
         return passed.count(label), len(passed)
 

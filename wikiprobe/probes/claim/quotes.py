@@ -120,7 +120,7 @@ def _search_for_passages(vault: Vault, cases: list[_Case]) -> None:
 
 
 def _worth_searching(vault: Vault, of_page: Sequence[_Case]) -> Iterator[tuple[_Case, str]]:
-    """Of very many origins, only those that share most words with the quote."""
+    """Among very many origins, only those that share most words with the quote are searched."""
     origins = of_page[0].origins
     if len(origins) <= _MOST_SEARCHED or len(of_page) <= _MOST_SEARCHED:
         return product(of_page, origins)

@@ -65,7 +65,7 @@ def _not_backed(checked: Checked) -> list[Claim]:
 
 
 def feedback(result: TextClaims) -> str:
-    """Empty if there is nothing to mend, so that no earlier feedback is left standing."""
+    """The feedback is empty if there is nothing to mend, so that no earlier feedback is left standing."""
     checked = result.checked
     items = "".join(f"- {claim.kind}: {claim.text}\n" for claim in checked.unverified)
     items += "".join(f"- sentence ({claim.reason}): {claim.text}\n" for claim in _not_backed(checked))

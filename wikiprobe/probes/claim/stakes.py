@@ -49,7 +49,7 @@ class Context(NamedTuple):
 
 
 def numerals_in(text: str) -> set[str]:
-    """Each with its unit, if it has one. Also as it would be rounded, and a share as per cent."""
+    """Give each numeral with its unit, as written and as it would be rounded. A share is also given in per cent."""
     found: set[str] = set()
     for written, word in set(_NUMERAL.findall(text)):
         numeral = written.replace(",", ".")
@@ -64,7 +64,7 @@ def numerals_in(text: str) -> set[str]:
 
 
 def spells_numbers(text: str) -> bool:
-    """In words that are not read, so that it may hold a figure that was not found."""
+    """Russian number words are not read, so a text with several may hold a figure that was not found."""
     return len(_SPELLED_IN_RUSSIAN.findall(text)) > 1
 
 
@@ -96,7 +96,7 @@ def stake_of(claim: Claim, sentence: str, known: Context) -> str:
 
 
 def _is_proper(name: str, before: str) -> bool:
-    """Not an abbreviation or an everyday word, nor the verb of `Prefer HAL`."""
+    """An abbreviation is no proper name, nor is an everyday word or the verb of `Prefer HAL`."""
     words = name.split()
     words = words[1:] if len(words) > 1 and not LETTER_OR_DIGIT.search(before) else words
     return any(
@@ -134,7 +134,7 @@ def _is_its_own_count(claim: Claim, before: str, after: str) -> bool:
 
 
 def _is_a_label(claim: Claim, before: str, after: str) -> bool:
-    """As in `RFC 6238`, `OAuth 2.0`, `Smith et al. (2020)` and `returns 503`."""
+    """The numbers in `RFC 6238`, `OAuth 2.0`, `Smith et al. (2020)` and `returns 503` are labels."""
     word = word_before(before, len(before))
     is_a_name = word and not word.islower() and word.lower() not in ANY_FUNCTION_WORD
     if is_a_name or word in ("version", "edition", "release", "stable") or _CITED.search(before):

@@ -50,7 +50,7 @@ class Checked:
         return (threshold if self.total else max(threshold, DEFAULT_THRESHOLD)) / 2
 
     def passes(self, threshold: float) -> bool | None:
-        """None where the outcome hangs on claims that the judge failed on."""
+        """Return None where the outcome hangs on claims that the judge failed on."""
         if self.wording:
             has_its_words = self.wording.score >= self.least_wording(threshold) and self.wording.backed >= threshold
             return has_its_words and (self.score is None or self.score >= threshold)
@@ -89,7 +89,7 @@ def look_up_specifics(specifics: Sequence[Specific], sources: Sequence[str]) -> 
 
 
 def best_answers(specifics: Sequence[Specific], answers: Sequence[Mapping[Meaning, Status]]) -> list[Status]:
-    """For each specific, the highest answer of any source; empty without a source."""
+    """Give for each specific the highest answer of any source. Without a source there are no answers."""
     meanings = [specific.meaning for specific in specifics]
     return list(map(max, zip(*[map(answer.__getitem__, meanings) for answer in answers])))
 

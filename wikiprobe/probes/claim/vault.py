@@ -47,7 +47,7 @@ class VaultClaims:
 
     @cached_property
     def scored(self) -> list[PageClaims]:
-        """Those whose sources could all be read."""
+        """Only the pages whose sources could all be read are in the score."""
         return [page for page in self.pages if not page.unread_origins]
 
     @property
@@ -64,7 +64,7 @@ class VaultClaims:
 
     @property
     def of_source_pages(self) -> tuple[int, int]:
-        """Verified specifics, and all."""
+        """Count the verified specifics of the source pages, and all their specifics."""
         found = [page.checked for page in self.source_pages if not page.unread_origins]
         return sum(len(one.verified) for one in found), sum(one.total for one in found)
 
@@ -110,7 +110,7 @@ class VaultClaims:
 
     @property
     def commonest_filler(self) -> tuple[str, int] | None:
-        """An absent quote that is repeated many times, and how often."""
+        """Give an absent quote that is repeated many times, and say how often."""
         return _commonest_filler(self.quotes)
 
     @property

@@ -30,13 +30,13 @@ class WordedText(NamedTuple):
 
     @property
     def score(self) -> float:
-        """From 0 to 100. One word in common is only the topic."""
+        """The score runs from 0 to 100. A single word in common is only the topic, and scores nothing."""
         size, held = sum(one.size for one in self.sentences), sum(one.held for one in self.sentences)
         return 100 * held / size if held >= min(2, size) else 0
 
     @property
     def backed(self) -> float:
-        """The percentage of the sentences."""
+        """Give the percentage of the sentences that the source backs."""
         return 100 * sum(not one.doubt for one in self.sentences) / len(self.sentences)
 
 

@@ -27,7 +27,7 @@ class Matcher:
         self._in_sentence = Counter((figure.file, figure.text, figure.measure) for figure in figures)
 
     def pairs(self) -> Iterator[tuple[Figure, Figure, float]]:
-        """Each with how alike its sentences are."""
+        """Yield each pair of figures with how alike their sentences are."""
         numbered = enumerate(self._figures)
         sharing = grouped(((figure.measure, term), number) for number, figure in numbered for term in figure.near)
         groups = (group for group in sharing.values() if len(group) <= _MOST_SHARING)
@@ -37,7 +37,7 @@ class Matcher:
                 yield one, other, likeness
 
     def _likeness(self, one: Figure, other: Figure) -> float:
-        """0 if they are too unlike. A page's title stands in for words that its sentence leaves out."""
+        """Sentences that are too unlike get 0. A page's title stands in for words that its sentence leaves out."""
         ours, theirs = {*one.before, *one.after}, {*other.before, *other.after}
         shared = (ours | self._titles[one.file]) & (theirs | self._titles[other.file]) & (ours | theirs)
         near = one.near, other.near
@@ -63,7 +63,7 @@ class Matcher:
         )
 
     def _names_its_page(self, one: Figure, other: Figure) -> bool:
-        """As parallel statements do: `16 column tests` on the page of those, and `9 table tests` on theirs."""
+        """Parallel statements each name their own page, as `16 column tests` and `9 table tests` do."""
         own = self._titles[one.file] - self._titles[other.file] - {*other.before, *other.after}
         return not own.isdisjoint((*one.before, *one.after))
 
@@ -74,7 +74,7 @@ class Matcher:
         return bool(one.names - known) or any(map(self._is_rare, telling))
 
     def _share_a_subject(self, one: Figure, other: Figure) -> bool:
-        """A sentence without one is about its page."""
+        """A sentence without a subject of its own is about its page."""
         ours, theirs = self._titles[one.file], self._titles[other.file]
         if ours and theirs and (ours <= theirs or theirs <= ours):
             return True

@@ -26,7 +26,7 @@ class KeyWords(NamedTuple):
 
 
 def nearby_holders(sections: Sequence[NoteSection]) -> Weights:
-    """How many sections of one note have each term. A book counts as if it were one chapter long."""
+    """Count the sections of one note that have each term. A book counts as if it were one chapter long."""
     scale = min(1, _A_CHAPTER / max(1, len(sections)))
     holders = Counter(term for section in sections for term in section.counts)
     return {term: 1 + (number - 1) * scale for term, number in holders.items()}
@@ -45,7 +45,7 @@ def key_words(section: NoteSection, rarity: Rarity, in_the_note: Weights) -> Key
 
 
 def _telling(section: NoteSection, in_heading: Weights, rarity: Rarity, in_the_note: Weights) -> Weights:
-    """By TF-IDF. A word of its heading counts double, and one that the note's other sections have too counts less.
+    """Weigh by TF-IDF. A word of the heading counts double, and one that the note's other sections have counts less.
     The rarest words weigh no more than the rare: what one section alone says once is mostly its author's style.
     """
     rare = math.log(2 + rarity.size / _RARE)

@@ -86,7 +86,7 @@ class Omissions:
         return [share(sum(reached), len(reached)) for reached in fifths]
 
     def having(self, fate: str) -> list[Traced]:
-        """The sure ones first, and by gap and size. No note has a third turn before the others have had theirs."""
+        """List the sure ones first, then by gap and size. No note has a third turn before the others had theirs."""
         turns: Counter[str] = Counter()
 
         def rank(section: Traced) -> tuple[bool, int]:
@@ -110,7 +110,7 @@ class Omissions:
 
 
 class _Pages(NamedTuple):
-    """Those of one note."""
+    """The pages in which the sections of one note are looked for."""
 
     own: set[str]
     with_source_pages: set[str]
@@ -178,7 +178,7 @@ def _sections(vault: Vault, notes: Collection[str], language: str | None) -> dic
 
 
 def _can_be_compared(section: NoteSection, written_in: Counter[Language]) -> bool:
-    """With three in four of its pages, which `written_in` counts."""
+    """A section must be in the language of three in four of its pages, which `written_in` counts."""
     language = Language.of(section.text)
     comparable = sum(pages for other, pages in written_in.items() if language.can_be_compared([other]))
     return 4 * comparable >= 3 * sum(written_in.values())
@@ -221,7 +221,7 @@ def _as_written(keys: Iterable[str], text: str, language: str | None) -> list[st
 
 
 def _cut_short(sections: Iterable[Traced], lengths: Mapping[str, int]) -> list[str]:
-    """The long notes of which most of the first half reached the wiki, and nothing of the second."""
+    """List the long notes of which most of the first half reached the wiki, and nothing of the second."""
     halves: dict[str, tuple[list[bool], list[bool]]] = {}
     for section in sections:
         if section.fate != UNCHECKED and lengths[section.file] >= _LONG_NOTE:

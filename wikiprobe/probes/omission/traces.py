@@ -52,7 +52,7 @@ class Traces:
         )
 
     def most_together(self, keys: Weights) -> float:
-        """The largest share of their weight on any one line of the wiki."""
+        """Give the largest share of these words' weight that stands on any one line of the wiki."""
         holders = sorted((self._holders.get(key, set()) for key in keys), key=len)
         pages = sorted({page for pages in holders if len(pages) <= _MOST_HOLDERS for page in pages})
         if keys and len(holders[0]) > _MOST_HOLDERS:

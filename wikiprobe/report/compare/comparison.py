@@ -70,7 +70,7 @@ class Comparison:
 
     @property
     def retargeted(self) -> int:
-        """The repairs that nothing but their place ties to the dead link. Any page would have done."""
+        """Count the repairs that nothing but their place ties to the dead link. Any page would have done."""
         return sum((link.fate, link.how) == (REPAIRED, SAME_PLACE) for link in self.dead_links)
 
     @property
@@ -79,7 +79,7 @@ class Comparison:
 
     @property
     def worse_counts(self) -> Mapping[str, int | None]:
-        """In pages."""
+        """Count the pages that got worse in any way, and those for each way."""
         if self.worse is None:
             return dict.fromkeys(("pages", *WAYS))
         return {"pages": len({one.file for one in self.worse}), **count_each(WAYS, (one.way for one in self.worse))}

@@ -132,7 +132,7 @@ class _PageLinks:
                         break
 
     def _pair_by_place(self) -> None:
-        """A live link amid the same words and between the same two links. Several in a row only on an unedited page."""
+        """Pair links amid the same words and between the same two links. Several in a row need an unedited page."""
         olds = _slots(self._before, {number: after for number, (after, _) in self._pairs.items()})
         news = _slots(self._after, {after: after for after, _ in self._pairs.values()})
         for slot, numbers in olds.items():
@@ -173,7 +173,7 @@ def _close_spellings(link: LinkRow, names: list[str]) -> list[str]:
 
 
 def _slots(links: Sequence[LinkRow], anchors: dict[int, int]) -> dict[Hashable, list[int]]:
-    """The links that are not anchors, by the anchors on both sides and their surroundings."""
+    """Group the links that are not anchors by the anchors on both sides and their surroundings."""
     slots: dict[Hashable, list[int]] = {}
     previous, run = -1, list[int]()
     for number in range(len(links) + 1):

@@ -103,7 +103,7 @@ def _edited_notes(old: Vault, new: Vault) -> list[str]:
 
 
 def _as_saved(vault: Vault) -> tuple[Json, Json]:
-    """The probes' figures and the snapshot, as a report holds them: a vault then equals its report."""
+    """Give the probes' figures and the snapshot as a report holds them, so that a vault equals its report."""
     report = measure_report(vault)
     probes = {name: _without_lists(measured.to_json()) for name, measured in report.measured.items()}
     return probes, parse_json(json_text(report.snapshot))
@@ -162,7 +162,7 @@ def _check_format(found: Any, known: int, named: str) -> None:
 
 
 def _own(invocation: Invocation, label: str) -> _Maker:
-    """What a report of this vault would say of its making."""
+    """Give what a report of this vault would say about how it was made."""
     return _Maker(code_hash(scripts_folder() / "report.py"), invocation.stamp().settings[label])
 
 

@@ -61,7 +61,7 @@ def closest_passages(quotes: Sequence[Pieces], text: str, least: float) -> list[
 
 
 def cut_up(parts: Sequence[str]) -> Pieces:
-    """A quote, from the parts between its gaps."""
+    """Cut a quote, which is given as the parts between its gaps, into pieces that are short enough to align."""
     return tuple(_Piece(piece) for part in parts for piece in _PIECE.findall(lowered(part)))
 
 
@@ -93,7 +93,7 @@ class _Piece:
         return best
 
     def _likeliest_starts(self, places: dict[str, list[int]]) -> list[int]:
-        """The anchors vote on them."""
+        """Each anchor votes for the starts that would put it at one of its places in the text."""
         present = [word for word in self.anchors if word in places]
         fewest = _FEWEST_ANCHORS * len(self.anchors)
         if len(present) < fewest:

@@ -44,7 +44,7 @@ _POINTERS = (
 
 
 def find_specifics(text: str) -> list[Specific]:
-    """In order of appearance, and each only once. NUL stands for something that was left out of the text."""
+    """List them in order of appearance, each only once. NUL stands for something that was left out of the text."""
     text = "\n" + plain_characters(text)
     distinct: dict[object, Specific] = {}
     line, position = 0, 0
@@ -59,7 +59,7 @@ def find_specifics(text: str) -> list[Specific]:
 
 
 def find_figures(sentence: str, language: str) -> list[Found]:
-    """The quantities in digits, at their offsets. No date, and no number that is part of a name or says where."""
+    """Find the quantities in digits. Dates are left out, as are numbers that are part of a name or say where."""
     text = "\n" + plain_characters(sentence)
     found = [one for one in numerals(text, language) if _stands_alone(text, one) and not _is_pointer(text, one.start)]
     return [
@@ -102,12 +102,12 @@ def _specific(written: str, line: int, meaning: Meaning) -> Specific:
 
 
 def _is_pointer(text: str, start: int) -> bool:
-    """A number that says where, as in `ch. 5`, and states nothing."""
+    """Some numbers only say where, as in `ch. 5`, and state nothing."""
     return text[max(0, start - 9) : start].lower().replace("\n", " ").endswith(_POINTERS)
 
 
 def _stands_alone(text: str, found: Found) -> bool:
-    """Not so in `proto3` and `0x1F`, which are names; but in `3x`."""
+    """The 3 of `3x` stands alone. The digits of `proto3` and `0x1F` do not, since those are names."""
     after = text[found.end : found.end + 2].ljust(2)
     if after[0].isascii() and after[0].isalpha() and (after[0] not in "xT" or after[1].isalnum() != (after[0] == "T")):
         return False
@@ -140,7 +140,7 @@ def _in_words(text: str) -> Iterator[Found]:
 
 
 def _without(text: str, spans: list[Found]) -> str:
-    """Overwritten with a filler that is no letter and no space."""
+    """Overwrite these spans with a filler that is no letter and no space."""
     if not spans:
         return text
     pieces, position = [], 0

@@ -70,7 +70,7 @@ def _terms_in_order(text: str) -> tuple[str, ...]:
 
 
 def _with_ranges(sentence: str, found: list[Found]) -> Iterator[tuple[Found, Found]]:
-    """Each figure's two ends, which are the same unless it is a range."""
+    """Yield each figure's two ends, which are the same unless it is a range."""
     rest = found[::-1]
     while rest:
         first = rest.pop()
@@ -78,7 +78,7 @@ def _with_ranges(sentence: str, found: list[Found]) -> Iterator[tuple[Found, Fou
 
 
 def _measure(found: Found, before: str, after: str) -> str:
-    """Empty for a serial number or a version, which follows a name and counts nothing."""
+    """Give a figure's unit, or what it counts. A serial number or a version follows a name, and has neither."""
     assert isinstance(found.meaning, Quantity)
     if found.meaning.unit:
         return found.meaning.unit

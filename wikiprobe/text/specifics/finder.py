@@ -19,7 +19,7 @@ class Finder(Generic[AnyStr]):
         self._automaton: Any = _automaton(self._needles) if self._needles else None
 
     def offsets(self, text: AnyStr, most: int = 1) -> dict[AnyStr, list[int]]:
-        """Each string that occurs, with its first `most` offsets."""
+        """Give each string that occurs, with its first `most` offsets."""
         needles, automaton, step = self._needles, self._automaton, max(_CHUNK, self._longest)
         offsets: dict[AnyStr, list[int]] = {}
         for base in range(0, len(text), step) if needles else ():

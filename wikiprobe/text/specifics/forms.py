@@ -45,14 +45,14 @@ def lowered(text: str) -> str:
 
 
 def plain_characters(text: str) -> str:
-    """Plain digits and spaces, at the same offsets. A fixed space stays where it groups digits."""
+    """Make digits and spaces plain, and keep the offsets. A fixed space stays where it groups digits."""
     if "\x1b" in text:
         text = _TERMINAL_COLOUR.sub(blank, text)
     return text if text.isascii() else _ODD_CHARACTER.sub(lambda odd: unicodedata.normalize("NFKC", odd[0]), text)
 
 
 def squashed(text: str) -> str:
-    """Only letters, digits, decimal points and line ends, in lower case. 10^6 stays apart from 106."""
+    """Keep only letters, digits, decimal points and line ends, in lower case. 10^6 stays apart from 106."""
     text = _BEFORE_RAISED.sub(lambda raised: _RAISED + raised[0], text.replace(POINT, "").replace(_RAISED, ""))
     if "." in text:
         text = _DECIMAL_POINT.sub(POINT, text)
@@ -60,7 +60,7 @@ def squashed(text: str) -> str:
 
 
 def only_letters(text: str) -> bytes:
-    """What `squashed` leaves but for digits and line ends, and several times as quick."""
+    """This is `squashed` without digits and line ends, and is several times as quick."""
     return _plain_letters(text).encode().translate(_TO_LOWER, _NOT_ALPHANUMERIC + b"0123456789")
 
 
@@ -73,7 +73,7 @@ def _plain_letters(text: str) -> str:
 
 
 def without_markup(text: str) -> str:
-    """A link as its label; no HTML tags or entities. Lines stay where they were."""
+    """Write each link as its label, and take out HTML tags and entities. Lines stay where they were."""
     if "]" in text:
         text = _LINK_TARGET.sub("]", "".join(_WIKILINK.split(text)))
         text = _WRAPPED_LINK_TARGET.sub("]\n", text) if "](\n" in text else text

@@ -136,7 +136,7 @@ def _stem_of_name(word: str) -> str:
 
 
 def _forms(words: tuple[str, ...]) -> list[tuple[str, list[str]]]:
-    """As written, run together, taken apart, singular and plural; and what it is derived from."""
+    """List a name as written, run together, taken apart, singular and plural, and what it may be derived from."""
     written = _key(words)
     forms = [written, written.replace(" ", ""), _key(_HUMP.split(" ".join(words)))]
     forms += [written + "s", written.removesuffix("s")]

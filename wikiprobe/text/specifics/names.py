@@ -79,14 +79,14 @@ def find_names(text: str, language: str) -> Iterator[Found]:
 
 
 def _identifier(run: str) -> Name | None:
-    """One word that is a name by its shape, wherever it stands."""
+    """A single word may be a name by its shape alone, wherever it stands."""
     words = name_words(run)
     is_ordinary = run.istitle() or (run.isalpha() and run.islower())
     return Name(words) if len(words) == 1 and " " not in run and not is_ordinary else None
 
 
 def _trimmed(run: str, opens_sentence: bool, language: str) -> tuple[int, str] | None:
-    """How much to skip of a run of words, and the name that is left."""
+    """Say how much of a run of words to skip, and give the name that is left."""
     parts, skipped = run.split(" "), 0
     while parts and _is_no_name(parts[0], NEVER_NAMES[language], opens_sentence and not skipped, len(parts)):
         skipped += len(parts.pop(0)) + 1
@@ -143,7 +143,7 @@ def _capital_marks_a_name(text: str, start: int, end: int, opens_sentence: bool,
         return True
     if opens_sentence:
         return not looks_ordinary(word) and _is_subject_or_value(text, start, end)
-    if language == GERMAN:  # every noun has one
+    if language == GERMAN:  # Every German noun has a capital.
         return bool(_GERMAN_PLACE.search(text, max(0, start - 6), start)) and not _GERMAN_NOUN.search(word)
     return True
 

@@ -79,7 +79,7 @@ class NumberIndex:
         return unit in _SIZES and any(not other for _, other in self._places(scaled(value, _SIZES[unit])))
 
     def _places(self, value: str) -> Iterator[tuple[Found, str]]:
-        """Where the value stands, in digits and then in words, and with which unit."""
+        """Yield each place where the value stands, with its unit. Those in digits come before those in words."""
         key = _key(value)
         for start in self._numerals.get(key, ()):
             if start not in self._read:
@@ -99,7 +99,7 @@ class NumberIndex:
 
     @cached_property
     def _numerals(self) -> dict[str, list[int]]:
-        """Where they start, under the key of each number that they may turn out to be."""
+        """List where the numerals start, under the key of each number that they may turn out to be."""
         starts: dict[str, list[int]] = {}
         for match in numeral_pattern(self._language).finditer(self._text):
             if (written := match[0]).isdigit():
@@ -124,7 +124,7 @@ class NumberIndex:
 
     @cached_property
     def _list_numbers(self) -> dict[int, bool]:
-        """Where each starts, and whether it is the last of several."""
+        """Map the start of each list number to whether it is the last of several."""
         found = [(match.start(1), int(match[1])) for match in LIST_NUMBER.finditer(self._text)]
         following = [*(number for _, number in found[1:]), 0]
         return {start: number > 1 and after != number + 1 for (start, number), after in zip(found, following)}
@@ -166,7 +166,7 @@ class NumberIndex:
 
 
 def _key(value: str) -> str:
-    """The same for a number however it is grouped or scaled."""
+    """A number has the same key however it is grouped or scaled."""
     return (value if value.isdigit() else _MARK.sub("", value.partition("^")[0])).strip("0")
 
 

@@ -46,7 +46,7 @@ _CHINESE_RUN = re.compile(
 
 
 def english_runs(text: str) -> Iterator[tuple[int, int, str]]:
-    """Start, end and value."""
+    """Yield the start, the end and the value of each number in English words."""
     # A pattern that opens with a plain space is found several times faster than with \b, and faster still in ASCII.
     spaced = " " + text.encode("ascii", "replace").translate(_LOWER_AND_SPACED).decode()
     position = 0
@@ -84,7 +84,7 @@ def chinese_runs(text: str) -> Iterator[tuple[int, int, str]]:
 
 @lru_cache(maxsize=4096)
 def chinese_value(numeral: str) -> str:
-    """Empty for a rough figure such as 五六十."""
+    """A rough figure such as 五六十 has no value, and gives an empty text."""
     from cn2an import cn2an  # slow to import
 
     with suppress(ValueError, KeyError):

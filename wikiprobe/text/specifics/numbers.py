@@ -41,7 +41,7 @@ def numeral_pattern(language: str) -> re.Pattern[str]:
 
 
 def numerals(text: str, language: str) -> Iterator[Found]:
-    """Each run of digits, as part of a date or as a quantity."""
+    """Read each run of digits as part of a date, or else as a quantity."""
     position = 0
     while match := _NUMERAL.search(text, position):
         date = None if "," in match[0] else date_at(text, *match.span())
@@ -51,7 +51,7 @@ def numerals(text: str, language: str) -> Iterator[Found]:
 
 
 def quantities_at(text: str, start: int, language: str) -> list[Found]:
-    """Several if the numeral is a list such as 1,2,3. Of 5.3.2024, the year."""
+    """A list such as 1,2,3 gives several quantities, and a date such as 5.3.2024 gives its year."""
     match = _NUMERAL.match(text, start)
     assert match
     written, end = match[0], match.end()
@@ -67,7 +67,7 @@ def is_small(value: str) -> bool:
 
 
 def is_in_a_name(text: str, start: int) -> bool:
-    """As the digits of `proto3`, `SHA-256` and `x86_64` are, and those of `v1.5` and `top-5` are not."""
+    """The digits of `proto3`, `SHA-256` and `x86_64` are in a name, and those of `v1.5` and `top-5` are not."""
     before = text[max(0, start - 2) : start].rjust(2)
     if before[1] == "-":
         return before[0].isupper()
@@ -88,12 +88,12 @@ def counted_word(after: str) -> str:
 
 
 def spelled_numbers(text: str) -> Iterator[Found]:
-    """English number words."""
+    """Find the numbers that are written in English words."""
     return _with_units(text, english_runs(text))
 
 
 def chinese_numbers(text: str) -> Iterator[Found]:
-    """Those of several characters, or with a unit."""
+    """Find the Chinese numerals that have several characters or a unit."""
     return _with_units(text, chinese_runs(text))
 
 
@@ -107,14 +107,14 @@ def _with_units(text: str, runs: Iterable[tuple[int, int, str]]) -> Iterator[Fou
 
 
 def is_year(quantity: Quantity, written: str) -> bool:
-    """It only names the kind: a year is looked up as a number."""
+    """This only decides what the specific is called, since a year is looked up as any number is."""
     value = quantity.values[0]
     is_round = value.endswith("00") and written == value
     return not quantity.unit and bool(looks_like_year(value)) and written.startswith(value) and not is_round
 
 
 def scaled(value: str, power: int) -> str:
-    """Times ten to the power, and without zeros that end a fraction."""
+    """Multiply by ten to this power, and drop the zeros that end a fraction."""
     whole, _, fraction = value.partition(".")
     if not (whole + fraction).isdigit():
         return value
@@ -144,7 +144,7 @@ def _quantity(text: str, start: int, end: int, language: str) -> Found:
 
 
 def _readings(written: str, language: str) -> list[str]:
-    """Without grouping and with a decimal point. A version stays as it is, so 1.10 is not 1.1."""
+    """Write each reading without grouping and with a decimal point. Zeros stay, so version 1.10 is not 1.1."""
     found = []
     for group, point in ((",", "."), (".", ",")):
         if _GROUPED[group].fullmatch(written) or _DECIMAL[point].fullmatch(written):

@@ -53,7 +53,7 @@ class QuoteSearch:
         return squashed(self.plain).split("\n")
 
     def _forms(self) -> Iterator[list[str]]:
-        """The squashed lines; again without list numbers, which a quote may leave out."""
+        """Yield the squashed lines, and then the same without list numbers, which a quote may leave out."""
         yield self._lines
         lines, line, position = self._lines.copy(), 0, 0
         for match in _LIST_NUMBER.finditer(self.plain):
@@ -63,7 +63,7 @@ class QuoteSearch:
             yield lines
 
     def places(self, quotes: Sequence[Quoted]) -> list[Position | None]:
-        """Where each quote stands word for word."""
+        """Find where each quote stands word for word."""
         found: dict[Quoted, Position] = {}
         waiting = [quote for quote in dict.fromkeys(quotes) if quote.parts]
         if not waiting:
@@ -116,7 +116,7 @@ class Sieve:
 def _in_order(
     parts: list[str], firsts: dict[str, list[int]], text: str, splits_number: Callable[[int], bool]
 ) -> list[int]:
-    """Where each part stands, if all stand one after the other."""
+    """Give the offset of each part if all stand one after the other, or else nothing."""
     position, offsets = 0, []
     for part in parts:
         if part not in firsts:

@@ -48,7 +48,7 @@ class Source:
         return Status.MISSING if all(map(self._uses, scripts)) else Status.OTHER_SCRIPT
 
     def _uses(self, script: re.Pattern[str]) -> bool:
-        """For a hundredth of its characters or more."""
+        """A source uses a script if a hundredth of its characters or more are in it."""
         if script not in self._used:
             sample = self._text[:: len(self._text) // 5000 + 1]
             self._used[script] = len(script.findall(sample)) * 100 >= len(sample)
