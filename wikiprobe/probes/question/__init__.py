@@ -69,7 +69,8 @@ def _unchecked(result: Answered, vault: Vault) -> Iterator[Unchecked]:
     keys = ["found.notes", "found_share.notes", "intervals.notes", "list"]
     bounds = {"counts.not_in_the_wiki": (lost, lost + nowhere), "counts.nowhere": (0, nowhere)} if nowhere else {}
     causes = [one.what for one in rests_on_the_notes()(result, vault)]
-    if unread := [path for path in vault.notes.paths if path not in vault.notes.opened()]:
+    opened = vault.notes.opened()
+    if unread := [path for path in vault.notes.paths if path not in opened]:
         causes = [f"{count(len(unread), 'note')} could not be read: {some(unread)}"]
     elif result.in_the_notes is None:
         causes = [vault.why_no_notes]
