@@ -123,6 +123,22 @@ def test_a_removed_note_is_named_but_not_one_that_moved_or_got_other_line_ends(v
     assert found(vault) == []
 
 
+def test_a_removed_note_is_not_taken_for_its_namesake_that_moved(tmp_path):
+    notes = {"raw/beds/article.md": GARDEN, "raw/pond/article.md": "# Pond\n\nWater lilies shade the pond.\n"}
+    pages = {
+        "wiki/concepts/tomato.md": page("Tomato", TOMATO, "raw/beds/article.md"),
+        "wiki/concepts/lily.md": page("Lily", "Water lilies shade the pond.", "raw/pond/article.md"),
+    }
+    vault = repository(tmp_path, notes | pages)
+    (vault / "raw/beds").rename(vault / "raw/done")
+    (vault / "raw/pond/article.md").unlink()
+    result = checked(vault)
+    assert result["changed"]["renamed"] == [{"old": "raw/beds/article.md", "new": "raw/done/article.md"}]
+    assert result["changed"]["removed"] == ["raw/pond/article.md"]
+    about_notes = [(one["file"], one["message"]) for one in result["findings"] if one["kind"] == "note-changed"]
+    assert about_notes == [("raw/pond/article.md", "the note was removed, with 1 page on it: wiki/concepts/lily.md")]
+
+
 def test_a_log_may_grow_and_be_split_but_not_be_rewritten(vault):
     write_files(vault, {"wiki/log.md": LOG.replace("# Log\n", "# The log\n\n## 2024-03-02\n\nNothing.\n")})
     assert found(vault) == []

@@ -161,8 +161,11 @@ def _moved_notes(before: Vault, after: Vault, gone: set[str], come: set[str]) ->
     old = sorted(path for path in gone if path in before.notes)
     new = sorted(path for path in come if path in after.notes) if old else []
     by_content = index_by((sha256(_content(after, path)).hexdigest(), path) for path in new)
-    by_name = index_by((stem_of(path), path) for path in new)
-    for path in old:
-        heirs = by_content.get(sha256(_content(before, path)).hexdigest()) or by_name.get(stem_of(path), [])
-        if len(heirs) == 1:
-            yield path, heirs[0]
+    copies = {path: by_content.get(sha256(_content(before, path)).hexdigest(), []) for path in old}
+    yield from ((path, heirs[0]) for path, heirs in copies.items() if len(heirs) == 1)
+    # Many notes may bear one name, so a name counts only if one note on each side is left with it.
+    taken = {heir for heirs in copies.values() for heir in heirs}
+    by_name = index_by((stem_of(path), path) for path in new if path not in taken)
+    for name, paths in index_by((stem_of(path), path) for path in old if not copies[path]).items():
+        if len(paths) == len(by_name.get(name, ())) == 1:
+            yield paths[0], by_name[name][0]
