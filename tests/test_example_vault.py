@@ -68,6 +68,7 @@ def test_lint_agrees():
         found.setdefault(finding["rule"], []).append(finding["file"])
     assert {rule: stems(files) for rule, files in found.items()} == {
         "broken-wikilink": stems(link["file"] for link in probe("rebuild")["dead_links"]),
+        "borrowed-alias": ["natural-process"],
         "duplicate-concept": ["french-press", "french-press"],
         "stub-page": ["tamping"],
     }

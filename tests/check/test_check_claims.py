@@ -60,6 +60,7 @@ def test_a_name_that_the_wiki_knew_before_shows_only_under_v(vault):
     commit(vault)
     add(vault, "The compost heap was designed by Orsolya Wintergreen in the first week.")
     assert (found(vault), found(vault, "-v")) == ([], [("lead", "not-in-notes", NEW_PAGE)])
+    assert run("check", "--vault", vault, "--strict", "-v").code == 0
 
 
 def test_many_inventions_on_one_page_are_one_lead_that_holds_them_all(vault):

@@ -17,12 +17,12 @@ FILES = {"tea.md": "[[pot]] [[绿茶]]\n", "pot.md": "A pot.\n"}  # one dead lin
 def test_the_bare_command_lists_every_question():
     listed = run("--help").out
     assert all(name in listed and command.question in listed for name, command in COMMANDS.items())
-    assert "no command probe; there are report, layout" in refusal("probe")
+    assert "no command probe; there are report, check" in refusal("probe")
 
 
 def test_the_commands_are_grouped_with_the_report_first():
     groups = [[line.split()[0] for line in block.split("\n")[1:] if line] for block in run("-h").out.split("\n\n")[2:]]
-    assert groups[:2] == [["report", "layout", "compare"], ["rebuild", "lint", "eval"]]
+    assert groups[:2] == [["report", "check", "layout", "compare"], ["rebuild", "lint", "eval"]]
     assert sorted(name for group in groups for name in group) == sorted(COMMANDS)
 
 

@@ -20,7 +20,8 @@ COUNTS = {
         "strays": (59, 0, 0),
         "ghost_targets": (1009, 1, 0),
     },
-    "indegree": {"all.edges": (3788, 4419, 26), "all.peak": (292, 78, 6), "unknown_edges": (122, 0, 0)},
+    # Of brpc's 20 pages that name no note, 3 name a page and have its origins. The other 17 are on 106 edges.
+    "indegree": {"all.edges": (3788, 4419, 26), "all.peak": (292, 78, 6), "unknown_edges": (106, 0, 0)},
     "related": {"sections": (1655, 536, 0), "over_cap": (295, 504, 0)},
     "coverage": {"mentions": (2904, 509, 7)},
     "designator-span": {"spanning": (7, 0, 0), "within_folder": (29, 1, 0)},

@@ -16,12 +16,14 @@ from __future__ import annotations
 
 import os
 from argparse import ArgumentParser, Namespace
+from collections import Counter
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from wikiprobe.check import show
+from wikiprobe.check.finding import Finding
 from wikiprobe.check.hook import hook_answer, read_hook_input
 from wikiprobe.check.measure import Check, measure_change
 from wikiprobe.check.reviewed import reviewed
@@ -109,7 +111,7 @@ def _run(invocation: Invocation) -> Result:
 def _show(result: Check, invocation: Invocation) -> None:
     args, text = invocation.args, invocation.text
     about_the_sheet, text.lines = text.lines, []
-    failed = [finding for finding in result.findings if finding.level == FAULT or args.strict]
+    failed = _failing(result, args.strict)
     text.block(show.totals(result))
     for findings, into in ((result.findings, text), (failed, invocation.what_failed)):
         if findings and args.format == "github":
@@ -126,9 +128,15 @@ def _show(result: Check, invocation: Invocation) -> None:
     text.lines += about_the_sheet
 
 
+def _failing(result: Check, is_strict: bool) -> list[Finding]:
+    """A minor lead fails nothing, so that -v never changes the verdict."""
+    return [one for one in result.findings if one.level == FAULT or (is_strict and not one.is_minor)]
+
+
 def _gate(result: Check, invocation: Invocation) -> None:
     levels = (FAULT, LEAD) if invocation.args.strict else (FAULT,)
-    failures = [count(result.count(level), level) for level in levels if result.count(level)]
+    failing = Counter(finding.level for finding in _failing(result, invocation.args.strict))
+    failures = [count(failing[level], level) for level in levels if failing[level]]
     hiding = [one.what for one in result.unchecked if any(one.bears_on(f"{level}s") for level in levels)]
     invocation.gate(*failures, unchecked=hiding)
 

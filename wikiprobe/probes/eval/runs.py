@@ -89,7 +89,9 @@ def _comparable(run: Run, other: Run, pages: set[int]) -> bool:
     """
     this, that = run["series"], other["series"]
     same_wiki = this["vault"] == that.get("vault") or 2 * len(pages.intersection(that["pages"])) > len(that["pages"])
-    return same_wiki and this["settings"] == that.get("settings") and run["unreadable"] == other.get("unreadable")
+    unread = other.get("unreadable")
+    same_unread = isinstance(unread, dict) and unread.keys() == run["unreadable"].keys()
+    return same_wiki and same_unread and this["settings"] == that.get("settings")
 
 
 @dataclass(frozen=True)
