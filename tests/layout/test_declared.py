@@ -38,6 +38,29 @@ def test_among_the_entities_a_paper_is_a_subject(layout):
     assert four_counts(layout(drinks() | {"wiki/entities/a.md": frontmatter("type: paper")})) == (13, 5, 6, 5)
 
 
+def test_a_folder_of_pages_that_is_full_of_summaries_is_unsure(layout):
+    found = layout(drinks() | {f"wiki/topics/{name}.md": frontmatter("type: literature") for name in "abcdefghij"})
+    assert "source_pages" in found["unsure"]
+    assert '"wiki/topics" = "source-pages"' in json.dumps(found["doubts"]).replace("\\", "")
+
+
+@pytest.mark.parametrize("name", ["lint-2026-04-22", "Lint report", "2026-04-22-lint"])
+def test_a_lint_report_is_no_page_in_any_folder(layout, name):
+    report = {f"wiki/syntheses/{name}.md": "These are dead: [[gone]].", "wiki/concepts/lint-roller.md": "It rolls."}
+    assert four_counts(layout(drinks() | report)) == (13, 5, 6, 5)
+
+
+def test_an_empty_raw_folder_says_that_there_are_no_notes(layout):
+    files = {PAGE: "See [[other]].", "wiki/concepts/other.md": "See [[page]].", "docs/plan.md": "A plan."}
+    assert layout(files | {"raw/.gitkeep": ""})["notes"] == 0
+
+
+def test_published_copies_of_the_pages_are_no_notes(layout):
+    pages = {f"concepts/{name}.md": frontmatter(f"sources: [{name}]") + "See [[a]], [[b]]." for name in "abcdef"}
+    published = {f"site/{name}.html": "<p>See a and b.</p>" for name in "abcdef"}
+    assert layout(pages | published | {"raw/one.md": "A note."})["notes"] == 1
+
+
 def test_typed_pages_that_name_no_source_are_no_notes(layout):
     files = drinks(pages="3-Essays", summaries="2-Reading", notes="1-Raw")
     files |= {f"4-Ideas/{name}.md": frontmatter("type: permanent") + "An idea." for name in "abc"}

@@ -64,7 +64,8 @@ def role_of_file(document: Document, wiki: str) -> FileRole | None:
     by_folder = role_of_folder(folder, wiki)
     if not folder and usual_names.is_about_the_vault(document.path):
         return FileRole(OTHER, "it is about the vault")
-    if kind in usual_names.NAVIGATION_TYPES or (folder == wiki and usual_names.is_navigation(document.path)):
+    has_the_name = usual_names.is_navigation if folder == wiki else usual_names.is_a_lint_report
+    if kind in usual_names.NAVIGATION_TYPES or has_the_name(document.path):
         return FileRole(NAVIGATION, "the name or type")
     if plain(top_folder(document.path, wiki)) == "logs":
         return FileRole(NAVIGATION, BY_NAME)
@@ -75,11 +76,15 @@ def role_of_file(document: Document, wiki: str) -> FileRole | None:
     if by_folder == SOURCE_PAGE:
         return FileRole(SOURCE_PAGE, BY_NAME)
     # Among concepts and entities, `type: paper` says what the page is about.
-    if kind in usual_names.SOURCE_TYPES or (by_folder is None and kind.endswith(usual_names.SUMMARY_TYPES)):
+    if kind in usual_names.SOURCE_TYPES or (by_folder is None and is_typed_as_a_summary(document)):
         return FileRole(SOURCE_PAGE, BY_TYPE)
     if by_folder == PAGE or kind in usual_names.PAGE_KINDS:
         return FileRole(PAGE, BY_NAME if by_folder else BY_TYPE)
     return None
+
+
+def is_typed_as_a_summary(document: Document) -> bool:
+    return plain(type_of(document)[1]).endswith(usual_names.SUMMARY_TYPES)
 
 
 def folder_naming_notes(undeclared: Sequence[Document], wiki: str) -> str | None:

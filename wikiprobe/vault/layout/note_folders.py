@@ -135,6 +135,8 @@ def _choose_folders(store: Store, wiki: Wiki, files: Sequence[str], stated: Stat
     if wiki.compiler and not wiki.path:
         return dict.fromkeys({path.partition("/")[0] for path in files if "/" in path}, declared.BY_NAME), set()
     raw = {folder: declared.BY_NAME for path in files if (folder := declared.raw_folder(folder_of(path)))}
+    published = _published_copies(files, wiki)
+    files = [path for path in files if path not in published]
     others = [path for path in files if not declared.raw_folder(folder_of(path))]
     if wiki.compiler:
         ingested = wiki.origins(store, files, [], len(wiki.documents)).ingested if raw else set()
@@ -145,6 +147,7 @@ def _choose_folders(store: Store, wiki: Wiki, files: Sequence[str], stated: Stat
     others = [path for path in others if stated.role_of(path) is None]
     if not origins.names_any_source:
         by_name = {top for path in others if (top := path.partition("/")[0]).lower() in usual_names.ROOT_NOTES}
+        raw = raw or {one: declared.BY_NAME for one in store.listing.folders if one == declared.raw_folder(one)}
         return (raw or {"": _ALL_OUTSIDE}) if wiki.path else dict.fromkeys([*raw, *by_name], declared.BY_NAME), set()
     # A log or a report may bear the name of a source, but links into the wiki. Sources are older than their wiki.
     reports = wiki.links.linking_to(wiki.roles) if wiki.links else set()
@@ -153,6 +156,18 @@ def _choose_folders(store: Store, wiki: Wiki, files: Sequence[str], stated: Stat
     of_the_wiki = {folder for holder in set(map(folder_of, wiki.roles)) for folder in folders_above(holder + "/")}
     found = _cited_folders(others, cited, of_the_wiki, bool(raw))
     return {**{one: f"the wiki cites files in {prefix(one) or 'the root'}" for one in found}, **raw}, set(certain)
+
+
+def _published_copies(files: Sequence[str], wiki: Wiki) -> set[str]:
+    """Find the web pages that were made from the wiki: most of those in their folder bear the name of a page."""
+    names = {stem_of(path) for path, (role, _) in wiki.roles.items() if role == PAGE}
+    web_pages = index_by((folder_of(path), path) for path in files if path.endswith(".html"))
+    return {
+        path
+        for folder, paths in web_pages.items()
+        if not declared.raw_folder(folder) and 2 * sum(stem_of(one) in names for one in paths) > len(paths)
+        for path in paths
+    }
 
 
 def _is_an_index(store: Store, path: str) -> bool:

@@ -57,6 +57,10 @@ def _is_called_sources(folder: Folder) -> bool:
     return usual_names.plain(folder.top) in usual_names.SOURCE_FOLDERS
 
 
+def _is_typed_as_summaries(folder: Folder) -> bool:
+    return folder.share(lambda file: declared.is_typed_as_a_summary(file.document)) > 0.5
+
+
 def left_outside(links: FolderLinks, members: Sequence[Folder], others: Iterable[Folder]) -> list[Doubt]:
     """Doubt the wiki's bounds if it links to a folder beside it whose files are declared as its own and cite notes."""
     return [
@@ -140,6 +144,8 @@ class JoinedRoles:
             is_named = usual_names.has_folder(folder.path, usual_names.SOURCE_FOLDERS)
             if not is_named and links.has_several_sources(folder):
                 self._doubt(folder, "source_pages", "each draw on several sources", "pages")
+        elif len(pages) >= _FEWEST_DECLARED and _is_typed_as_summaries(folder):
+            self._doubt(folder, "source_pages", "have the type of a summary", "source-pages")
         elif found := links.as_source_pages(folder, [one for one in self._members if one is not folder]):
             is_undeclared = declared_role(folder, self._wiki) is None
             if found.is_clear and is_undeclared and (self._files(folder, SOURCE_PAGE) or not self._has_source_pages):

@@ -34,6 +34,7 @@ _CONTENTS = ("index", "readme", "log", "changelog")
 _ABOUT_THE_REPOSITORY = ("readme", "agents", "claude", "gemini", "schema", "contributing", "changelog", "license")
 _SCAFFOLDING_FOLDERS = ("templates", "template", "tests", "test", "fixtures")
 RECORD_FOLDERS = (*NOT_PAGE_FOLDERS, *_SCAFFOLDING_FOLDERS, "meta")
+_LINT_REPORT = re.compile(r"lint[-_ ](?:report|20\d\d)|20[-\d]{6,8}[-_ ]lint(?:[-_ ]report)?$", re.I)
 _NUMBERING = re.compile(r"(?:\d+[a-z] )?[\d. ]*")
 
 
@@ -50,7 +51,12 @@ def has_folder(folder: str, names: tuple[str, ...]) -> bool:
 def is_navigation(path: str) -> bool:
     """Whether a file in the wiki's root has the name of an index, a log or the like."""
     stem = stem_of(path).lower()
-    return stem in _NAVIGATION or stem.startswith(("_", "log-", "lint-report", "lint_report"))
+    return stem in _NAVIGATION or stem.startswith(("_", "log-")) or is_a_lint_report(path)
+
+
+def is_a_lint_report(path: str) -> bool:
+    """It lists dead links on purpose, in whatever folder it lies."""
+    return bool(_LINT_REPORT.match(stem_of(path)))
 
 
 def is_contents(path: str) -> bool:
