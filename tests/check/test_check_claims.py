@@ -37,13 +37,36 @@ def test_a_miscopied_figure_is_a_fault_beside_the_words_of_the_note(vault):
     assert f"    {NOTE}:3: {HEAP}" in outcome.out
 
 
-def test_a_figure_changed_in_an_old_sentence_is_a_fault_but_a_count_that_the_page_keeps_is_a_lead(vault):
+def test_a_figure_changed_in_an_old_sentence_is_a_fault_but_a_count_that_the_page_keeps_is_none(vault):
     add(vault, "A ripe fruit weighs 120 grams. This page draws on 17 reports.")
     commit(vault)
     edit(vault, NEW_PAGE, "17 reports", "18 reports")
-    assert [level for level, _, _ in found(vault)] in ([], ["lead"])
+    assert found(vault) == []
     edit(vault, NEW_PAGE, "120 grams", "210 grams")
     assert ("fault", "figure-differs", NEW_PAGE) in found(vault)
+
+
+def test_a_count_from_the_note_that_moves_a_little_is_a_lead(vault):
+    add(vault, HEAP)
+    commit(vault)
+    edit(vault, NEW_PAGE, "149", "148")
+    assert [kind for _, kind, _ in found(vault)] == ["figure-differs"]
+
+
+def test_a_figure_may_stand_only_in_the_original_of_a_note(vault):
+    add(vault, "In the second month the worms have eaten 63.5 % of the peelings.")
+    assert found(vault) == [("lead", "not-in-notes", NEW_PAGE)]
+    write_files(vault, {"raw/compost.html": "<p>By month two, worms had eaten 63.5 % of the peelings.</p>"})
+    assert found(vault) == []
+
+
+def test_an_alias_that_got_a_page_of_its_own_is_not_lost(vault):
+    edit(vault, NEW_PAGE, "tags:", "aliases: [Whitefly, Sweet basil]\ntags:")
+    commit(vault)
+    edit(vault, NEW_PAGE, "aliases: [Whitefly, Sweet basil]\n", "")
+    write_files(vault, {"wiki/concepts/whitefly.md": page("Whitefly", "It keeps away from [[basil]].")})
+    lost = [one["message"] for one in checked(vault)["findings"] if one["kind"] == "field-lost"]
+    assert lost == ["its aliases no longer hold Sweet basil"]
 
 
 def test_an_invented_name_is_a_lead_once_and_not_again_when_its_sentence_is_reworded(vault):

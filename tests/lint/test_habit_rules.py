@@ -37,7 +37,7 @@ def test_an_unlinked_page_says_whether_an_index_lists_it(make_vault):
     vault = make_vault(pages | others)
     [(first, unlisted), (second, listed)] = found(vault, "unlinked-page", "file", "message")
     assert (first, second) == ("wiki/concepts/чашка.md", "wiki/concepts/茶.md")
-    assert "no index lists it" in unlisted and "wiki/index.md lists it" in listed
+    assert "index" not in unlisted and "wiki/index.md lists it" in listed
     assert measure("eval", "--vault", vault, "--no-history")["graph"]["unreferenced_pages"] == [first, second]
     for path, expected in ((first, [first]), (TEA, [])):
         findings = measure_lint(read_vault(str(vault), VaultOptions()), only={path}).findings

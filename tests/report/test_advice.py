@@ -6,6 +6,7 @@ from support import measure, refusal, run
 
 TEA = f"---\nsources: [raw/a.md]\n---\n{LONG}\n"
 BASE = {"tea.md": TEA, "raw/a.md": "Tea."}
+OR_LINK = ", or link to one that covers it"
 
 
 def titles(vault, *kinds):
@@ -27,6 +28,7 @@ def link_advice(vault):
         ("[[pour]]", {"wiki/concepts/pour/SKILL.md": "A."}, "For [[pour]], did you mean [[concepts/pour/SKILL]]?"),
         ("[[Pots]]", {"wiki/all.md": "---\ntype: moc\naliases: [Pots]\n---\n"}, "For [[Pots]], did you mean [[all]]?"),
         ("[[a-vessel|Pot]]", {"pot.md": "A."}, "For [[a-vessel]], did you mean [[pot]]?"),
+        ("[Kettle](ketl.md)", {"kettle.md": "A."}, "For the link to ketl.md, did you mean kettle.md?"),
         ("[it](../raw/a.md)", {}, "Change the link to ../raw/a.md to ../../raw/a.md"),
         (
             "[[concepts/clay-pot]]",
@@ -41,16 +43,16 @@ def link_advice(vault):
         (
             "[[concepts/harvests]]",
             {"harvest-2023.md": "---\naliases: [harvests]\n---\n"},
-            "Write a page on harvests, so far only an alias of wiki/concepts/harvest-2023.md",
+            f"Write a page on harvests, so far only an alias of wiki/concepts/harvest-2023.md{OR_LINK}",
         ),
         ("[[source-pots]]", {"raw/pots.md": "Pots."}, "Ingest raw/pots.md"),
         ("[[entities/.NET]]", {"net.md": "For fish."}, "For [[entities/.NET]], did you mean [[concepts/net]]?"),
         ("\n## In a [[entities/pot]]", {"pot.md": "A."}, "For [[entities/pot]], did you mean [[concepts/pot]]?"),
         ("[[analyses]]", {"analysis.md": "A."}, "For [[analyses]], did you mean [[analysis]]?"),
-        ("[[Kettle]] [[kettles]]", {}, "Write a page on Kettle"),
+        ("[[Kettle]] [[kettles]]", {}, f"Write a page on Kettle{OR_LINK}"),
         ("[[C# language]]", {}, "Correct or remove [[C]]"),
         ("[[clay-pot]]", {"clay-pot-care.md": "A."}, "For [[clay-pot]], did you mean [[clay-pot-care]]?"),
-        ("[[TCP/IP]]", {}, "Write a page on TCP/IP"),
+        ("[[TCP/IP]]", {}, f"Write a page on TCP/IP{OR_LINK}"),
         ("[the plan](local)", {}, "Correct or remove the link to local"),
         ("[[raw/gone]]", {}, "Correct or remove [[raw/gone]]"),
         ("[[2]]", {}, None),
@@ -142,7 +144,7 @@ def test_an_accepted_finding_is_counted_apart_and_gets_no_advice(accepting):
     vault = accepting("rule = 'broken-wikilink', file = 'concepts/*', subject = '[[Pot]]'")
     result = lint(vault)
     assert (result["counts"]["error"], result["accepted"], result["stale_accepts"]) == (1, 2, [])
-    assert titles(vault, "write-page") == ["Write a page on urn"]
+    assert titles(vault, "write-page") == [f"Write a page on urn{OR_LINK}"]
     assert run("lint", "--vault", accepting("rule = 'broken-wikilink', file = '*'")).code == 0
 
 
@@ -178,7 +180,9 @@ def test_a_missing_page_comes_with_the_notes_that_name_it(make_vault):
 def test_an_accepted_action_is_left_out_and_its_finding_stays(accepting):
     vault = accepting("kind = 'write-page', file = 'tea.md'", "kind = 'ingest-note', file = 'raw/b.md'")
     report = measure("report", "--vault", vault, "--only", "write-page,ingest-note")
-    assert [(action["title"], action["count"]) for action in report["actions"]] == [("Write a page on pot", 1)]
+    assert [(action["title"], action["count"]) for action in report["actions"]] == [
+        (f"Write a page on pot{OR_LINK}", 1)
+    ]
     assert (report["accepted"], report["probes"]["lint"]["counts"]["error"]) == (3, 3)
 
 
@@ -279,13 +283,26 @@ def test_the_opening_names_no_small_step_as_the_first(make_vault):
     def summary(links):
         return measure("report", "--vault", make_vault({**BASE, "tea.md": TEA + links, "pot.md": ""}))["summary"]
 
-    assert "First, mend damaged pages" in summary("[[urn]]")
+    assert "First, mend 1 empty page" in summary("[[urn]]")
     assert "First" not in summary("[[urn]] [[kettle]]")
+    assert "First" not in summary("[[pot]]")
+    assert "First, repair links" in summary("[[entities/pot]] [[urn]] [[kettle]]")
+    assert "First" not in summary("[[entities/pot]]" + " [[urn]]" * 11)
+
+
+@pytest.mark.parametrize(
+    "stub", ["---\nstatus: stub\n---\n# Pot\n\n{}\n\n## Uses\n\nTBD", "> **Stub.**\n\n# Pot\n\n{}"]
+)
+def test_a_page_that_calls_itself_a_stub_is_no_damage(make_vault, stub):
+    vault = make_vault({**BASE, "tea.md": f"{TEA}[[pot]]", "pot.md": stub.format(f"{LONG} [[tea]]")})
+    findings = measure("lint", "--vault", vault)["findings"]
+    assert [one["rule"] for one in findings if one["file"].endswith("pot.md")] == ["stub-page"]
 
 
 def test_an_unlinked_page_that_an_index_lists_is_left_to_lint(make_vault):
     pages = {"tea.md": f"{TEA}[[pot]]", "pot.md": f"{LONG} [[tea]]", "urn.md": f"It is big. {LONG[::-1]}. [[tea]]"}
     assert "unlinked-page" in run("report", "--vault", make_vault(pages)).out
-    vault = make_vault({**pages, "wiki/index.md": "- [[tea]]\n- [[pot]]\n- [[urn]]"})
-    assert "unlinked-page" not in run("report", "--vault", vault).out
-    assert "unlinked-page" in run("lint", "--vault", vault).out
+    for index in ("- [[tea]]\n- [[pot]]\n- [[urn]]", '```dataview\nLIST FROM "wiki/concepts"\n```'):
+        vault = make_vault({**pages, "wiki/index.md": index})
+        assert "unlinked-page" not in run("report", "--vault", vault).out
+        assert "unlinked-page" in run("lint", "--vault", vault).out

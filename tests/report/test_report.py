@@ -66,7 +66,7 @@ def test_each_planted_fault_becomes_one_action(make_vault):
     assert [(action["title"], action["count"]) for action in actions if "rule" not in action] == [
         ("Change [[entities/kettle]] and 1 other spelling to [[concepts/kettle]]", 3),
         ("Change [[concepts/urn]] to [[entities/urn]]", 1),
-        ("Write a page on saucer", 2),
+        ("Write a page on saucer, or link to one that covers it", 2),
         ("Correct or remove [[entities/tea]]", 1),
         ("Correct or remove [[...]]", 1),
         ("Correct or remove [[entities/c]]", 1),
@@ -89,8 +89,8 @@ def test_among_equals_the_action_that_reaches_more_pages_leads(make_vault):
     report = measure("report", "--vault", make_vault({**pages, **notes}), "--only", "write-page,ingest-note")
     assert report["steps"][1]["effect"] == "2 notes not in the wiki yet"
     assert [(action["title"], action["effect"]) for action in report["actions"]] == [
-        ("Write a page on spout", "2 links on 2 pages"),
-        ("Write a page on lid", "2 links on 1 page"),
+        ("Write a page on spout, or link to one that covers it", "2 links on 2 pages"),
+        ("Write a page on lid, or link to one that covers it", "2 links on 1 page"),
         ("Ingest Notes/b.md", "it mentions the subjects of 2 pages"),
         ("Ingest Notes/a.md", "no page cites it"),
     ]

@@ -28,6 +28,7 @@ from wikiprobe.probes.claim.added import (
 )
 from wikiprobe.probes.claim.figures import changed_figure
 from wikiprobe.probes.claim.stakes import FIGURE, NAMED, STAKES, WORDING
+from wikiprobe.probes.claim.text import check_specifics
 from wikiprobe.probes.omission.measure import dropped_sections
 from wikiprobe.stats import grouped
 from wikiprobe.text.languages import Language
@@ -73,7 +74,9 @@ class Claims:
         telling = []
         for doubt in self._doubts:
             if doubt.kind == FIGURE_DIFFERS:
-                yield _finding(doubt)._replace(level=LEAD if _may_be_upkeep(doubt) else FAULT)
+                is_upkeep = _may_be_upkeep(doubt)
+                had_no_note = is_upkeep and self._was_in_no_note(doubt)
+                yield _finding(doubt)._replace(level=LEAD if is_upkeep else FAULT, is_minor=had_no_note)
             elif doubt.kind != UNCHECKED and self._is_telling(doubt):
                 telling.append(doubt)
             elif doubt.kind != UNCHECKED:
@@ -117,13 +120,20 @@ class Claims:
             what = f"the wording of {_sentences(translated)} in another language than the notes"
             yield Unchecked(f"{what}, on {some(list(translated))}", ["leads"])
 
+    def _was_in_no_note(self, doubt: Doubt) -> bool:
+        """Whether the page's notes lack the earlier wording's figure too, so that it was the page's own."""
+        vault = self._change.after
+        notes = filter(None, map(vault.notes.read, vault.origins.notes_behind(doubt.file)))
+        earlier = doubt.evidence.text if doubt.evidence else ""
+        return bool(check_specifics(earlier, [note.text for note in notes] or [""]).unverified)
+
     def _is_telling(self, doubt: Doubt) -> bool:
         page = self._change.after.document_at(doubt.file)
         if page is None or page.stem.startswith("_"):
             return False
         is_a_statement = doubt.sentence.endswith((".", "。")) and size_in_words(terms(doubt.sentence)) >= _FEWEST_WORDS
         if doubt.kind == ADD_SOURCE and doubt.evidence:
-            if _points_to(page, doubt.evidence.file, self._change.after):
+            if page.path not in self._change.after.page_at or _points_to(page, doubt.evidence.file, self._change.after):
                 return False
             if doubt.stake == WORDING:
                 return is_a_statement and _is_near(doubt, 0.6)

@@ -96,11 +96,13 @@ def lost_fields(change: Change) -> Iterator[Finding]:
     # A source that is no longer there, or never was, is rightly dropped.
     losses = [loss for loss in change.lost_origins() if loss.what in change.after.files or URL.match(loss.what)]
     sources = grouped((loss.file, loss.what) for loss in losses)
+    # An alias has to go when its subject gets a page of its own.
+    new_names = {skeleton(name) for old, new, *_ in change.pages if new and not old for name in (new.stem, new.title)}
     for before, after, _, _ in change.pages:
         if before and after:
             lost = {
                 "sources": sources.get(before.path, []),
-                "aliases": _lacking(before.aliases, after.names),
+                "aliases": [one for one in _lacking(before.aliases, after.names) if skeleton(one) not in new_names],
                 "tags": _lacking(before.tags, after.tags),
             }
             for field, values in lost.items():

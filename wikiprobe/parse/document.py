@@ -25,7 +25,10 @@ TO_BE_WRITTEN = re.compile(
 )
 # As in Pandoc, no space stands inside the signs and no digit follows them, so two prices are no formula.
 _INLINE_MATHS = re.compile(r"(?<!\\)\$[^\s$][^$\n]{0,500}(?<![\s\\])\$(?!\d)|\$\w\$")
-_STUB_NOTICES = ("Auto-generated stub page", "Stub created by Fix Dead Links", "Stub created by the ingest candidate")
+_STUB_NOTICE = re.compile(
+    r"Auto-generated stub page|Stub created by (?:Fix Dead Links|the ingest candidate)|^> [*_]{0,2}Stub[.*_]{0,3}$",
+    re.M,
+)
 
 
 @dataclass(frozen=True, eq=False, init=False)
@@ -114,7 +117,9 @@ class Document:
     @cached_property
     def is_stub(self) -> bool:
         """Whether it is marked as a placeholder."""
-        return self.flag("stub") or any(notice in self.body for notice in _STUB_NOTICES)
+        if "stub" in self.head and (self.flag("stub") or self.text_field("status") == "stub"):
+            return True
+        return "tub" in self.body and bool(_STUB_NOTICE.search(self.body))
 
     @property
     def is_blank(self) -> bool:

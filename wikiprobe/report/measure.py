@@ -28,6 +28,7 @@ from wikiprobe.vault.model import Vault
 
 # Their figures describe a wiki, but give its owner nothing to do.
 ONLY_IN_FULL = ("indegree", "related", "coverage", "designator-span", "graph-yield", "omission", "eval")
+_MUCH = 0.1  # of the largest step
 
 
 def action_kinds() -> list[str]:
@@ -130,11 +131,8 @@ class Report:
 
     @property
     def summary(self) -> str:
-        """The cheapest step is worth naming only if a patch makes it, or if no other step would mend more."""
         faults = _steps([action for action in self.all_actions if action.kind.level == FAULT])
-        sizes = [sum(action.size for action in step.actions) for step in faults]
-        is_telling = faults and (faults[0].kind.is_sure or sizes[0] == max(sizes))
-        return summarise(self.results, (faults[0].kind, faults[0].effect) if is_telling else None)
+        return summarise(self.results, _where_to_start(faults) if faults else None)
 
     def accepted_shares(self) -> dict[str, float]:
         return {
@@ -193,6 +191,18 @@ def measure_report(
 def _steps(actions: list[Action]) -> list[Step]:
     by_kind = grouped((action.kind, action) for action in actions)
     return [Step(kind, kind.effect(of_kind), of_kind) for kind, of_kind in by_kind.items()]
+
+
+def _where_to_start(faults: list[Step]) -> str | None:
+    """The cheapest step is worth naming if no other would mend more, or if a patch makes it and mends much."""
+    sizes = [sum(action.size for action in step.actions) for step in faults]
+    kind, effect, actions = faults[0]
+    if sizes[0] < max(sizes) * (_MUCH if kind.is_sure else 1):
+        return None
+    if "rule" not in actions[0].details:
+        return f"{kind.title}: {effect}"
+    is_the_only_fault = len(faults) == len(actions) == 1
+    return None if is_the_only_fault else actions[0].title
 
 
 def _measure_all(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from wikiprobe.framework.actions import FAULT, ActionKind
+from wikiprobe.framework.actions import FAULT
 from wikiprobe.framework.probe import Results
 from wikiprobe.probes import claim, lint, rebuild
 from wikiprobe.probes.lint.measure import kind_of_action
@@ -17,7 +17,7 @@ _MOST_NAMED = 3  # kinds of fault
 _MANY = 0.1  # of the links
 
 
-def summarise(results: Results, first_step: tuple[ActionKind, str] | None) -> str:
+def summarise(results: Results, first_step: str | None) -> str:
     vault = results.vault
     size = count(len(vault.pages), "page")
     size += f" and {count(len(vault.source_pages), 'source page')}" * bool(vault.source_pages)
@@ -33,8 +33,7 @@ def summarise(results: Results, first_step: tuple[ActionKind, str] | None) -> st
         sentences = [f"this wiki of {size} has {joined(faults)}" if faults else _without_faults(results, size)]
     sentences += _caveats(results)
     if first_step:
-        kind, effect = first_step
-        sentences.append(f"first, {kind.title[0].lower()}{kind.title[1:]}: {effect}")
+        sentences.append(f"first, {first_step[0].lower()}{first_step[1:]}")
     return " ".join(map(as_sentence, sentences))
 
 

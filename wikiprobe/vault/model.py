@@ -18,12 +18,12 @@ from wikiprobe.parse.markdown import citations
 from wikiprobe.parse.markdown.sections import PROSE
 from wikiprobe.registry import Reads
 from wikiprobe.text.names import nfc, stem_of, without_md
-from wikiprobe.text.paths import is_markdown, prefix
+from wikiprobe.text.paths import index_by, is_markdown, prefix
 from wikiprobe.text.phrases import count, some
 from wikiprobe.vault.compilers.compiler import Compiler
 from wikiprobe.vault.files.problems import Problems
 from wikiprobe.vault.files.store import FileRecord, Store
-from wikiprobe.vault.layout.model import NOTE, Layout
+from wikiprobe.vault.layout.model import ANOTHER_FORM, NOTE, Layout
 from wikiprobe.vault.layout.options import VaultOptions
 from wikiprobe.vault.layout.set_aside import OUR_OUTPUT
 from wikiprobe.vault.layout.settings import SettingsFile
@@ -31,7 +31,7 @@ from wikiprobe.vault.links.addresses import Addresses
 from wikiprobe.vault.links.lookalikes import Lookalikes
 from wikiprobe.vault.links.reader import Link, LinkReader
 from wikiprobe.vault.links.resolver import DEFAULT, OBSIDIAN, Resolver
-from wikiprobe.vault.sources.note_finder import NoteFinder
+from wikiprobe.vault.sources.note_finder import NoteFinder, form_key
 from wikiprobe.vault.sources.notes import Notes
 from wikiprobe.vault.sources.origins import Origins
 
@@ -111,6 +111,14 @@ class Vault:
     def document_at(self, path: str) -> Document | None:
         """Give the Markdown file of the wiki, or the note, that lies at this path."""
         return self._wiki_documents.get(path) or (self.notes.read(path) if path in self.notes else None)
+
+    def other_forms(self, note: str) -> list[Document]:
+        """Read a note in its other forms, such as the PDF that its Markdown was made from."""
+        return list(filter(None, map(self._store.document, self._other_forms.get(form_key(note), ()))))
+
+    @cached_property
+    def _other_forms(self) -> dict[str, list[str]]:
+        return index_by((form_key(path), path) for path, role in self.layout.roles.items() if role == ANOTHER_FORM)
 
     def page_id(self, path: str) -> str:
         """`concepts/tea`: the path from the wiki's root, without `.md`."""

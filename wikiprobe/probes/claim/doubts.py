@@ -66,7 +66,9 @@ def check_actions(result: VaultClaims, results: Results) -> Iterator[Action]:
     )
     for file in {**by_page, **quotes}:
         found, details = by_page.get(file, []), {"page": file, "origins": origins[file]}
-        for note, using in grouped((one.note, one) for one in found if one.elsewhere).items():
+        # A source page sums up one note, so it is given no second.
+        borrowed = [one for one in found if one.elsewhere and file in results.vault.page_at]
+        for note, using in grouped((one.note, one) for one in borrowed).items():
             title = f"Add {note} as a source of {file}"
             effect = f"{_telling(using[0])} stands at line {using[0].note_line} of that note"
             yield Action(CHECK, title, len(using), effect, list(map(_place, using)), {**details, "add_source": note})

@@ -36,14 +36,14 @@ def find_elsewhere(sought: Sequence[Sought], notes: Iterable[tuple[str, str]]) -
         telling = terms(one.lacking[0].text if one.lacking else one.sentence)
         for clue in sorted(telling, key=lambda term: (-len(term), term))[: 1 if one.lacking else 3]:
             by_clue.setdefault(clue, []).append(number)
-    subjects = list(map(_subject, sought))
+    subjects, least = list(map(_subject, sought)), list(map(_least_share, sought))
     finder, found = Finder(by_clue), dict[int, tuple[float, Passage]]()
     for path, text in notes if by_clue else ():
         for clue, start, around in _surroundings(finder, text):
             held = terms(around)
             for number in by_clue[clue]:
                 one, share = sought[number], _share_held(subjects[number], held, around)
-                is_alike = share >= _least_share(one) and path not in one.cited
+                is_alike = share >= least[number] and path not in one.cited
                 if is_alike and share > found.get(number, (0,))[0] and (passage := _passage_with(one, path, around)):
                     found[number] = share, passage._replace(line=passage.line + text.count("\n", 0, start))
     return [found[number][1] if number in found else None for number in range(len(sought))]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -30,7 +31,7 @@ from wikiprobe.text.passages import Passage, PassageIndex, as_sentences
 from wikiprobe.text.phrases import shorten, some
 from wikiprobe.text.sentences import sentences
 from wikiprobe.text.specifics.model import NUMBER
-from wikiprobe.text.terms import absent_terms, stemmed_as, terms
+from wikiprobe.text.terms import absent_terms, each_term, stemmed_as, terms
 
 _NOTES_A_SENTENCE = 3
 _LONGEST = 600  # characters, as shown
@@ -115,7 +116,7 @@ class _Note:
 
     def terms(self, language: str) -> set[str]:
         if language not in self._terms:
-            self._terms[language] = terms(self._text_of(self.path), language)
+            self._terms[language] = set(map(sys.intern, each_term(self._text_of(self.path), language)))
         return self._terms[language]
 
     @cached_property

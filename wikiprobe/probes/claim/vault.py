@@ -24,13 +24,15 @@ from wikiprobe.probes.claim.quotes import ABSENT, ALTERED, ELSEWHERE, UNCHECKED,
 from wikiprobe.probes.claim.sample import JudgedSample
 from wikiprobe.probes.claim.sentences import RankedSentences, Unsupported
 from wikiprobe.probes.claim.stakes import FIGURE, STAKES, TERM
-from wikiprobe.probes.claim.text import score_of
+from wikiprobe.probes.claim.text import check_specifics, score_of
+from wikiprobe.progress import progress
 from wikiprobe.second_core import SecondCore, has_second_core
-from wikiprobe.stats import count_each
+from wikiprobe.stats import count_each, grouped
 from wikiprobe.text.phrases import count, shorten, some
 from wikiprobe.vault.model import Vault
 
-_MANY_PAGES, _RUNS = 1000, 8
+# A second process saves a quarter of the time and takes half as much memory again, which the largest vaults lack.
+_MANY_PAGES, _TOO_MANY_PAGES, _RUNS = 1000, 50_000, 8
 _PLACEHOLDER = 10  # times that one absent quote is repeated
 
 
@@ -177,7 +179,7 @@ def measure_claims(
     ]
     only_figures = only_figures and not (vault.settings and vault.settings.accepts)
     ours, theirs = to_check, list[PageToCheck]()
-    if len(to_check) >= _MANY_PAGES and has_second_core():
+    if _MANY_PAGES <= len(to_check) < _TOO_MANY_PAGES and has_second_core():
         ours, theirs = ([], to_check) if meanwhile else _shares(vault, to_check)
     with SecondCore() as second_core:
         if theirs:
@@ -227,6 +229,8 @@ def _texts(vault: Vault, pages: Sequence[PageToCheck]) -> dict[str, str]:
 
 def look_elsewhere(vault: Vault, sentences: Sequence[Unsupported], stakes: Collection[str]) -> list[Unsupported]:
     """Mark those sentences with so much at stake that a note bears out which their page does not cite."""
+    held = _held_by_other_forms(vault, [one for one in sentences if one.stake in stakes and one.lacking])
+    sentences = [one for one in sentences if (one.file, one.text) not in held]
     asked = [number for number, one in enumerate(sentences) if one.stake in stakes]
     sought = [
         Sought(one.text, one.lacking, set(vault.origins.notes_behind(one.file)))
@@ -238,6 +242,18 @@ def look_elsewhere(vault: Vault, sentences: Sequence[Unsupported], stakes: Colle
         if passage:
             marked[number] = sentences[number].beside(passage)._replace(elsewhere=True, note_value=None)
     return sorted(marked, key=lambda one: one.rank)
+
+
+def _held_by_other_forms(vault: Vault, sentences: Sequence[Unsupported]) -> set[tuple[str, str]]:
+    """The Markdown beside a PDF may be only a part of it. Converting is slow, so the PDF is read only for a doubt."""
+    by_note = grouped((note, one) for one in sentences for note in vault.origins.notes_behind(one.file))
+    held: set[tuple[str, str]] = set()
+    for note in progress(sorted(by_note), "reading other forms of the notes"):
+        if forms := [form.text for form in vault.other_forms(note)]:
+            verified = check_specifics("\n\n".join(one.text for one in by_note[note]), forms).verified
+            texts = {claim.text for claim in verified}
+            held.update((one.file, one.text) for one in by_note[note] if texts.issuperset(one.missing))
+    return held
 
 
 def _worst_first(page: PageClaims) -> tuple[bool, float, int]:

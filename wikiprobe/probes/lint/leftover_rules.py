@@ -139,7 +139,8 @@ def _slots(document: Document) -> list[tuple[int, str]]:
     starts = [0, *(heading.end for heading in document.headings)]
     ends = [*(heading.start for heading in document.headings), len(text)]
     for start, end in zip(starts, ends):
-        if end - start < _SHORT_SECTION and (promise := TO_BE_WRITTEN.fullmatch(text[start:end].strip())):
+        promise = end - start < _SHORT_SECTION and TO_BE_WRITTEN.fullmatch(text[start:end].strip())
+        if promise and not document.is_stub:
             found.append((text.index(promise[0], start), promise[0]))
     return sorted(found)
 

@@ -154,7 +154,7 @@ def ambiguous_link(page: Document, context: LintContext) -> Iterator[Hit]:
     },
 )
 def unlinked_page(context: LintContext) -> Iterator[Hit]:
-    """No page or source page links to a page. The finding says whether an index does.
+    """No page or source page links to a page. The finding names an index that does.
 
     Where that is most pages, it is one finding. A folder's front page is passed over, and so is a synthesis or a
     saved answer that an index lists.
@@ -178,10 +178,11 @@ def unlinked_page(context: LintContext) -> Iterator[Hit]:
         )
         yield Hit(paths[0], 1, message, "most pages", list(map(Location, paths[1:])), size=len(paths))
         return
+    has_a_query = any("```dataview" in one.body for one in lists)  # It may list any page.
     for path in paths:
-        index = f"though {listed[path]} lists it" if path in listed else "and no index lists it"
-        cause = ONLY_LISTED if path in listed else ""
-        yield Hit(path, 1, f"no page links to it, {index}; {_LINK_TO_IT}", cause=cause)
+        index = f", though {listed[path]} lists it" if path in listed else ""
+        cause = ONLY_LISTED if path in listed or has_a_query else ""
+        yield Hit(path, 1, f"no page links to it{index}; {_LINK_TO_IT}", cause=cause)
 
 
 def _is_linked_by_name(page: Document, context: LintContext) -> bool:

@@ -27,6 +27,8 @@ from wikiprobe.text.paths import index_by, prefix
 from wikiprobe.text.phrases import count, shorten
 
 _SHORTEST_BODY = 50
+_A_STUB = "a placeholder; ingest a note about it, or delete it"
+_MERGE_OR_RETITLE = "merge them if they are one subject, or else give each its own title"
 
 
 @vault_rule(
@@ -53,8 +55,8 @@ def duplicate_concept(context: LintContext) -> Iterator[Hit]:
             more = f" and {len(paths) - 2:,} more" if len(paths) > 2 else ""
             heading = None if "title" in page.fields else page.title_heading
             line = page.line_at(heading.start) if heading else page.line_of_field("title")
-            message = f'"{shorten(titles[path])}" is also the title of {other}{more}; give each its own title'
-            cause = f'"{shorten(titles[paths[0]])}" is the title of several pages; give each its own title'
+            message = f'"{shorten(titles[path])}" is also the title of {other}{more}; {_MERGE_OR_RETITLE}'
+            cause = f'"{shorten(titles[paths[0]])}" is the title of several pages; {_MERGE_OR_RETITLE}'
             yield Hit(path, line, message, title, cause=cause)
 
 
@@ -102,9 +104,9 @@ def empty_page(page: Document, _: LintContext) -> Iterator[Hit]:
     example={"wiki/concepts/tea.md": "# Tea\n\n> Stub created by Fix Dead Links."},
 )
 def stub_page(page: Document, _: LintContext) -> Iterator[Hit]:
-    """A page is a placeholder: it has `stub: true`, or one of the plugin's stub notices."""
+    """A page is a placeholder: its fields or a notice in its text call it a stub."""
     if page.is_stub:
-        yield Hit(page.path, 1, "a placeholder; ingest a note about it, or delete it")
+        yield Hit(page.path, 1, _A_STUB, cause=_A_STUB)
 
 
 @page_rule(

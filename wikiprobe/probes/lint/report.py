@@ -9,10 +9,11 @@ from wikiprobe.framework.actions import FAULT, LEAD, Action, ActionKind, Locatio
 from wikiprobe.framework.answers import BAD, GOOD, Answer, question
 from wikiprobe.framework.evidence import Table, table
 from wikiprobe.framework.probe import Results
+from wikiprobe.probes.lint.damage_rules import truncated_page
 from wikiprobe.probes.lint.duplicate_rules import near_duplicate
 from wikiprobe.probes.lint.link_rules import ONLY_LISTED, broken_wikilink
 from wikiprobe.probes.lint.measure import MEND_DAMAGE, MEND_FINDINGS, MERGE_PAGES, Lint, is_accepted, kind_of_action
-from wikiprobe.probes.lint.page_rules import duplicate_concept
+from wikiprobe.probes.lint.page_rules import duplicate_concept, stub_page
 from wikiprobe.probes.lint.registry import DAMAGE, RULES
 from wikiprobe.probes.lint.rule import MINOR, SEVERITIES, Finding, by_cause
 from wikiprobe.probes.lint.source_rules import stale_page
@@ -22,7 +23,7 @@ from wikiprobe.text.phrases import count, inflected, joined, some
 
 _EACH = "Each names its line, and what to do there."
 _DAMAGE = ActionKind(MEND_DAMAGE, "Mend damaged pages", "{1} in all", "kind", "fault", _EACH, rank=18, level=FAULT)
-_FAULTS = ActionKind(MEND_FINDINGS, "Mend other faults", "{1} in all", "kind", "fault", _EACH, rank=50, level=FAULT)
+_FAULTS = ActionKind(MEND_FINDINGS, "Mend these faults", "{1} in all", "kind", "fault", _EACH, rank=50, level=FAULT)
 _MERGE = ActionKind(
     MERGE_PAGES, "Merge duplicates", "{1} could become {0}", "page", "page",
     "Keep one page of each group, move in what the others add, and keep their names as aliases.", rank=60,
@@ -33,12 +34,13 @@ _MINOR = _LEADS._replace(title="Look at smaller things", rank=900, is_minor=True
 _KIND_OF = {
     (MEND_DAMAGE, FAULT): _DAMAGE,
     (MEND_DAMAGE, LEAD): _DOUBTS,
-    (MEND_DAMAGE, MINOR): _MINOR._replace(id=MEND_DAMAGE, title="Look at very short pages"),
+    (MEND_DAMAGE, MINOR): _MINOR._replace(id=MEND_DAMAGE, title="Look at short or unfinished pages"),
     (MEND_FINDINGS, FAULT): _FAULTS,
     (MEND_FINDINGS, LEAD): _LEADS,
     (MEND_FINDINGS, MINOR): _MINOR,
 }
 KINDS = (_MERGE, *_KIND_OF.values())
+_SELDOM_WORTH_IT = (stale_page.id, stub_page.id, truncated_page.id)
 
 
 def actions(result: Lint, results: Results) -> Iterator[Action]:
@@ -65,7 +67,7 @@ def actions(result: Lint, results: Results) -> Iterator[Action]:
 
 def _standing(finding: Finding) -> str:
     """On unseen wikis, most of these leads were true but not worth an owner's time. They stay in lint's own output."""
-    is_seldom_worth_it = finding.rule == stale_page.id or finding.cause == ONLY_LISTED
+    is_seldom_worth_it = finding.rule in _SELDOM_WORTH_IT or finding.cause == ONLY_LISTED
     return MINOR if finding.standing == LEAD and is_seldom_worth_it else finding.standing
 
 

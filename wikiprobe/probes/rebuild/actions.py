@@ -45,8 +45,8 @@ CONFIRM = ActionKind(
 # A name that is merely like those of several pages seldom means any of them.
 FAR_GUESS = CONFIRM._replace(title="Look at links that resemble several pages", is_minor=True)
 WRITE = ActionKind(
-    "write-page", "Write or unlink the missing pages", "{} would make {} work", "new page", "dead link",
-    "An empty page would only hide the gap.",
+    "write-page", "Write or relink what is missing", "{} that no page bears, in {}", "name", "dead link",
+    "A page may cover the subject under another name. An empty page would only hide the gap.",
     rank=30, level=FAULT, needs_notes=True,
 )  # fmt: skip
 REMOVE = ActionKind(
@@ -213,7 +213,7 @@ class _Advice:
         if kind == WRITE:
             found = act.link.resolution
             alias = f", so far only an alias of {some(found.candidates, 1)}" if found.via == BY_ALIAS else ""
-            return f"Write a page on {self._lookalikes.page_name(act.link)}{alias}"
+            return f"Write a page on {self._lookalikes.page_name(act.link)}{alias}, or link to one that covers it"
         if not act.guess and (is_attachment(act.link.target) or is_file_name(act.link.target)):
             return f"Restore the file {act.link.target}, or remove its links"
         if not act.guess:

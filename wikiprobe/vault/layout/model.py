@@ -20,6 +20,9 @@ class FileRole(NamedTuple):
     why: str
 
 
+ANOTHER_FORM = FileRole(OTHER, "another form of a note that is counted")
+
+
 class Doubt(NamedTuple):
     figure: str  # It bears on this count, which goes by its key in layout-probe's JSON.
     text: str  # It names the setting that would settle the doubt.

@@ -14,7 +14,17 @@ from wikiprobe.vault.compilers.llmwiki.mark import llmwiki_note_folders
 from wikiprobe.vault.files.store import Store
 from wikiprobe.vault.layout import declared, navigation, set_aside, usual_names
 from wikiprobe.vault.layout.linked import FolderLinks
-from wikiprobe.vault.layout.model import LLMWIKI, NAVIGATION, NOTE, OTHER, PAGE, SOURCE_PAGE, Conventions, FileRole
+from wikiprobe.vault.layout.model import (
+    ANOTHER_FORM,
+    LLMWIKI,
+    NAVIGATION,
+    NOTE,
+    OTHER,
+    PAGE,
+    SOURCE_PAGE,
+    Conventions,
+    FileRole,
+)
 from wikiprobe.vault.layout.pointers import sample_of
 from wikiprobe.vault.layout.stated import IN_THE_TABLE, Stated
 from wikiprobe.vault.sources.note_finder import NoteFinder, form_key
@@ -25,7 +35,6 @@ _SAMPLE = 150  # So many pages, and as many source pages, show which folders the
 _SHORT_README = 1500  # A README of fewer bytes says what its folder is for, and was not saved from elsewhere.
 _ALL_OUTSIDE, _BY_FLAG = "outside the wiki", "--notes"
 _ELSEWHERE = FileRole(OTHER, "outside the wiki and the folders of notes")
-_ANOTHER_FORM = FileRole(OTHER, "another form of a note that is counted")
 _EMPTY = FileRole(OTHER, "an empty file")
 
 
@@ -106,7 +115,7 @@ def find_notes(store: Store, wiki: Wiki, files: Sequence[str], stated: Stated) -
         copies = list(_other_forms(notes))
         doubtful = set(_doubtful_notes(store, notes, cited | in_fields))
     doubtful.update(path for path in notes if store.size(path) == 0)
-    roles.update({path: _ANOTHER_FORM for path in copies if not stated.names_the_file(path)})
+    roles.update({path: ANOTHER_FORM for path in copies if not stated.names_the_file(path)})
     doubtful = {path for path in doubtful if roles[path].role == NOTE and not stated.names_the_file(path)}
     named = sorted({folder for path, folder in notes.items() if folder != path}.union(folders))
     named = [] if folders.get("") == _ALL_OUTSIDE else named

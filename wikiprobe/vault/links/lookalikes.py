@@ -64,7 +64,7 @@ class Lookalikes:
         found = link.resolution
         yield Guess(found.candidates, found.via) if found.via else None
         yield self._beyond_near(link.target)
-        if link.is_wikilink and (labelled := self._own_names.get(root_of(link.label))):
+        if (link.is_wikilink or self.asks_for_a_page(link)) and (labelled := self._own_names.get(root_of(link.label))):
             yield Guess(tuple(labelled[:MOST_CANDIDATES]), BY_LABEL)
         if self.asks_for_a_page(link):
             # Less will do for a neighbour's alias, which is covered somewhere, and for one word: `tags`, `user-tags`.
