@@ -60,6 +60,18 @@ def test_a_figure_may_stand_only_in_the_original_of_a_note(vault):
     assert found(vault) == []
 
 
+def test_the_name_of_a_linked_page_is_no_claim(vault):
+    write_files(vault, {"wiki/entities/bed-127-north.md": page("Bed", "It lies beside the [[tomato]].")})
+    commit(vault)
+    add(vault, "Turning the heap brings in air, as it does for [[bed-127-north]].")
+    assert found(vault) == []
+
+
+def test_a_swapped_tag_shows_only_under_v(vault):
+    edit(vault, NEW_PAGE, "[plants]", "[herbs]")
+    assert (found(vault), found(vault, "-v")) == ([], [("lead", "field-lost", NEW_PAGE)])
+
+
 def test_an_alias_that_got_a_page_of_its_own_is_not_lost(vault):
     edit(vault, NEW_PAGE, "tags:", "aliases: [Whitefly, Sweet basil]\ntags:")
     commit(vault)

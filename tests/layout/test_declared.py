@@ -50,6 +50,26 @@ def test_a_lint_report_is_no_page_in_any_folder(layout, name):
     assert four_counts(layout(drinks() | report)) == (13, 5, 6, 5)
 
 
+def test_an_archive_is_no_part_of_the_wiki_unless_its_pages_link_there(layout):
+    archive = {f"wiki/_archives/old-{name}.md": "It was [[water]]." for name in "abc"}
+    assert four_counts(layout(drinks() | archive)) == (12, 5, 6, 5)
+    linking = {"wiki/concepts/history.md": "See [[old-a]], [[old-b]] and [[old-c]]."}
+    assert four_counts(layout(drinks() | archive | linking)) == (16, 5, 6, 5)
+
+
+def test_sources_beside_the_wiki_that_each_name_a_paper_may_be_summaries(layout):
+    files = drinks(summaries=None, notes="sources")
+    assert layout(files)["unsure"] == []
+    papers = {path: frontmatter(f"pdf: papers/{n}.pdf") + text for n, (path, text) in enumerate(files.items())}
+    found = layout(files | {path: text for path, text in papers.items() if path.startswith("sources/")})
+    assert "source_pages" in found["unsure"]
+
+
+def test_many_unconnected_files_beside_pages_without_sources_are_doubted(layout):
+    pages = {f"wiki/concepts/p{n}.md": f"See [[p{(n + 1) % 12}]]." for n in range(12)}
+    assert "pages" in layout(pages | {f"wiki/stats/day-{n}.md": f"{n} visits." for n in range(30)})["unsure"]
+
+
 def test_an_empty_raw_folder_says_that_there_are_no_notes(layout):
     files = {PAGE: "See [[other]].", "wiki/concepts/other.md": "See [[page]].", "docs/plan.md": "A plan."}
     assert layout(files | {"raw/.gitkeep": ""})["notes"] == 0

@@ -55,6 +55,8 @@ def link_advice(vault):
         ("[[TCP/IP]]", {}, f"Write a page on TCP/IP{OR_LINK}"),
         ("[the plan](local)", {}, "Correct or remove the link to local"),
         ("[[raw/gone]]", {}, "Correct or remove [[raw/gone]]"),
+        ("[[raw/code/pot.md]]", {"pot.md": "A."}, "Restore the file raw/code/pot.md, or remove its links"),
+        ("[[concepts]]", {}, "Correct or remove [[concepts]]"),
         ("[[2]]", {}, None),
     ],
 )
@@ -277,6 +279,23 @@ def test_a_shared_title_is_a_fault_even_if_the_advice_is_to_merge(make_vault):
     report = measure("report", "--vault", make_vault({"tea.md": page, "teas.md": page}))
     assert "merge-pages" in {action["kind"] for action in report["actions"]}
     assert "has 2 pages that share a title" in report["summary"]
+
+
+def test_the_nearest_name_stands_beside_a_page_to_write(make_vault):
+    vault = make_vault({**BASE, "tea.md": f"{TEA}[[lu-yu]] [[samovar]]", "master-lu.md": f"{LONG} [[tea]]"})
+    effects = [one["effect"] for one in measure("report", "--vault", vault)["actions"] if one["kind"] == "write-page"]
+    assert effects == ["1 link on 1 page; the nearest name is wiki/concepts/master-lu.md", "1 link on 1 page"]
+
+
+def test_a_small_repeat_is_a_lead_and_the_head_of_a_table_is_none(make_vault):
+    def levels(twice):
+        middle = "\n\n".join(f"Kettle number {n} is kept on the shelf above the stove." for n in range(40))
+        vault = make_vault({**BASE, "tea.md": f"{TEA}\n\n{twice}\n\n{middle}\n\n{twice}"})
+        return [one["level"] for one in measure("lint", "--vault", vault)["findings"] if one["rule"] == "repeated-text"]
+
+    steps = [f"Step {n} is to warm the pot with water that has just boiled." for n in range(60)]
+    assert (levels("\n".join(steps)), levels("\n".join(steps[:7]))) == (["fault"], ["lead"])
+    assert levels(f"| leaf{' ' * 200}| pot |\n| {'-' * 200} | --- |") == []
 
 
 def test_the_opening_names_no_small_step_as_the_first(make_vault):

@@ -132,12 +132,10 @@ class Claims:
         if page is None or page.stem.startswith("_"):
             return False
         is_a_statement = doubt.sentence.endswith((".", "。")) and size_in_words(terms(doubt.sentence)) >= _FEWEST_WORDS
+        if self._only_names_pages(page, doubt):
+            return False
         if doubt.kind == ADD_SOURCE and doubt.evidence:
-            if page.path not in self._change.after.page_at or _points_to(page, doubt.evidence.file, self._change.after):
-                return False
-            if doubt.stake == WORDING:
-                return is_a_statement and _is_near(doubt, 0.6)
-            return doubt.evidence.file in self._change.added or _is_near(doubt, 0.3 if doubt.stake == FIGURE else 0.6)
+            return doubt.stake != NAMED and _is_near(doubt, 0.6) and self._lists_its_notes(page, doubt.evidence.file)
         if not (self._change.after.origins.notes_behind(page.path) or self._change.new_notes):
             return False
         linked = self._linked_from(page, doubt)
@@ -153,6 +151,19 @@ class Claims:
             return " | " not in doubt.sentence and any(self._is_a_new_word(word, doubt.file) for word in words)
         # A synthesis is there to say something new, and a sentence with a link most often only points to a page.
         return is_a_statement and not is_a_synthesis(page) and not linked
+
+    def _only_names_pages(self, page: Document, doubt: Doubt) -> bool:
+        """What the notes lack may be no more than the name or number of a page that the sentence links to."""
+        links = [link for link in self._change.after.links_in_prose(page) if link.line == doubt.line]
+        labels = [link.label for link in links if link.resolution.path in self._change.after.page_at]
+        return bool(doubt.missing) and all(any(text in label for label in labels) for text in doubt.missing)
+
+    def _lists_its_notes(self, page: Document, but_for: str) -> bool:
+        """A source page sums up one note, and a source that we could not follow may be the very one."""
+        vault = self._change.after
+        if page.path not in vault.page_at or not vault.origins.notes_behind(page.path):
+            return False
+        return not unread_sources(vault, page.path) and not _points_to(page, but_for, vault)
 
     def _linked_from(self, page: Document, doubt: Doubt) -> list[Document]:
         """List the pages that a sentence links to, as they were before the change."""

@@ -105,10 +105,13 @@ def lost_fields(change: Change) -> Iterator[Finding]:
                 "aliases": [one for one in _lacking(before.aliases, after.names) if skeleton(one) not in new_names],
                 "tags": _lacking(before.tags, after.tags),
             }
+            gained = {"aliases": _lacking(after.aliases, before.names), "tags": _lacking(after.tags, before.tags)}
+            swapped = {field for field, values in gained.items() if values}  # That is most often meant.
             for field, values in lost.items():
                 if values:
                     message = f"its {field} no longer hold {some(values, 5)}"
-                    yield Finding(LEAD, "field-lost", after.path, after.line_of_field(field), message, field)
+                    line = after.line_of_field(field)
+                    yield Finding(LEAD, "field-lost", after.path, line, message, field, is_minor=field in swapped)
 
 
 def _lacking(old: Sequence[str], new: Sequence[str]) -> list[str]:

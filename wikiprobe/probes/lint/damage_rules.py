@@ -23,6 +23,7 @@ _REMARK_LINES = 3
 _USUAL_FIELDS = frozenset(("title", "type", "tags", "aliases", "sources", "created", "updated", "summary"))
 _LIST_FIELDS = ("aliases", "tags", "sources", "related")
 _FEWEST_ENTRIES = 4
+_PLAINLY_REPEATED = 0.25  # of the page; a transcript or a manual may have a smaller part twice on purpose
 
 
 @page_rule(
@@ -124,11 +125,15 @@ def truncated_page(page: Document, _: LintContext) -> Iterator[Hit]:
     example={"wiki/concepts/tea.md": "---\naliases: [Cha, Chai, Cha, Chai]\n---\nA leaf."},
 )
 def repeated_text(page: Document, _: LintContext) -> Iterator[Hit]:
-    """The body or a long passage stands twice, or half the entries of a list field are repeats."""
+    """The body or a long passage stands twice, or half the entries of a list field are repeats.
+
+    A passage of under a quarter of the page is a lead.
+    """
     if repeat := find_repeat(page):
         first = page.line_at(repeat.first)
         message = f"{count(repeat.size, 'character')} repeat the text from line {first} on; keep one copy"
-        yield Hit(page.path, page.line_at(repeat.again), message)
+        is_plain = repeat.size >= _PLAINLY_REPEATED * len(page.body)
+        yield Hit(page.path, page.line_at(repeat.again), message, standing=None if is_plain else LEAD)
     for name in _LIST_FIELDS:
         listed = page.fields.get(name)
         entries = [entry for entry in listed if isinstance(entry, str)] if isinstance(listed, list) else []

@@ -55,7 +55,7 @@ def find_cut(document: Document) -> Cut | None:
 def _in_fence(document: Document, start: int) -> Cut:
     if not document.body[start:].strip().partition("\n")[2]:
         return Cut(start, "this code fence opens a block that is empty and never closed; delete it", is_sure=False)
-    return Cut(start, "the text stops inside this code fence; close it where the code ends, and add what is missing")
+    return Cut(start, "this code fence is never closed; close it where the code ends, and add anything that is missing")
 
 
 def _last_lines(document: Document, end: int, most: int) -> tuple[int, list[str]]:

@@ -217,5 +217,5 @@ def note_meant_by(vault: Vault, name: str, own_name: str = "") -> str | None:
             for note in vault.notes.spelled_like(last_segment(wanted))
             if note not in taken and needs_conversion(note) == needs_conversion(name)
         ]:
-            return free[0]
+            return free[0] if len(free) == 1 or own_name else None
     return None

@@ -9,6 +9,7 @@ from wikiprobe.parse.document import Document
 from wikiprobe.parse.markdown import HIDDEN
 
 _LISTED_LINK = re.compile(r"[-*+] \[.*[\])]")
+_PADDING = re.compile(r"[ -]{3,}")  # The padded head of two tables is long, but says little.
 _LONG_PASSAGE = 300  # characters
 _SHORTEST_BODY = 60
 _PART_OF_A_LONG_PAGE = 0.01  # a book may say a thing twice
@@ -40,7 +41,7 @@ def _among_lines(document: Document) -> Repeat | None:
     longest = run = Repeat(0, 0, 0)
     offset, has_text = 0, False
     for line in document.without_mentions.split("\n"):
-        written = document.body[offset : offset + len(line)].strip()
+        written = _PADDING.sub(" ", document.body[offset : offset + len(line)].strip())
         if line.strip(HIDDEN + " \t"):
             if (first := seen.setdefault(written, offset)) == offset:
                 run, has_text = Repeat(0, 0, 0), False

@@ -11,8 +11,10 @@ from wikiprobe.framework.evidence import Table, table
 from wikiprobe.framework.probe import Results
 from wikiprobe.probes.lint.damage_rules import truncated_page
 from wikiprobe.probes.lint.duplicate_rules import near_duplicate
+from wikiprobe.probes.lint.field_rules import missing_field
 from wikiprobe.probes.lint.link_rules import ONLY_LISTED, broken_wikilink
 from wikiprobe.probes.lint.measure import MEND_DAMAGE, MEND_FINDINGS, MERGE_PAGES, Lint, is_accepted, kind_of_action
+from wikiprobe.probes.lint.origin_rules import unsourced_page
 from wikiprobe.probes.lint.page_rules import duplicate_concept, stub_page
 from wikiprobe.probes.lint.registry import DAMAGE, RULES
 from wikiprobe.probes.lint.rule import MINOR, SEVERITIES, Finding, by_cause
@@ -40,7 +42,7 @@ _KIND_OF = {
     (MEND_FINDINGS, MINOR): _MINOR,
 }
 KINDS = (_MERGE, *_KIND_OF.values())
-_SELDOM_WORTH_IT = (stale_page.id, stub_page.id, truncated_page.id)
+_SELDOM_WORTH_IT = {rule.id for rule in (stale_page, stub_page, truncated_page, missing_field, unsourced_page)}
 
 
 def actions(result: Lint, results: Results) -> Iterator[Action]:

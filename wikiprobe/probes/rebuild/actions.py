@@ -188,6 +188,8 @@ class _Advice:
             )
             if kind == REMOVE and (own := self._lookalikes.meant_by(act.link)) and own.candidates == (act.link.file,):
                 effect += "; it names the page that it is on"
+            if kind == WRITE and (nearest := self._lookalikes.nearest_to(act.link)) not in (None, act.link.file):
+                effect += f"; the nearest name is {nearest}"
             if kind == WRITE and (notes := self._naming_notes.get(act.link.name)):
                 is_waiting = self._vault.ingested and self._vault.ingested.isdisjoint(notes)
                 effect += f"; named in {some(notes, 1)}" + ", which no page cites yet" * bool(is_waiting)

@@ -22,6 +22,7 @@ from wikiprobe.vault.layout.stated import key_for_loose_files
 IN_THE_WIKI = FileRole(PAGE, "in the wiki, and nothing shows another role")
 _RECORDS = FileRole(OTHER, "templates, tests or the compiler's own records")
 _LOOSE = FileRole(OTHER, "it lies in the vault's root, and is not written like a page")
+_ARCHIVED = FileRole(OTHER, "an archive to which the pages do not link")
 _FEWEST_DECLARED, _FEWEST_UNCONNECTED = 10, 30
 
 
@@ -62,7 +63,11 @@ def _is_typed_as_summaries(folder: Folder) -> bool:
 
 
 def left_outside(links: FolderLinks, members: Sequence[Folder], others: Iterable[Folder]) -> list[Doubt]:
-    """Doubt the wiki's bounds if it links to a folder beside it whose files are declared as its own and cite notes."""
+    """Doubt the wiki's bounds if it links to a folder beside it whose files are declared as its own and cite notes.
+
+    Summaries that were taken for notes would seem to verify the pages that were written from them.
+    """
+    declared_as = {one: SOURCE_PAGE if _is_called_sources(one) else declared_role(one, "") for one in others}
     return [
         Doubt(
             "source_pages",
@@ -70,8 +75,8 @@ def left_outside(links: FolderLinks, members: Sequence[Folder], others: Iterable
             f'wikiprobe.toml, write "{folder.path}" = "{role.replace(" ", "-")}s", "notes" or "other"',
             sorted(filter(is_markdown, folder.files)),
         )
-        for folder in others
-        if (role := declared_role(folder, "")) in (PAGE, SOURCE_PAGE) and role and folder.path
+        for folder, role in declared_as.items()
+        if role in (PAGE, SOURCE_PAGE) and role and folder.path
         if links.is_wanted(folder, members) and links.names_notes(folder)
     ]
 
@@ -113,6 +118,7 @@ class JoinedRoles:
         self.roles = {path: self._declared.get(path, IN_THE_WIKI) for path in self._documents}
         self.doubts: list[Doubt] = []
         self._set_records_aside()
+        self._set_archives_aside()
         if not wiki and not any(folder.path == "" for folder in members):
             loose = (one for one in documents if "/" not in one.path and one.path not in self._declared)
             self.roles.update({one.path: _LOOSE for one in loose if not one.field("sources")})
@@ -135,6 +141,18 @@ class JoinedRoles:
         records = {top for top in tops if usual_names.plain(top) in usual_names.RECORD_FOLDERS}
         starts = tuple(f"{prefix(self._wiki)}{top}/" for top in records)
         self.roles.update({path: _RECORDS for path in self.roles if path.startswith(starts)})
+
+    def _set_archives_aside(self) -> None:
+        """A wiki on history may have pages about archives. Its other pages link to those."""
+        folders = [
+            one
+            for one in self._members
+            if usual_names.has_folder(one.path[len(self._wiki) :], usual_names.ARCHIVE_FOLDERS)
+        ]
+        others = [one for one in self._members if one not in folders]
+        for folder in folders if others else ():
+            if not self._links.is_wanted(folder, others):
+                self.roles.update(dict.fromkeys(self._files(folder), _ARCHIVED))
 
     def _join(self, folder: Folder) -> None:
         links, pages = self._links, self._files(folder, PAGE)
@@ -202,7 +220,7 @@ class JoinedRoles:
             return not (folder in core or is_like_a_page or self._links.is_wanted(folder, core))
 
         paths = [path for folder in filter(is_apart, folders) for path in self._files(folder, PAGE)]
-        declared_pages = sum(len(self._files(folder, PAGE)) for folder in core if self._links.origin_places(folder))
+        declared_pages = sum(len(self._files(folder, PAGE)) for folder in core)
         if declared_pages >= _FEWEST_DECLARED and len(paths) >= max(_FEWEST_UNCONNECTED, declared_pages / 2):
             tops = Counter(prefix(self._wiki) + top_folder(path, self._wiki) for path in paths)
             keys = [key_for_loose_files(self._wiki) if top.endswith(".") else top for top, _ in tops.most_common()]

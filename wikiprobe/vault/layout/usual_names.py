@@ -25,6 +25,7 @@ SUMMARY_TYPES = ("summary", "paper", "literature", "literature note")  # A type 
 RAW_FOLDERS = ("raw", "raw sources")
 ROOT_NOTES = ("raw", "references", "notes")  # These hold the notes where the wiki is the vault's root.
 NOTE_FOLDERS = (*RAW_FOLDERS, "notes", "clippings", "sources")
+ARCHIVE_FOLDERS = ("archive", "archives", "archived")
 CLONE_FOLDERS = ("repos", "repositories")
 ATTACHMENT_FOLDERS = ("assets", "attachments", "images")
 NAVIGATION_TYPES = ("welcome", "moc", "meta", "index")
@@ -34,7 +35,7 @@ _CONTENTS = ("index", "readme", "log", "changelog")
 _ABOUT_THE_REPOSITORY = ("readme", "agents", "claude", "gemini", "schema", "contributing", "changelog", "license")
 _SCAFFOLDING_FOLDERS = ("templates", "template", "tests", "test", "fixtures")
 RECORD_FOLDERS = (*NOT_PAGE_FOLDERS, *_SCAFFOLDING_FOLDERS, "meta")
-_LINT_REPORT = re.compile(r"lint[-_ ](?:report|20\d\d)|20[-\d]{6,8}[-_ ]lint(?:[-_ ]report)?$", re.I)
+_LINT_REPORT = re.compile(r"(?<![a-z])lint[-_ ](?:report(?![a-z])|20\d\d)|^20[-\d]{6,8}[-_ ]lint$", re.I)
 _NUMBERING = re.compile(r"(?:\d+[a-z] )?[\d. ]*")
 
 
@@ -56,7 +57,7 @@ def is_navigation(path: str) -> bool:
 
 def is_a_lint_report(path: str) -> bool:
     """It lists dead links on purpose, in whatever folder it lies."""
-    return bool(_LINT_REPORT.match(stem_of(path)))
+    return bool(_LINT_REPORT.search(stem_of(path)))
 
 
 def is_contents(path: str) -> bool:

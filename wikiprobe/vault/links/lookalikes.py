@@ -25,7 +25,7 @@ _KINDS_OF_THING = (
     *("operator", "protocol", "algorithm", "method", "technique", "mechanism", "function"),
 )
 _FEW_NAMESAKES = 3
-_MOST_WORDS, _HALF_THE_WORDS = 0.66, 0.5  # of those of both names
+_MOST_WORDS, _HALF_THE_WORDS, _SOME_WORDS = 0.66, 0.5, 0.33  # of those of both names
 _MOST_COMPARED = 200
 
 
@@ -75,6 +75,8 @@ class Lookalikes:
         """Models give a page its neighbours' names as aliases: `editions` is not the page `edition-2023`."""
         numbers = {number for number in numbers_in(without_hash_suffix(stem_of(path))) if len(number) < _DATE_DIGITS}
         is_a_neighbour = path in self._page_paths and not numbers.issubset(numbers_in(link.name))
+        if path in self._documents and _cites_a_note(link.target):
+            return False
         return path != link.file and not (is_a_neighbour and via in (BY_ALIAS, BY_SIMILAR_NAME))
 
     def asks_for_a_page(self, link: Link) -> bool:
@@ -82,7 +84,9 @@ class Lookalikes:
         target, name = link.target, last_segment(link.target)
         if is_citation_number(target) or not skeleton(name) or link.name in _EXAMPLES or "://" in target:
             return False
-        if target.strip("/") in self._folders and "/" in target:
+        if target.endswith("/") or (target.strip("/") in self._folders and "/" in target):
+            return False
+        if target.lower() in self._page_folders:
             return False
         folder = last_segment(folder_of(target)).lower()
         may_be_a_file = not link.is_wikilink and folder not in self._page_folders
@@ -91,6 +95,10 @@ class Lookalikes:
         if folder.strip(".") and folder not in self._page_folders:  # `[[TCP/IP]]` is a name, and no path
             return link.is_wikilink and not is_markdown(name) and folder not in self._other_folders
         return link.is_wikilink or is_markdown(name) or "/" in target
+
+    def nearest_to(self, link: Link) -> str | None:
+        """Give a page whose name is too far from the link's for a guess, but shares words with it."""
+        return next(iter(self._sharing_words(link.name, _SOME_WORDS)), None)
 
     def page_name(self, link: Link) -> str:
         """Of a link that asks for a page: without its folders, but `TCP/IP` stays whole."""
@@ -168,6 +176,10 @@ class _Names:
         start = bisect_left(self._sorted, opening := root_of(name))
         longer = [key for key in self._sorted[start : start + MOST_CANDIDATES] if key.startswith(opening)]
         return list(dict.fromkeys(path for key in longer for path in self._index[key]))
+
+
+def _cites_a_note(target: str) -> bool:
+    return usual_names.has_folder(folder_of(target), usual_names.RAW_FOLDERS)
 
 
 def _steps(target: str) -> list[str]:
