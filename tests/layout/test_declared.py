@@ -70,6 +70,36 @@ def test_many_unconnected_files_beside_pages_without_sources_are_doubted(layout)
     assert "pages" in layout(pages | {f"wiki/stats/day-{n}.md": f"{n} visits." for n in range(30)})["unsure"]
 
 
+def test_summaries_beside_the_wiki_are_not_taken_for_notes_in_silence(layout):
+    assert "source_pages" in layout(drinks(summaries=None, notes="summaries"))["unsure"]
+
+
+def test_beside_summaries_the_folder_sources_holds_the_notes(layout):
+    files = {}
+    for name in "abcdef":
+        files[f"concepts/on-{name}.md"] = frontmatter(f"sources: [summaries/{name}.md]") + "See [[on-a]]."
+        files[f"summaries/{name}.md"] = frontmatter(f"url: https://example.org/{name}") + "In short."
+        files[f"sources/{name}.md"] = frontmatter(f"url: https://example.org/{name}") + "At length."
+    assert four_counts(layout(files)) == (6, 6, 6, 6)
+
+
+def test_instructions_for_an_agent_are_no_page_but_a_page_about_them_is(layout):
+    files = {"wiki/entities/CLAUDE.md": "Recent work.", "wiki/concepts/CLAUDE.md": frontmatter("type: concept")}
+    assert four_counts(layout(drinks() | files)) == (13, 5, 6, 5)
+
+
+def test_a_count_of_sources_names_none(tmp_path):
+    summary = frontmatter("sources: 1") + "A summary."
+    files = {"raw/tea.md": "Tea.", "wiki/sources/tea.md": summary, PAGE: frontmatter("sources: 1") + "On pots."}
+    assert not open_vault(write_files(tmp_path, files)).origins.of_page[PAGE]
+
+
+def test_citations_by_path_are_no_mark_of_llmwiki(tmp_path):
+    pages = {f"wiki/concepts/{name}.md": "It is so. ^[sources/tea.md]" for name in "abcde"}
+    vault = open_vault(write_files(tmp_path, pages | {"sources/tea.md": "It is so."}))
+    assert (vault.layout.compiler, vault.ingested) == (None, {"sources/tea.md"})
+
+
 def test_an_empty_raw_folder_says_that_there_are_no_notes(layout):
     files = {PAGE: "See [[other]].", "wiki/concepts/other.md": "See [[page]].", "docs/plan.md": "A plan."}
     assert layout(files | {"raw/.gitkeep": ""})["notes"] == 0

@@ -281,6 +281,12 @@ def test_a_shared_title_is_a_fault_even_if_the_advice_is_to_merge(make_vault):
     assert "has 2 pages that share a title" in report["summary"]
 
 
+def test_a_link_that_opens_a_note_in_obsidian_is_not_closed_there(make_vault):
+    pages = {"tea.md": f"{TEA}[[Clay Pots]] [[Big Urn]]", "pot.md": "---\naliases: [Clay Pots, Big Urn]\n---\nA."}
+    vault = make_vault({**BASE, **pages, "raw/Clay Pots.md": "Pots.", ".obsidian/app.json": "{}"})
+    assert "1 link (of 2) that Obsidian cannot open" in measure("report", "--vault", vault)["summary"]
+
+
 def test_the_nearest_name_stands_beside_a_page_to_write(make_vault):
     vault = make_vault({**BASE, "tea.md": f"{TEA}[[lu-yu]] [[samovar]]", "master-lu.md": f"{LONG} [[tea]]"})
     effects = [one["effect"] for one in measure("report", "--vault", vault)["actions"] if one["kind"] == "write-page"]
@@ -293,7 +299,7 @@ def test_a_small_repeat_is_a_lead_and_the_head_of_a_table_is_none(make_vault):
         vault = make_vault({**BASE, "tea.md": f"{TEA}\n\n{twice}\n\n{middle}\n\n{twice}"})
         return [one["level"] for one in measure("lint", "--vault", vault)["findings"] if one["rule"] == "repeated-text"]
 
-    steps = [f"Step {n} is to warm the pot with water that has just boiled." for n in range(60)]
+    steps = [f"Step {n} is to warm the pot with water that has just boiled." for n in range(200)]
     assert (levels("\n".join(steps)), levels("\n".join(steps[:7]))) == (["fault"], ["lead"])
     assert levels(f"| leaf{' ' * 200}| pot |\n| {'-' * 200} | --- |") == []
 

@@ -109,7 +109,8 @@ def in_field(value: Any) -> list[Reference]:
     """Of a mapping only the link or path counts, else the URL, else its first value: the rest describes that."""
     if isinstance(value, list) and not all(isinstance(item, str) for item in value):
         return [entry for item in value for entry in in_field(item)]
-    found = texts(value) if value else []
+    is_a_count = isinstance(value, str) and value.isdecimal() and len(value) < 4  # `sources: 5` names no source.
+    found = texts(value) if value and not is_a_count else []
     if isinstance(value, dict):
         local = [text for text in found if "[[" in text or (is_file_name(text) and not URL.match(text))]
         found = local or [text for text in found if URL.match(text)] or found[:1]

@@ -23,7 +23,7 @@ _REMARK_LINES = 3
 _USUAL_FIELDS = frozenset(("title", "type", "tags", "aliases", "sources", "created", "updated", "summary"))
 _LIST_FIELDS = ("aliases", "tags", "sources", "related")
 _FEWEST_ENTRIES = 4
-_PLAINLY_REPEATED = 0.25  # of the page; a transcript or a manual may have a smaller part twice on purpose
+_PLAINLY_REPEATED = 0.4  # of the page; a transcript or a manual may have a smaller part twice on purpose
 
 
 @page_rule(
@@ -127,7 +127,7 @@ def truncated_page(page: Document, _: LintContext) -> Iterator[Hit]:
 def repeated_text(page: Document, _: LintContext) -> Iterator[Hit]:
     """The body or a long passage stands twice, or half the entries of a list field are repeats.
 
-    A passage of under a quarter of the page is a lead.
+    It is a lead unless nearly the whole page stands twice.
     """
     if repeat := find_repeat(page):
         first = page.line_at(repeat.first)

@@ -63,7 +63,7 @@ def _unlisted(vault: Vault, index: Document, pages: list[str], dead: list[Link])
     reached.update(path for link in dead for path in link.resolution.candidates[:1])
     reached.update(path for path in pages if "#" in path and stem_of(path) in index.body)  # no link can name these
     covered = (path for path in pages if folder_of(path) in folders or last_segment(folder_of(path)) in folder_names)
-    return [path for path in covered if path not in reached]
+    return [path for path in covered if path not in reached and not vault.page_at[path].is_blank]
 
 
 def _reached(vault: Vault, index: Document) -> set[str]:

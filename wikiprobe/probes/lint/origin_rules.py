@@ -10,7 +10,7 @@ from wikiprobe.framework.actions import LEAD
 from wikiprobe.parse.document import Document
 from wikiprobe.parse.markdown.sections import LABELLED_LINE, MENTIONS, SOURCE_LISTS, plain_title
 from wikiprobe.probes.lint.context import LintContext, is_front_page
-from wikiprobe.probes.lint.rule import WARNING, Hit, page_rule, vault_rule
+from wikiprobe.probes.lint.rule import MINOR, WARNING, Hit, page_rule, vault_rule
 from wikiprobe.text.languages import languages_in
 from wikiprobe.text.paths import folder_of, needs_conversion
 from wikiprobe.text.phrases import some
@@ -103,7 +103,7 @@ def _why_hollow(vault: Vault, path: str) -> str:
     WARNING,
     label="page[s] in the wrong language",
     cost=0,
-    level=LEAD,
+    level=MINOR,
     example={
         "wiki/concepts/tea.md": f"{_SOURCED}Der Tee ist ein Blatt.",
         "wiki/concepts/pot.md": "It is the home of the tea that we make.",

@@ -9,7 +9,7 @@ from wikiprobe.framework.actions import FAULT, LEAD, Action, ActionKind, Locatio
 from wikiprobe.framework.answers import BAD, GOOD, Answer, question
 from wikiprobe.framework.evidence import Table, table
 from wikiprobe.framework.probe import Results
-from wikiprobe.probes.lint.damage_rules import truncated_page
+from wikiprobe.probes.lint.damage_rules import repeated_text, truncated_page
 from wikiprobe.probes.lint.duplicate_rules import near_duplicate
 from wikiprobe.probes.lint.field_rules import missing_field
 from wikiprobe.probes.lint.link_rules import ONLY_LISTED, broken_wikilink
@@ -36,13 +36,15 @@ _MINOR = _LEADS._replace(title="Look at smaller things", rank=900, is_minor=True
 _KIND_OF = {
     (MEND_DAMAGE, FAULT): _DAMAGE,
     (MEND_DAMAGE, LEAD): _DOUBTS,
-    (MEND_DAMAGE, MINOR): _MINOR._replace(id=MEND_DAMAGE, title="Look at short or unfinished pages"),
+    (MEND_DAMAGE, MINOR): _MINOR._replace(id=MEND_DAMAGE, title="Look at smaller signs of damage"),
     (MEND_FINDINGS, FAULT): _FAULTS,
     (MEND_FINDINGS, LEAD): _LEADS,
     (MEND_FINDINGS, MINOR): _MINOR,
 }
 KINDS = (_MERGE, *_KIND_OF.values())
-_SELDOM_WORTH_IT = {rule.id for rule in (stale_page, stub_page, truncated_page, missing_field, unsourced_page)}
+_SELDOM_WORTH_IT = {
+    rule.id for rule in (stale_page, stub_page, truncated_page, repeated_text, missing_field, unsourced_page)
+}
 
 
 def actions(result: Lint, results: Results) -> Iterator[Action]:

@@ -23,7 +23,7 @@ from wikiprobe.text.variants import root_of
 from wikiprobe.vault.links.lookalikes import BY_SIMILAR_NAME
 from wikiprobe.vault.links.near import BY_ALIAS, BY_NAME, Guess
 from wikiprobe.vault.links.reader import Link, is_citation_number
-from wikiprobe.vault.links.resolver import NEAR
+from wikiprobe.vault.links.resolver import LOOSE, NEAR
 from wikiprobe.vault.model import Vault
 from wikiprobe.vault.sources.mentions import notes_naming
 from wikiprobe.vault.sources.waiting_notes import WaitingNotes
@@ -45,7 +45,7 @@ CONFIRM = ActionKind(
 # A name that is merely like those of several pages seldom means any of them.
 FAR_GUESS = CONFIRM._replace(title="Look at links that resemble several pages", is_minor=True)
 WRITE = ActionKind(
-    "write-page", "Write or relink what is missing", "{} that no page bears, in {}", "name", "dead link",
+    "write-page", "Write or relink what is missing", "{1} to {0}", "missing page", "dead link",
     "A page may cover the subject under another name. An empty page would only hide the gap.",
     rank=30, level=FAULT, needs_notes=True,
 )  # fmt: skip
@@ -69,8 +69,13 @@ def unaccepted_dead_links(rebuild: Rebuild, results: Results) -> list[Link]:
 
 
 def closed_in_obsidian(rebuild: Rebuild, results: Results) -> list[Link]:
-    loose = (*rebuild.loose, *rebuild.loose_on_source_pages)
+    loose = (link for link in (*rebuild.loose, *rebuild.loose_on_source_pages) if is_closed(link, results.vault))
     return [link for link in loose if not results.accepted.covers(FOR_OBSIDIAN.id, link.file, link.target)]
+
+
+def is_closed(link: Link, vault: Vault) -> bool:
+    """Where we go by a page's title, Obsidian may still open a note that has the very name."""
+    return link.resolution.status == LOOSE and not vault.resolver.paths.matches(link.target, folder_of(link.file))
 
 
 def is_read_in_obsidian(vault: Vault) -> bool:

@@ -62,7 +62,8 @@ def role_of_file(document: Document, wiki: str) -> FileRole | None:
     """Say what a file of the wiki is by its name, its type or its folder's name, if any of them tells."""
     kind, folder = plain(type_of(document)[1]), folder_of(document.path)
     by_folder = role_of_folder(folder, wiki)
-    if not folder and usual_names.is_about_the_vault(document.path):
+    instructs_an_agent = last_segment(document.path) in usual_names.AGENT_FILES and not document.fields
+    if instructs_an_agent or (not folder and usual_names.is_about_the_vault(document.path)):
         return FileRole(OTHER, "it is about the vault")
     has_the_name = usual_names.is_navigation if folder == wiki else usual_names.is_a_lint_report
     if kind in usual_names.NAVIGATION_TYPES or has_the_name(document.path):

@@ -40,6 +40,8 @@ def folders_of_the_wiki(links: FolderLinks, wiki: str, is_stated: Callable[[Fold
         return [one for one in inside if one not in notes or is_stated(one) or declared_role(one, wiki)]
     usual = [one for one in inside if not usual_names.is_scaffolding(one.path + "/")]
     usual = [one for one in usual if not usual_names.has_folder(one.path, ("clippings",))]
+    if any(usual_names.plain(one.top) in usual_names.SUMMARY_FOLDERS for one in usual):
+        usual = [one for one in usual if not _is_called_sources(one)]  # Those are what the summaries sum up.
     seeds = [
         one for one in inside if is_stated(one) or (one in usual and declared_role(one, "") in (PAGE, SOURCE_PAGE))
     ]
@@ -77,7 +79,8 @@ def left_outside(links: FolderLinks, members: Sequence[Folder], others: Iterable
         )
         for folder, role in declared_as.items()
         if role in (PAGE, SOURCE_PAGE) and role and folder.path
-        if links.is_wanted(folder, members) and links.names_notes(folder)
+        if links.is_wanted(folder, members)
+        if links.names_notes(folder) or usual_names.has_folder(folder.path, usual_names.SUMMARY_FOLDERS)
     ]
 
 

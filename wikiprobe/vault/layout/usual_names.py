@@ -26,6 +26,7 @@ RAW_FOLDERS = ("raw", "raw sources")
 ROOT_NOTES = ("raw", "references", "notes")  # These hold the notes where the wiki is the vault's root.
 NOTE_FOLDERS = (*RAW_FOLDERS, "notes", "clippings", "sources")
 ARCHIVE_FOLDERS = ("archive", "archives", "archived")
+AGENT_FILES = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
 CLONE_FOLDERS = ("repos", "repositories")
 ATTACHMENT_FOLDERS = ("assets", "attachments", "images")
 NAVIGATION_TYPES = ("welcome", "moc", "meta", "index")

@@ -23,7 +23,8 @@ def has_llmwiki_mark(store: Store, wiki: str, pages: Sequence[Document], has_sou
         return True
     if has_source_pages or not (wiki and existing(store, ["sources"]) and existing(store, [f"{wiki}/concepts"])):
         return False
-    if any("createdAt" in page.fields or "^[" in page.body for page in pages):
+    cites_by_path = any("^[sources/" in page.body for page in pages)  # llmwiki leaves that folder out.
+    if any("createdAt" in page.fields or ("^[" in page.body and not cites_by_path) for page in pages):
         return True
     if len(pages) >= _FEWEST_TO_TELL or existing(store, PAGE_FOLDERS):
         return False
