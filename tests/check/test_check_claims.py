@@ -67,6 +67,13 @@ def test_the_name_of_a_linked_page_is_no_claim(vault):
     assert found(vault) == []
 
 
+def test_a_page_without_sources_keeps_figures_of_its_own(vault):
+    write_files(vault, {"wiki/concepts/status.md": "The pump answered in 167 ms today.\n"})
+    commit(vault)
+    edit(vault, "wiki/concepts/status.md", "167", "202")
+    assert (found(vault), found(vault, "-v")) == ([], [("lead", "figure-differs", "wiki/concepts/status.md")])
+
+
 def test_a_swapped_tag_shows_only_under_v(vault):
     edit(vault, NEW_PAGE, "[plants]", "[herbs]")
     assert (found(vault), found(vault, "-v")) == ([], [("lead", "field-lost", NEW_PAGE)])

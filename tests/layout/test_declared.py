@@ -100,6 +100,17 @@ def test_citations_by_path_are_no_mark_of_llmwiki(tmp_path):
     assert (vault.layout.compiler, vault.ingested) == (None, {"sources/tea.md"})
 
 
+def test_a_folder_with_the_names_of_the_pages_is_doubted(layout):
+    files = drinks()
+    copies = {f"wiki/backup/{path.rpartition('/')[2]}": text for path, text in files.items() if "/concepts/" in path}
+    assert "pages" in layout(files | copies)["unsure"]
+
+
+def test_a_web_page_beside_its_pdf_is_one_note(layout):
+    files = {"raw/paper.pdf": "%PDF-", "raw/paper.html": "<p>A</p>", PAGE: frontmatter("sources: [raw/paper.html]")}
+    assert four_counts(layout(drinks() | files)) == (13, 5, 7, 6)
+
+
 def test_an_empty_raw_folder_says_that_there_are_no_notes(layout):
     files = {PAGE: "See [[other]].", "wiki/concepts/other.md": "See [[page]].", "docs/plan.md": "A plan."}
     assert layout(files | {"raw/.gitkeep": ""})["notes"] == 0

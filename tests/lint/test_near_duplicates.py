@@ -69,9 +69,9 @@ def test_a_shared_title_or_alias_alone_is_no_merge(make_vault):
         "a.md": f"---\naliases: [X, Y]\n---\n# Java\n{STEEPING}",
         "b.md": f"---\naliases: [X, Y]\n---\n# Java\n{OTHER}",
     }
-    assert [action["title"] for action in measure("report", "--vault", make_vault(pages))["actions"]][:1] == [
-        "Mend 2 pages that share a title"
-    ]
+    actions = measure("report", "--vault", make_vault(pages))["actions"]
+    assert "Look at 2 pages that share a title" in [action["title"] for action in actions]
+    assert "merge-pages" not in [action["kind"] for action in actions]
 
 
 def test_pages_are_not_all_compared(make_vault, monkeypatch):

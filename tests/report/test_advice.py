@@ -57,6 +57,7 @@ def link_advice(vault):
         ("[[raw/gone]]", {}, "Correct or remove [[raw/gone]]"),
         ("[[raw/code/pot.md]]", {"pot.md": "A."}, "Restore the file raw/code/pot.md, or remove its links"),
         ("[[concepts]]", {}, "Correct or remove [[concepts]]"),
+        ("[[2026-07-26-pump]]", {"2026-07-26.md": "A."}, f"Write a page on 2026-07-26-pump{OR_LINK}"),
         ("[[2]]", {}, None),
     ],
 )
@@ -274,11 +275,12 @@ def test_one_page_calls_no_lead_a_fault(make_vault):
     assert "broken-wikilink" in faults and "unlinked-page" in leads and "unlinked-page" not in faults
 
 
-def test_a_shared_title_is_a_fault_even_if_the_advice_is_to_merge(make_vault):
+def test_a_shared_title_is_a_lead_that_goes_with_the_merge(make_vault):
     page = f"# Tea\n\n{LONG} It is sold in tins of one pound. Nobody may pick it on a rainy day."
     report = measure("report", "--vault", make_vault({"tea.md": page, "teas.md": page}))
     assert "merge-pages" in {action["kind"] for action in report["actions"]}
-    assert "has 2 pages that share a title" in report["summary"]
+    assert "duplicate-concept" not in {action.get("rule") for action in report["actions"]}
+    assert "We found no fault" in report["summary"]
 
 
 def test_a_link_that_opens_a_note_in_obsidian_is_not_closed_there(make_vault):

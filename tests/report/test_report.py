@@ -199,7 +199,7 @@ def test_only_and_limit_choose_the_actions(make_vault):
 def test_the_answer_comes_first_and_only_plain_figures_are_marked():
     report = measure("report", "--vault", EXAMPLE)
     assert report["summary"] == (
-        "This wiki of 38 pages and 8 source pages has 13 dead links (of 260) and 2 pages that share a title. "
+        "This wiki of 38 pages and 8 source pages has 13 dead links (of 260). "
         "First, repair links: 2 replacements would make 2 dead links work."
     )
     verdicts = {answer["id"]: answer["verdict"] for answer in report["answers"] if answer["verdict"]}

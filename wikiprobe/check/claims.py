@@ -74,7 +74,7 @@ class Claims:
         telling = []
         for doubt in self._doubts:
             if doubt.kind == FIGURE_DIFFERS:
-                is_upkeep = _may_be_upkeep(doubt)
+                is_upkeep = _may_be_upkeep(doubt) or not self._names_a_source(doubt.file)
                 had_no_note = is_upkeep and self._was_in_no_note(doubt)
                 yield _finding(doubt)._replace(level=LEAD if is_upkeep else FAULT, is_minor=had_no_note)
             elif doubt.kind != UNCHECKED and self._is_telling(doubt):
@@ -119,6 +119,11 @@ class Claims:
         if translated:
             what = f"the wording of {_sentences(translated)} in another language than the notes"
             yield Unchecked(f"{what}, on {some(list(translated))}", ["leads"])
+
+    def _names_a_source(self, path: str) -> bool:
+        """A page that names none, such as a dashboard, keeps figures of its own."""
+        vault = self._change.after
+        return bool(vault.origins.notes_behind(path) or unread_sources(vault, path))
 
     def _was_in_no_note(self, doubt: Doubt) -> bool:
         """Whether the page's notes lack the earlier wording's figure too, so that it was the page's own."""

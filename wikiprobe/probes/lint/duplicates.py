@@ -102,7 +102,8 @@ def _named_alike(documents: Sequence[Document]) -> dict[_Pair, float]:
             other.setdefault(key, set()).add(number)
     pairs: dict[_Pair, float] = {}
     for key, owners in own.items():
-        if key and 1 < len(bearers := owners | other.get(key, set())) <= _MOST_SHARING:
+        is_a_date = key.isdigit()
+        if key and not is_a_date and 1 < len(bearers := owners | other.get(key, set())) <= _MOST_SHARING:
             for pair in combinations(sorted(bearers), 2):
                 if owners.issuperset(pair):
                     pairs[pair] = _SIMILAR

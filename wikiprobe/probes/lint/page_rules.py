@@ -36,6 +36,7 @@ _MERGE_OR_RETITLE = "merge them if they are one subject, or else give each its o
     ERROR,
     label="page[s] that share[s|] a title",
     cost=4,
+    level=LEAD,
     example={"wiki/concepts/tea.md": "# Tea\n\nA leaf.", "wiki/entities/tea-plant.md": "# tea\n\nA shrub."},
 )
 def duplicate_concept(context: LintContext) -> Iterator[Hit]:

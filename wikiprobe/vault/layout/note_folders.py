@@ -244,5 +244,6 @@ def _other_forms(notes: Collection[str]) -> Iterable[str]:
     for path in others:
         twins = markdown.get(form_key(path), [])
         is_the_only_pair = len(twins) == keys[form_key(path), path.rpartition(".")[2]] == 1
-        if is_the_only_pair or folder_of(path) in map(folder_of, twins):
+        is_beside_its_pdf = path.endswith(".html") and path.removesuffix(".html") + ".pdf" in notes
+        if is_the_only_pair or is_beside_its_pdf or folder_of(path) in map(folder_of, twins):
             yield path

@@ -11,6 +11,8 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 
 from wikiprobe.parse.document import Document
 from wikiprobe.parse.places import FIELD
+from wikiprobe.stats import grouped
+from wikiprobe.text.names import last_segment
 from wikiprobe.text.paths import is_markdown, prefix, top_folder
 from wikiprobe.text.phrases import count, some
 from wikiprobe.vault.layout import declared, usual_names
@@ -129,6 +131,7 @@ class JoinedRoles:
         for folder in open_folders:
             self._join(folder)
         self._doubt_unconnected(open_folders)
+        self._doubt_copies(open_folders)
         if not wiki:
             self._doubt_sources_in_the_root(open_folders)
 
@@ -230,5 +233,19 @@ class JoinedRoles:
             text = (
                 f"{count(len(paths), 'file')} in {some(keys, 5)} are read as pages, but have few links to or from the "
                 f'other pages; under [roles] in wikiprobe.toml, write lines such as "{keys[0]}" = "other" or "pages"'
+            )
+            self.doubts.append(Doubt("pages", text))
+
+    def _doubt_copies(self, folders: Sequence[Folder]) -> None:
+        """A backup or a site's copy has the file names of the pages, and would count each of them twice."""
+        paths = [path for folder in folders for path in self._files(folder, PAGE)]
+        names = grouped((top_folder(path, self._wiki), last_segment(path)) for path in sorted(paths))
+        holders = Counter(name for of_top in names.values() for name in set(of_top))
+        repeated = {top: sum(holders[name] > 1 for name in of_top) for top, of_top in names.items() if top != "."}
+        tops = [top for top, number in repeated.items() if number >= max(_FEWEST_DECLARED, len(names[top]) / 2)]
+        if keys := [prefix(self._wiki) + top for top in tops]:
+            text = (
+                f"most files in {some(keys, 5)} have a namesake in another folder, and may be copies; under [roles] "
+                f'in wikiprobe.toml, write lines such as "{keys[-1]}" = "other" or "pages"'
             )
             self.doubts.append(Doubt("pages", text))

@@ -157,7 +157,7 @@ class _Names:
     def sharing_words(self, name: str, least: float) -> tuple[str, ...]:
         """The likest first. Three words that all stand in a stem and its title are enough too."""
         words, scores = roots_in(name), {}
-        for word in words:
+        for word in (word for word in words if not word.isdigit()):  # Many pages share a date.
             for path, of_stem, of_title in self._by_word.get(word, [])[:_MOST_COMPARED]:
                 has_all = len(words) > 2 and words <= of_stem | of_title
                 scores[path] = max(

@@ -188,7 +188,8 @@ class NoteFinder:
         is_among_notes = path in self._left_out and path.startswith(tuple(map(prefix, self._folders)))
         twins = self._by_form.get(form_key(path), []) if is_among_notes and not is_markdown(path) else []
         twins = [twin for twin in twins if len(twins) == 1 or folder_of(twin) == folder_of(path)]
-        return twins[0] if twins else None
+        pdf = self._paths.from_root(path.removesuffix(".html") + ".pdf") if is_among_notes else []
+        return next(iter(twins or pdf), None)
 
     @cached_property
     def _by_form(self) -> Index:
