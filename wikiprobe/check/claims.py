@@ -269,4 +269,4 @@ def dropped_from_new_notes(change: Change) -> Iterator[Finding]:
             names = [f'"{shorten(one.heading, 50)}"' if one.heading else f"line {one.line}" for one in sections]
             message = f"{count(len(sections), 'section')} of the new note left no trace in the wiki: {some(names, 5)}"
             message += f" (no {some(first.words, 5)})" * (len(sections) == 1)
-            yield Finding(LEAD, "section-dropped", note, first.line, message, first.heading, is_minor=not first.is_sure)
+            yield Finding(LEAD, "section-dropped", note, first.line, message, first.heading, is_minor=True)

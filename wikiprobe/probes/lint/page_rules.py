@@ -27,7 +27,7 @@ from wikiprobe.text.paths import index_by, prefix
 from wikiprobe.text.phrases import count, shorten
 
 _SHORTEST_BODY = 50
-_A_STUB = "a placeholder; ingest a note about it, or delete it"
+_A_STUB = "it is marked as a stub; ingest a note about it, or take the mark off if it is complete"
 _MERGE_OR_RETITLE = "merge them if they are one subject, or else give each its own title"
 
 
