@@ -121,11 +121,14 @@ else:
         single[3] &= ~(termios.ICANON | termios.ECHO | termios.ISIG)  # Ctrl-C is a key, so it cannot land mid-save
         single[6][termios.VMIN], single[6][termios.VTIME] = 1, 0
         resized, tell = os.pipe()
+        os.set_blocking(tell, False)
+        # A handler in Python would not run until the next key, if the signal came just before the wait for one.
+        told_before = signal.set_wakeup_fd(tell)
 
         def stop(*_: Any) -> None:
             raise KeyboardInterrupt
 
-        handlers = {signal.SIGTERM: stop, signal.SIGHUP: stop, signal.SIGWINCH: lambda *_: os.write(tell, b".")}
+        handlers = {signal.SIGTERM: stop, signal.SIGHUP: stop, signal.SIGWINCH: lambda *_: None}
         earlier = {number: signal.signal(number, handler) for number, handler in handlers.items()}
         try:
             termios.tcsetattr(keyboard, termios.TCSANOW, single)
@@ -136,6 +139,7 @@ else:
                 termios.tcflush(keyboard, termios.TCIFLUSH)  # keys pressed too many are not for the shell
             for number, handler in earlier.items():
                 signal.signal(number, handler)
+            signal.set_wakeup_fd(told_before)
             os.close(resized)
             os.close(tell)
 
