@@ -37,6 +37,7 @@ from wikiprobe.text.phrases import count, shorten, some
 from wikiprobe.text.specifics.finder import Finder
 from wikiprobe.text.terms import is_reworded, size_in_words, terms
 from wikiprobe.vault.layout.usual_names import is_a_synthesis
+from wikiprobe.vault.links.reader import Link
 from wikiprobe.vault.model import Vault
 
 _TOLD_SINGLY = 2  # A page with more doubts than this gets one finding for all of them.
@@ -137,13 +138,14 @@ class Claims:
         if page is None or page.stem.startswith("_"):
             return False
         is_a_statement = doubt.sentence.endswith((".", "。")) and size_in_words(terms(doubt.sentence)) >= _FEWEST_WORDS
-        if self._only_names_pages(page, doubt):
+        links = [link for link in self._change.after.links_in_prose(page) if link.line == doubt.line]
+        if self._only_names_pages(links, doubt):
             return False
         if doubt.kind == ADD_SOURCE and doubt.evidence:
             return doubt.stake != NAMED and _is_near(doubt, 0.6) and self._lists_its_notes(page, doubt.evidence.file)
         if not (self._change.after.origins.notes_behind(page.path) or self._change.new_notes):
             return False
-        linked = self._linked_from(page, doubt)
+        linked = self._linked_by(links, doubt)
         if doubt.stake == FIGURE and all(map(_ROUND_OR_A_YEAR.fullmatch, doubt.missing)):
             return False
         if doubt.stake == FIGURE:
@@ -157,9 +159,8 @@ class Claims:
         # A synthesis is there to say something new, and a sentence with a link most often only points to a page.
         return is_a_statement and not is_a_synthesis(page) and not linked
 
-    def _only_names_pages(self, page: Document, doubt: Doubt) -> bool:
+    def _only_names_pages(self, links: Sequence[Link], doubt: Doubt) -> bool:
         """What the notes lack may be no more than the name or number of a page that the sentence links to."""
-        links = [link for link in self._change.after.links_in_prose(page) if link.line == doubt.line]
         labels = [link.label for link in links if link.resolution.path in self._change.after.page_at]
         return bool(doubt.missing) and all(any(text in label for label in labels) for text in doubt.missing)
 
@@ -170,12 +171,9 @@ class Claims:
             return False
         return not unread_sources(vault, page.path) and not _points_to(page, but_for, vault)
 
-    def _linked_from(self, page: Document, doubt: Doubt) -> list[Document]:
+    def _linked_by(self, links: Sequence[Link], doubt: Doubt) -> list[Document]:
         """List the pages that a sentence links to, as they were before the change."""
-        links = self._change.after.links_in_prose(page)
-        paths = [
-            link.resolution.path or "" for link in links if link.line == doubt.line and link.label in doubt.sentence
-        ]
+        paths = [link.resolution.path or "" for link in links if link.label in doubt.sentence]
         return list(filter(None, map(self._change.before.document_at, paths))) if self._change.before else []
 
     def _is_a_new_word(self, word: str, path: str) -> bool:

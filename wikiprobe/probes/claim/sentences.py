@@ -115,6 +115,7 @@ class _Note:
         self._terms: dict[str, set[str]] = {}
 
     def terms(self, language: str) -> set[str]:
+        """The notes share their pairs of Chinese characters, which would otherwise take much memory."""
         if language not in self._terms:
             self._terms[language] = set(map(sys.intern, each_term(self._text_of(self.path), language)))
         return self._terms[language]

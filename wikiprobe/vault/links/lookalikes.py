@@ -64,9 +64,10 @@ class Lookalikes:
         found = link.resolution
         yield Guess(found.candidates, found.via) if found.via else None
         yield self._beyond_near(link.target)
-        if (link.is_wikilink or self.asks_for_a_page(link)) and (labelled := self._own_names.get(root_of(link.label))):
+        asks_for_a_page = self.asks_for_a_page(link)
+        if (link.is_wikilink or asks_for_a_page) and (labelled := self._own_names.get(root_of(link.label))):
             yield Guess(tuple(labelled[:MOST_CANDIDATES]), BY_LABEL)
-        if self.asks_for_a_page(link):
+        if asks_for_a_page:
             # Less will do for a neighbour's alias, which is covered somewhere, and for one word: `tags`, `user-tags`.
             least = _HALF_THE_WORDS if found.via == BY_ALIAS or len(roots_in(link.name)) == 1 else _MOST_WORDS
             yield Guess(self._sharing_words(link.name, least), BY_SIMILAR_NAME)
